@@ -1,0 +1,40 @@
+"""What a caller asks of a fit."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from nearmean.lloyd.record import Progress
+
+INITS = ("k-means++", "random", "range", "farthest")
+ALGORITHMS = ("auto", "lloyd", "elkan", "kdtree", "macqueen", "hartigan")
+METRICS = ("euclidean", "cosine")
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The options of `KMeans`, which documents them, and those that only the command sets."""
+
+    k: int
+    init: Any = "k-means++"
+    """One of INITS, an array of k centres, or a function of a NumPy generator that returns one."""
+    n_init: int | Literal["auto"] = "auto"
+    max_iter: int = 300
+    tol: float | Literal["auto"] = "auto"
+    algorithm: str = "auto"
+    metric: str = "euclidean"
+    refine: float | Literal["auto"] = "auto"
+    trim: float = 0.0
+    n_jobs: int | None = None
+    seed: int = 0
+    min_gain: float | None = None
+    """Stop once an iteration lowers the error by no more than this."""
+    blanks: bool = False
+    """NaN is a blank cell: rows are measured, and centres averaged, over the cells present."""
+    history: Literal["none", "centres", "members"] = "none"
+    """What to keep of each step."""
+    keep_labels: bool = True
+    """False spares a stream the memory of a label for each row."""
+    memory: int = 256 * 2**20
+    """Bytes that a stream may hold at once."""
+    progress: Callable[[Progress], None] | None = None
