@@ -1,0 +1,6 @@
+"""A file as a `Table`: named rows, numeric columns, and the decisions taken on the way."""
+
+from nearmean.table.options import MISSING, Missing, ReadOptions
+from nearmean.table.value import Blanks, Category, OriginalColumn, Table
+
+__all__ = ["MISSING", "Blanks", "Category", "Missing", "OriginalColumn", "ReadOptions", "Table"]
