@@ -1,0 +1,117 @@
+"""Each cluster's members and statistics, and the order of the clusters."""
+
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from nearmean.analysis.history import in_original_units
+from nearmean.analysis.naming import name_clusters, sentence
+from nearmean.analysis.space import column_means
+from nearmean.fit import Fit
+from nearmean.kernels.arrays import Floats, Indices
+from nearmean.table import Table
+from nearmean.wording import Text
+from nearmean.wording import explaining as say
+
+if TYPE_CHECKING:
+    from nearmean.analysis.result import Analysis
+
+
+@dataclass(frozen=True)
+class Cluster:
+    number: int
+    name: Text
+    sentence: Text
+    size: int
+    share: float
+    centre: Floats
+    """In original units, as are `mean` and `sd`."""
+    mean: Floats
+    sd: Floats
+    profile: Floats
+    """The centre in standard deviations of the columns as they were clustered."""
+    members: Indices
+    """Row indices, nearest the centre first."""
+
+    @property
+    def label(self) -> Text:
+        return say.LABEL(number=self.number, name=self.name)
+
+    @property
+    def typical(self) -> int | None:
+        """The row nearest the centre."""
+        return int(self.members[0]) if len(self.members) else None
+
+
+@dataclass(frozen=True)
+class Moments:
+    """For each cluster and column, over the cells present."""
+
+    counts: Indices
+    means: Floats
+    squares: Floats
+    """Sums of squared deviations from `means`."""
+
+    @property
+    def sds(self) -> Floats:
+        return np.sqrt(self.squares / np.where(self.counts > 1, self.counts - 1, np.nan))
+
+
+def moments(values: Floats, labels: Indices, k: int) -> Moments:
+    counts, means, squares = [], [], []
+    for strided in values.T:
+        column = np.ascontiguousarray(strided)
+        mean, count = column_means(column, labels, k)
+        squares.append(column_means((column - mean[labels]) ** 2, labels, k, empty=0.0)[0] * count)
+        counts.append(count)
+        means.append(mean)
+    return Moments(np.column_stack(counts), np.column_stack(means), np.column_stack(squares))
+
+
+def describe_clusters(analysis: "Analysis") -> list[Cluster]:
+    fit, labels, space = analysis.fit, analysis.labels, analysis.space
+    centres = in_original_units(analysis, fit.centres, labels)
+    whole = moments(space.points, np.minimum(labels, 0), 1)
+    profiles = _standardised(fit.centres, whole.means[0], whole.sds[0])
+    names = name_clusters(profiles, fit.sizes, analysis.table.columns, analysis.compares_patterns)
+    by_distance = np.lexsort((analysis.distances, labels))
+    members = np.split(by_distance, np.searchsorted(labels[by_distance], np.arange(analysis.k)))[1:]
+    means, sds = analysis.moments.means, analysis.moments.sds
+    return [
+        Cluster(
+            number=label + 1,
+            name=names[label],
+            sentence=sentence(analysis, label, centres[label], profiles[label]),
+            size=int(size),
+            share=float(size / analysis.n_rows),
+            centre=centres[label],
+            mean=means[label],
+            sd=sds[label],
+            profile=profiles[label],
+            members=members[label],
+        )
+        for label, size in enumerate(fit.sizes)
+    ]
+
+
+def highest_first(fit: Fit, centres: Floats, table: Table) -> Fit:
+    """Number the clusters by their mean standardised centre, given in original units."""
+    levels = _standardised(centres, table.means, table.sds)
+    # Ties go by the columns in turn, so that the numbers do not depend on the seed.
+    order = np.lexsort((*-levels.T[::-1], -levels.mean(axis=1).round(9)))
+    new_label = np.append(np.argsort(order), -1).astype(np.int32)
+    history = [
+        replace(
+            step, centres=step.centres[order], labels=None if step.labels is None else new_label[step.labels]
+        )
+        for step in fit.history
+    ]
+    labels = None if fit.labels is None else new_label[fit.labels]
+    centres, sizes, start = fit.centres[order], fit.sizes[order], fit.start[order]
+    return replace(fit, centres=centres, labels=labels, sizes=sizes, start=start, history=history)
+
+
+def _standardised(centres: Floats, means: Floats, sds: Floats) -> Floats:
+    varies = sds > 8 * np.spacing(np.abs(means))
+    return np.nan_to_num((centres - means) / np.where(varies, sds, np.inf))

@@ -1,0 +1,78 @@
+"""The error as a function of k, and the elbows in it."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from nearmean.analysis.dips import Structure, structure
+from nearmean.analysis.space import Space
+from nearmean.fit import Fit, Settings
+
+LOOK_AHEAD = 2
+"""Fits past the largest k asked for, since an elbow shows only against what follows it."""
+SMALLEST_DROP = 1e-3
+
+
+@dataclass(frozen=True)
+class Curve:
+    space: Space
+    settings: Settings
+    watch: Callable[[int, int], None]
+    fits: dict[int, Fit] = field(default_factory=dict)
+
+    def fit(self, k: int) -> Fit:
+        if k not in self.fits:
+            self.fits[k] = self.space.fit(replace(self.settings, k=k))
+        return self.fits[k]
+
+    def extended(self) -> "Curve":
+        """A copy to fit more values of k on, which leaves this one's elbows as they are."""
+        return replace(self, fits=dict(self.fits))
+
+    def fit_around(self, ks: Sequence[int]) -> list[int]:
+        """Fit those of `ks` that the rows allow and their neighbours; return the former."""
+        most = min(
+            self.space.count_distinct(max(ks) + LOOK_AHEAD),
+            math.ceil(len(self.space) * (1 - self.settings.trim)),
+        )
+        wanted = sorted(
+            {j for k in ks if k <= most for j in range(k - 1, k + LOOK_AHEAD + 1) if 1 <= j <= most}
+        )
+        for done, k in enumerate(wanted):
+            self.watch(done, len(wanted))
+            self.fit(k)
+        return sorted({k for k in ks if k <= most})
+
+    def total(self, k: int) -> float:
+        return self.space.total_squares(np.flatnonzero(self.fit(k).labels >= 0))
+
+    def is_exact(self, k: int) -> bool:
+        """Whether the rows are only k values, over and over."""
+        return 2 * k <= len(self.space) and self.space.count_distinct(k + 1) == k
+
+    def fall(self, k: int) -> float:
+        """The share of the error that cluster k removes."""
+        before = self.fits[k - 1].sse
+        return 1 - self.fits[k].sse / before if before else 0.0
+
+    def later(self, k: int) -> list[int]:
+        """The larger values that have a fall, short of those where clusters are single rows."""
+        return [j for j in self.fits if k < j <= max(k + 1, len(self.space) / 2) and j - 1 in self.fits]
+
+    def elbow(self, k: int) -> float:
+        """The drop in log error at k, over the largest later drop."""
+        if k == 1:
+            return 0.0
+        if self.is_exact(k):
+            return math.inf
+        later = [self._drop(j) for j in self.later(k)]
+        return self._drop(k) / max(*later, SMALLEST_DROP) if later and 2 * k <= len(self.space) else 0.0
+
+    def structure(self, k: int) -> Structure:
+        fit = self.fit(k)
+        return structure(self.space.points, fit.labels, fit.centres)
+
+    def _drop(self, k: int) -> float:
+        return -math.log(max(1 - self.fall(k), 1e-12))

@@ -1,0 +1,125 @@
+"""Whether clusters are natural groups: does the density of rows dip between neighbouring centres?
+
+Comparing a fit with that of a normal or uniform cloud would find groups in any skewed cloud. But a cloud
+with one mode, however skewed, is nowhere thinner between two places than at the thinner of the two.
+"""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from nearmean.analysis.scores import centre_distances
+from nearmean.kernels.arrays import Floats, Indices
+
+Structure = Literal["clear", "weak", "none"]
+
+FEWEST_ROWS = 3
+WINDOWS = np.array(
+    [
+        (reach, first, last)
+        for reach in (0.05, 0.1, 0.17, 0.25)
+        for first, last in (
+            (0.4, 0.6),
+            (0.33, 0.67),
+            (0.25, 0.75),
+            (0.17, 0.83),
+            (0.1, 0.9),
+            (0.25, 0.55),
+            (0.45, 0.75),
+        )
+        if reach <= first
+    ]
+)
+"""With one centre at 0 and the other at 1: how far a peak reaches, and where the valley begins and ends."""
+SHALLOW = 0.7
+"""A valley counts when it is surely thinner than this share of the lower peak. Without such a margin,
+a large table would make groups of any ripple."""
+ONE_DIP, ALL_DIPS = 3.0, 3.0
+DEEP = 0.35
+
+
+@dataclass(frozen=True)
+class Dip:
+    evidence: float
+    """Like a z score, for the valley being thinner than both peaks."""
+    depth: float
+    """The valley's density over that of the lower peak."""
+
+
+def structure(points: Floats, labels: Indices, centres: Floats) -> Structure:
+    found = dips(points, labels, centres)
+    if not found:
+        return "none"
+    evidence = np.array([dip.evidence for dip in found])
+    if evidence.max() < ONE_DIP and evidence.sum() < ALL_DIPS * np.sqrt(len(found)):
+        return "none"
+    return "clear" if max(dip.depth for dip in found) <= DEEP else "weak"
+
+
+def dips(points: Floats, labels: Indices, centres: Floats) -> list[Dip]:
+    """One for each link in the shortest tree that joins the centres."""
+    points = _spread_ties(points)
+    groups = [points[labels == label] for label in range(len(centres))]
+    large = [label for label, rows in enumerate(groups) if len(rows) >= FEWEST_ROWS]
+    links = [(large[a], large[b]) for a, b in _shortest_tree(centres[large])]
+    return [_dip(_positions(groups[a], groups[b])) for a, b in links]
+
+
+def _spread_ties(points: Floats) -> Floats:
+    """Smear each value over its column's smallest step, or the space between the marks of a rating scale
+    would be a dip."""
+    gaps = np.diff(np.sort(points, axis=0), axis=0)
+    steps = np.where(gaps > 0, gaps, np.inf).min(axis=0)
+    steps[np.isinf(steps) | ~(gaps == 0).any(axis=0)] = 0
+    return points + np.random.default_rng(0).uniform(-0.5, 0.5, points.shape) * steps
+
+
+def _shortest_tree(centres: Floats) -> list[tuple[int, int]]:
+    """Prim 1957, "Shortest connection networks and some generalizations"."""
+    apart, joined, links = centre_distances(centres), [0], []
+    for _ in range(len(centres) - 1):
+        apart[:, joined[-1]] = np.inf
+        place, new = divmod(int(apart[joined].argmin()), len(centres))
+        links.append((joined[place], new))
+        joined.append(new)
+    return links
+
+
+def _positions(first: Floats, second: Floats) -> Floats:
+    """Each row's place on the line from the first cluster's mean, at 0, to the second's, at 1."""
+    return np.concatenate([_away_from_own(first, second), 1 - _away_from_own(second, first)])
+
+
+def _away_from_own(own: Floats, other: Floats) -> Floats:
+    """A row is left out of its own mean: with few rows and many columns it would tilt the line its way."""
+    with np.errstate(divide="ignore", invalid="ignore"):
+        present = ~np.isnan(own)
+        origin = (np.nansum(own, axis=0) - own) / (present.sum(axis=0) - 1)
+        line = np.nansum(other, axis=0) / (~np.isnan(other)).sum(axis=0) - origin
+        return np.asarray(np.nansum((own - origin) * line, axis=1) / np.nansum(line**2, axis=1))
+
+
+def _dip(positions: Floats) -> Dip:
+    ordered = np.sort(positions)
+    reach, first, last = WINDOWS.T
+
+    def count(low: Floats, high: Floats) -> Indices:
+        return np.searchsorted(ordered, high) - np.searchsorted(ordered, low)
+
+    valley = count(first, last)
+    peak = np.minimum(count(-reach, reach), count(1 - reach, 1 + reach))
+    widths = (last - first) / (2 * reach)
+    evidence = _shortfall(valley, peak, SHALLOW * widths / (1 + SHALLOW * widths))
+    best = int(evidence.argmax())
+    return Dip(
+        float(evidence[best]), float(valley[best] / widths[best] / peak[best]) if peak[best] else np.inf
+    )
+
+
+def _shortfall(valley: Indices, peak: Indices, share: Floats) -> Floats:
+    """The signed root of the binomial deviance, for the valley holding less than its share of the rows."""
+    expected = np.maximum(valley + peak, 1) * np.stack([share, 1 - share])
+    seen = np.stack([valley, peak])
+    deviance = 2 * (seen * np.log(np.maximum(seen, 1) / expected)).sum(axis=0)
+    return np.asarray(np.sign(expected[0] - valley) * np.sqrt(np.abs(deviance)))

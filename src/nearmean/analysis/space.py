@@ -1,0 +1,127 @@
+"""Scaled rows together with the way that distance is measured among them."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from nearmean import fit as engine
+from nearmean.fit import Fit, Settings
+from nearmean.kernels.arrays import Floats, Indices, Labels
+from nearmean.wording import InputError
+from nearmean.wording import refusals as say
+
+BLOCK_CELLS = 2**21
+
+
+@dataclass(frozen=True)
+class Space:
+    points: Floats
+    """NaN is a blank cell. With the cosine metric, rows have unit length."""
+    metric: str = "euclidean"
+
+    def __len__(self) -> int:
+        return len(self.points)
+
+    @cached_property
+    def has_blanks(self) -> bool:
+        return bool(np.isnan(self.points).any())
+
+    def take(self, rows: Indices | slice) -> "Space":
+        return Space(self.points[rows], self.metric)
+
+    def fit(self, settings: Settings, weights: Floats | None = None) -> Fit:
+        try:
+            return engine.fit(
+                self.points, replace(settings, metric=self.metric, blanks=self.has_blanks), weights
+            )
+        except ValueError as error:
+            raise InputError(say.CANNOT_FIT(cause=str(error))) from error
+
+    def nearest(self, centres: Floats, cutoff: float = np.inf) -> tuple[Labels, Floats]:
+        """Each row's nearest centre, or -1 beyond the cut-off, and its squared distance."""
+        return engine.nearest(self.points, centres, metric=self.metric, cutoff=cutoff, blanks=self.has_blanks)
+
+    def distances(self, centres: Floats) -> Iterator[tuple[slice, Floats]]:
+        """Plain distances to every centre, a block of rows at a time."""
+        for rows in blocks(len(self), len(centres)):
+            yield (
+                rows,
+                engine.distances(self.points[rows], centres, metric=self.metric, blanks=self.has_blanks),
+            )
+
+    def filled(self, centres: Floats, labels: Indices) -> Floats:
+        """The rows with each blank taken from the row's centre, for statistics that need every cell."""
+        return (
+            np.where(np.isnan(self.points), centres[labels], self.points) if self.has_blanks else self.points
+        )
+
+    @cached_property
+    def middle(self) -> Floats:
+        return group_means(self.points, np.zeros(len(self), np.intp), 1, empty=0.0)[0]  # type: ignore[no-any-return]
+
+    def total_squares(self, kept: Indices | slice = slice(None)) -> float:
+        """The error of one cluster that holds all these rows."""
+        space = self.take(kept)
+        if self.metric == "cosine":
+            return float(2 * len(space) * (1 - np.linalg.norm(space.middle)))
+        return float(
+            sum(
+                np.nansum((column - mean) ** 2)
+                for column, mean in zip(space.points.T, space.middle, strict=True)
+            )
+        )
+
+    def check_k(self, k: int) -> None:
+        if len(self) < k:
+            raise InputError(say.TOO_FEW_ROWS(k=k, rows=len(self)))
+        if (distinct := self.count_distinct(k)) < k:
+            raise InputError(say.TOO_FEW_DISTINCT(k=k, rows=len(self), distinct=distinct))
+
+    def count_distinct(self, enough: int) -> int:
+        """The number of different rows, or `enough` if there are that many."""
+        seen: set[bytes] = set()
+        for rows in blocks(len(self), BLOCK_CELLS // 1024):
+            # Adding zero makes -0.0 and 0.0 the same bytes.
+            block = np.ascontiguousarray(np.nan_to_num(self.points[rows], nan=np.inf) + 0.0)
+            seen.update(block.view(f"V{block.shape[1] * block.itemsize}").ravel().tolist())
+            if len(seen) >= enough:
+                return enough
+        return len(seen)
+
+
+def make_space(points: Floats, metric: str, label: Callable[[int], str]) -> Space:
+    if metric != "cosine":
+        return Space(points, metric)
+    largest = np.nanmax(np.abs(points), axis=1, keepdims=True)
+    if not largest.all():
+        raise InputError(say.NO_DIRECTION(row=label(int(largest.argmin()))))
+    units = points / largest
+    units /= np.sqrt(np.nansum(units**2, axis=1, keepdims=True))
+    return Space(units, metric)
+
+
+def blocks(rows: int, width: int) -> Iterator[slice]:
+    step = max(1, BLOCK_CELLS // width)
+    return (slice(first, first + step) for first in range(0, rows, step))
+
+
+def sample_rows(rows: int, most: int, seed: int) -> Indices:
+    """All the rows, or `most` of them, in order."""
+    if rows <= most:
+        return np.arange(rows)
+    return np.sort(np.random.default_rng(seed).choice(rows, most, replace=False))
+
+
+def group_means(values: Floats, labels: Indices, k: int, empty: float = np.nan) -> Floats:
+    """Each cluster's column means over the cells present. Label -1 is no cluster."""
+    return np.column_stack([column_means(column, labels, k, empty)[0] for column in values.T])
+
+
+def column_means(column: Floats, labels: Indices, k: int, empty: float = np.nan) -> tuple[Floats, Indices]:
+    """Each cluster's mean of one column, and the number of cells behind it."""
+    present = (labels >= 0) & ~np.isnan(column)
+    counts = np.bincount(labels[present], minlength=k)
+    sums = np.bincount(labels[present], column[present], minlength=k)
+    return np.divide(sums, counts, out=np.full(k, empty), where=counts > 0), counts

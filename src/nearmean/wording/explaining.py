@@ -1,0 +1,53 @@
+"""Names and descriptions of clusters, rows, steps and axes."""
+
+from nearmean.wording import Phrase
+
+LABEL = Phrase("{number} {name}", "第{number}类 {name}")
+ALL_ROWS = Phrase("All rows", "全部样本")
+_HIGH, _MIDDLE, _LOW = Phrase("High", "高水平"), Phrase("Middle", "中等水平"), Phrase("Low", "低水平")
+_UPPER, _LOWER = Phrase("Upper middle", "较高水平"), Phrase("Lower middle", "较低水平")
+TIERS = {
+    2: (_HIGH, _LOW),
+    3: (_HIGH, _MIDDLE, _LOW),
+    4: (_HIGH, _UPPER, _LOWER, _LOW),
+    5: (_HIGH, _UPPER, _MIDDLE, _LOWER, _LOW),
+}
+TIER = Phrase("Tier {number}", "第{number}梯队")
+HIGH = Phrase("high {column}", "{column}偏高")
+LOW = Phrase("low {column}", "{column}偏低")
+MORE = Phrase("more {column}", "{column}比重偏高")
+LESS = Phrase("less {column}", "{column}比重偏低")
+TRAITS = Phrase("{traits}", "{traits}")
+AVERAGE = Phrase("Near the average", "接近平均水平")
+
+ROWS = Phrase("{size:,} rows ({share})", "共 {size:,} 个样本（{share}）")
+ONE_ROW = Phrase("1 row ({share})", "仅 1 个样本（{share}）")
+MEAN_OF = Phrase("{column} averages {value} (overall {overall})", "{column}均值为 {value}（总体 {overall}）")
+SHARE_OF = Phrase(
+    "{column} takes {value} of a row's total (overall {overall})",
+    "{column}平均占比为 {value}（总体 {overall}）",
+)
+SENTENCE = Phrase("{rows}: {facts}.", "{rows}：{facts}。")
+ABOVE = Phrase(
+    "{rows}, above the mean in {count} of {columns} columns: {facts}.",
+    "{rows}，{columns} 个变量中有 {count} 个高于总体均值；{facts}。",
+)
+BELOW = Phrase(
+    "{rows}, below the mean in {count} of {columns} columns: {facts}.",
+    "{rows}，{columns} 个变量中有 {count} 个低于总体均值；{facts}。",
+)
+
+ALL = Phrase("{names}", "{names}")
+SOME = Phrase("{names} and {more:,} more", "{names} 等 {total:,} 个")
+ROW_NUMBER = Phrase("row {numbers}", "序号 {numbers}")
+ROW_NUMBERS = Phrase("rows {numbers}", "序号 {numbers}")
+
+STEP_START = Phrase("Start", "初始")
+STEP_LLOYD = Phrase("Iteration {number}", "第 {number} 次迭代")
+STEP_SEARCH = Phrase("Search", "搜索改进")
+STEP_ASSIGN = Phrase("Final assignment", "最终归类")
+
+COMPONENT = Phrase(
+    "Component {number} ({share:.1%} of variance)", "第{number}主成分（方差贡献率 {share:.1%}）"
+)
+SCALED_AXIS = Phrase("{column} (scaled)", "{column}（变换后）")

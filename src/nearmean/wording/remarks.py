@@ -1,0 +1,101 @@
+"""The answer, the method and the advice that go with an analysis."""
+
+from nearmean.wording import Phrase
+
+HEADLINE = Phrase(
+    "{rows:,} rows fall into {k} clusters on {columns}, which explain {explained:.1%} of the variance "
+    "(SSE {sse}).",
+    "依据 {columns}将 {rows:,} 个样本分为 {k} 类，可解释总变异的 {explained:.1%}（类内平方和 {sse}）。",
+)
+ONE_CLUSTER = Phrase(
+    "All rows are one cluster on {columns} (SSE {sse}).",
+    "依据 {columns}，全部样本归为一类（类内平方和 {sse}）。",
+)
+COLUMNS = Phrase("{count} columns", "{count} 个变量")
+ONE_COLUMN = Phrase("1 column", "1 个变量")
+
+SPACE = Phrase("{scale}; {metric}.", "{scale}；{metric}。")
+SCALES = {
+    "z": Phrase("Columns are z-scored (--scale z)", "各变量作 Z 分数标准化（--scale z）"),
+    "none": Phrase("Columns keep their own units (--scale none)", "各变量不作标准化（--scale none）"),
+    "minmax": Phrase("Columns run from 0 to 1 (--scale minmax)", "各变量作极差标准化（--scale minmax）"),
+    "robust": Phrase(
+        "Columns are scaled by median and interquartile range (--scale robust)",
+        "各变量按中位数和四分位距标准化（--scale robust）",
+    ),
+    "log": Phrase(
+        "Columns are z-scored logarithms, of 1 + x where there are zeros (--scale log)",
+        "各变量取对数（含 0 的变量先加 1）后作 Z 分数标准化（--scale log）",
+    ),
+    "share": Phrase(
+        "Cells are z-scored shares of their row's total (--scale share)",
+        "各变量折算为占本行合计的比重后作 Z 分数标准化（--scale share）",
+    ),
+}
+METRICS = {
+    "euclidean": Phrase("distance is Euclidean (--metric euclidean)", "采用欧氏距离（--metric euclidean）"),
+    "cosine": Phrase("distance is by direction (--metric cosine)", "采用余弦距离（--metric cosine）"),
+}
+
+STARTS = {
+    "k-means++": Phrase("k-means++ (seed {seed})", "以 k-means++ 选取初始中心（随机种子 {seed}）"),
+    "random": Phrase("random rows (seed {seed})", "随机抽取样本作为初始中心（随机种子 {seed}）"),
+    "range": Phrase(
+        "random points in the data's range (seed {seed})", "在取值范围内随机生成初始中心（随机种子 {seed}）"
+    ),
+    "farthest": Phrase("rows far apart (seed {seed})", "以最远点法选取初始中心（随机种子 {seed}）"),
+    "given": Phrase("the given centres", "使用给定的初始中心"),
+}
+FROM_ROWS = Phrase("{rows}", "以 {rows} 为初始中心")
+BEST_OF = Phrase("{start}, the best of {runs} runs", "{start}，运行 {runs} 次取最优")
+ITERATIONS = Phrase("{count} iterations", "迭代 {count} 次")
+ONE_ITERATION = Phrase("1 iteration", "迭代 1 次")
+STOPS = {
+    "converged": Phrase(
+        "Started from {start}; the centres stood still after {iterations}.",
+        "{start}，{iterations}后中心不再移动。",
+    ),
+    "tol": Phrase(
+        "Started from {start}; the centres settled within --tol after {iterations}.",
+        "{start}，{iterations}后达到收敛容差（--tol）。",
+    ),
+    "min_gain": Phrase(
+        "Started from {start}; after {iterations} the error fell by no more than {min_gain:g}.",
+        "{start}，{iterations}后类内平方和的降幅不超过 {min_gain:g}。",
+    ),
+    "max_iter": Phrase(
+        "Started from {start}; stopped at the limit of {iterations}.", "{start}，{iterations}后达到次数上限。"
+    ),
+}
+GAINED = Phrase("lowered the SSE by {gain} ({share})", "使类内平方和再降低 {gain}（{share}）")
+NO_GAIN = Phrase("found nothing better", "未发现更优的划分")
+PROVEN = Phrase(
+    "Dynamic programming {found}: this is the proven optimum.", "动态规划{found}，所得结果为全局最优解。"
+)
+SEARCHED = Phrase(
+    "The search {found}; {agreed} of {searches} independent searches reached this partition.",
+    "进一步搜索{found}；{searches} 次独立搜索中有 {agreed} 次得到此划分。",
+)
+SEARCHED_ONCE = Phrase("The search {found}.", "进一步搜索{found}。")
+SEARCHED_SAMPLE = Phrase(
+    "That start was first improved by a search on a sample of {rows:,} rows.",
+    "迭代前已在 {rows:,} 个抽样样本上搜索改进初始中心。",
+)
+
+CUT_SHORT = Phrase(
+    "The centres were still moving at --max-iter {max_iter}.",
+    "达到迭代上限（--max-iter {max_iter}）时尚未收敛。",
+)
+TRIMMED = Phrase(
+    "Trimmed, and in no cluster ({count:,}): {rows}.",
+    "已剔除 {count:,} 个距离最远的样本，不归入任何一类：{rows}。",
+)
+STRAYS = Phrase(
+    "A cluster of one or two far rows (number {numbers}) holds {rows}. --trim {trim:g} sets such rows aside.",
+    "第 {numbers} 类仅由个别离群样本构成（{rows}），可用 --trim {trim:g} 剔除后再聚类。",
+)
+OUTLIERS = Phrase("Far from every cluster: {rows}.", "远离各类中心的离群样本：{rows}。")
+SKEWED = Phrase(
+    "Heavily skewed columns ({count} of {columns}) let a few large values steer the clusters. Try --scale log.",
+    "{columns} 个变量中有 {count} 个严重右偏，少数极大值会左右分类，建议尝试 --scale log。",
+)

@@ -1,0 +1,49 @@
+"""What only the terminal shows."""
+
+from nearmean.wording import Phrase
+
+ERROR = Phrase("Error: {cause}", "错误：{cause}")
+COMPILING = Phrase(
+    "Compiling for this machine. This takes some seconds, and is kept for later runs.",
+    "正在为本机编译计算内核，需要数秒，以后运行无需重复。",
+)
+READING = Phrase("Reading", "正在读取")
+CHOOSING = Phrase("Choosing k", "正在选择类数")
+STAGES = {
+    "seeding": Phrase("Seeding", "正在选取初始中心"),
+    "lloyd": Phrase("Iterating", "正在迭代"),
+    "search": Phrase("Searching", "正在搜索"),
+}
+DESCRIBING = Phrase("Describing", "正在汇总")
+WRITING = Phrase("Writing", "正在写入")
+WROTE = Phrase("Wrote {path}", "已写入 {path}")
+
+READ = Phrase("Reading", "数据读取")
+METHOD = Phrase("Method", "方法")
+NOTES = Phrase("Notes", "提示")
+WHY_K = Phrase("Why k = {k}", "类数的选择")
+MEMBERS = Phrase("Members, most typical first: {rows}", "成员（由典型到边缘）：{rows}")
+TYPICAL = Phrase("Most typical: {rows}", "典型样本：{rows}")
+MORE_COLUMNS = Phrase(
+    "These columns differ most; -o and --json have the other {count}.",
+    "仅列出类间差异最大的变量，其余 {count} 个见 -o 或 --json 的输出。",
+)
+MORE_CLUSTERS = Phrase(
+    "-o and --json have the other {count} clusters.", "其余 {count} 类见 -o 或 --json 的输出。"
+)
+STAGE = Phrase(
+    "{title}: SSE {sse}, sum of distances {distances}", "{title}：类内平方和 {sse}，距离之和 {distances}"
+)
+STAGE_CLUSTER = Phrase("{number}  centre ({centre})  {rows}", "{number}  中心 ({centre})  {rows}")
+START_CLUSTER = Phrase("{number}  centre ({centre})", "{number}  中心 ({centre})")
+SCALED_START = Phrase("Start, in the scaled space", "初始（标准化后的数值）")
+
+ASSIGNED = Phrase(
+    "Rows assigned to the model's {k} clusters: {rows:,}.", "已按模型将 {rows:,} 个样本归入 {k} 个类别。"
+)
+FAR = Phrase("Far", "离群")
+FAR_ROWS = Phrase(
+    "Far from every cluster, so the model may not suit them: {rows}.",
+    "以下样本远离各类中心，归类结果仅供参考：{rows}。",
+)
+MORE_ROWS = Phrase("-o and --json have every row's cluster.", "各样本的类别见 -o 或 --json 的输出。")
