@@ -1,0 +1,44 @@
+"""What a reader must know to read a figure rightly."""
+
+from nearmean.analysis import Analysis, format_number
+from nearmean.report.figures.profiles import MOST_COLUMNS
+from nearmean.wording import Text
+from nearmean.wording import figures as say
+
+
+def figure_notes(analysis: Analysis, name: str) -> list[Text | None]:
+    if name == "profiles":
+        columns = len(analysis.columns)
+        some = say.SOME_COLUMNS(columns=columns, drawn=MOST_COLUMNS) if columns > MOST_COLUMNS else None
+        return [say.PROFILE_UNITS(), some]
+    if name == "choice":
+        return [say.CHOSEN(k=analysis.k), analysis.choice and analysis.choice.sample_note]
+    if name == "silhouette":
+        found = analysis.diagnostics
+        against = say.AGAINST_SAMPLE(rows=found.sample) if found.sample else None
+        return [
+            say.MEAN_SILHOUETTE(mean=found.mean_silhouette),
+            against,
+            _sampled(analysis, len(analysis.numbers)),
+        ]
+    if name == "flowchart":
+        return []
+    return _scatter_notes(analysis, name)
+
+
+def _scatter_notes(analysis: Analysis, name: str) -> list[Text | None]:
+    view = analysis.projection
+    notes: list[Text | None] = []
+    if name == "iterations":
+        notes += [say.PATHS(), say.JUMPS() if view.frames[-1].kind == "search" else None]
+    elif view.explained:
+        notes.append(say.ON_COMPONENTS(columns=len(analysis.columns), share=sum(view.explained)))
+    if view.cuts is not None:
+        cuts = [format_number(cut) for cut in view.cuts]
+        notes += [say.CUTS(cuts=cuts) if cuts and name == "clusters" else None, say.ON_STRIP()]
+    blanks = say.BLANKS_FILLED() if analysis.has_blanks else None
+    return [*notes, blanks, _sampled(analysis, len(view.rows))]
+
+
+def _sampled(analysis: Analysis, drawn: int) -> Text | None:
+    return say.SAMPLED(drawn=drawn, rows=analysis.n_rows) if drawn < analysis.n_rows else None

@@ -1,0 +1,82 @@
+"""The figures of an analysis. None needs pyplot, a display or an installed font."""
+
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from io import BytesIO
+from typing import Any
+
+from matplotlib import rc_context
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from matplotlib.style import context as style_context
+
+from nearmean.analysis import Analysis
+from nearmean.report.figures import choice, flowchart, iterations, profiles, scatter, silhouette
+from nearmean.report.figures.style import WIDTH, Pen
+from nearmean.wording import InputError, outputs
+
+FORMATS = ("png", "svg", "pdf")
+_DPI = 300
+# Without dates and random ids, the same run gives the same bytes.
+_METADATA: dict[str, dict[str, Any]] = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
+_FIGURES: dict[str, tuple[Callable[[Pen, Axes], None], Callable[[Analysis], float]]] = {
+    "data": (scatter.draw_data, scatter.height),
+    "clusters": (scatter.draw_clusters, scatter.height_with_legend),
+    "profiles": (profiles.draw, profiles.height),
+    "choice": (choice.draw, choice.height),
+    "silhouette": (silhouette.draw, silhouette.height),
+    "iterations": (iterations.draw, iterations.height),
+    "flowchart": (flowchart.draw, flowchart.height),
+}
+
+
+def available(analysis: Analysis) -> list[str]:
+    absent = {"choice": analysis.choice is None, "silhouette": analysis.k == 1}
+    return [name for name in _FIGURES if not absent.get(name)]
+
+
+def draw(pen: Pen, name: str, ax: Axes | None = None) -> Figure:
+    if name not in available(pen.analysis):
+        raise InputError(outputs.UNKNOWN_FIGURE(name=name, names=available(pen.analysis)))
+    draw_on, height = _FIGURES[name]
+    if ax is None:
+        page = Figure(figsize=(WIDTH, height(pen.analysis)), layout="constrained")
+        FigureCanvasAgg(page)
+        ax = page.add_axes((0, 0, 1, 1)) if name == "flowchart" else page.add_subplot()
+    figure = ax.figure.figure
+    draw_on(pen, ax)
+    return figure
+
+
+@dataclass
+class Gallery:
+    """The figures of one analysis as files, each laid out once however many outputs need it."""
+
+    pen: Pen
+    _figures: dict[str, Figure] = field(default_factory=dict)
+    _images: dict[tuple[str, str], bytes] = field(default_factory=dict)
+
+    def figure(self, name: str) -> Figure:
+        self.image(name, "svg")
+        return self._figures[name]
+
+    def image(self, name: str, suffix: str) -> bytes:
+        if (name, suffix) not in self._images:
+            # A report looks the same whatever style the caller has set.
+            with style_context("default"), rc_context({"svg.hashsalt": name}), warnings.catch_warnings():
+                warnings.filterwarnings("ignore", "Glyph .* missing from font")
+                self._images[name, suffix] = self._saved(name, suffix)
+        return self._images[name, suffix]
+
+    def _saved(self, name: str, suffix: str) -> bytes:
+        if name not in self._figures:
+            figure = self._figures[name] = draw(self.pen, name)
+            figure.set_dpi(_DPI)
+            if (layout := figure.get_layout_engine()) and name != "flowchart":
+                layout.execute(figure)
+            figure.set_layout_engine(None)
+        image = BytesIO()
+        self._figures[name].savefig(image, format=suffix, dpi=_DPI, metadata=_METADATA[suffix])
+        return image.getvalue()

@@ -1,0 +1,38 @@
+"""The curves for choosing k, with the choice marked."""
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
+
+from nearmean.analysis import Analysis
+from nearmean.report.figures.style import INK, Pen, panels
+from nearmean.wording import figures
+
+_CURVES = {
+    "sse": figures.SSE,
+    "silhouette": figures.SILHOUETTE_UP,
+    "calinski_harabasz": figures.CALINSKI_HARABASZ,
+    "davies_bouldin": figures.DAVIES_BOULDIN,
+    "gap": figures.GAP,
+    "stability": figures.STABILITY,
+}
+_CHOSEN = "#B2182B"
+
+
+def height(analysis: Analysis) -> float:
+    return 3.7
+
+
+def draw(pen: Pen, ax: Axes) -> None:
+    choice = pen.analysis.choice
+    assert choice is not None
+    ks = np.array([score.k for score in choice.scores])
+    for position, (panel, field) in enumerate(zip(panels(ax, len(_CURVES)), _CURVES, strict=True)):
+        values = np.array([getattr(score, field) for score in choice.scores], dtype=float)
+        pen.frame(panel, figures.K())
+        pen.letter(panel, position, _CURVES[field]())
+        panel.axvline(choice.k, color=_CHOSEN, linewidth=0.7, linestyle=(0, (4, 3)))
+        panel.plot(ks, values, color=INK, linewidth=1, marker="o", markersize=3.2, markerfacecolor="white")
+        panel.plot(choice.k, values[ks == choice.k], color=_CHOSEN, marker="o", markersize=5.5)
+        panel.set_xlim(ks[0] - 0.5, ks[-1] + 0.5)
+        panel.xaxis.set_major_locator(MaxNLocator(10 if ks[-1] <= 10 else 7, integer=True, min_n_ticks=1))

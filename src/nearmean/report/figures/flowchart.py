@@ -1,0 +1,83 @@
+"""A flowchart of the procedure as it really ran."""
+
+from matplotlib.axes import Axes
+from matplotlib.patches import FancyArrowPatch, FancyBboxPatch, Polygon
+
+from nearmean.analysis import Analysis
+from nearmean.report.figures.style import INK, SIZE, SMALL, WIDTH, Pen
+from nearmean.report.plain import wrapped
+from nearmean.report.procedure import Stage, stages
+from nearmean.wording import figures
+
+# Lengths are in points, measured from the top of the chart and from its middle.
+_HALF_BOX, _HALF_CHART, _LOOP = 150.0, WIDTH * 36, 180.0
+_LINE, _PADDING, _ARROW = 12.5, 11.0, 17.0
+_LETTERS = {"end": 60, "step": 60, "loop": 60, "test": 36}
+
+
+def height(analysis: Analysis) -> float:
+    return max(_length(Pen(analysis, language)) for language in ("en", "zh")) / 72
+
+
+def draw(pen: Pen, ax: Axes) -> None:
+    length = _length(pen)
+    ax.set(xlim=(-_HALF_CHART, _HALF_CHART), ylim=(length - 2, -2), aspect="equal")
+    ax.set_axis_off()
+    # The letters shrink with the chart, to fit a caller's axes.
+    across, down = ax.get_position(original=True).size * ax.figure.bbox.size / ax.figure.dpi
+    zoom = min(across / WIDTH, down * 72 / length)
+    top = loop_start = 0.0
+    for stage in stages(pen.analysis):
+        lines, tall = _measured(pen, stage)
+        middle = top + tall / 2
+        _draw_shape(ax, stage, top, tall)
+        ax.text(
+            0, middle, "\n".join(lines), ha="center", va="center", linespacing=1.3, **pen.font(SIZE * zoom)
+        )
+        if top:
+            _draw_arrow(ax, (0, top - _ARROW), (0, top), zoom)
+        if stage.shape == "loop":
+            loop_start = middle
+        if stage.shape == "test":
+            ax.plot([_HALF_BOX, _LOOP, _LOOP], [middle, middle, loop_start], color=INK, linewidth=0.8)
+            _draw_arrow(ax, (_LOOP, loop_start), (_HALF_BOX, loop_start), zoom)
+            ax.text(_HALF_BOX + 8, middle - 5, pen.say(figures.NO()), **pen.font(SMALL * zoom))
+            ax.text(7, top + tall + 11, pen.say(figures.YES()), **pen.font(SMALL * zoom))
+        top += tall + _ARROW
+
+
+def _measured(pen: Pen, stage: Stage) -> tuple[list[str], float]:
+    lines = wrapped(pen.say(stage.text), _LETTERS[stage.shape])
+    tall = len(lines) * _LINE + _PADDING
+    return lines, 1.9 * tall if stage.shape == "test" else tall
+
+
+def _length(pen: Pen) -> float:
+    return sum(_measured(pen, stage)[1] + _ARROW for stage in stages(pen.analysis)) - _ARROW + 4
+
+
+def _draw_shape(ax: Axes, stage: Stage, top: float, tall: float) -> None:
+    if stage.shape == "test":
+        corners = [(0, top), (_HALF_BOX, top + tall / 2), (0, top + tall), (-_HALF_BOX, top + tall / 2)]
+        ax.add_patch(Polygon(corners, facecolor="white", edgecolor=INK, linewidth=0.8))
+        return
+    fill, outline = (
+        ("#f0f0f0", "round,pad=0,rounding_size=11") if stage.shape == "end" else ("white", "square,pad=0")
+    )
+    box = FancyBboxPatch((-_HALF_BOX, top), 2 * _HALF_BOX, tall, outline, fc=fill, ec=INK, linewidth=0.8)
+    ax.add_patch(box)
+
+
+def _draw_arrow(ax: Axes, start: tuple[float, float], end: tuple[float, float], zoom: float) -> None:
+    ax.add_patch(
+        FancyArrowPatch(
+            start,
+            end,
+            arrowstyle="-|>",
+            mutation_scale=9 * zoom,
+            shrinkA=0,
+            shrinkB=0,
+            color=INK,
+            linewidth=0.8,
+        )
+    )

@@ -1,0 +1,109 @@
+"""Write names beside dots so that none overlaps another, a dot or the frame."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.backend_bases import RendererBase
+from matplotlib.lines import Line2D
+from numpy.typing import NDArray
+
+from nearmean.kernels.arrays import Floats
+from nearmean.report.figures.style import GREY
+
+# Lengths are in points. A box is (left, bottom, right, top).
+_GAPS = np.array([0, 5, 10, 16, 23, 31, 40, 52, 66, 84, 105, 130])
+_ANGLES = np.arange(24) * np.pi / 12
+_DIRECTIONS = np.tile(np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)]), (len(_GAPS), 1))
+_GAP = np.repeat(_GAPS, len(_ANGLES))
+_PASSES = 3
+
+
+class Names(Artist):
+    """Places its names as it is drawn, for only then is the size of the axes settled.
+
+    `dots` are all that a name must avoid, with their `radii`; the first of them carry `names`.
+    """
+
+    zorder = 0
+
+    def __init__(
+        self, ax: Axes, dots: Floats, radii: Floats, names: Sequence[str], font: dict[str, Any]
+    ) -> None:
+        super().__init__()
+        self._ax, self._dots, self._radii = ax, dots, radii
+        self._placed_for: tuple[float, ...] = ()
+        self.texts = [ax.text(0, 0, name, ha="center", va="center", zorder=6, **font) for name in names]
+        self._leaders = Line2D([], [], color=GREY, linewidth=0.4, zorder=1.5)
+        ax.add_artist(self._leaders)
+        ax.add_artist(self)
+        for artist in (self, self._leaders, *self.texts):
+            artist.set_in_layout(False)
+
+    def draw(self, renderer: RendererBase) -> None:
+        ax, pixels = self._ax, float(renderer.points_to_pixels(1.0))
+        geometry = (*np.round(ax.bbox.size / pixels), *ax.viewLim.extents)
+        if geometry == self._placed_for:
+            return
+        self._placed_for = geometry
+        for text in self.texts:
+            text.set_visible(True)
+        sizes = np.array([text.get_window_extent(renderer).size for text in self.texts]) / pixels + 1.5
+        dots = ax.transData.transform(self._dots) / pixels
+        boxes, leaders = arrange(dots, self._radii, sizes, ax.bbox.extents / pixels)
+        to_data = ax.transData.inverted().transform
+        for text, box in zip(self.texts, boxes, strict=True):
+            text.set(position=tuple(to_data((box[:2] + box[2:]) / 2 * pixels)), visible=np.isfinite(box[0]))
+        breaks = np.full((len(leaders), 2), np.nan)
+        self._leaders.set_data(*to_data(np.hstack([leaders, breaks]).reshape(-1, 2) * pixels).T)
+
+
+def arrange(dots: Floats, radii: Floats, sizes: Floats, frame: Floats) -> tuple[Floats, Floats]:
+    """A box for each name and a line from its dot to it. NaN stands for no room, or for no need of a line."""
+    count = len(sizes)
+    boxes, leaders = np.full((count, 4), np.nan), np.full((count, 4), np.nan)
+    spots = np.hstack([dots - radii[:, None], dots + radii[:, None]])
+    apart = np.linalg.norm(dots[:count, None] - dots, axis=2)
+    crowded_first = np.argsort(-np.exp(-apart / 25).sum(axis=1), kind="stable")
+    for name in np.tile(crowded_first, _PASSES):
+        boxes[name] = leaders[name] = np.nan
+        anchors = dots[name] + _DIRECTIONS * (radii[name] + 1 + _GAP)[:, None]
+        middles = anchors + np.clip(_DIRECTIONS * 1.5, -1, 1) * sizes[name] / 2
+        tried = np.hstack([middles - sizes[name] / 2, middles + sizes[name] / 2])
+        others = np.delete(spots, name, axis=0)
+        inside = (tried[:, :2] >= frame[:2]).all(axis=1) & (tried[:, 2:] <= frame[2:]).all(axis=1)
+        free = np.flatnonzero(inside & ~_overlap(tried, np.vstack([others, boxes])).any(axis=1))
+        if not len(free):
+            continue
+        tried, lines = tried[free], np.hstack([np.tile(dots[name], (len(free), 1)), anchors[free]])
+        # A name with no line must be plainly nearer to its own dot than to any other.
+        led = (_GAP[free] > 0) | _overlap(tried + np.array([-3, -3, 3, 3]), others).any(axis=1)
+        cost = (
+            _GAP[free]
+            + 12 * (led & (_GAP[free] == 0))
+            + 2 * np.abs(_DIRECTIONS[free, 1])
+            + 150 * (_crossing(lines, boxes).sum(axis=1) + _crossing(leaders, tried).sum(axis=0))
+            + 8 * _crossing(lines, others).sum(axis=1)
+        )
+        best = np.argmin(cost)
+        boxes[name] = tried[best]
+        leaders[name] = lines[best] if led[best] else np.nan
+    return boxes, leaders
+
+
+def _overlap(these: Floats, those: Floats) -> NDArray[np.bool_]:
+    left, bottom, right, top = these.T[:, :, None]
+    return np.asarray(
+        (left < those[:, 2]) & (right > those[:, 0]) & (bottom < those[:, 3]) & (top > those[:, 1])
+    )
+
+
+def _crossing(lines: Floats, boxes: Floats) -> NDArray[np.bool_]:
+    """Which lines pass through which boxes: their bounds overlap, and the box lies astride the line."""
+    start, end = lines[:, :2], lines[:, 2:]
+    normal = (end - start)[:, ::-1] * np.array([1, -1])
+    offset = normal @ ((boxes[:, :2] + boxes[:, 2:]) / 2).T - (normal * start).sum(axis=1)[:, None]
+    astride = np.abs(offset) < np.abs(normal) @ ((boxes[:, 2:] - boxes[:, :2]) / 2).T
+    return np.asarray(astride & _overlap(np.hstack([np.minimum(start, end), np.maximum(start, end)]), boxes))

@@ -1,0 +1,135 @@
+"""Before and after: the rows, then the clusters with their centres."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+from matplotlib.patheffects import withStroke
+
+from nearmean.analysis import Analysis
+from nearmean.kernels.arrays import Floats, Indices
+from nearmean.report.figures.names import Names
+from nearmean.report.figures.style import GREY, INK, SMALL, Pen, legend_height, mark
+from nearmean.wording import figures
+
+MOST_NAMED = 60
+MOST_AS_VECTORS = 400
+_MOST_NUMBERED = 40
+_CENTRE_SIZE = 9.5
+
+
+def is_named(analysis: Analysis) -> bool:
+    return analysis.row_names is not None and analysis.n_rows <= MOST_NAMED
+
+
+def height(analysis: Analysis) -> float:
+    base = 2.2 if analysis.projection.kind == "strip" else 3.4
+    return base + (0.022 * analysis.n_rows if is_named(analysis) else 0)
+
+
+def height_with_legend(analysis: Analysis) -> float:
+    return height(analysis) + legend_height(analysis)
+
+
+def row_positions(analysis: Analysis) -> Floats:
+    """Where the drawn rows lie. A strip spreads them upwards, so that neighbours do not hide each other."""
+    points = analysis.projection.points
+    if points.shape[1] == 2:
+        return points
+    ranks = np.argsort(np.argsort(points[:, 0], kind="stable"))
+    # The golden ratio keeps neighbours apart; among many rows it would show as a lattice.
+    few = len(ranks) <= MOST_NAMED
+    heights = (ranks * 0.618034 + 0.25) % 1 if few else np.random.default_rng(0).random(len(ranks))
+    return np.column_stack([points[:, 0], 2 * heights - 1])
+
+
+def centre_positions(centres: Floats) -> Floats:
+    return centres if centres.shape[1] == 2 else np.column_stack([centres, np.zeros(len(centres))])
+
+
+def limits(*positions: Floats) -> Floats:
+    """The lower and upper corner of a view that holds all `positions`, with a margin."""
+    low, high = np.nanmin(np.vstack(positions), axis=0), np.nanmax(np.vstack(positions), axis=0)
+    margin = 0.07 * np.where(high > low, high - low, np.maximum(np.abs(high), 1))
+    return np.array([low - margin, high + margin])
+
+
+def limits_of_all_steps(analysis: Analysis) -> Floats:
+    steps = (centre_positions(frame.centres) for frame in analysis.projection.frames)
+    return limits(row_positions(analysis), *steps)
+
+
+def dot_size(rows: int) -> float:
+    return float(np.interp(np.log10(rows), [1.5, 3.3], [5.5, 2.8]))
+
+
+def draw_dots(ax: Axes, points: Floats, numbers: Indices | None, size: float) -> None:
+    """Rows in their clusters' marks, the largest cluster lowest; all grey where `numbers` is None."""
+    many = len(points) > MOST_AS_VECTORS
+    look: dict[str, Any] = {"rasterized": many, "alpha": 0.7 if many else 0.9, "zorder": 2}
+    if numbers is None:
+        ax.plot(*points.T, **mark(0, size) | {"marker": "o"}, **look)
+        return
+    present, counts = np.unique(numbers, return_counts=True)
+    for number in present[np.argsort(-counts, kind="stable")]:
+        ax.plot(*points[numbers == number].T, **mark(number, size), **look)
+
+
+def draw_centres(ax: Axes, centres: Floats, size: float) -> None:
+    for number, centre in enumerate(centres, 1):
+        ax.plot(
+            *centre, **mark(number, size) | {"markeredgewidth": size / 9}, markeredgecolor="black", zorder=4
+        )
+
+
+def set_view(ax: Axes, analysis: Analysis, corners: Floats) -> None:
+    ax.set(xlim=corners[:, 0], ylim=corners[:, 1])
+    if analysis.projection.kind == "strip":
+        ax.set_yticks([])
+        ax.spines["left"].set_visible(False)
+
+
+def draw_data(pen: Pen, ax: Axes) -> None:
+    points, size = _draw_rows(pen, ax, None)
+    if is_named(pen.analysis):
+        Names(ax, points, np.full(len(points), size / 2), _names(pen), pen.font(SMALL))
+
+
+def draw_clusters(pen: Pen, ax: Axes) -> None:
+    analysis, view = pen.analysis, pen.analysis.projection
+    numbers = analysis.numbers[view.rows]
+    points, size = _draw_rows(pen, ax, numbers)
+    centres = centre_positions(view.centres)
+    draw_centres(ax, centres, _CENTRE_SIZE)
+    for cut in () if view.cuts is None else view.cuts:
+        ax.axvline(cut, color=GREY, linewidth=0.7, linestyle=(0, (4, 3)), zorder=1)
+
+    font = pen.font(SMALL) | {"path_effects": [withStroke(linewidth=2.2, foreground="white")]}
+    radii = np.full(analysis.k, _CENTRE_SIZE * 0.6)
+    if is_named(analysis):
+        radii = np.concatenate([np.full(len(points), size / 2), radii])
+        # Only a strip's cuts run behind names; elsewhere the names stay text that a PDF can search.
+        font = pen.font(SMALL) if view.cuts is None else font
+        Names(ax, np.vstack([points, centres]), radii, _names(pen), font)
+    elif analysis.k <= _MOST_NUMBERED:
+        Names(ax, centres, radii, [str(cluster.number) for cluster in analysis.clusters], font | pen.font())
+
+    outline = {"marker": "o", "markerfacecolor": "white", "markeredgewidth": 1.1, "color": INK}
+    keys = [Line2D([], [], label=pen.say(figures.CENTRE()), **mark(0, 7) | outline)]
+    if (numbers == 0).any():
+        keys.append(Line2D([], [], label=pen.say(figures.TRIMMED()), **mark(0, 7)))
+    pen.legend(ax, keys)
+
+
+def _draw_rows(pen: Pen, ax: Axes, numbers: Indices | None) -> tuple[Floats, float]:
+    view, points = pen.analysis.projection, row_positions(pen.analysis)
+    size = dot_size(len(points))
+    pen.frame(ax, view.axes[0], "" if view.kind == "strip" else view.axes[1])
+    draw_dots(ax, points, numbers, size)
+    set_view(ax, pen.analysis, limits(points, centre_positions(view.centres)))
+    return points, size
+
+
+def _names(pen: Pen) -> list[str]:
+    return [pen.say(pen.analysis.row_label(row), 26) for row in pen.analysis.projection.rows]

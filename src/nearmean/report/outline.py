@@ -1,0 +1,181 @@
+"""What a report says and in what order, before it becomes a page or a Word file."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from itertools import count
+
+from nearmean.analysis import Analysis, Cluster, Listing
+from nearmean.report import figures, grids, summary
+from nearmean.report.captions import figure_notes
+from nearmean.report.formula import Formula, row
+from nearmean.report.plain import paragraph, spoken
+from nearmean.report.procedure import derivation
+from nearmean.wording import Language, Text
+from nearmean.wording import report as say
+from nearmean.wording.figures import TITLES
+
+MOST_TABLE_ROWS = 200
+_ALL_MEMBERS, _TYPICAL_MEMBERS = 40, 8
+_FURTHER_TABLES = ("spread", "anova", "categories", "centre_distances", "initial_centres", "history")
+# The tables that have a column for each cluster, with the number of columns before those.
+_STUBS = {
+    "centres": 1,
+    "spread": 1,
+    "categories": 2,
+    "centre_distances": 1,
+    "initial_centres": 1,
+    "history": 2,
+}
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    text: str
+
+
+@dataclass(frozen=True)
+class Bullets:
+    items: list[str]
+
+
+@dataclass(frozen=True)
+class Command:
+    text: str
+
+
+@dataclass(frozen=True)
+class Portrait:
+    """One cluster in words."""
+
+    number: int
+    label: str
+    sentence: str
+    members: str
+
+
+@dataclass(frozen=True)
+class Equation:
+    """A paragraph with symbols in it, and the numbered formula that follows."""
+
+    lead: list[str | Formula]
+    formula: Formula
+    number: int
+
+
+@dataclass(frozen=True)
+class Picture:
+    name: str
+    number: int
+    title: str
+    note: str
+
+
+@dataclass(frozen=True)
+class Tabulation:
+    key: str
+    number: int
+    title: str
+    note: str
+    parts: list[grids.Grid]
+
+
+Block = Paragraph | Bullets | Command | Portrait | Equation | Picture | Tabulation
+
+
+@dataclass(frozen=True)
+class Section:
+    key: str
+    title: str
+    blocks: list[Block]
+
+
+def outline(analysis: Analysis, language: Language, most_members: int) -> list[Section]:
+    return list(_Author(analysis, language).sections(most_members))
+
+
+@dataclass
+class _Author:
+    analysis: Analysis
+    language: Language
+    _pictures: Iterator[int] = field(default_factory=lambda: count(1))
+    _tables: Iterator[int] = field(default_factory=lambda: count(1))
+
+    def sections(self, most_members: int) -> Iterator[Section]:
+        analysis = self.analysis
+        answer = self.prose(*summary.answer(analysis))
+        yield self.section("answer", say.ANSWER(), answer, *self.bullets(analysis.notes))
+        portraits = map(self.portrait, analysis.clusters)
+        yield self.section("clusters", say.CLUSTERS(), *portraits, *self.tables("sizes", "centres"))
+        yield self.section(
+            "figures", say.FIGURES(), *self.pictures("data", "clusters", "profiles", "silhouette")
+        )
+        reason = self.prose(summary.reason(analysis))
+        yield self.section(
+            "k", say.WHY_K(k=analysis.k), reason, *self.pictures("choice"), *self.tables("k_scores")
+        )
+        variables = self.prose(say.VARIABLES(names=_first_of(list(analysis.table.columns))))
+        yield self.section("reading", say.READING(), variables, *self.bullets(analysis.decisions))
+        pictures = self.pictures("flowchart", "iterations")
+        yield self.section("method", say.METHOD(), *self.equations(), self.prose(*analysis.method), *pictures)
+        members = analysis.listing("membership", most_members)
+        yield self.section("members", say.MEMBERSHIP(), self.table(members, len(analysis.numbers)))
+        yield self.section("tables", say.MORE_TABLES(), *self.tables(*_FURTHER_TABLES))
+        command = Command(spoken(analysis.command, self.language))
+        yield self.section("reproduce", say.REPRODUCE(), self.prose(summary.made_with()), command)
+
+    def section(self, key: str, title: Text, *blocks: Block) -> Section:
+        return Section(key, spoken(title, self.language), list(blocks))
+
+    def prose(self, *sentences: Text | None) -> Paragraph:
+        return Paragraph(paragraph(sentences, self.language))
+
+    def bullets(self, items: list[Text]) -> list[Bullets]:
+        return [Bullets([spoken(item, self.language) for item in items])] if items else []
+
+    def portrait(self, cluster: Cluster) -> Portrait:
+        named = self.analysis.row_names is not None
+        whole = named and len(cluster.members) == cluster.size <= _ALL_MEMBERS
+        names = [
+            self.analysis.row_label(row) for row in cluster.members[: None if whole else _TYPICAL_MEMBERS]
+        ]
+        phrase = say.MEMBERS if whole else say.SOME_MEMBERS if named else say.SOME_ROWS
+        texts = cluster.label, cluster.sentence, phrase(names=names) if names else ""
+        return Portrait(cluster.number, *(spoken(text, self.language) for text in texts))
+
+    def equations(self) -> Iterator[Equation]:
+        for number, (sentences, formula) in enumerate(derivation(self.analysis), 1):
+            pieces = paragraph(sentences, self.language).split("$")
+            yield Equation(
+                [row(piece) if at % 2 else piece for at, piece in enumerate(pieces)], formula, number
+            )
+
+    def pictures(self, *names: str) -> Iterator[Picture]:
+        for name in names:
+            if name in figures.available(self.analysis):
+                note = paragraph(figure_notes(self.analysis, name), self.language)
+                yield Picture(name, next(self._pictures), spoken(TITLES[name](), self.language), note)
+
+    def tables(self, *keys: str) -> Iterator[Tabulation]:
+        for listing in filter(None, map(self.analysis.listings.get, keys)):
+            first = replace(listing, rows=listing.rows[:MOST_TABLE_ROWS])
+            yield self.table(
+                grids.with_plus_minus(first) if listing.key == "spread" else first, len(listing.rows)
+            )
+
+    def table(self, listing: Listing, rows: int) -> Tabulation:
+        grid, key = grids.as_grid(listing, self.language), listing.key
+        cut = say.FIRST_ROWS(shown=len(listing.rows), rows=rows) if len(listing.rows) < rows else None
+        sample = summary.sample_note(self.analysis) if key == "membership" else None
+        note = paragraph([listing.note, sample, cut], self.language)
+        return Tabulation(
+            key,
+            next(self._tables),
+            spoken(listing.title, self.language),
+            note and spoken(say.NOTE(note=note), self.language),
+            grids.parts(grid, _STUBS[key]) if key in _STUBS else [grid],
+        )
+
+
+def _first_of(names: list[str]) -> Text | list[str]:
+    more = len(names) - _ALL_MEMBERS
+    return say.AND_MORE(names=names[:_ALL_MEMBERS], more=more) if more > 0 else names

@@ -1,0 +1,142 @@
+"""The original rows with their cluster and a sheet for each table, with numbers as numbers."""
+
+import datetime
+import math
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from xlsxwriter import Workbook
+from xlsxwriter.exceptions import FileCreateError
+from xlsxwriter.utility import xl_rowcol_to_cell
+
+from nearmean.analysis import Analysis, Listing
+from nearmean.report import summary
+from nearmean.report.plain import display_width, paragraph, spoken
+from nearmean.report.rows import Cells
+from nearmean.wording import InputError, Language, Text, outputs
+from nearmean.wording import report as say
+
+_LONGEST_CELL = 32_767
+_MEASURED_ROWS = 100
+_SUMMARY_WIDTH = 110
+# Excel keeps 15 digits, and shows 12 or more with an exponent unless told otherwise.
+_LARGEST_EXACT, _LARGEST_PLAIN = 10**15, 10**11
+
+
+def write_analysis(analysis: Analysis, columns: Mapping[str, Cells], language: Language, path: Path) -> None:
+    with _book(path, language) as book:
+        book.add_rows(columns)
+        book.add_summary(analysis)
+        for listing in (*analysis.listings.values(), analysis.listing("membership")):
+            book.add_listing(listing)
+
+
+def write_columns(columns: Mapping[str, Cells], language: Language, path: Path) -> None:
+    with _book(path, language) as book:
+        book.add_rows(columns)
+
+
+@contextmanager
+def _book(path: Path, language: Language) -> Iterator["_Book"]:
+    options = {"constant_memory": True, "tmpdir": str(path.parent), "remove_timezone": True}
+    try:
+        with Workbook(str(path), options) as workbook:
+            yield _Book(workbook, language)
+    except FileCreateError as error:
+        raise error.args[0] from None
+
+
+class _Book:
+    def __init__(self, workbook: Any, language: Language) -> None:
+        self._workbook, self._language = workbook, language
+        self._heading = workbook.add_format({"bold": True, "bottom": 1})
+        self._prose = workbook.add_format({"text_wrap": True, "valign": "top"})
+        self._whole = workbook.add_format({"num_format": "0"})
+        self._decimals = workbook.add_format({"num_format": "0.000"})
+        moments = {
+            datetime.datetime: "yyyy-mm-dd hh:mm:ss",
+            datetime.date: "yyyy-mm-dd",
+            datetime.time: "hh:mm:ss",
+            datetime.timedelta: "[h]:mm:ss",
+        }
+        self._moments = {kind: workbook.add_format({"num_format": shown}) for kind, shown in moments.items()}
+
+    def add_rows(self, columns: Mapping[str, Cells]) -> None:
+        self._add_table("rows", list(columns), zip(*columns.values(), strict=True), rounded=False)
+
+    def add_listing(self, listing: Listing) -> None:
+        sheet = self._add_table(listing.key, listing.header, listing.rows, rounded=True)
+        if listing.note and len(listing.rows) + 2 < sheet.xls_rowmax:
+            self._write(sheet, len(listing.rows) + 2, 0, say.NOTE(note=listing.note))
+
+    def add_summary(self, analysis: Analysis) -> None:
+        clusters = [text for cluster in analysis.clusters for text in (cluster.label, cluster.sentence)]
+        topics: list[tuple[Text, Sequence[Text | str | None]]] = [
+            (say.TITLE(), [summary.source(analysis), summary.sample_note(analysis)]),
+            (say.ANSWER(), [paragraph(summary.answer(analysis), self._language), *analysis.notes]),
+            (say.CLUSTERS(), clusters),
+            (say.WHY_K(k=analysis.k), [summary.reason(analysis)]),
+            (say.READING(), analysis.decisions),
+            (say.METHOD(), analysis.method),
+            (say.REPRODUCE(), [summary.made_with(), analysis.command]),
+        ]
+        sheet, row = self._sheet("summary"), 0
+        sheet.set_column(0, 0, _SUMMARY_WIDTH)
+        for title, lines in (topic for topic in topics if topic[1]):
+            for line in (title, *filter(None, lines)):
+                self._write(sheet, row, 0, line, self._heading if line is title else self._prose)
+                row += 1
+            row += 1
+
+    def _sheet(self, key: str) -> Any:
+        return self._workbook.add_worksheet(spoken(say.SHEETS[key](), self._language))
+
+    def _add_table(
+        self, key: str, header: Sequence[Text | str], rows: Iterable[Sequence[object]], rounded: bool
+    ) -> Any:
+        sheet, widths = self._sheet(key), [self._width(title) for title in header]
+        sheet.freeze_panes(1, 0)
+        for column, title in enumerate(header):
+            self._write(sheet, 0, column, title, self._heading)
+        for row, cells in enumerate(rows, 1):
+            for column, cell in enumerate(cells):
+                plain = not rounded or not isinstance(cell, float) or 0 < abs(cell) < 0.01
+                self._write(sheet, row, column, cell, None if plain else self._decimals)
+            if row <= _MEASURED_ROWS:
+                widths = list(map(max, widths, map(self._width, cells)))
+        for column, width in enumerate(widths):
+            sheet.set_column(column, column, min(width, 50) + 2)
+        return sheet
+
+    def _width(self, cell: object) -> int:
+        if isinstance(cell, float):
+            return max(len(f"{cell:.3f}"), 9)
+        return display_width(spoken(cell if isinstance(cell, Text) else str(cell), self._language))
+
+    def _write(self, sheet: Any, row: int, column: int, cell: object, look: Any = None) -> None:
+        if cell is None or (isinstance(cell, float) and math.isnan(cell)):
+            return
+        if isinstance(cell, bool):
+            sheet.write_boolean(row, column, cell)
+        elif isinstance(cell, int | float) and abs(cell) < (
+            _LARGEST_EXACT if isinstance(cell, int) else math.inf
+        ):
+            long = _LARGEST_PLAIN <= abs(cell) < _LARGEST_EXACT and cell % 1 == 0
+            sheet.write_number(row, column, cell, self._whole if long else look)
+        elif type(cell) in self._moments and getattr(cell, "year", 1900) >= 1900:
+            sheet.write_datetime(row, column, cell, self._moments[type(cell)])
+        else:
+            self._write_text(
+                sheet, row, column, cell.render(self._language) if isinstance(cell, Text) else str(cell), look
+            )
+
+    def _write_text(self, sheet: Any, row: int, column: int, text: str, look: Any) -> None:
+        if len(text) > _LONGEST_CELL:
+            raise InputError(outputs.CELL_TOO_LONG(cell=xl_rowcol_to_cell(row, column), sheet=sheet.name))
+        if text.startswith("<r>") and text.endswith("</r>"):
+            # XlsxWriter would take this for its own markup, and copy it unescaped.
+            sheet.write_rich_string(row, column, text[:1], text[1:2], text[2:])
+        else:
+            sheet.write_string(row, column, text, look)

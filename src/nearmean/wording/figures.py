@@ -1,0 +1,75 @@
+"""The lettering and the captions of the figures."""
+
+from nearmean.wording import Phrase
+
+CENTRE = Phrase("Centre (outlined)", "聚类中心（带黑边）")
+TRIMMED = Phrase("Trimmed", "截尾样本")
+CLUSTER = Phrase("Cluster", "类别")
+STANDARDISED_CENTRE = Phrase("Standardised centre (0 = overall mean)", "标准化聚类中心（0 为总均值）")
+SILHOUETTE = Phrase("Silhouette", "轮廓系数")
+K = Phrase("Number of clusters, k", "聚类数 k")
+SSE = Phrase("SSE", "误差平方和")
+SILHOUETTE_UP = Phrase("Silhouette ↑", "平均轮廓系数 ↑")
+CALINSKI_HARABASZ = Phrase("Calinski–Harabasz ↑", "CH 指数 ↑")
+DAVIES_BOULDIN = Phrase("Davies–Bouldin ↓", "DB 指数 ↓")
+GAP = Phrase("Gap statistic ↑", "Gap 统计量 ↑")
+STABILITY = Phrase("Stability ↑", "稳定性 ↑")
+DATA = Phrase("Data", "原始数据")
+START = Phrase("Start", "初始中心")
+ASSIGN = Phrase("Iteration {iteration}: assign", "第 {iteration} 次迭代：分配")
+MOVE = Phrase("Iteration {iteration}: move", "第 {iteration} 次迭代：更新")
+ITERATION = Phrase("Iteration {iteration}", "第 {iteration} 次迭代")
+END = Phrase("End", "最终结果")
+END_OF_SEARCH = Phrase("End, after the search", "搜索后的最终结果")
+YES = Phrase("Yes", "是")
+NO = Phrase("No", "否")
+
+TITLES = {
+    "data": Phrase("The rows before clustering", "聚类前的样本分布"),
+    "clusters": Phrase("The clusters and their centres", "聚类结果及各类中心"),
+    "profiles": Phrase("Cluster profiles", "各类的特征剖面"),
+    "choice": Phrase("Criteria for the number of clusters", "不同聚类数下的评价指标"),
+    "silhouette": Phrase("Silhouette of each row", "各样本的轮廓系数"),
+    "iterations": Phrase("The iterations, step by step", "迭代过程"),
+    "flowchart": Phrase("The procedure as it ran", "聚类分析流程"),
+}
+ON_COMPONENTS = Phrase(
+    "The {columns} columns are projected on their first two principal components, which hold {share:.1%} of "
+    "the variance.",
+    "{columns} 个变量投影到前两个主成分，累计方差贡献率为 {share:.1%}。",
+)
+ON_STRIP = Phrase(
+    "Rows are spread vertically only to keep them apart.", "样本沿纵向错开仅为避免重叠，纵向位置无含义。"
+)
+CUTS = Phrase("Dashed lines are the cuts, at {cuts}.", "虚线为各类的分界点：{cuts}。")
+SAMPLED = Phrase(
+    "A random sample of {drawn:,} of the {rows:,} rows is drawn.",
+    "图中为从 {rows:,} 个样本中随机抽取的 {drawn:,} 个。",
+)
+BLANKS_FILLED = Phrase(
+    "A blank cell is drawn at its cluster's centre.", "绘图时缺失值以所属类中心的相应取值代替。"
+)
+PROFILE_UNITS = Phrase(
+    "Values are standard deviations above or below the overall mean.",
+    "数值表示高于或低于总均值多少个标准差。",
+)
+SOME_COLUMNS = Phrase(
+    "Of the {columns:,} columns, the {drawn} in which the clusters differ most are drawn.",
+    "图中为 {columns:,} 个变量中类间差异最大的 {drawn} 个。",
+)
+CHOSEN = Phrase(
+    "The dashed line marks the choice, k = {k}. ↑: higher is better; ↓: lower is better.",
+    "虚线为选定的 k = {k}。↑ 表示越大越好，↓ 表示越小越好。",
+)
+MEAN_SILHOUETTE = Phrase(
+    "The dashed line is the mean, {mean:.3f}. A row below 0 is nearer, on average, to another cluster.",
+    "虚线为平均轮廓系数 {mean:.3f}。系数小于 0 表示该样本平均而言离另一类更近。",
+)
+AGAINST_SAMPLE = Phrase(
+    "Each row is measured against a sample of {rows:,} rows.", "各样本的系数依据 {rows:,} 个参照样本计算。"
+)
+PATHS = Phrase(
+    "Outlined marks are the centres; lines trace their paths from the small circles.",
+    "带黑边的标记为聚类中心，实线为其自小圆圈出发的移动轨迹。",
+)
+JUMPS = Phrase("Dotted lines are the moves of the search.", "点线为搜索阶段中心的移动。")

@@ -1,0 +1,73 @@
+"""The headings and the connecting text of a report."""
+
+from nearmean.wording import Phrase
+
+TITLE = Phrase("K-means cluster analysis", "K 均值聚类分析报告")
+SOURCE = Phrase("Data: {source}", "数据：{source}")
+SOURCE_SHEET = Phrase("Data: {source}, sheet {sheet}", "数据：{source}，工作表“{sheet}”")
+ANSWER = Phrase("Answer", "主要结论")
+CLUSTERS = Phrase("Clusters", "各类特征")
+FIGURES = Phrase("Figures", "聚类结果图")
+WHY_K = Phrase("Why k = {k}", "聚类数的确定")
+K_GIVEN = Phrase(
+    "k = {k} was given, and not chosen from the data.", "聚类数 k = {k} 为事先给定，未依据数据选择。"
+)
+READING = Phrase("How the table was read", "数据的读取与处理")
+VARIABLES = Phrase("Variables used: {names}.", "参与聚类的变量：{names}。")
+METHOD = Phrase("Method", "分析方法")
+MEMBERSHIP = Phrase("Members", "样本归属")
+MORE_TABLES = Phrase("Further tables", "其他统计表")
+REPRODUCE = Phrase("Reproducing this result", "结果复现")
+MADE_WITH = Phrase(
+    "Made with nearmean {version}. The same result comes from:",
+    "本报告由 nearmean {version} 生成，运行以下命令可得到相同结果：",
+)
+MEMBERS = Phrase("Members, most typical first: {names}.", "成员（按距中心由近到远）：{names}。")
+SOME_MEMBERS = Phrase("Most typical members: {names}.", "最典型的成员：{names}。")
+SOME_ROWS = Phrase("Most typical rows: {names}.", "最典型的样本（序号）：{names}。")
+AND_MORE = Phrase("{names} and {more:,} more", "{names}，另有 {more:,} 个")
+ROWS_ARE_SAMPLE = Phrase(
+    "Rows named and listed here come from a sample of {sample:,} of the {rows:,}.",
+    "此处列出的样本取自 {rows:,} 个样本中随机抽取的 {sample:,} 个。",
+)
+FIRST_ROWS = Phrase(
+    "The first {shown:,} of {rows:,} rows are listed; the .xlsx output has the rest.",
+    "全表共 {rows:,} 行，此处列出前 {shown:,} 行，其余见 .xlsx 输出。",
+)
+MEAN_AND_SD = Phrase("Mean ± SD of each cluster", "各类的均值 ± 标准差")
+FIGURE = Phrase("Figure {number}.", "图 {number}")
+TABLE = Phrase("Table {number}.", "表 {number}")
+CONTINUED = Phrase("Table {number} (continued)", "续表 {number}")
+NOTE = Phrase("Note. {note}", "注：{note}")
+
+REPLAY = Phrase("Replay the iterations", "迭代过程回放")
+REPLAY_HINT = Phrase(
+    "Drag the slider to go through the steps. Point at a dot to name its row.",
+    "拖动滑块可逐步查看迭代过程，指向任一点可显示对应的样本。",
+)
+PLAY = Phrase("Play", "播放")
+PAUSE = Phrase("Pause", "暂停")
+STEP = Phrase("{step}: SSE = {sse}", "{step}：SSE = {sse}")
+ROW = Phrase("Row {name}", "样本 {name}")
+SEARCH = Phrase("Search by name", "按名称搜索")
+SEARCH_NUMBER = Phrase("Search by row number", "按序号搜索")
+ALL_CLUSTERS = Phrase("All clusters", "全部类别")
+SHOWING = Phrase("Showing {shown} of {found}", "显示 {shown} 条，共 {found} 条")
+SHOW_MORE = Phrase("Show more", "显示更多")
+
+CLUSTER_COLUMN = Phrase("cluster", "类别")
+DISTANCE_COLUMN = Phrase("distance", "距离")
+SHEETS = {
+    "rows": Phrase("Rows", "数据与类别"),
+    "summary": Phrase("Summary", "结论"),
+    "sizes": Phrase("Sizes", "各类规模"),
+    "centres": Phrase("Centres", "最终聚类中心"),
+    "spread": Phrase("Mean and SD", "均值与标准差"),
+    "k_scores": Phrase("Choosing k", "聚类数评价"),
+    "initial_centres": Phrase("Initial centres", "初始聚类中心"),
+    "history": Phrase("Iterations", "迭代历史"),
+    "centre_distances": Phrase("Centre distances", "中心间距离"),
+    "anova": Phrase("ANOVA", "方差分析"),
+    "categories": Phrase("Categories", "交叉表"),
+    "membership": Phrase("Membership", "样本归属"),
+}
