@@ -1,0 +1,100 @@
+"""Columns from Arrow arrays: the quick way through long text files, and the only way into Parquet."""
+
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from nearmean.table import cells
+from nearmean.table.body import Form
+from nearmean.table.cells import Decimal
+from nearmean.table.column import Block, Column, Heading, from_cells, from_numbers
+
+_PLAIN = {
+    "point": r"^[+-]?(\d+|[1-9]\d{0,2}(,\d{3})+)(\.\d+)?([eE][+-]?\d\d?)?$",
+    "comma": r"^[+-]?(\d+|[1-9]\d{0,2}(\.\d{3})+)(,\d+)?([eE][+-]?\d\d?)?$",
+}
+_CODE = r"^(0\d+|\d{16,})$"
+
+
+def regular_block(text: str, first_line: int, form: Form) -> Block | None:
+    """The block, if each line is one full row of data. Anything else is left to the careful reader."""
+    if not form.separator.isascii() or "\0" in text or '="' in text or f'{form.separator} "' in text:
+        return None
+    names = [str(position) for position in range(form.fields)]
+    try:
+        table = pyarrow.csv.read_csv(
+            pa.BufferReader(text.encode()),
+            pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=4 * len(text) + 1),
+            pyarrow.csv.ParseOptions(delimiter=form.separator, ignore_empty_lines=False),
+            pyarrow.csv.ConvertOptions(
+                column_types=dict.fromkeys(names, pa.string()), null_values=[""], strings_can_be_null=True
+            ),
+        )
+    except pa.ArrowInvalid:
+        return None
+    width, count = len(form.headings), table.num_rows
+    if count != text.count("\n") or any(array.null_count < count for array in table.columns[width:]):
+        return None
+    if form.separator == " " and any(array.null_count for array in table.columns):
+        return None
+    parts = zip(form.headings, table.columns[:width], form.decimals, strict=True)
+    block = Block([_from_text(*part) for part in parts], np.arange(first_line, first_line + count))
+    numbers, words = np.zeros(count, np.intp), np.zeros(count, np.intp)
+    for position in np.flatnonzero(form.numeric):
+        numbers += ~np.isnan(block.columns[position].numbers)
+        words[block.columns[position].word_rows()] += 1
+    # A row without numbers may be an empty line, and one of years may repeat the header.
+    stub = block.columns[0].typed
+    repeats = stub is not None and form.headings[0].name in stub
+    return None if repeats or (words >= numbers).any() else block
+
+
+def from_array(heading: Heading, array: Any, decimal: Decimal = "point") -> Column:
+    if pa.types.is_dictionary(array.type):
+        array = array.cast(array.type.value_type)
+    kind = array.type
+    if pa.types.is_string(kind) or pa.types.is_large_string(kind) or pa.types.is_string_view(kind):
+        return _from_text(heading, array.cast(pa.large_string()), decimal)
+    if pa.types.is_decimal(kind):
+        array = array.cast(pa.float64(), safe=False)
+    elif pa.types.is_temporal(kind) and getattr(kind, "unit", None) == "ns":
+        coarser = pa.timestamp("us", kind.tz) if pa.types.is_timestamp(kind) else pa.string()
+        array = array.cast(coarser, safe=False) if not pa.types.is_duration(kind) else array
+    if pa.types.is_integer(array.type) or pa.types.is_floating(array.type):
+        return from_numbers(heading, np.asarray(array))
+    nested = pa.types.is_nested(kind) or pa.types.is_binary(kind) or pa.types.is_large_binary(kind)
+    stored = ["" if cell is None else str(cell) if nested else cell for cell in array.to_pylist()]
+    return from_cells(heading, stored, decimal)
+
+
+def _from_text(heading: Heading, array: Any, decimal: Decimal) -> Column:
+    numbers = _cast(array) if decimal == "point" else None
+    if numbers is None:
+        plain = pc.if_else(pc.match_substring_regex(array, _PLAIN[decimal]), array, None)
+        bare = pc.replace_substring(plain, "," if decimal == "point" else ".", "")
+        numbers = np.array(pc.replace_substring(bare, ",", ".").cast(pa.float64()))
+    odd = ~(np.abs(numbers) <= cells.LARGEST) & np.asarray(array.is_valid())
+    if (numbers == np.floor(numbers)).any():
+        odd |= np.asarray(pc.match_substring_regex(array, _CODE).fill_null(False))
+    if not odd.any():
+        return Column(heading, numbers)
+    distinct = pc.dictionary_encode(array.filter(pa.array(odd)))
+    distinct = distinct.combine_chunks() if isinstance(distinct, pa.ChunkedArray) else distinct
+    texts = [text.strip(cells.PADDING) for text in distinct.dictionary.to_pylist()]
+    read = from_cells(heading, texts, decimal).take(np.asarray(distinct.indices))
+    numbers[odd] = read.numbers
+    if read.typed is None:
+        return Column(heading, numbers, None, read.units)
+    typed = np.full(len(numbers), None)
+    typed[odd] = read.typed
+    return Column(heading, numbers, typed, read.units)
+
+
+def _cast(array: Any) -> Any:
+    try:
+        return np.array(pc.ascii_trim_whitespace(array).cast(pa.float64()))
+    except pa.ArrowInvalid:
+        return None

@@ -1,0 +1,81 @@
+"""The three ways to read: a table to cluster, new rows for a saved model, and start centres."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from nearmean.table.choose import choose, given_name
+from nearmean.table.column import Block, Column, Origin, joined
+from nearmean.table.draft import Draft, matrix
+from nearmean.table.options import ReadOptions
+from nearmean.table.pick import by_name
+from nearmean.table.roles import judge, name_column
+from nearmean.table.source import read_blocks
+from nearmean.table.value import Blanks, Matrix, Table
+from nearmean.wording import InputError, reading
+
+_DEFAULTS = ReadOptions()
+
+
+def read_table(source: Any, options: ReadOptions = _DEFAULTS) -> Table:
+    """Read a path, "-" for standard input, a DataFrame or an array."""
+    return choose(*_whole(source, options), options)
+
+
+def read_new_rows(
+    source: Any,
+    columns: Sequence[str],
+    blanks: Blanks,
+    options: ReadOptions = _DEFAULTS,
+    name_column: str | None = None,
+) -> Table:
+    """Read the named columns, in that order. None is judged, and no row is taken for a total."""
+    draft = Draft(*_whole(source, options))
+    used = _matched(draft.block, columns)
+    for column in used:
+        if np.isnan(column.numbers).all() and len(column.word_rows()):
+            raise InputError(reading.NOT_NUMBERS(column=column.name))
+    draft.name = given_name(draft.block, options.name)
+    if options.name is None:
+        draft.name = by_name(draft.block.columns, [name_column or ""])[0] or _likely_name(draft.block, used)
+    draft.leave_out_unmeasured(used)
+    return draft.finish(used, blanks)
+
+
+def read_centres(source: Any, columns: Sequence[str]) -> Matrix:
+    """A centre a row, in original units: by name under a header, else by position."""
+    block, _ = _whole(source, _DEFAULTS)
+    if any(column.heading.named for column in block.columns):
+        used = _matched(block, columns)
+    else:
+        used = [column for column in block.columns if not np.isnan(column.numbers).all()]
+        if len(used) != len(columns):
+            raise InputError(reading.CENTRE_WIDTH(found=len(used), columns=reading.some(columns, 30)))
+    centres = matrix(used)
+    for row, position in np.argwhere(np.isnan(centres))[:1]:
+        place = reading.CELL(line=int(block.lines[row]), column=columns[position])
+        raise InputError(reading.CENTRE_BLANK(place=place))
+    return centres
+
+
+def _whole(source: Any, options: ReadOptions) -> tuple[Block, Origin]:
+    origin = Origin()
+    blocks = list(read_blocks(source, options, origin))
+    if not any(len(block) and block.columns for block in blocks):
+        raise InputError(reading.NO_NUMBERS())
+    return joined(blocks), origin
+
+
+def _matched(block: Block, names: Sequence[str]) -> list[Column]:
+    found = by_name(block.columns, names)
+    if missing := [name for name, column in zip(names, found, strict=True) if column is None]:
+        present = reading.some([column.name for column in block.columns], 30)
+        raise InputError(reading.MISSING_COLUMNS(missing=reading.some(missing, 30), columns=present))
+    return [column for column in found if column]
+
+
+def _likely_name(block: Block, used: Sequence[Column]) -> Column | None:
+    taken = {column.name for column in used}
+    others = [column for column in block.columns if column.name not in taken]
+    return name_column(others, judge(others, np.arange(len(block))))

@@ -1,0 +1,148 @@
+"""Find the rows that only sum up other rows, by their words and by arithmetic."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from nearmean.table import cells, hints
+from nearmean.table.column import Column, Mask
+from nearmean.table.value import Matrix, Rows
+
+EDGE = 3
+"""How many rows at either end of a table count as its edge."""
+_LONGEST_WITH_SUBTOTALS = 20_000
+_MOST_COLUMNS = 60
+_SLACK = 0.005
+"""A published total may miss the sum of its parts by this share."""
+# Evidence is counted in digits that agree: a chance match to six digits takes a million tries.
+_EDGE_EVIDENCE, _INNER_EVIDENCE, _SUBTOTAL_EVIDENCE = 3.5, 6.0, 8.0
+
+
+def marked_totals(labels: Sequence[Column], count: int) -> Mask:
+    """Rows whose label says "total". A word that could be a name counts only at the table's edge."""
+    marked = np.zeros(count, bool)
+    edge = np.unique(np.r_[:EDGE, -EDGE:0] % count)
+    for column in labels:
+        searched = np.arange(count) if count <= _LONGEST_WITH_SUBTOTALS else edge
+        rows = searched[column.take(searched).word_rows()]
+        texts = column.take(rows).texts()
+        folded = {text: cells.folded(text) for text in set(texts) if len(text) <= 40}
+        sure = {text for text, key in folded.items() if hints.TOTAL.fullmatch(key)}
+        parts = {text for text, key in folded.items() if hints.PART_OF_CHINA.fullmatch(key)}
+        if len(folded) == len(rows) > 4 * len(parts):  # among provinces, and not a column of regions
+            sure |= parts
+        doubtful = {text for text, key in folded.items() if hints.MAYBE_TOTAL.fullmatch(key)}
+        repeats = Counter(texts)
+        found = [
+            row
+            for row, text in zip(rows, texts, strict=True)
+            if (text in sure and (repeats[text] == 1 or "计" in text or "total" in folded[text]))
+            or (text in doubtful and row in edge and repeats[text] == 1)
+        ]
+        if 2 * len(found) <= count:
+            marked[found] = True
+    return marked
+
+
+def summed_totals(values: Matrix, nameless: Mask) -> Mask:
+    """Rows that are the sum of their neighbours, the sum of all others, or a nameless mean of them."""
+    found = np.zeros(len(values), bool)
+    if len(values) < 4:
+        return found
+    values = values[:, :_MOST_COLUMNS]
+    units = _rounding_units(values)
+    if len(values) <= _LONGEST_WITH_SUBTOTALS:
+        found[_subtotals(values, units)] = True
+    for _ in range(EDGE):
+        rows = np.flatnonzero(~found)
+        rest = values[rows] if found.any() else values
+        total = _grand_total(rest, units, nameless[rows]) if len(rows) >= 4 else None
+        if total is None:
+            break
+        found[rows[total]] = True
+    return found
+
+
+def _rounding_units(values: Matrix) -> Matrix:
+    """The last decimal place that each column uses."""
+    sample = np.nan_to_num(values[:: max(1, len(values) // 200)])
+    units = np.full(values.shape[1], 1e-7)
+    for places in range(6, -1, -1):
+        units[(np.abs(sample - sample.round(places)) < 1e-9).all(axis=0)] = 10.0**-places
+    return units
+
+
+def _digits(claimed: Matrix, error: Matrix, units: Matrix) -> Matrix:
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return np.log10(np.maximum(np.abs(claimed) / np.maximum(2 * error, units), 1))
+
+
+def _grand_total(values: Matrix, units: Matrix, nameless: Mask) -> int | None:
+    count = len(values)
+    peaks = Counter(int(np.argmax(np.nan_to_num(np.abs(column)))) for column in values.T)
+    sums, present = np.nansum(values, axis=0), (~np.isnan(values)).sum(axis=0)
+    for row in dict.fromkeys([count - 1, 0, peaks.most_common(1)[0][0]]):
+        own = values[row]
+        others = sums - np.nan_to_num(own)
+        at_edge = row < EDGE or row >= count - EDGE
+        if is_sum(own, others, count, units, at_edge=at_edge) and _rest_is_ordinary(values, row, others):
+            return row
+        if at_edge and nameless[row]:
+            error = np.abs(own - others / np.maximum(present - 1, 1))
+            if (error <= units).all() and _digits(own, error, units).sum() >= _INNER_EVIDENCE:
+                return row
+    return None
+
+
+def is_sum(own: Matrix, others: Matrix, count: int, units: Matrix, *, at_edge: bool) -> bool:
+    error = np.abs(own - others)
+    rounding = units * np.sqrt(count) * 0.6
+    agrees = error <= np.maximum(rounding, _SLACK * np.abs(own) * at_edge)
+    evidence = _digits(own, error, units)[agrees].sum()
+    # Slack lets one or two columns agree by chance.
+    loose = (error[agrees] > rounding[agrees]).any()
+    return bool(evidence >= (_EDGE_EVIDENCE if at_edge and not loose else _INNER_EVIDENCE))
+
+
+def _rest_is_ordinary(values: Matrix, row: int, others: Matrix) -> bool:
+    """Where a total is no sum, as in a rate, it lies among the other rows."""
+    own, rest = values[row], np.delete(values, row, axis=0)
+    near = np.abs(own - others) <= 0.1 * np.abs(own)
+    outside = (own > np.fmax.reduce(rest)) | (own < np.fmin.reduce(rest))
+    return bool((outside & ~near).sum() <= 0.25 * (outside & near).sum() and (outside & near).any())
+
+
+def _subtotals(values: Matrix, units: Matrix) -> Rows:
+    """Rows that are the sum of the rows just below them, or just above. Inner ones are found first."""
+    usable = ~(values < 0).any(axis=0)
+    amounts, units = np.nan_to_num(values[:, usable]), units[usable]
+    rows = np.arange(len(values))
+    for _ in range(EDGE if amounts.shape[1] >= 2 else 0):
+        below, above = _heads(amounts[rows], units), _heads(amounts[rows[::-1]], units)[::-1]
+        if not (below | above).any():
+            break
+        rows = rows[~(below | above)]
+    return np.setdiff1d(np.arange(len(values)), rows)
+
+
+def _heads(amounts: Matrix, units: Matrix) -> Mask:
+    count = len(amounts)
+    running = np.cumsum(amounts, axis=0)
+    starts = np.arange(count)
+    found = np.zeros(count, bool)
+    # Each of the most finely measured columns proposes where the run ends, and all columns check it.
+    for guide in np.argsort(-running[-1] / units)[:3]:
+        target = running[:, guide] + amounts[:, guide]
+        after = np.minimum(np.searchsorted(running[:, guide], target), count - 1)
+        nearer = target - running[after - 1, guide] < running[after, guide] - target
+        ends = np.maximum(after - nearer, starts)
+        error = np.abs(running[ends] - running - amounts)
+        # A sum is larger than its parts, and a repeated row is not.
+        larger = amounts > np.maximum(amounts[np.minimum(starts + 1, count - 1)], amounts[ends])
+        agrees = (error <= units * 0.6 * np.sqrt(ends - starts)[:, None]) & larger
+        evidence = np.where(agrees, _digits(amounts, error, units), 0).sum(axis=1)
+        most = agrees.sum(axis=1) >= np.maximum(2, 0.5 * (amounts > 0).sum(axis=1))
+        strong = evidence >= np.maximum(_SUBTOTAL_EVIDENCE, 1.5 * agrees.sum(axis=1))
+        found |= (ends - starts >= 2) & most & strong
+    return found

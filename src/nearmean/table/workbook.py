@@ -1,0 +1,82 @@
+"""Read the sheet of an Excel or OpenDocument workbook that holds the table."""
+
+import zipfile
+from collections.abc import Iterator
+from typing import IO, Any
+
+import python_calamine as calamine
+
+from nearmean.table import cells, limits
+from nearmean.table.body import first_block
+from nearmean.table.column import Blocks, Origin
+from nearmean.table.grid import Grid
+from nearmean.table.options import ReadOptions
+from nearmean.wording import InputError, reading
+
+_ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
+
+
+def read_workbook(file: IO[bytes], options: ReadOptions, origin: Origin) -> Blocks:
+    has_merges = _inspect(file)
+    try:
+        with calamine.CalamineWorkbook.from_filelike(file) as book:
+            filled = []
+            best: tuple[tuple[bool, int], str, Grid] | None = None
+            for name, visible in _candidates(book, options.sheet):
+                grid = _grid(book.get_sheet_by_name(name, load_merged_cells=has_merges), has_merges)
+                numbers = int((grid.kinds == cells.NUMBER).sum())
+                filled += [name] * bool(grid.rows)
+                rank = (visible and numbers > 0, numbers)
+                if best is None or rank > best[0]:
+                    best = rank, name, grid
+    except calamine.PasswordError as error:
+        raise InputError(reading.PASSWORD()) from error
+    except calamine.CalamineError as error:
+        file.seek(0)
+        if _ENCRYPTED in file.read(2**20):
+            raise InputError(reading.PASSWORD()) from error
+        raise
+    if best is None:
+        raise InputError(reading.NO_NUMBERS())
+    _, origin.sheet, grid = best
+    if others := [name for name in filled if name != origin.sheet]:
+        origin.notes.append(reading.SHEET(sheet=origin.sheet, others=reading.some(others)))
+    yield first_block(grid, options, origin)[0]
+
+
+def _inspect(file: IO[bytes]) -> bool:
+    """Refuse what is no workbook or unpacks too large. Returns whether merged cells can be read."""
+    zipped = file.read(2) == b"PK"
+    file.seek(0)
+    if not zipped:
+        return True
+    with zipfile.ZipFile(file) as archive:
+        names = archive.namelist()
+        if "content.xml" not in names and not any(name.lower().startswith("xl") for name in names):
+            raise InputError(reading.NOT_A_TABLE() if "[Content_Types].xml" in names else reading.PACKED())
+        limits.check_bytes(sum(entry.file_size for entry in archive.infolist()), limits.WORKBOOK_BYTES)
+    file.seek(0)
+    return "content.xml" not in names
+
+
+def _candidates(book: calamine.CalamineWorkbook, wanted: str | None) -> Iterator[tuple[str, bool]]:
+    sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == calamine.SheetTypeEnum.WorkSheet]
+    if wanted is None:
+        yield from ((sheet.name, sheet.visible == calamine.SheetVisibleEnum.Visible) for sheet in sheets)
+        return
+    names = [sheet.name for sheet in sheets]
+    known = {str(number): name for number, name in enumerate(names, 1)}
+    known |= {cells.folded(name): name for name in names}
+    name = wanted if wanted in names else known.get(cells.folded(wanted))
+    if name is None:
+        raise InputError(reading.NO_SUCH_SHEET(sheet=wanted, sheets=reading.some(names, 30)))
+    yield name, True
+
+
+def _grid(sheet: calamine.CalamineSheet, has_merges: bool) -> Grid:
+    bottom, right = sheet.end or (0, 0)
+    limits.check_cells((bottom + 1) * (right + 1))
+    rows: list[list[Any]] = sheet.to_python(skip_empty_area=False)
+    for row in rows:
+        row[:] = [cell.strip(cells.PADDING) if isinstance(cell, str) else cell for cell in row]
+    return Grid(rows, merges=sheet.merged_cell_ranges if has_merges else ())

@@ -1,0 +1,246 @@
+"""What was decided while a file was read, and why a file is refused."""
+
+from collections.abc import Sequence
+from functools import reduce
+
+from nearmean.wording import Phrase
+
+LISTED = 5
+_AND_MORE = Phrase("{items} and {more:,} more", "{items}等")
+_SENTENCES = Phrase("{first} {second}", "{first}{second}")
+
+
+def some(items: Sequence[object], most: int = LISTED, total: int | None = None) -> object:
+    """The first few items, and how many more there are."""
+    more = (len(items) if total is None else total) - most
+    return _AND_MORE(items=list(items[:most]), more=more) if more > 0 else list(items)
+
+
+def sentences(texts: Sequence[object]) -> object:
+    return reduce(lambda first, second: _SENTENCES(first=first, second=second), texts) if texts else ""
+
+
+ROW = Phrase("row {line}", "第 {line} 行")
+NAMED_ROW = Phrase("{name} (row {line})", "{name}（第 {line} 行）")
+CELL = Phrase("row {line}, column {column}", "第 {line} 行“{column}”列")
+STRAY = Phrase('"{cell}" ({place})', "{place}的“{cell}”")
+
+# Decisions
+
+ENCODING = Phrase("Read the text as {encoding} (--encoding).", "按 {encoding} 编码读取（--encoding）。")
+SHEET = Phrase(
+    "Read sheet {sheet}, which has the most numbers; the others are {others} (--sheet).",
+    "读取数值最多的工作表“{sheet}”，另有工作表：{others}（--sheet）。",
+)
+ABOVE = Phrase(
+    'Skipped {count} line(s) above the table, from "{first}" (--header).',
+    "跳过表格上方的 {count} 行，首行为“{first}”（--header）。",
+)
+BELOW = Phrase(
+    'Skipped {count} line(s) below the table, from row {line}: "{first}".',
+    "跳过表格下方自第 {line} 行起的 {count} 行：“{first}”。",
+)
+HEADER = Phrase("Row {line} is the header (--header).", "以第 {line} 行为表头（--header）。")
+DEEP_HEADER = Phrase(
+    "Joined rows {first} to {last} into one header (--header).",
+    "将第 {first} 至 {last} 行合并为表头（--header）。",
+)
+NO_HEADER = Phrase(
+    "There is no header, so the columns are V1, V2, … by position (--header).",
+    "文件没有表头，各列按位置记为 V1、V2……（--header）。",
+)
+SHIFTED_HEADER = Phrase(
+    "The header is one cell short, so the first column is taken to have no name (--header).",
+    "表头比数据少一格，视第一列为无列名（--header）。",
+)
+OTHER_TABLES = Phrase(
+    "Other tables, not read, start at row {lines} (--header).",
+    "第 {lines} 行处另有表格，未读取（--header）。",
+)
+STACKED = Phrase(
+    "The same columns repeat side by side, and are read as one long table (--columns).",
+    "相同的列左右分栏排列，已接成一张表（--columns）。",
+)
+SHORT_LINES = Phrase(
+    "Row {lines}: fewer cells than the others; the last columns are read as blank.",
+    "第 {lines} 行的单元格少于其他行，末尾各列按缺失处理。",
+)
+DECIMAL_COMMA = Phrase("Read the comma as the decimal mark (--decimal).", "以逗号为小数点（--decimal）。")
+UNITS = Phrase(
+    "Read the numbers as shown, without {units}, in {columns} (--drop).",
+    "去掉单位或符号 {units} 后按数值读取：{columns}（--drop）。",
+)
+NAMES = Phrase(
+    "Column {column} names the rows, and is not clustered (--name).",
+    "以“{column}”列为样本名称，不参与聚类（--name）。",
+)
+LEFT_OUT = {
+    role: Phrase(
+        f"Left out as {english}: {{columns}} (--columns).", f"{chinese}不参与聚类：{{columns}}（--columns）。"
+    )
+    for role, english, chinese in [
+        ("id", "ids or codes", "编号或代码列"),
+        ("date", "dates", "日期列"),
+        ("category", "categories", "分类变量"),
+        ("text", "text", "文本列"),
+        ("constant", "constant", "取值全部相同的列"),
+        ("sparse", "mostly blank", "缺失过半的列"),
+        ("empty", "empty", "空列"),
+    ]
+}
+MARKED_TOTALS = Phrase(
+    "Left out as a total or an average: {rows} (--keep-totals).",
+    "合计或平均行不参与聚类：{rows}（--keep-totals）。",
+)
+SUMMED_TOTALS = Phrase(
+    "Left out as the sum or mean of other rows: {rows} (--keep-totals).",
+    "经核算为其他各行的合计或均值，不参与聚类：{rows}（--keep-totals）。",
+)
+NO_MEASUREMENT = Phrase(
+    "Left out {count:,} row(s) with no measurement: {rows}.",
+    "{count:,} 行没有任何观测值，不参与聚类：{rows}。",
+)
+DROPPED_ROWS = Phrase(
+    "Left out {count:,} row(s) with a blank: {rows} (--missing).",
+    "剔除含缺失值的 {count:,} 行：{rows}（--missing）。",
+)
+STRAYS = Phrase(
+    "Read {count:,} cell(s) that are not numbers as blank: {cells} (--missing).",
+    "{count:,} 个单元格不是数值，按缺失处理：{cells}（--missing）。",
+)
+SENTINELS = Phrase(
+    "Read codes such as -999 as blank in {columns} (--missing).",
+    "下列各列中的 -999 等缺失值代码按缺失处理：{columns}（--missing）。",
+)
+COMPOSITIONS = Phrase(
+    "The rows sum to about 100, so they are compositions and a blank means none (--missing skip).",
+    "各行之和约为 100，属成分数据，空白视为不含该成分（--missing skip）。",
+)
+BLANKS = {
+    "skip": Phrase(
+        "{count:,} blank cell(s): each row is measured over the cells it has (--missing).",
+        "有 {count:,} 个缺失值，各样本按已有的变量计算距离（--missing）。",
+    ),
+    "mean": Phrase(
+        "Filled {count:,} blank cell(s) with the column's mean (--missing).",
+        "{count:,} 个缺失值以所在列的均值填补（--missing）。",
+    ),
+    "median": Phrase(
+        "Filled {count:,} blank cell(s) with the column's median (--missing).",
+        "{count:,} 个缺失值以所在列的中位数填补（--missing）。",
+    ),
+    "zero": Phrase(
+        "Read {count:,} blank cell(s) as 0 (--missing).", "{count:,} 个空白单元格按 0 计（--missing）。"
+    ),
+}
+
+# Files that cannot be read
+
+NO_SUCH_FILE = Phrase("There is no file {path}.", "找不到文件 {path}。")
+UNREADABLE = Phrase("Cannot read {path}: {reason}.", "无法读取 {path}：{reason}。")
+EMPTY_FILE = Phrase("The file is empty.", "文件是空的。")
+EMPTY_FOLDER = Phrase("{path} is a folder with no Parquet file.", "{path} 是文件夹，其中没有 Parquet 文件。")
+UNLIKE_FILES = Phrase(
+    "{path} does not have the same columns as the folder's first file: {columns}.",
+    "{path} 的列与文件夹中第一个文件不一致：{columns}。",
+)
+NOT_A_TABLE = Phrase(
+    "The file is not a table: not delimited text, Excel, OpenDocument, SPSS, Stata, Parquet or .npy.",
+    "该文件不是数据表。可读取的格式有分隔文本、Excel、OpenDocument、SPSS、Stata、Parquet 和 .npy。",
+)
+PACKED = Phrase("The file is compressed. Unpack it first.", "这是压缩文件，请先解压。")
+PASSWORD = Phrase(
+    "The file is protected by a password. Save a copy without one.",
+    "文件设有密码，请另存一份不带密码的副本。",
+)
+DAMAGED = Phrase(
+    "The file starts like {format} data, but is damaged or cut off ({detail}).",
+    "文件开头是 {format} 格式，但内容已损坏或不完整（{detail}）。",
+)
+PICKLED = Phrase(
+    "The .npy file holds Python objects, which are not safe to load. Save an array of numbers.",
+    "该 .npy 文件存放的是 Python 对象，加载不安全。请保存为数值数组。",
+)
+BAD_SHAPE = Phrase(
+    "A table has rows and columns, but the shape is {shape}.", "数据应为行列表格，实际形状为 {shape}。"
+)
+UNKNOWN_ENCODING = Phrase(
+    "There is no text encoding {encoding}. Try --encoding utf-8 or gbk.",
+    "没有名为 {encoding} 的文本编码，可试 --encoding utf-8 或 gbk。",
+)
+WRONG_ENCODING = Phrase(
+    "The file is not {encoding} text throughout. Name its encoding with --encoding.",
+    "文件并非全部是 {encoding} 编码的文本，请用 --encoding 指定编码。",
+)
+BAD_QUOTES = Phrase(
+    "Row {line}: a quotation mark is not closed where its cell ends, or the cell is too long ({detail}).",
+    "第 {line} 行的引号未在单元格末尾闭合，或单元格过长（{detail}）。",
+)
+RAGGED = Phrase(
+    "Row {line} has {found} cells where the table has {expected}, so its numbers cannot be placed. "
+    "Quote cells that hold the separator, and write NA for a blank.",
+    "第 {line} 行有 {found} 个单元格，而表格有 {expected} 列，无法确定各数值属于哪一列。"
+    "请给含分隔符的单元格加引号，缺失值写作 NA。",
+)
+CUT_OFF = Phrase(
+    "The file seems cut off: its last row, {line}, stops after {found} of {expected} cells.",
+    "文件似乎不完整：最后一行（第 {line} 行）应有 {expected} 个单元格，实际只有 {found} 个。",
+)
+AMBIGUOUS_DECIMAL = Phrase(
+    '"{cell}" ({place}) may have a decimal mark or a thousands separator. '
+    "Give --decimal point or --decimal comma.",
+    "{place}的“{cell}”分不清是小数点还是千位分隔符，请用 --decimal point 或 --decimal comma 指明小数点。",
+)
+ONE_COLUMN_OR_TWO = Phrase(
+    '"{cell}" may be one number or two. Give --decimal comma for one, or --header none for two.',
+    "“{cell}”可能是一个数，也可能是两个数。一个数请加 --decimal comma，两个数请加 --header none。",
+)
+TOO_MANY_COLUMNS = Phrase(
+    "The table has {count:,} columns; the limit is {limit:,}.", "表格有 {count:,} 列，超过上限 {limit:,} 列。"
+)
+TOO_MANY_CELLS = Phrase(
+    "The sheet spans {count:,} cells; the limit is {limit:,}. Delete stray cells far from the table, "
+    "or save it as CSV.",
+    "工作表范围内有 {count:,} 个单元格，超过上限 {limit:,} 个。请删除远离表格的零散单元格，或另存为 CSV。",
+)
+TOO_LARGE = Phrase(
+    "The workbook holds {size:,} MB unpacked; the limit is {limit:,} MB. Save the table as CSV.",
+    "工作簿解压后有 {size:,} MB，超过上限 {limit:,} MB。请将表格另存为 CSV。",
+)
+LINE_TOO_LONG = Phrase(
+    "A line is longer than the limit of {limit:,} characters.", "文件中有一行超过了 {limit:,} 个字符的上限。"
+)
+
+# Tables that cannot be used
+
+NO_NUMBERS = Phrase("Found no rows of numbers.", "没有找到数值数据。")
+NO_COLUMNS = Phrase("No column is left to cluster. {reasons}", "没有可用于聚类的列。{reasons}")
+NO_MEASURED_ROW = Phrase("No row has a number in the columns used.", "所用各列在每一行都没有数值。")
+EVERY_ROW_HAS_BLANKS = Phrase(
+    "Every row has a blank, so --missing drop leaves none.",
+    "每一行都有缺失值，--missing drop 会剔除全部样本。",
+)
+NOT_NUMBERS = Phrase("Column {column} holds no numbers.", "“{column}”列中没有数值。")
+ALL_DROPPED = Phrase("--drop leaves none of --columns.", "--columns 所选的列已被 --drop 全部排除。")
+ONE_NAME_COLUMN = Phrase("--name takes one column, or none.", "--name 只能指定一列，或写 none。")
+NO_SUCH_COLUMN = Phrase(
+    "There is no column {column}. The columns are {columns}.", "没有“{column}”这一列。现有的列：{columns}。"
+)
+MISSING_COLUMNS = Phrase(
+    "These columns are missing: {missing}. The file has {columns}.",
+    "缺少以下列：{missing}。文件中现有：{columns}。",
+)
+NO_SUCH_SHEET = Phrase(
+    "There is no sheet {sheet}. The sheets are {sheets}.", "没有名为“{sheet}”的工作表。现有：{sheets}。"
+)
+NO_SHEETS = Phrase("--sheet needs a workbook, and this file is none.", "该文件不是工作簿，不能使用 --sheet。")
+BAD_HEADER = Phrase(
+    '--header takes the number of a row that has cells, a span such as 3..4, or "none"; not {header}.',
+    "--header 应为非空行的行号、行号范围（如 3..4）或 none，不能是 {header}。",
+)
+BAD_RULE = Phrase("--missing takes {rules}; not {rule}.", "--missing 应为 {rules} 之一，不能是 {rule}。")
+CENTRE_WIDTH = Phrase(
+    "The start centres have {found} number(s) each, but need one for each of {columns}.",
+    "每个初始中心有 {found} 个数值，应与这些列一一对应：{columns}。",
+)
+CENTRE_BLANK = Phrase("A start centre has no number at {place}.", "初始中心在{place}处没有数值。")
