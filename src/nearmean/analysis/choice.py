@@ -17,8 +17,7 @@ MOST_KS = 200
 USUAL_KS = range(2, 11)
 WIDER_KS = range(2, 26)
 """Tried when the usual range has groups but no sharp elbow, as it does if they are many."""
-SHARP_ELBOW = 2.0
-ELBOWS_TESTED = 2
+ELBOWS_TESTED = 3
 EASY_KS = range(3, 6)
 SMALL_SHARE = 0.05
 
@@ -67,9 +66,9 @@ def choose(
         return _choose_among(curve, ks, len(space))
     enough_rows = max(2, len(space) // 3)
     choice = _choose_among(curve, USUAL_KS[: enough_rows - 1], len(space))
-    if enough_rows > USUAL_KS[-1] and choice.structure != "none" and curve.elbow(choice.k) < SHARP_ELBOW:
+    if enough_rows > USUAL_KS[-1] and choice.structure != "none" and not curve.is_sharp(choice.k):
         wider = _choose_among(curve.extended(), WIDER_KS[: enough_rows - 1], len(space))
-        if wider.structure == "clear" and wider.curve.elbow(wider.k) >= SHARP_ELBOW:
+        if wider.structure == "clear" and wider.curve.is_sharp(wider.k):
             return wider
     return choice
 

@@ -13,6 +13,7 @@ from nearmean.fit import Fit, Settings
 LOOK_AHEAD = 2
 """Fits past the largest k asked for, since an elbow shows only against what follows it."""
 SMALLEST_DROP = 1e-3
+SHARP_ELBOW = 2.5
 
 
 @dataclass(frozen=True)
@@ -72,7 +73,12 @@ class Curve:
 
     def structure(self, k: int) -> Structure:
         fit = self.fit(k)
-        return structure(self.space.points, fit.labels, fit.centres)
+        if self.is_exact(k):
+            return "clear"
+        return structure(self.space.points, fit.labels, fit.centres, self.is_sharp(k))
+
+    def is_sharp(self, k: int) -> bool:
+        return self.elbow(k) >= SHARP_ELBOW
 
     def _drop(self, k: int) -> float:
         return -math.log(max(1 - self.fall(k), 1e-12))

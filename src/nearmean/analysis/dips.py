@@ -35,8 +35,11 @@ WINDOWS = np.array(
 SHALLOW = 0.7
 """A valley counts when it is surely thinner than this share of the lower peak. Without such a margin,
 a large table would make groups of any ripple."""
-ONE_DIP, ALL_DIPS = 3.0, 3.0
+EVIDENCE_ALONE, EVIDENCE_AT_ELBOW = 3.5, 1.6
+"""K-means cuts where rows happen to be few, so these are above the usual critical values. They were set on
+simulated groups and single clouds."""
 DEEP = 0.35
+"""Groups are clear when no valley is denser than this share of its lower peak."""
 
 
 @dataclass(frozen=True)
@@ -47,12 +50,14 @@ class Dip:
     """The valley's density over that of the lower peak."""
 
 
-def structure(points: Floats, labels: Indices, centres: Floats) -> Structure:
+def structure(points: Floats, labels: Indices, centres: Floats, at_elbow: bool) -> Structure:
+    """A sharp elbow in the error is evidence too, and then a fainter dip will do."""
     found = dips(points, labels, centres)
     if not found:
         return "none"
     evidence = np.array([dip.evidence for dip in found])
-    if evidence.max() < ONE_DIP and evidence.sum() < ALL_DIPS * np.sqrt(len(found)):
+    strongest = max(evidence.max(), evidence.sum() / np.sqrt(len(found)))
+    if strongest < (EVIDENCE_AT_ELBOW if at_elbow else EVIDENCE_ALONE):
         return "none"
     return "clear" if max(dip.depth for dip in found) <= DEEP else "weak"
 

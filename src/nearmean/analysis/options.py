@@ -8,11 +8,12 @@ from typing import Any, Literal
 
 from nearmean.analysis.scaling import SCALES
 from nearmean.fit.settings import ALGORITHMS, INITS, METRICS, Settings
-from nearmean.table import ReadOptions
+from nearmean.table import MISSING, ReadOptions
 from nearmean.wording import InputError, Language, Text
 from nearmean.wording import refusals as say
 
 LANGUAGES = ("zh", "en")
+DECIMALS = ("point", "comma")
 
 
 @dataclass(frozen=True)
@@ -70,6 +71,8 @@ class Options:
             "metric": _among(self.metric, METRICS),
             "algorithm": _among(self.algorithm, ALGORITHMS),
             "init": _among(self.init, INITS),
+            "missing": _among(self.reading.missing or "skip", MISSING),
+            "decimal": _among(self.reading.decimal or "point", DECIMALS),
             "lang": _among(self.lang or "en", LANGUAGES),
             "n_init": (self.n_init == "auto" or _whole(self.n_init, 1), say.A_WHOLE_NUMBER(least=1)),
             "max_iter": (_whole(self.max_iter, 1), say.A_WHOLE_NUMBER(least=1)),
@@ -82,7 +85,9 @@ class Options:
         for name, (holds, wanted) in rules.items():
             if not holds:
                 raise InputError(
-                    say.BAD_OPTION(option=flag(name), wanted=wanted, got=typed(getattr(self, name)))
+                    say.BAD_OPTION(
+                        option=flag(name), wanted=wanted, got=typed((vars(self) | vars(self.reading))[name])
+                    )
                 )
         if self.start_rows and self.start is not None:
             raise InputError(say.TWO_STARTS())

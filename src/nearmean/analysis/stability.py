@@ -15,7 +15,7 @@ LIGHT_SEARCH = 0.05
 
 
 def stabilities(space: Space, labels: Indices, settings: Settings, most_rows: int) -> Floats:
-    """Fit bootstrap samples of up to `most_rows` rows afresh, and assign all rows each time. NaN if trimmed."""
+    """Fit bootstrap samples of up to `most_rows` rows afresh; assign all rows each time. NaN if trimmed."""
     rng = np.random.default_rng(settings.seed)
     pool = sample_rows(len(space), most_rows, settings.seed)
     kept = labels >= 0

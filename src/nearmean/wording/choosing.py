@@ -18,16 +18,18 @@ VERDICTS = {
     ),
 }
 ELBOW = Phrase(
-    "k = {k} is recommended: it lowers the SSE by {drop:.0%} from k = {fewer}, and no further cluster that was "
-    "tried lowers it by more than {later:.0%}.{runner_up}",
-    "建议取 k = {k}：类内平方和较 k = {fewer} 下降 {drop:.0%}，此后每增加一类至多下降 {later:.0%}。{runner_up}",
+    "k = {k} is recommended: it lowers the SSE by {drop:.0%} from k = {fewer}, and no further cluster "
+    "that was tried lowers it by more than {later:.0%}.{runner_up}",
+    "建议取 k = {k}：类内平方和较 k = {fewer} 下降 {drop:.0%}，"
+    "此后每增加一类至多下降 {later:.0%}。{runner_up}",
 )
 EXACT = Phrase(
     "k = {k} is recommended: the rows take only {k} different values.{runner_up}",
     "建议取 k = {k}：样本只有 {k} 种不同的取值。{runner_up}",
 )
 EASY = Phrase(
-    "k = {k} is suggested because it is easy to describe; it explains {explained:.0%} of the variance.{runner_up}",
+    "k = {k} is suggested because it is easy to describe; it explains {explained:.0%} of the variance."
+    "{runner_up}",
     "建议取 k = {k}：类数适中、便于解释，可解释总变异的 {explained:.0%}。{runner_up}",
 )
 ONLY = Phrase("k = {k} is the only value that could be tried.", "可供比较的类数只有 k = {k}。")

@@ -55,8 +55,10 @@ K_SCORES_NOTE = Phrase(
     "稳定性为重抽样后样本仍归原类的比例。{sample}",
 )
 ANOVA_NOTE = Phrase(
-    "Descriptive only: the clusters were chosen to differ, so p is no test of equal means. In original units.",
-    "聚类本身即以类间差异最大为目标，故 F 值和 p 值仅用于描述，不能作为各类均值是否相等的检验。按原始单位计算。",
+    "Descriptive only: the clusters were chosen to differ, so p is no test of equal means. "
+    "In original units.",
+    "聚类本身即以类间差异最大为目标，故 F 值和 p 值仅用于描述，"
+    "不能作为各类均值是否相等的检验。按原始单位计算。",
 )
 CATEGORIES_NOTE = Phrase(
     "Numbers of rows. These columns took no part in the clustering.", "表中为样本数；这些变量未参与聚类。"

@@ -84,3 +84,8 @@ MODEL_DAMAGED = Phrase(
 )
 SAME_OUTPUT = Phrase("{path} is given for two different outputs.", "{path} 被同时指定给两项不同的输出。")
 OUT_OF_MEMORY = Phrase("There is not enough memory for this run.", "内存不足，无法完成本次分析。")
+NO_FILL = Phrase(
+    "The model was fitted with --missing {fitted}, and holds no values for --missing {rule}.",
+    "该模型按 --missing {fitted} 拟合，未保存 --missing {rule} 所需的填补值。",
+)
+CANNOT_PRINT = Phrase("Cannot write to standard output: {cause}.", "无法写入标准输出：{cause}。")

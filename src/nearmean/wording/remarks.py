@@ -96,6 +96,7 @@ STRAYS = Phrase(
 )
 OUTLIERS = Phrase("Far from every cluster: {rows}.", "远离各类中心的离群样本：{rows}。")
 SKEWED = Phrase(
-    "Heavily skewed columns ({count} of {columns}) let a few large values steer the clusters. Try --scale log.",
+    "Heavily skewed columns ({count} of {columns}) let a few large values steer the clusters. "
+    "Try --scale log.",
     "{columns} 个变量中有 {count} 个严重右偏，少数极大值会左右分类，建议尝试 --scale log。",
 )

@@ -24,6 +24,9 @@ NOTES = Phrase("Notes", "提示")
 WHY_K = Phrase("Why k = {k}", "类数的选择")
 MEMBERS = Phrase("Members, most typical first: {rows}", "成员（由典型到边缘）：{rows}")
 TYPICAL = Phrase("Most typical: {rows}", "典型样本：{rows}")
+CENTRES = Phrase("Centres, in original units", "聚类中心（原始单位）")
+MEANS = Phrase("Means of the members, in original units", "各类均值（原始单位）")
+EXPLAINED = Phrase("Expl. %", "解释率%")
 MORE_COLUMNS = Phrase(
     "These columns differ most; -o and --json have the other {count}.",
     "仅列出类间差异最大的变量，其余 {count} 个见 -o 或 --json 的输出。",
@@ -41,9 +44,11 @@ SCALED_START = Phrase("Start, in the scaled space", "初始（标准化后的数
 ASSIGNED = Phrase(
     "Rows assigned to the model's {k} clusters: {rows:,}.", "已按模型将 {rows:,} 个样本归入 {k} 个类别。"
 )
+CLUSTER_NAME = Phrase("Cluster name", "类别名称")
 FAR = Phrase("Far", "离群")
 FAR_ROWS = Phrase(
     "Far from every cluster, so the model may not suit them: {rows}.",
     "以下样本远离各类中心，归类结果仅供参考：{rows}。",
 )
 MORE_ROWS = Phrase("-o and --json have every row's cluster.", "各样本的类别见 -o 或 --json 的输出。")
+SHARE = Phrase("Share", "占比")

@@ -1,0 +1,3 @@
+from nearmean.cli import main
+
+main()

@@ -1,0 +1,77 @@
+"""`analyze` and `choose_k`."""
+
+import os
+from collections.abc import Iterable
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+
+from nearmean.analysis import KChoice
+from nearmean.analysis.choice import choose
+from nearmean.analysis.run import analyse
+from nearmean.analysis.scaling import check_values
+from nearmean.analysis.space import Space
+from nearmean.api.arguments import make_options
+from nearmean.api.result import Result
+from nearmean.fit import Settings
+from nearmean.table import read_table
+
+
+def analyze(data: Any, k: int | range | None = None, **options: Any) -> Result:
+    """Read a table, cluster its rows and explain the clusters, as the `nearmean` command does.
+
+    Parameters
+    ----------
+    data : path, DataFrame or array
+    k : int or range, optional
+        The number of clusters, or the numbers to choose from. By default it is chosen.
+    **options
+        The command's options under their Python names, such as `scale="share"`, `trim=0.05`,
+        `drop=["year"]`, `start_rows=[1, 4]` or `lang="zh"`.
+
+    Raises
+    ------
+    ValueError
+        If the table or an option cannot be used. The message names the cause and the place.
+    """
+    asked = make_options(k=k, **options)
+    argument = os.fspath(data) if isinstance(data, str | os.PathLike) else None
+    return Result.of(analyse(read_table(data, asked.reading), asked, argument))
+
+
+def choose_k(X: Any, ks: Iterable[int] | None = None, random_state: Any = None) -> KChoice:
+    """Recommend a number of clusters for the rows of `X`, and say whether they form groups at all.
+
+    Parameters
+    ----------
+    X : array-like of shape (n_samples, n_features)
+        Taken as it is: scale the columns first. NaN is a blank cell.
+    ks : iterable of int, optional
+        The values to compare. By default 2 to 10, fewer for few rows and more for many clear groups.
+    random_state : int, RandomState or Generator, optional
+
+    Returns
+    -------
+    KChoice
+        With `k`, `runner_up`, `reason`, `structure` ("clear", "weak" or "none") and `scores`.
+    """
+    points = np.asarray(X)
+    if points.ndim != 2 or not points.size or points.dtype.kind == "c":
+        raise ValueError(
+            f"X must be a 2-D array of real numbers with rows and columns; its shape is {points.shape}"
+        )
+    points = np.ascontiguousarray(points, np.float64)
+    check_values("none", points, [str(column) for column in range(points.shape[1])], str)
+    if ks is not None:
+        ks = ks if isinstance(ks, range) else list(ks)
+        if not ks or not all(isinstance(k, Integral) and int(k) >= 1 for k in ks):
+            raise ValueError(f"ks must be whole numbers from 1, not {ks!r}")
+    return choose(Space(points), ks, Settings(1, seed=_seed(random_state)), lambda done, total: None)
+
+
+def _seed(random_state: Any) -> int:
+    if isinstance(random_state, Integral):
+        return int(random_state)
+    source = random_state if hasattr(random_state, "bytes") else np.random.default_rng(random_state)
+    return int.from_bytes(source.bytes(4), "little")

@@ -1,0 +1,112 @@
+"""The JSON that `--json` prints, in pieces so that a million rows are never held as text."""
+
+import json
+import math
+from collections.abc import Iterator
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+
+from nearmean.analysis import Analysis
+from nearmean.analysis.history import stages
+from nearmean.analysis.model import Assignment
+from nearmean.version import __version__
+
+ROWS_AT_ONCE = 20_000
+DIAGNOSED_ROWS = 200_000
+"""Above this, rows come without silhouette and stability, which would take longer than the fit."""
+
+
+def analysis_json(analysis: Analysis, trace: bool) -> Iterator[str]:
+    language, fit = analysis.language, analysis.fit
+    head: dict[str, Any] = {
+        "k": analysis.k,
+        "sse": analysis.sse,
+        "explained": analysis.explained,
+        "n_rows": analysis.n_rows,
+        "scale": analysis.options.scale,
+        "metric": analysis.options.metric,
+        "iterations": fit.n_iter,
+        "stop": fit.stop,
+        "search": fit.search and asdict(fit.search),
+        "columns": [asdict(column) for column in analysis.columns],
+        "clusters": [
+            {
+                "number": cluster.number,
+                "name": cluster.name.render(language),
+                "size": cluster.size,
+                "centre": cluster.centre,
+                "sd": cluster.sd,
+                "typical": None if cluster.typical is None else analysis.row_label(cluster.typical),
+                "description": cluster.sentence.render(language),
+            }
+            for cluster in analysis.clusters
+        ],
+        "decisions": [text.render(language) for text in analysis.decisions],
+        "notes": [text.render(language) for text in analysis.notes],
+        "command": analysis.command,
+        "version": __version__,
+    }
+    if choice := analysis.choice:
+        head["choice"] = {
+            "k": choice.k,
+            "runner_up": choice.runner_up,
+            "structure": choice.structure,
+            "reason": choice.reason.render(language),
+            "sample": choice.sample,
+            "scores": [asdict(score) for score in choice.scores],
+        }
+    if trace:
+        head["history"] = [
+            {
+                "kind": stage.kind,
+                "centres": stage.centres,
+                "sse": stage.sse,
+                "distance_sum": stage.distance_sum,
+            }
+            for stage in stages(analysis)
+        ]
+    cells = {"cluster": analysis.numbers, "distance": analysis.distances, "outlier": analysis.outliers}
+    if len(analysis.numbers) <= DIAGNOSED_ROWS:
+        found = analysis.diagnostics
+        head["reference_rows"] = found.sample
+        cells |= {"silhouette": found.silhouette, "second": found.second, "stability": found.stability}
+    return _with_rows(head, analysis.row_names, cells)
+
+
+def assignment_json(found: Assignment) -> Iterator[str]:
+    clusters = list(enumerate(zip(found.cluster_names, found.sizes, strict=True)))[1:]
+    head = {
+        "k": len(clusters),
+        "clusters": [{"number": number, "name": name, "size": size} for number, (name, size) in clusters],
+        "decisions": [text.render(found.language) for text in found.table.decisions],
+    }
+    cells = {"cluster": found.numbers, "distance": found.distances, "far": found.far}
+    return _with_rows(head, found.table.names, cells)
+
+
+def _with_rows(head: dict[str, Any], names: list[str] | None, cells: dict[str, Any]) -> Iterator[str]:
+    yield _dumps(_plain(head)).removesuffix("}") + ', "rows": ['
+    keys = ("name", *cells)
+    for first in range(0, len(cells["cluster"]), ROWS_AT_ONCE):
+        block = slice(first, first + ROWS_AT_ONCE)
+        columns = [_plain(column[block]) for column in cells.values()]
+        rows = zip(names[block] if names else [None] * len(columns[0]), *columns, strict=True)
+        yield (", " if first else "") + _dumps([dict(zip(keys, row, strict=True)) for row in rows])[1:-1]
+    yield "]}"
+
+
+def _dumps(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False, allow_nan=False)
+
+
+def _plain(value: Any) -> Any:
+    """As Python's own types, with null for a number that is not defined."""
+    if isinstance(value, dict):
+        return {key: _plain(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_plain(item) for item in value]
+    if isinstance(value, np.ndarray | np.generic):
+        return value.tolist() if np.isfinite(value).all() else _plain(value.tolist())
+    return None if isinstance(value, float) and not math.isfinite(value) else value

@@ -1,0 +1,62 @@
+"""An analysis that can show and write itself."""
+
+import json
+import os
+from dataclasses import fields
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from nearmean import report
+from nearmean.analysis import Analysis
+from nearmean.analysis.model import model_of
+from nearmean.api.arguments import input_paths
+from nearmean.api.record import analysis_json
+from nearmean.api.saved import SavedModel
+from nearmean.api.screen import Screen
+from nearmean.api.summary import summarise
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+
+class Result(Analysis):
+    @classmethod
+    def of(cls, analysis: Analysis) -> "Result":
+        return cls(**{field.name: getattr(analysis, field.name) for field in fields(analysis)})
+
+    @property
+    def model(self) -> SavedModel:
+        """The clusters in a form that can be saved, and can take new rows."""
+        return SavedModel(model_of(self), self._inputs)
+
+    def write(self, *paths: str | os.PathLike[str]) -> list[Path]:
+        """Write .html, .docx, .xlsx, .csv or .parquet, by suffix. A folder gets the figures."""
+        names = [os.fspath(path) for path in paths]
+        for name in names:
+            report.check_output(name, self._inputs)
+        return report.write_all(self, names, self.language)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the model, for `load_model` and `nearmean predict`."""
+        self.model.save(path)
+
+    def plot(self, name: str = "clusters", ax: "Axes | None" = None) -> "Figure":
+        """Draw "data", "clusters", "profiles", "choice", "silhouette", "iterations" or "flowchart"."""
+        return report.plot(self, name, ax, self.language)
+
+    def to_dict(self, trace: bool = False) -> dict[str, Any]:
+        """What the command prints with `--json`."""
+        return dict(json.loads("".join(analysis_json(self, trace))))
+
+    def __repr__(self) -> str:
+        screen = Screen(self.language)
+        summarise(self, screen)
+        return screen.text()
+
+    def _repr_html_(self) -> str:
+        return report.notebook_html(self, self.language)
+
+    @property
+    def _inputs(self) -> tuple[Path, ...]:
+        return input_paths(self.path, self.asked.start)

@@ -1,0 +1,119 @@
+"""An analysis, its steps and a prediction, as the terminal shows them."""
+
+import numpy as np
+
+from nearmean.analysis import Analysis, KChoice, Listing, format_numbers
+from nearmean.analysis.history import stages
+from nearmean.analysis.model import Assignment
+from nearmean.analysis.numerals import format_exactly, format_share
+from nearmean.analysis.rows import row_label, row_list
+from nearmean.api.screen import Screen
+from nearmean.kernels.arrays import Floats
+from nearmean.wording import Text, explaining, listings
+from nearmean.wording import terminal as say
+
+LISTED_ROWS = 120
+"""A table of up to this many rows has all its members named."""
+TYPICAL_ROWS = 5
+SHOWN_CLUSTERS = 30
+SHOWN_COLUMNS = 12
+
+
+def summarise(analysis: Analysis, screen: Screen) -> None:
+    screen.heading(analysis.headline)
+    for cluster in analysis.clusters[:SHOWN_CLUSTERS]:
+        screen.heading(cluster.label)
+        screen.say(cluster.sentence)
+        if analysis.n_rows <= LISTED_ROWS:
+            screen.say(say.MEMBERS(rows=row_list(analysis.table, cluster.members, LISTED_ROWS)))
+        else:
+            screen.say(
+                say.TYPICAL(rows=row_list(analysis.table, cluster.members[:TYPICAL_ROWS], TYPICAL_ROWS))
+            )
+    if analysis.k > SHOWN_CLUSTERS:
+        screen.heading(say.MORE_CLUSTERS(count=analysis.k - SHOWN_CLUSTERS))
+    _centres(analysis, screen)
+    if analysis.choice:
+        _choice(analysis.choice, analysis.listing("k_scores"), screen)
+    screen.section(say.READ(), analysis.decisions)
+    screen.section(say.METHOD(), analysis.method)
+    screen.section(say.NOTES(), analysis.notes)
+
+
+def trace(analysis: Analysis, screen: Screen) -> None:
+    start, linear = analysis.fit.start, analysis.is_linear
+    screen.heading(explaining.STEP_START() if linear else say.SCALED_START())
+    for number, centre in enumerate(analysis.scaling.restore(start) if linear else start, 1):
+        screen.say(say.START_CLUSTER(number=number, centre=_point(centre)))
+    most = LISTED_ROWS if analysis.n_rows <= LISTED_ROWS else TYPICAL_ROWS
+    for stage in stages(analysis):
+        sse, distances = format_exactly(stage.sse), format_exactly(stage.distance_sum)
+        screen.heading(say.STAGE(title=stage.title, sse=sse, distances=distances))
+        for number, centre in enumerate(stage.centres, 1):
+            members = np.flatnonzero(stage.numbers == number)
+            rows = row_list(analysis.table, members, most) if len(members) else ""
+            screen.say(say.STAGE_CLUSTER(number=number, centre=_point(centre), rows=rows))
+
+
+def summarise_assignment(found: Assignment, screen: Screen) -> None:
+    table, names, count = found.table, found.cluster_names, len(found.numbers)
+    screen.heading(say.ASSIGNED(rows=count, k=len(found.model.names)))
+    screen.gap()
+    header: list[Text | str]
+    rows: list[list[Text | str]]
+    if count <= LISTED_ROWS:
+        header = [
+            table.name_column or listings.ROW(),
+            listings.CLUSTER(),
+            listings.NAME(),
+            listings.DISTANCE(),
+        ]
+        distances = format_numbers(found.distances, 3)
+        rows = [
+            [row_label(table, row), str(number), names[number], distances[row]]
+            for row, number in enumerate(found.numbers.tolist())
+        ]
+        screen.table(header, rows, labels=3)
+    else:
+        header = [listings.CLUSTER(), listings.NAME(), listings.SIZE(), say.SHARE()]
+        rows = [
+            [str(number), names[number], f"{size:,}", format_share(size / count)]
+            for number, size in enumerate(found.sizes)
+            if number or size
+        ]
+        screen.table(header, rows, labels=2)
+        screen.say(say.MORE_ROWS())
+    screen.section(say.READ(), table.decisions)
+    if len(far := np.flatnonzero(found.far)):
+        screen.section(say.NOTES(), [say.FAR_ROWS(rows=row_list(table, far, 20))])
+
+
+def _centres(analysis: Analysis, screen: Screen) -> None:
+    clusters, table = analysis.clusters[:SHOWN_CLUSTERS], analysis.table
+    differences = analysis.fit.sizes @ np.array([cluster.profile for cluster in analysis.clusters]) ** 2
+    shown = np.sort(np.argsort(-differences, kind="stable")[:SHOWN_COLUMNS])
+    values = np.vstack([*(cluster.centre for cluster in clusters), table.means])
+    numbers = [listings.CLUSTER_NUMBER(number=cluster.number) for cluster in clusters]
+    screen.heading(say.CENTRES() if analysis.is_linear else say.MEANS())
+    rows = [[table.columns[column], *format_numbers(values[:, column], 5)] for column in shown]
+    screen.table([listings.COLUMN(), *numbers, listings.OVERALL()], rows)
+    if len(shown) < len(table.columns):
+        screen.say(say.MORE_COLUMNS(count=len(table.columns) - len(shown)))
+
+
+def _choice(choice: KChoice, scores: Listing, screen: Screen) -> None:
+    screen.section(say.WHY_K(k=choice.k), [choice.verdict, choice.reason])
+    ks, *figures, smallest = np.array(scores.rows, float).T
+    columns = [
+        [f"{k:.0f}{' *' if k == choice.k else ''}" for k in ks],
+        *(format_numbers(column, 2 if np.nan_to_num(column).max() < 1 else 3) for column in figures),
+        [f"{size:,.0f}" for size in smallest],
+    ]
+    header = [say.EXPLAINED() if index == 2 else title for index, title in enumerate(scores.header)]
+    screen.table(header, list(zip(*columns, strict=True)))
+    if choice.sample_note:
+        screen.say(choice.sample_note.render(screen.language).strip())
+
+
+def _point(centre: Floats) -> str:
+    return ", ".join(format_exactly(value).replace(",", "") for value in centre.tolist())

@@ -1,0 +1,87 @@
+"""What the two commands do."""
+
+from pathlib import Path
+from typing import Any
+
+from nearmean import report
+from nearmean.analysis.run import analyse
+from nearmean.api import Result, load_model
+from nearmean.api.arguments import input_paths, make_options
+from nearmean.api.record import analysis_json, assignment_json
+from nearmean.api.summary import summarise, summarise_assignment, trace
+from nearmean.cli.terminal import Terminal
+from nearmean.table import read_table
+from nearmean.wording import InputError, refusals
+from nearmean.wording import terminal as say
+
+
+def cluster(
+    terminal: Terminal,
+    file: str,
+    output: tuple[str, ...],
+    save: str | None,
+    as_json: bool,
+    with_trace: bool,
+    **given: Any,
+) -> None:
+    with terminal.failing_plainly():
+        options = make_options(**given)
+        _check_outputs(output, save, input_paths(file, options.start))
+        with terminal.working() as watch:
+            watch(say.READING(), 0, 1)
+            table = read_table(file, options.reading)
+            terminal.prefer(table.language or terminal.language)
+            for path in output:
+                report.check_size(path, table.original_rows, len(table.original))
+            result = Result.of(analyse(table, options, file, watch))
+
+            watch(say.DESCRIBING(), 0, 1)
+            screen = terminal.screen()
+            pieces = analysis_json(result, with_trace) if as_json else None
+            if not as_json:
+                if with_trace:
+                    trace(result, screen)
+                summarise(result, screen)
+
+            # Files come before the text, so that a closed pipe cannot cost them.
+            watch(say.WRITING(), 0, 1)
+            if output:
+                result.write(*output)
+            if save:
+                result.save(save)
+        terminal.show_json(pieces) if pieces else terminal.show(screen)
+        for path in (*output, *filter(None, [save])):
+            terminal.tell(say.WROTE(path=path))
+
+
+def predict(
+    terminal: Terminal, model: str, file: str, output: tuple[str, ...], as_json: bool, **given: Any
+) -> None:
+    with terminal.failing_plainly():
+        saved = load_model(model)
+        terminal.prefer(saved.parts.language)
+        for path in output:
+            report.check_output(path, input_paths(model, file), suffixes=report.ROW_SUFFIXES)
+        with terminal.working() as watch:
+            watch(say.READING(), 0, 1)
+            prediction = saved.predict(file, **given)
+            watch(say.WRITING(), 0, 1)
+            for path in output:
+                prediction.write(path)
+        if as_json:
+            terminal.show_json(assignment_json(prediction))
+        else:
+            screen = terminal.screen()
+            summarise_assignment(prediction, screen)
+            terminal.show(screen)
+        for path in output:
+            terminal.tell(say.WROTE(path=path))
+
+
+def _check_outputs(output: tuple[str, ...], save: str | None, inputs: tuple[Path, ...]) -> None:
+    for path in output:
+        report.check_output(path, inputs)
+    if save is not None:
+        report.check_file(save, inputs)
+        if Path(save).resolve() in [Path(path).resolve() for path in output]:
+            raise InputError(refusals.SAME_OUTPUT(path=save))

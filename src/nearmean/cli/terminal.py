@@ -1,0 +1,91 @@
+"""Standard output and standard error: language, encoding, progress and failure."""
+
+import io
+import json
+import re
+import shutil
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from nearmean.analysis.options import locale_language
+from nearmean.analysis.run import Watcher, unwatched
+from nearmean.api.screen import UNLIMITED, Screen
+from nearmean.kernels.compiling import on_compile
+from nearmean.report.plain import spoken
+from nearmean.wording import InputError, Language, Text, refusals
+from nearmean.wording import terminal as say
+
+
+class Terminal:
+    def __init__(self, asked: str | None) -> None:
+        self._is_fixed = asked in ("zh", "en")
+        self.language: Language = "zh" if asked == "zh" else "en"
+        self.prefer(locale_language())
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(errors="backslashreplace")
+
+    def prefer(self, language: Language) -> None:
+        """Use this language, unless the user chose one or the terminal cannot show it."""
+        if not self._is_fixed:
+            self.language = language if "类".encode(sys.stdout.encoding, "ignore") else "en"
+
+    def screen(self) -> Screen:
+        """Lines are left whole in a pipe or a file, where they may be searched."""
+        is_terminal = sys.stdout.isatty()
+        width = shutil.get_terminal_size().columns if is_terminal else UNLIMITED
+        return Screen(self.language, width, sys.stdout.encoding, styled=is_terminal)
+
+    def show(self, screen: Screen) -> None:
+        self._print([screen.text()])
+
+    def show_json(self, pieces: Iterable[str]) -> None:
+        """JSON is UTF-8, so on any other terminal it keeps to ASCII."""
+        is_utf8 = "é".encode(sys.stdout.encoding, "ignore") == "é".encode()
+        unsafe = re.compile(
+            "[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]" if is_utf8 else "[^\x00-\x7e]+"
+        )
+        self._print(unsafe.sub(lambda found: json.dumps(found[0])[1:-1], piece) for piece in pieces)
+
+    def tell(self, text: Text) -> None:
+        print(spoken(text, self.language), file=sys.stderr, flush=True)
+
+    @contextmanager
+    def failing_plainly(self) -> Iterator[None]:
+        try:
+            yield
+        except (InputError, MemoryError) as error:
+            self.tell(
+                say.ERROR(cause=error.text if isinstance(error, InputError) else refusals.OUT_OF_MEMORY())
+            )
+            sys.exit(1)
+
+    @contextmanager
+    def working(self) -> Iterator[Watcher]:
+        """Say when kernels compile, and show progress if a person is looking."""
+        with on_compile(lambda: self.tell(say.COMPILING())):
+            if not sys.stderr.isatty():
+                yield unwatched
+                return
+            from rich.console import Console
+            from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+
+            columns = (TextColumn("{task.description}"), BarColumn(), TimeElapsedColumn())
+            with Progress(
+                *columns, console=Console(stderr=True), transient=True, redirect_stdout=False
+            ) as bar:
+                task = bar.add_task("")
+                yield lambda text, done, total: bar.update(
+                    task, description=text.render(self.language), completed=done, total=total + 1
+                )
+
+    def _print(self, pieces: Iterable[str]) -> None:
+        try:
+            sys.stdout.writelines(pieces)
+            print(flush=True)
+        except BrokenPipeError:
+            raise  # click ends quietly on this.
+        except OSError as error:
+            sys.stdout = io.StringIO()  # Python would flush the lost text again on exit.
+            raise InputError(refusals.CANNOT_PRINT(cause=error.strerror)) from error

@@ -1,0 +1,106 @@
+"""The commands' help. A line with only \\b keeps click from rewrapping the paragraph after it."""
+
+from nearmean.wording import Phrase
+
+CLUSTER = Phrase(
+    """Cluster the rows of a table with k-means, and explain the clusters.
+
+FILE is delimited text, Excel, OpenDocument, SPSS, Parquet or .npy, or - for standard input.
+
+\b
+  nearmean table.xlsx                       choose k, and say why
+  nearmean table.xlsx -k 3 -o report.html   three clusters, with a report
+  nearmean table.xlsx --scale share         who is alike in habit, not in level
+  nearmean table.xlsx --save model.json     keep the clusters, and then:
+  nearmean predict model.json new.xlsx      assign new rows to them""",
+    """对表格中的样本作 K 均值聚类，并解释各类的特征。
+
+\b
+FILE 可以是分隔文本、Excel、ODS、SPSS、Parquet 或 .npy 文件；- 表示标准输入。
+
+\b
+  nearmean 数据.xlsx                       自动选择类数并说明理由
+  nearmean 数据.xlsx -k 3 -o 报告.docx     分为三类并生成报告
+  nearmean 数据.xlsx --scale share         按结构而非水平分类
+  nearmean 数据.xlsx --save 模型.json      保存模型，然后：
+  nearmean predict 模型.json 新数据.xlsx   将新样本归类""",
+)
+PREDICT = Phrase(
+    "Assign the rows of FILE to the clusters of a MODEL written by --save. Columns are matched by name.",
+    "用 --save 保存的模型 MODEL 对 FILE 中的样本归类，变量按名称对应。",
+)
+HELP = Phrase("Show this help.", "显示本帮助。")
+VERSION = Phrase("Show the version.", "显示版本号。")
+
+OPTIONS = {
+    "k": Phrase(
+        "The number of clusters, or a range to choose from. Default: chosen.", "类数或其范围，默认自动选择。"
+    ),
+    "output": Phrase(
+        "Write .html, .docx, .xlsx, .csv or .parquet; a folder gets the figures. Repeatable.",
+        "输出 .html .docx .xlsx .csv .parquet 文件， 或将图片存入文件夹；可多次使用。",
+    ),
+    "scale": Phrase(
+        "How columns are scaled; share compares proportions. Default: z, or none with cosine.",
+        "标准化方法；share 比较各行的构成。 默认 z，余弦距离下默认 none。",
+    ),
+    "trim": Phrase(
+        "Set aside this share of the farthest rows, such as 0.05.", "剔除最远样本的比例，如 0.05。"
+    ),
+    "lang": Phrase("Default: the table's language, then the locale's.", "输出语言，默认依表格或系统而定。"),
+    "as_json": Phrase("Print the result as JSON.", "以 JSON 格式输出结果。"),
+    "with_trace": Phrase(
+        "Show each iteration's centres, members and error.", "显示每次迭代的中心、成员和误差。"
+    ),
+    "save": Phrase("Write the model, for nearmean predict.", "保存模型，供 nearmean predict 使用。"),
+    "columns": Phrase(
+        "Use exactly these: names, numbers or spans, as in a,b,5..8.", "只使用这些列，如 a,b,5..8。"
+    ),
+    "drop": Phrase("Leave out these columns.", "不使用这些列。"),
+    "name": Phrase("The column that names the rows.", "样本名称所在的列。"),
+    "sheet": Phrase("A sheet's name or number.", "工作表的名称或序号。"),
+    "header": Phrase("The header's row, or its rows, as in 3..4.", "表头所在的行，多行写作 3..4。"),
+    "encoding": Phrase("A text file's encoding, such as gbk.", "文本文件的编码，如 gbk。"),
+    "decimal": Phrase("The decimal mark.", "小数点用句点还是逗号。"),
+    "missing": Phrase(
+        "What to do with blank cells. Default: skip, which measures over the cells present.",
+        "缺失值的处理方法。 默认 skip，即只按非缺失值计算。",
+    ),
+    "keep_totals": Phrase("Keep rows that look like totals.", "保留疑似合计的行。"),
+    "metric": Phrase("Default: euclidean.", "距离，默认欧氏距离。"),
+    "algorithm": Phrase("Default: auto, by the table's shape.", "迭代算法，默认按数据规模选择。"),
+    "init": Phrase(
+        "How the first centres are picked. Default: k-means++.", "初始中心的选法，默认 k-means++。"
+    ),
+    "start_rows": Phrase(
+        "Start from these rows: numbers from 1, or names.", "以这些样本（序号或名称）为初始中心。"
+    ),
+    "start": Phrase(
+        "Start from the centres in this table, in original units.", "从文件读取初始中心（原始单位）。"
+    ),
+    "n_init": Phrase(
+        "Keep the best of this many starts; 1 is one plain run.", "运行次数，取最优；1 表示不再搜索。"
+    ),
+    "refine": Phrase(
+        "The search past a local optimum; a factor multiplies its effort.",
+        "跳出局部最优的搜索；数值为力度倍数。",
+    ),
+    "max_iter": Phrase("The most iterations. Default: 300.", "最大迭代次数，默认 300。"),
+    "tol": Phrase(
+        "Stop when the centres move less than this, as in scikit-learn.", "收敛容差，含义同 scikit-learn。"
+    ),
+    "min_gain": Phrase(
+        "Stop once an iteration lowers the SSE by no more than this.", "误差降幅不超过此值即停止迭代。"
+    ),
+    "seed": Phrase("Default: 0, so runs repeat.", "随机种子，默认 0，结果可重现。"),
+}
+PREDICT_OPTIONS = {
+    "output": Phrase(
+        "Write the rows with their clusters as .csv, .xlsx or .parquet. Repeatable.",
+        "将归类结果写入 .csv .xlsx .parquet 文件。",
+    ),
+    "missing": Phrase(
+        "What to do with blank cells. Default: as the model did.", "缺失值的处理方法，默认与模型一致。"
+    ),
+    "lang": Phrase("Default: the model's language.", "输出语言，默认与模型一致。"),
+}
