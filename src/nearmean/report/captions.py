@@ -11,13 +11,14 @@ def figure_notes(analysis: Analysis, name: str) -> list[Text | None]:
         columns = len(analysis.columns)
         some = say.SOME_COLUMNS(columns=columns, drawn=MOST_COLUMNS) if columns > MOST_COLUMNS else None
         return [say.PROFILE_UNITS(), some]
-    if name == "choice":
-        return [say.CHOSEN(k=analysis.k), analysis.choice and analysis.choice.sample_note]
+    if name == "choice" and analysis.choice:
+        return [say.CHOSEN(k=analysis.k), analysis.choice.sample_note]
     if name == "silhouette":
         found = analysis.diagnostics
         against = say.AGAINST_SAMPLE(rows=found.sample) if found.sample else None
         return [
             say.MEAN_SILHOUETTE(mean=found.mean_silhouette),
+            say.ALONE() if any(cluster.size == 1 for cluster in analysis.clusters) else None,
             against,
             _sampled(analysis, len(analysis.numbers)),
         ]

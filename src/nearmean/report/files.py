@@ -41,9 +41,9 @@ def check_file(path: str | Path, inputs: Iterable[Path] = ()) -> None:
     """Raise InputError unless a file can be written at `path`, and it is none of `inputs`."""
     target = Path(path)
     with explaining_failure(path):
+        if any(_is_part_of(target, source) for source in inputs):
+            raise InputError(outputs.IS_INPUT(path=path))
         if target.exists():
-            if any(source.exists() and target.samefile(source) for source in inputs):
-                raise InputError(outputs.IS_INPUT(path=path))
             if not target.is_file():
                 raise InputError(outputs.NOT_A_FILE(path=path))
             if not os.access(target, os.W_OK):
@@ -80,6 +80,13 @@ def explaining_failure(path: str | Path) -> Iterator[None]:
         yield
     except OSError as error:
         raise InputError(outputs.FAILED(path=path, cause=error.strerror or error)) from error
+
+
+def _is_part_of(target: Path, source: Path) -> bool:
+    """An input may be a folder, whose Parquet files are all read."""
+    if source.is_dir():
+        return kind_of(target) == ".parquet" and source.resolve() in Path(os.path.realpath(target)).parents
+    return source.exists() and target.exists() and target.samefile(source)
 
 
 def _check_folder(folder: Path, path: str | Path) -> None:

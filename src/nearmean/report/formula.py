@@ -41,8 +41,8 @@ def total(index: str, top: str, term: Formula | str) -> Formula:
     )
 
 
-def fenced(inside: Formula | str, fences: str = "()") -> Formula:
-    body, (left, right) = row(inside), fences
+def fenced(inside: Formula | str, left: str = "(", right: str = ")") -> Formula:
+    body = row(inside)
     return Formula(
         f'<mrow><mo stretchy="false">{left}</mo>{body.mathml}<mo stretchy="false">{right}</mo></mrow>',
         f'<m:d><m:dPr><m:begChr m:val="{left}"/><m:endChr m:val="{right}"/></m:dPr>'
@@ -66,6 +66,6 @@ def _token(token: str) -> Formula:
     if subscript:
         return _node("msub", "sSub", e=base, sub=" ".join(subscript))
     tag = "mi" if token.isalpha() else "mn" if token.isdigit() else "mo"
-    upright = '<m:rPr><m:sty m:val="p"/></m:rPr>' if len(token) > 1 else ""
+    upright = "<m:rPr><m:nor/></m:rPr>" if len(token) > 1 else ""
     font = '<w:rPr><w:rFonts w:ascii="Cambria Math" w:hAnsi="Cambria Math"/></w:rPr>'
     return Formula(f"<{tag}>{escape(token)}</{tag}>", f"<m:r>{upright}{font}<m:t>{escape(token)}</m:t></m:r>")

@@ -21,6 +21,7 @@ class Grid:
     header: list[str]
     rows: list[list[str]]
     numeric: list[bool]
+    """Which columns are set flush right."""
 
     @property
     def widths(self) -> list[int]:
@@ -47,8 +48,8 @@ def as_grid(listing: Listing, language: Language) -> Grid:
             for title, cells in zip(listing.header, columns, strict=True)
         ]
         rows = [list(row) for row in zip(*texts, strict=True)]
-    numeric = [not any(isinstance(cell, str | Text) for cell in cells) for cells in columns]
-    numeric[1:] = [True] * (len(numeric) - 1) if listing.key == "spread" else numeric[1:]
+    wordless = [not any(isinstance(cell, str | Text) for cell in cells) for cells in columns]
+    numeric = [at > 0 and (plain or listing.key == "spread") for at, plain in enumerate(wordless)]
     return Grid([spoken(title, language) for title in listing.header], rows, numeric)
 
 

@@ -116,7 +116,7 @@ class _Author:
         variables = self.prose(say.VARIABLES(names=_first_of(list(analysis.table.columns))))
         yield self.section("reading", say.READING(), variables, *self.bullets(analysis.decisions))
         pictures = self.pictures("flowchart", "iterations")
-        yield self.section("method", say.METHOD(), *self.equations(), self.prose(*analysis.method), *pictures)
+        yield self.section("method", say.METHOD(), *self.method(), *pictures)
         members = analysis.listing("membership", most_members)
         yield self.section("members", say.MEMBERSHIP(), self.table(members, len(analysis.numbers)))
         yield self.section("tables", say.MORE_TABLES(), *self.tables(*_FURTHER_TABLES))
@@ -142,12 +142,15 @@ class _Author:
         texts = cluster.label, cluster.sentence, phrase(names=names) if names else ""
         return Portrait(cluster.number, *(spoken(text, self.language) for text in texts))
 
-    def equations(self) -> Iterator[Equation]:
-        for number, (sentences, formula) in enumerate(derivation(self.analysis), 1):
-            pieces = paragraph(sentences, self.language).split("$")
-            yield Equation(
-                [row(piece) if at % 2 else piece for at, piece in enumerate(pieces)], formula, number
-            )
+    def method(self) -> Iterator[Equation | Paragraph]:
+        numbers = count(1)
+        for sentences, formula in derivation(self.analysis):
+            prose = self.prose(*sentences)
+            if formula is None:
+                yield prose
+            else:
+                lead = [row(piece) if at % 2 else piece for at, piece in enumerate(prose.text.split("$"))]
+                yield Equation(lead, formula, next(numbers))
 
     def pictures(self, *names: str) -> Iterator[Picture]:
         for name in names:

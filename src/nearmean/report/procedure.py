@@ -27,7 +27,7 @@ _OBJECTIVE = row("SSE =", total("g = 1", "k", total("i ∈ C_g", "", _SQUARED_DI
 _SUM_OF_MEMBERS = total("i ∈ C_g", "", "z_i")
 _CENTRES = {
     "euclidean": row("c_g =", fraction("1", "n_g"), _SUM_OF_MEMBERS),
-    "cosine": row("c_g =", fraction(_SUM_OF_MEMBERS, fenced(_SUM_OF_MEMBERS, "‖‖"))),
+    "cosine": row("c_g =", fraction(_SUM_OF_MEMBERS, fenced(_SUM_OF_MEMBERS, "‖", "‖"))),
 }
 _SILHOUETTE = row("S_i =", fraction("B_i − A_i", row("max", fenced("A_i , B_i"))))
 
@@ -51,18 +51,20 @@ def stages(analysis: Analysis) -> list[Stage]:
     ]
 
 
-def derivation(analysis: Analysis) -> list[tuple[list[Text], Formula]]:
-    """Paragraphs, each with the formula that ends it. They hold no text of the user's."""
+def derivation(analysis: Analysis) -> list[tuple[list[Text], Formula | None]]:
+    """Paragraphs, with the formula that ends each. Those that have one hold no text of the user's."""
     options, table, scale = analysis.options, analysis.table, analysis.scaling.kind
     notation = say.NOTATION(rows=analysis.n_rows, columns=len(table.columns))
     blanks = [say.FILLED[table.blanks.rule]()] if _had_blanks(analysis) else []
     trimming = [say.TRIMMED(percent=100 * options.trim)] if options.trim else []
     iteration = say.ITERATION.get(options.algorithm, say.ITERATION["lloyd"])
-    steps = [
+    steps: list[tuple[list[Text], Formula | None]] = [
         ([notation, *blanks, say.SCALED[scale]()], _SCALINGS[scale]),
         ([say.DISTANCE[options.metric]()], _DISTANCES[options.metric]),
         ([say.OBJECTIVE(k=analysis.k)], _OBJECTIVE),
         ([*trimming, iteration()], _CENTRES[options.metric]),
+        # The first sentence names the scaling and the metric, which the formulas have already given.
+        (analysis.method[1:], None),
     ]
     return [*steps, ([say.SILHOUETTE()], _SILHOUETTE)] if analysis.k > 1 else steps
 

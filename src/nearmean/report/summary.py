@@ -12,7 +12,7 @@ def source(analysis: Analysis) -> Text:
 
 
 def answer(analysis: Analysis) -> list[Text | None]:
-    return [analysis.headline, analysis.choice and analysis.choice.verdict]
+    return [analysis.headline, analysis.choice.verdict if analysis.choice else None]
 
 
 def reason(analysis: Analysis) -> Text:

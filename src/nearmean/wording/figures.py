@@ -3,17 +3,18 @@
 from nearmean.wording import Phrase
 
 CENTRE = Phrase("Centre (outlined)", "聚类中心（带黑边）")
-TRIMMED = Phrase("Trimmed", "截尾样本")
+TRIMMED = Phrase("Trimmed", "已剔除的样本")
 CLUSTER = Phrase("Cluster", "类别")
 STANDARDISED_CENTRE = Phrase("Standardised centre (0 = overall mean)", "标准化聚类中心（0 为总均值）")
 SILHOUETTE = Phrase("Silhouette", "轮廓系数")
-K = Phrase("Number of clusters, k", "聚类数 k")
-SSE = Phrase("SSE", "误差平方和")
+K = Phrase("Number of clusters, k", "类数 k")
+SSE = Phrase("SSE", "类内平方和")
 SILHOUETTE_UP = Phrase("Silhouette ↑", "平均轮廓系数 ↑")
 CALINSKI_HARABASZ = Phrase("Calinski–Harabasz ↑", "CH 指数 ↑")
 DAVIES_BOULDIN = Phrase("Davies–Bouldin ↓", "DB 指数 ↓")
 GAP = Phrase("Gap statistic ↑", "Gap 统计量 ↑")
 STABILITY = Phrase("Stability ↑", "稳定性 ↑")
+COMPONENT = Phrase("Component {number}", "第{number}主成分")
 DATA = Phrase("Data", "原始数据")
 START = Phrase("Start", "初始中心")
 ASSIGN = Phrase("Iteration {iteration}: assign", "第 {iteration} 次迭代：分配")
@@ -28,7 +29,7 @@ TITLES = {
     "data": Phrase("The rows before clustering", "聚类前的样本分布"),
     "clusters": Phrase("The clusters and their centres", "聚类结果及各类中心"),
     "profiles": Phrase("Cluster profiles", "各类的特征剖面"),
-    "choice": Phrase("Criteria for the number of clusters", "不同聚类数下的评价指标"),
+    "choice": Phrase("Criteria for the number of clusters", "不同类数下的评价指标"),
     "silhouette": Phrase("Silhouette of each row", "各样本的轮廓系数"),
     "iterations": Phrase("The iterations, step by step", "迭代过程"),
     "flowchart": Phrase("The procedure as it ran", "聚类分析流程"),
@@ -65,6 +66,7 @@ MEAN_SILHOUETTE = Phrase(
     "The dashed line is the mean, {mean:.3f}. A row below 0 is nearer, on average, to another cluster.",
     "虚线为平均轮廓系数 {mean:.3f}。系数小于 0 表示该样本平均而言离另一类更近。",
 )
+ALONE = Phrase("A row that is alone in its cluster scores 0.", "单独成类的样本记为 0。")
 AGAINST_SAMPLE = Phrase(
     "Each row is measured against a sample of {rows:,} rows.", "各样本的系数依据 {rows:,} 个参照样本计算。"
 )

@@ -23,7 +23,7 @@ UNIT_LENGTH = Phrase("Scale each row to unit length", "将各样本向量单位�
 K_CHOSEN = Phrase(
     "Compare k = {low} to {high}, and choose k = {k}", "比较 k = {low}～{high} 的结果，选定 k = {k}"
 )
-K_GIVEN = Phrase("Set k = {k}", "给定聚类数 k = {k}")
+K_GIVEN = Phrase("Set k = {k}", "给定类数 k = {k}")
 SEEDING = {
     "k-means++": Phrase(
         "Pick the starting centres by k-means++ (seed {seed})", "用 k-means++ 选取初始中心（随机种子 {seed}）"
@@ -58,7 +58,7 @@ MOVE_ROWS = {
     ),
     "hartigan": Phrase(
         "Take the rows in turn, and move each to where it lowers the SSE most (Hartigan)",
-        "依次将各样本移入使误差平方和下降最多的类（Hartigan 算法）",
+        "依次将各样本移入使类内平方和下降最多的类（Hartigan 算法）",
     ),
 }
 TRIM = Phrase(
@@ -69,11 +69,11 @@ MOVE_AT_ONCE = Phrase("Update the centres after each moved row", "每移动一�
 STOP = {
     "converged": Phrase("No row changed cluster?", "分类结果不再变化？"),
     "tol": Phrase("Change within the tolerance?", "变化已小于收敛阈值？"),
-    "min_gain": Phrase("SSE fell by at most {min_gain}?", "误差平方和降幅 ≤ {min_gain}？"),
+    "min_gain": Phrase("SSE fell by at most {min_gain}?", "类内平方和降幅 ≤ {min_gain}？"),
     "max_iter": Phrase("Reached iteration {max_iter}?", "迭代已达 {max_iter} 次？"),
 }
 BEST_OF = Phrase(
-    "Repeat from {runs} starts, and keep the lowest SSE", "以 {runs} 组初始中心重复计算，取误差平方和最小者"
+    "Repeat from {runs} starts, and keep the lowest SSE", "以 {runs} 组初始中心重复计算，取类内平方和最小者"
 )
 SEARCH = Phrase(
     "Search past the local optimum: swap centres and move single rows", "交换中心并逐个调整样本，搜索更优解"
@@ -81,7 +81,7 @@ SEARCH = Phrase(
 EXACT = Phrase("Find the exact optimum by dynamic programming", "用动态规划求出全局最优解")
 RESULT = Phrase(
     "Result: k = {k}, SSE = {sse}, iterations: {iterations}",
-    "输出结果：{k} 类，误差平方和 {sse}（迭代 {iterations} 次）",
+    "输出结果：{k} 类，类内平方和 {sse}（迭代 {iterations} 次）",
 )
 
 NOTATION = Phrase(
@@ -141,7 +141,7 @@ DISTANCE = {
 }
 OBJECTIVE = Phrase(
     "K-means seeks the $k$ = {k} clusters $C_g$ with the least sum of squared errors:",
-    "K 均值聚类将样本划分为 $k$ = {k} 个类 $C_g$，使类内误差平方和（SSE）最小：",
+    "K 均值聚类将样本划分为 $k$ = {k} 个类 $C_g$，使类内平方和（SSE）最小：",
 )
 TRIMMED = Phrase(
     "The {percent:g}% of rows farthest from their centres were set aside in every iteration, and belong "

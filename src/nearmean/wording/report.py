@@ -8,14 +8,14 @@ SOURCE_SHEET = Phrase("Data: {source}, sheet {sheet}", "数据：{source}，工�
 ANSWER = Phrase("Answer", "主要结论")
 CLUSTERS = Phrase("Clusters", "各类特征")
 FIGURES = Phrase("Figures", "聚类结果图")
-WHY_K = Phrase("Why k = {k}", "聚类数的确定")
+WHY_K = Phrase("Why k = {k}", "类数的确定")
 K_GIVEN = Phrase(
-    "k = {k} was given, and not chosen from the data.", "聚类数 k = {k} 为事先给定，未依据数据选择。"
+    "k = {k} was given, and not chosen from the data.", "类数 k = {k} 为事先给定，未依据数据选择。"
 )
 READING = Phrase("How the table was read", "数据的读取与处理")
 VARIABLES = Phrase("Variables used: {names}.", "参与聚类的变量：{names}。")
 METHOD = Phrase("Method", "分析方法")
-MEMBERSHIP = Phrase("Members", "样本归属")
+MEMBERSHIP = Phrase("Members", "聚类成员")
 MORE_TABLES = Phrase("Further tables", "其他统计表")
 REPRODUCE = Phrase("Reproducing this result", "结果复现")
 MADE_WITH = Phrase(
@@ -63,11 +63,11 @@ SHEETS = {
     "sizes": Phrase("Sizes", "各类规模"),
     "centres": Phrase("Centres", "最终聚类中心"),
     "spread": Phrase("Mean and SD", "均值与标准差"),
-    "k_scores": Phrase("Choosing k", "聚类数评价"),
+    "k_scores": Phrase("Choosing k", "类数评价"),
     "initial_centres": Phrase("Initial centres", "初始聚类中心"),
     "history": Phrase("Iterations", "迭代历史"),
     "centre_distances": Phrase("Centre distances", "中心间距离"),
     "anova": Phrase("ANOVA", "方差分析"),
     "categories": Phrase("Categories", "交叉表"),
-    "membership": Phrase("Membership", "样本归属"),
+    "membership": Phrase("Membership", "聚类成员"),
 }

@@ -17,11 +17,13 @@ from nearmean.report.figures import choice, flowchart, iterations, profiles, sca
 from nearmean.report.figures.style import WIDTH, Pen
 from nearmean.wording import InputError, outputs
 
+__all__ = ["FORMATS", "Gallery", "Pen", "available", "draw"]
+
 FORMATS = ("png", "svg", "pdf")
 _DPI = 300
 # Without dates and random ids, the same run gives the same bytes.
 _METADATA: dict[str, dict[str, Any]] = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
-_FIGURES: dict[str, tuple[Callable[[Pen, Axes], None], Callable[[Analysis], float]]] = {
+_FIGURES: dict[str, tuple[Callable[[Pen, Axes], None], Callable[[Pen], float]]] = {
     "data": (scatter.draw_data, scatter.height),
     "clusters": (scatter.draw_clusters, scatter.height_with_legend),
     "profiles": (profiles.draw, profiles.height),
@@ -42,7 +44,7 @@ def draw(pen: Pen, name: str, ax: Axes | None = None) -> Figure:
         raise InputError(outputs.UNKNOWN_FIGURE(name=name, names=available(pen.analysis)))
     draw_on, height = _FIGURES[name]
     if ax is None:
-        page = Figure(figsize=(WIDTH, height(pen.analysis)), layout="constrained")
+        page = Figure(figsize=(WIDTH, height(pen)), layout="constrained")
         FigureCanvasAgg(page)
         ax = page.add_axes((0, 0, 1, 1)) if name == "flowchart" else page.add_subplot()
     figure = ax.figure.figure

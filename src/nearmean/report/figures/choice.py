@@ -4,7 +4,6 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from nearmean.analysis import Analysis
 from nearmean.report.figures.style import INK, Pen, panels
 from nearmean.wording import figures
 
@@ -19,7 +18,7 @@ _CURVES = {
 _CHOSEN = "#B2182B"
 
 
-def height(analysis: Analysis) -> float:
+def height(pen: Pen) -> float:
     return 3.7
 
 

@@ -3,7 +3,6 @@
 from matplotlib.axes import Axes
 from matplotlib.patches import FancyArrowPatch, FancyBboxPatch, Polygon
 
-from nearmean.analysis import Analysis
 from nearmean.report.figures.style import INK, SIZE, SMALL, WIDTH, Pen
 from nearmean.report.plain import wrapped
 from nearmean.report.procedure import Stage, stages
@@ -15,8 +14,8 @@ _LINE, _PADDING, _ARROW = 12.5, 11.0, 17.0
 _LETTERS = {"end": 60, "step": 60, "loop": 60, "test": 36}
 
 
-def height(analysis: Analysis) -> float:
-    return max(_length(Pen(analysis, language)) for language in ("en", "zh")) / 72
+def height(pen: Pen) -> float:
+    return _length(pen) / 72
 
 
 def draw(pen: Pen, ax: Axes) -> None:
@@ -24,8 +23,8 @@ def draw(pen: Pen, ax: Axes) -> None:
     ax.set(xlim=(-_HALF_CHART, _HALF_CHART), ylim=(length - 2, -2), aspect="equal")
     ax.set_axis_off()
     # The letters shrink with the chart, to fit a caller's axes.
-    across, down = ax.get_position(original=True).size * ax.figure.bbox.size / ax.figure.dpi
-    zoom = min(across / WIDTH, down * 72 / length)
+    room = ax.get_position(original=True).transformed(ax.figure.transSubfigure)
+    zoom = min(room.width / WIDTH, room.height * 72 / length) / ax.figure.dpi
     top = loop_start = 0.0
     for stage in stages(pen.analysis):
         lines, tall = _measured(pen, stage)

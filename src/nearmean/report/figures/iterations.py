@@ -12,8 +12,6 @@ from nearmean.report.figures import scatter
 from nearmean.report.figures.style import INK, SMALL, Pen, panels
 from nearmean.wording import Text, figures
 
-_BETWEEN_START_AND_END = 6
-
 
 @dataclass(frozen=True)
 class _Panel:
@@ -23,21 +21,23 @@ class _Panel:
     """The steps whose centres are joined by lines. The centres of the last are drawn."""
 
 
-def height(analysis: Analysis) -> float:
-    return 0.35 + (1.4 if analysis.projection.kind == "strip" else 1.8) * -(-len(_story(analysis)) // 3)
+def height(pen: Pen) -> float:
+    rows = -(-len(_story(pen.analysis)) // 3)
+    return 0.35 + rows * (1.3 if pen.analysis.projection.kind == "strip" else 1.8)
 
 
 def draw(pen: Pen, ax: Axes) -> None:
     analysis, view, story = pen.analysis, pen.analysis.projection, _story(pen.analysis)
     points = scatter.row_positions(analysis)
     corners = scatter.limits_of_all_steps(analysis)
+    titles = [figures.COMPONENT(number=1), figures.COMPONENT(number=2)] if view.explained else view.axes
     for position, (place, panel) in enumerate(zip(panels(ax, len(story)), story, strict=True)):
-        lowest, leftmost = position + 3 >= len(story), position % 3 == 0
-        x = pen.say(view.axes[0], 32) if lowest else ""
-        y = pen.say(view.axes[1], 28) if leftmost and view.kind != "strip" else ""
+        lowest, leftmost = position // 3 == (len(story) - 1) // 3, position % 3 == 0
+        x = pen.say(titles[0], 32) if lowest else ""
+        y = pen.say(titles[1], 28) if leftmost and view.kind != "strip" else ""
         pen.frame(place, x, y, SMALL)
         pen.letter(place, position, panel.title)
-        place.locator_params(axis="x", nbins=4 if np.abs(corners[:, 0]).max() < 1e5 else 3)
+        place.locator_params(axis="x", nbins=5 if np.abs(corners[:, 0]).max() < 1e4 else 3)
         place.tick_params(labelbottom=lowest, labelleft=leftmost)
         scatter.draw_dots(place, points, panel.numbers, 0.65 * scatter.dot_size(len(points)))
         _draw_path(place, panel.path)
@@ -48,16 +48,18 @@ def _story(analysis: Analysis) -> list[_Panel]:
     frames = analysis.projection.frames
     searched = frames[-1].kind == "search"
     lloyd = frames[:-1] if searched else frames
-    in_full = lloyd if 2 * (len(lloyd) - 1) <= _BETWEEN_START_AND_END else lloyd[:3]
+    # As many iterations are drawn in both their halves as will fill the rows of three panels.
+    in_full = lloyd[: 1 + {2: 1, 3: 3}.get(len(lloyd) - 1, 2)]
     story = [_Panel(figures.DATA(), None, []), _Panel(figures.START(), None, frames[:1])]
     for before, after in pairwise(in_full):
         story.append(_Panel(figures.ASSIGN(iteration=after.iteration), after.numbers, [before]))
         story.append(_Panel(figures.MOVE(iteration=after.iteration), after.numbers, [before, after]))
-    if len(in_full) < len(lloyd):
-        last = len(lloyd) - 1
-        for step in sorted({(last + 3) // 2, last} if searched else {(last + 5) // 3, (2 * last + 2) // 3}):
-            title = figures.ITERATION(iteration=lloyd[step].iteration)
-            story.append(_Panel(title, lloyd[step].numbers, lloyd[: step + 1]))
+    later = lloyd[len(in_full) :]
+    if len(later) > 2:
+        later = [later[len(later) // 3], later[-1] if searched else later[2 * len(later) // 3]]
+    for frame in later:
+        title = figures.ITERATION(iteration=frame.iteration)
+        story.append(_Panel(title, frame.numbers, lloyd[: frame.iteration + 1]))
     return [
         *story,
         _Panel(figures.END_OF_SEARCH() if searched else figures.END(), frames[-1].numbers, frames),

@@ -43,16 +43,16 @@ class Names(Artist):
             artist.set_in_layout(False)
 
     def draw(self, renderer: RendererBase) -> None:
-        ax, pixels = self._ax, float(renderer.points_to_pixels(1.0))
-        geometry = (*np.round(ax.bbox.size / pixels), *ax.viewLim.extents)
+        ax, pixels = self._ax, np.asarray(renderer.points_to_pixels(1.0))
+        geometry = (*np.round(np.array(ax.bbox.size) / pixels), *ax.viewLim.extents)
         if geometry == self._placed_for:
             return
         self._placed_for = geometry
         for text in self.texts:
             text.set_visible(True)
-        sizes = np.array([text.get_window_extent(renderer).size for text in self.texts]) / pixels + 1.5
+        sizes = np.array([text.get_window_extent(renderer).size for text in self.texts]) / pixels + 2
         dots = ax.transData.transform(self._dots) / pixels
-        boxes, leaders = arrange(dots, self._radii, sizes, ax.bbox.extents / pixels)
+        boxes, leaders = arrange(dots, self._radii, sizes, np.array(ax.bbox.extents) / pixels)
         to_data = ax.transData.inverted().transform
         for text, box in zip(self.texts, boxes, strict=True):
             text.set(position=tuple(to_data((box[:2] + box[2:]) / 2 * pixels)), visible=np.isfinite(box[0]))
@@ -67,22 +67,26 @@ def arrange(dots: Floats, radii: Floats, sizes: Floats, frame: Floats) -> tuple[
     spots = np.hstack([dots - radii[:, None], dots + radii[:, None]])
     apart = np.linalg.norm(dots[:count, None] - dots, axis=2)
     crowded_first = np.argsort(-np.exp(-apart / 25).sum(axis=1), kind="stable")
+    # A row that lies under another mark, such as its centre's, is named as if the two were one.
+    covered = apart < radii / 3
+    reach = np.where(covered, radii + apart, 0).max(axis=1)
     for name in np.tile(crowded_first, _PASSES):
         boxes[name] = leaders[name] = np.nan
-        anchors = dots[name] + _DIRECTIONS * (radii[name] + 1 + _GAP)[:, None]
+        anchors = dots[name] + _DIRECTIONS * (reach[name] + 1 + _GAP)[:, None]
         middles = anchors + np.clip(_DIRECTIONS * 1.5, -1, 1) * sizes[name] / 2
         tried = np.hstack([middles - sizes[name] / 2, middles + sizes[name] / 2])
-        others = np.delete(spots, name, axis=0)
+        others = spots[~covered[name]]
         inside = (tried[:, :2] >= frame[:2]).all(axis=1) & (tried[:, 2:] <= frame[2:]).all(axis=1)
         free = np.flatnonzero(inside & ~_overlap(tried, np.vstack([others, boxes])).any(axis=1))
         if not len(free):
             continue
         tried, lines = tried[free], np.hstack([np.tile(dots[name], (len(free), 1)), anchors[free]])
         # A name with no line must be plainly nearer to its own dot than to any other.
-        led = (_GAP[free] > 0) | _overlap(tried + np.array([-3, -3, 3, 3]), others).any(axis=1)
+        crowding = _overlap(tried + np.array([-4, -3, 4, 3]), others).any(axis=1)
+        led = (_GAP[free] > 0) | crowding
         cost = (
             _GAP[free]
-            + 12 * (led & (_GAP[free] == 0))
+            + 14 * crowding
             + 2 * np.abs(_DIRECTIONS[free, 1])
             + 150 * (_crossing(lines, boxes).sum(axis=1) + _crossing(leaders, tried).sum(axis=0))
             + 8 * _crossing(lines, others).sum(axis=1)

@@ -5,38 +5,62 @@ from matplotlib.axes import Axes
 
 from nearmean.analysis import Analysis
 from nearmean.kernels.arrays import Floats, Indices
-from nearmean.report.figures.style import FAINT, GREY, INK, SMALL, Pen, legend_height, mark
-from nearmean.report.plain import display_width
+from nearmean.report.figures.style import FAINT, GREY, INK, ROOM, SMALL, Pen, mark
+from nearmean.report.plain import display_width, shortened, wrapped
 from nearmean.wording import figures
 
 MOST_COLUMNS = 32
 MOST_AS_LINES = 5
 _MOST_WITH_NUMBERS = 14
 _DEEPEST_COLOUR = 3.0
+_NAME_WIDTH, _MOST_ON_TWO_LINES = 42, 22
 
 
-def height(analysis: Analysis) -> float:
-    columns = min(len(analysis.columns), MOST_COLUMNS)
-    top = legend_height(analysis) if analysis.k <= MOST_AS_LINES else 0.1
-    return 0.85 + top + float(np.interp(columns, [1, 8, MOST_COLUMNS], [0.5, 2.1, 5.6]))
+def height(pen: Pen) -> float:
+    names = _names(pen)
+    pitch = (
+        0.29 if any("\n" in name for name in names) else float(np.interp(len(names), [8, 32], [0.26, 0.175]))
+    )
+    return (
+        0.95
+        + pitch * len(names)
+        + (pen.legend_height(_room(names)) if pen.analysis.k <= MOST_AS_LINES else 0)
+    )
 
 
 def draw(pen: Pen, ax: Axes) -> None:
-    profiles = np.array([cluster.profile for cluster in pen.analysis.clusters])
-    shown = _most_telling(profiles)
-    names = [pen.say(pen.analysis.columns[column].name, 36) for column in shown]
+    names, profiles = _names(pen), _profiles(pen.analysis)[:, _most_telling(pen.analysis)]
     if pen.analysis.k <= MOST_AS_LINES:
-        _draw_lines(pen, ax, profiles[:, shown])
-        pen.legend(ax, room=90 - max(map(display_width, names)))
+        _draw_lines(pen, ax, profiles)
+        pen.legend(ax, room=_room(names))
     else:
-        _draw_heat_map(pen, ax, profiles[:, shown])
-    ax.set_yticks(range(len(shown)), names, **pen.font(SMALL))
+        _draw_heat_map(pen, ax, profiles)
+    ax.set_yticks(range(len(names)), names, linespacing=1.0, **pen.font(SMALL))
     ax.tick_params(axis="y", length=0)
 
 
-def _most_telling(profiles: Floats) -> Indices:
+def _profiles(analysis: Analysis) -> Floats:
+    return np.array([cluster.profile for cluster in analysis.clusters])
+
+
+def _names(pen: Pen) -> list[str]:
+    names = [pen.say(pen.analysis.table.columns[column]) for column in _most_telling(pen.analysis)]
+    if len(names) > _MOST_ON_TWO_LINES:
+        return [shortened(name, _NAME_WIDTH) for name in names]
+    firsts = [wrapped(name, _NAME_WIDTH)[0] for name in names]
+    return [
+        f"{shortened(first, _NAME_WIDTH)}\n{shortened(name[len(first) :].strip(), _NAME_WIDTH)}".strip()
+        for name, first in zip(names, firsts, strict=True)
+    ]
+
+
+def _room(names: list[str]) -> int:
+    return ROOM - max(display_width(line) for name in names for line in name.split("\n"))
+
+
+def _most_telling(analysis: Analysis) -> Indices:
     """The columns in which the centres lie furthest apart, in the table's order."""
-    return np.sort(np.argsort(-np.ptp(profiles, axis=0), kind="stable")[:MOST_COLUMNS])
+    return np.sort(np.argsort(-np.ptp(_profiles(analysis), axis=0), kind="stable")[:MOST_COLUMNS])
 
 
 def _draw_lines(pen: Pen, ax: Axes, profiles: Floats) -> None:
@@ -47,7 +71,7 @@ def _draw_lines(pen: Pen, ax: Axes, profiles: Floats) -> None:
     ax.grid(axis="y", color=FAINT, linewidth=0.5)
     ax.axvline(0, color=GREY, linewidth=0.7, linestyle=(0, (4, 3)))
     for number, profile in enumerate(profiles, 1):
-        ax.plot(profile, range(columns), **mark(number, 5.5) | {"linestyle": "-", "linewidth": 1.1})
+        ax.plot(profile, range(columns), **mark(number, 5.5, linestyle="-", linewidth=1.1))
     ax.set_ylim(columns - 0.5, -0.5)
 
 
@@ -71,6 +95,6 @@ def _draw_heat_map(pen: Pen, ax: Axes, profiles: Floats) -> None:
         scale.ax.tick_params(labelsize=SMALL, labelfontfamily=pen.font()["fontproperties"].get_family())
         return
     for (cluster, column), value in np.ndenumerate(profiles):
-        look = pen.font(SMALL if k < 10 else SMALL - 1) | {"color": "white" if abs(value) > 1.7 else INK}
+        look = pen.font(SMALL if k < 10 else SMALL - 1, color="white" if abs(value) > 1.7 else INK)
         figure = f"{round(value, 1) + 0.0:.1f}".replace("-", "−")
         ax.text(cluster + 1, column, figure, ha="center", va="center_baseline", in_layout=False, **look)

@@ -5,31 +5,34 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
-from matplotlib.patheffects import withStroke
 
 from nearmean.analysis import Analysis
 from nearmean.kernels.arrays import Floats, Indices
 from nearmean.report.figures.names import Names
-from nearmean.report.figures.style import GREY, INK, SMALL, Pen, legend_height, mark
+from nearmean.report.figures.style import GREY, SMALL, Pen, colour, mark
 from nearmean.wording import figures
 
 MOST_NAMED = 60
 MOST_AS_VECTORS = 400
 _MOST_NUMBERED = 40
-_CENTRE_SIZE = 9.5
+_OUTLINE = {"markeredgecolor": "black", "markeredgewidth": 0.8}
+_BACKING = {"boxstyle": "round,pad=0.1", "facecolor": "white", "linewidth": 0, "alpha": 0.85}
 
 
 def is_named(analysis: Analysis) -> bool:
     return analysis.row_names is not None and analysis.n_rows <= MOST_NAMED
 
 
-def height(analysis: Analysis) -> float:
-    base = 2.2 if analysis.projection.kind == "strip" else 3.4
-    return base + (0.022 * analysis.n_rows if is_named(analysis) else 0)
+def height(pen: Pen) -> float:
+    analysis = pen.analysis
+    base = 2.0 if analysis.projection.kind == "strip" else 3.4
+    if is_named(analysis):
+        return base + 0.3 + 0.045 * max(analysis.n_rows - 32, 0)
+    return base + 0.07 * min(analysis.k, 12)
 
 
-def height_with_legend(analysis: Analysis) -> float:
-    return height(analysis) + legend_height(analysis)
+def height_with_legend(pen: Pen) -> float:
+    return height(pen) + pen.legend_height()
 
 
 def row_positions(analysis: Analysis) -> Floats:
@@ -67,20 +70,20 @@ def dot_size(rows: int) -> float:
 def draw_dots(ax: Axes, points: Floats, numbers: Indices | None, size: float) -> None:
     """Rows in their clusters' marks, the largest cluster lowest; all grey where `numbers` is None."""
     many = len(points) > MOST_AS_VECTORS
-    look: dict[str, Any] = {"rasterized": many, "alpha": 0.7 if many else 0.9, "zorder": 2}
+    look: dict[str, Any] = {"rasterized": many, "alpha": 0.55 if many else 1.0, "zorder": 2}
     if numbers is None:
-        ax.plot(*points.T, **mark(0, size) | {"marker": "o"}, **look)
+        ax.plot(*points.T, **mark(0, size, marker="o"), **look)
         return
     present, counts = np.unique(numbers, return_counts=True)
     for number in present[np.argsort(-counts, kind="stable")]:
         ax.plot(*points[numbers == number].T, **mark(number, size), **look)
 
 
-def draw_centres(ax: Axes, centres: Floats, size: float) -> None:
+def draw_centres(ax: Axes, centres: Floats, size: float, pale: bool = False) -> None:
+    """`pale` centres lie behind the rows, so that they hide none of a few."""
     for number, centre in enumerate(centres, 1):
-        ax.plot(
-            *centre, **mark(number, size) | {"markeredgewidth": size / 9}, markeredgecolor="black", zorder=4
-        )
+        fill = colour(number), 0.25 if pale else 1
+        ax.plot(*centre, **mark(number, size, markerfacecolor=fill, zorder=1.8 if pale else 4, **_OUTLINE))
 
 
 def set_view(ax: Axes, analysis: Analysis, corners: Floats) -> None:
@@ -101,22 +104,22 @@ def draw_clusters(pen: Pen, ax: Axes) -> None:
     numbers = analysis.numbers[view.rows]
     points, size = _draw_rows(pen, ax, numbers)
     centres = centre_positions(view.centres)
-    draw_centres(ax, centres, _CENTRE_SIZE)
+    few = len(points) <= MOST_NAMED
+    centre_size = 11.0 if few else 8.0
+    draw_centres(ax, centres, centre_size, pale=few)
     for cut in () if view.cuts is None else view.cuts:
         ax.axvline(cut, color=GREY, linewidth=0.7, linestyle=(0, (4, 3)), zorder=1)
 
-    font = pen.font(SMALL) | {"path_effects": [withStroke(linewidth=2.2, foreground="white")]}
-    radii = np.full(analysis.k, _CENTRE_SIZE * 0.6)
+    font = pen.font(SMALL, bbox=_BACKING)
+    radii = np.full(analysis.k, centre_size * 0.55)
     if is_named(analysis):
         radii = np.concatenate([np.full(len(points), size / 2), radii])
-        # Only a strip's cuts run behind names; elsewhere the names stay text that a PDF can search.
-        font = pen.font(SMALL) if view.cuts is None else font
         Names(ax, np.vstack([points, centres]), radii, _names(pen), font)
     elif analysis.k <= _MOST_NUMBERED:
-        Names(ax, centres, radii, [str(cluster.number) for cluster in analysis.clusters], font | pen.font())
+        Names(ax, centres, radii, [str(cluster.number) for cluster in analysis.clusters], font)
 
-    outline = {"marker": "o", "markerfacecolor": "white", "markeredgewidth": 1.1, "color": INK}
-    keys = [Line2D([], [], label=pen.say(figures.CENTRE()), **mark(0, 7) | outline)]
+    outlined = mark(0, 7, marker="o", markerfacecolor="white", **_OUTLINE)
+    keys = [Line2D([], [], label=pen.say(figures.CENTRE()), **outlined)]
     if (numbers == 0).any():
         keys.append(Line2D([], [], label=pen.say(figures.TRIMMED()), **mark(0, 7)))
     pen.legend(ax, keys)

@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from nearmean.analysis import Analysis
-from nearmean.report.figures.style import FAINT, INK, SMALL, Pen, colour, legend_height, mark
+from nearmean.report.figures.style import FAINT, INK, ROOM, SMALL, Pen, colour, mark
 from nearmean.report.plain import display_width
 from nearmean.wording import figures
 
@@ -17,10 +17,11 @@ def _is_named(analysis: Analysis) -> bool:
     return analysis.row_names is not None and analysis.n_rows <= _MOST_NAMED
 
 
-def height(analysis: Analysis) -> float:
+def height(pen: Pen) -> float:
+    analysis = pen.analysis
     if _is_named(analysis):
-        return 0.7 + legend_height(analysis) + 0.135 * (analysis.n_rows + analysis.k / 2)
-    return 2.7 + legend_height(analysis) + 0.12 * min(analysis.k, _MOST_TICKS)
+        return 0.7 + pen.legend_height() + 0.135 * (analysis.n_rows + analysis.k / 2)
+    return 2.7 + pen.legend_height() + 0.12 * min(analysis.k, _MOST_TICKS)
 
 
 def draw(pen: Pen, ax: Axes) -> None:
@@ -52,4 +53,4 @@ def draw(pen: Pen, ax: Axes) -> None:
     ax.set_yticks(list(ticks), list(ticks.values()), **pen.font(SMALL))
     ax.tick_params(axis="y", length=0)
     ax.spines["left"].set_visible(False)
-    pen.legend(ax, room=88 - max(map(display_width, ticks.values())))
+    pen.legend(ax, room=ROOM - max(map(display_width, ticks.values())))

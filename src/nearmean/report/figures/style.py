@@ -15,7 +15,7 @@ from matplotlib.ticker import MaxNLocator
 
 from nearmean.analysis import Analysis
 from nearmean.report.plain import display_width, shortened, spoken
-from nearmean.wording import Language, Text
+from nearmean.wording import Language, Text, listings
 
 WIDTH = 6.3
 """Inches: the text width of an A4 page, so that type prints at its stated size."""
@@ -28,7 +28,9 @@ COLOURS = (
 )  # fmt: skip
 # One more than the colours, so that no pair repeats before cluster 157.
 MARKERS = ("o", "s", "^", "D", "v", "P", "X", "<", ">", "p", "*", "h", "d")
-MOST_IN_LEGEND = 24
+ROOM = 96
+"""Small Latin letters across the axes of a figure."""
+_MOST_IN_LEGEND, _MOST_LEGEND_LINES, _KEY = 24, 5, 5
 _CHINESE, _EUROPEAN = "nearmean Noto Sans SC", "DejaVu Sans"
 
 
@@ -40,7 +42,7 @@ def marker(number: int) -> str:
     return MARKERS[(number - 1) % len(MARKERS)] if number else "."
 
 
-def mark(number: int, size: float) -> dict[str, Any]:
+def mark(number: int, size: float, **changes: object) -> dict[str, Any]:
     """Keywords of `Axes.plot` for a cluster's marker, evened out so that all shapes look as large."""
     growth = {"*": 1.5, "s": 0.9, "D": 0.85, "P": 1.15, "X": 1.15, "p": 1.15}.get(marker(number), 1.0)
     return {
@@ -49,6 +51,7 @@ def mark(number: int, size: float) -> dict[str, Any]:
         "markersize": size * growth,
         "markeredgewidth": 0,
         "linestyle": "none",
+        **changes,
     }
 
 
@@ -78,10 +81,10 @@ class Pen:
         said = spoken(text, self.language)
         return said if width is None else shortened(said, width)
 
-    def font(self, size: float = SIZE) -> dict[str, Any]:
+    def font(self, size: float = SIZE, **changes: object) -> dict[str, Any]:
         """Keywords for any text. A name with dollar signs is not mathematics."""
         face = FontProperties(family=self._families, size=size, weight="normal", style="normal")
-        return {"fontproperties": face, "parse_math": False, "usetex": False, "color": INK}
+        return {"fontproperties": face, "parse_math": False, "usetex": False, "color": INK, **changes}
 
     def frame(self, ax: Axes, x: Text | str = "", y: Text | str = "", size: float = SIZE) -> None:
         ax.spines[["top", "right"]].set_visible(False)
@@ -97,34 +100,39 @@ class Pen:
     def letter(self, ax: Axes, position: int, title: Text) -> None:
         ax.set_title(f"({chr(ord('a') + position)}) {self.say(title)}", loc="left", pad=4, **self.font())
 
-    def legend(self, ax: Axes, extra: Sequence[Line2D] = (), room: int = 88) -> None:
+    def legend(self, ax: Axes, extra: Sequence[Line2D] = (), room: int = ROOM) -> None:
         """The clusters above the axes, in as many columns as `room` Latin letters allow."""
-        handles = [*self._cluster_handles(), *extra]
+        labels = self._legend_labels(room)
+        handles = [*(Line2D([], [], **mark(number + 1, 6)) for number in range(len(labels))), *extra]
+        labels += [str(handle.get_label()) for handle in extra]
         if not handles:
             return
-        labels = [shortened(str(handle.get_label()), room // 2 - 4) for handle in handles]
-        widths = [display_width(label) + 5 for label in labels]
-        columns = len(labels) if sum(widths) <= room else max(2, room // max(widths))
         legend = ax.legend(
-            handles, labels, loc="lower left", bbox_to_anchor=(0, 1), ncols=columns, frameon=False,
+            handles, labels, loc="lower left", bbox_to_anchor=(0, 1), ncols=_columns(labels, room),
             prop=self.font(SMALL)["fontproperties"], handlelength=1, handletextpad=0.4, columnspacing=1.2,
-            borderaxespad=0.2, borderpad=0.2, labelspacing=0.35,
+            borderaxespad=0.2, borderpad=0.2, labelspacing=0.35, frameon=False,
         )  # fmt: skip
         for text in legend.get_texts():
             text.set(**self.font(SMALL))
 
-    def _cluster_handles(self) -> list[Line2D]:
-        if self.analysis.k > MOST_IN_LEGEND:
-            return []
-        return [
-            Line2D([], [], label=self.say(cluster.label), **mark(cluster.number, 6))
-            for cluster in self.analysis.clusters
-        ]
+    def legend_height(self, room: int = ROOM) -> float:
+        """In inches."""
+        labels = self._legend_labels(room)
+        return 0.1 + 0.16 * len(labels) / _columns(labels, room) if labels else 0.1
+
+    def _legend_labels(self, room: int) -> list[str]:
+        """The clusters' names, or only their numbers: a name that is cut short can mislead."""
+        clusters = self.analysis.clusters if self.analysis.k <= _MOST_IN_LEGEND else []
+        names = [self.say(cluster.label) for cluster in clusters]
+        fit = all(display_width(name) + _KEY <= room for name in names)
+        if fit and len(names) <= _MOST_LEGEND_LINES * _columns(names, room):
+            return names
+        return [self.say(listings.CLUSTER_NUMBER(number=cluster.number)) for cluster in clusters]
 
 
-def legend_height(analysis: Analysis) -> float:
-    """Inches that the legend takes at most."""
-    return 0.085 * (analysis.k + 2) if analysis.k <= MOST_IN_LEGEND else 0.2
+def _columns(labels: list[str], room: int) -> int:
+    widths = [display_width(label) + _KEY for label in labels]
+    return len(labels) if sum(widths) <= room else max(1, room // max(widths))
 
 
 def panels(ax: Axes, count: int, columns: int = 3) -> list[Axes]:

@@ -7,12 +7,14 @@ from typing import Any
 import numpy as np
 from jinja2 import Environment, StrictUndefined
 from matplotlib.markers import MarkerStyle
+from matplotlib.transforms import Affine2D
 
 from nearmean.analysis import Frame, format_numbers
 from nearmean.analysis.history import step_title
 from nearmean.kernels.arrays import Floats
 from nearmean.report import summary
 from nearmean.report.figures import Gallery, Pen, scatter, style
+from nearmean.report.grids import Grid
 from nearmean.report.outline import outline
 from nearmean.wording import figures
 from nearmean.wording import report as say
@@ -42,15 +44,22 @@ def render(gallery: Gallery) -> str:
         size=lambda name: (gallery.figure(name).get_size_inches() * 96).round().astype(int).tolist(),
         placement=lambda name: _placement(gallery, name),
         kind=lambda block: type(block).__name__,
+        column_classes=_column_classes,
         tell=pen.say,
         say=say,
     )
 
 
+def _column_classes(grid: Grid) -> list[str]:
+    """Numbers, short text that stays on one line, and long text that wraps."""
+    columns = zip(grid.numeric, grid.widths, strict=True)
+    return ["n" if numeric else "long" if width > 20 else "t" for numeric, width in columns]
+
+
 def _mark(number: int) -> dict[str, str]:
     """The figures' marker as an SVG path of unit size. Curves are enlarged before they are cut into lines."""
     shape = MarkerStyle(style.marker(number))
-    [corners] = shape.get_path().to_polygons(shape.get_transform().frozen().scale(30, -30))
+    [corners] = shape.get_path().to_polygons(shape.get_transform() + Affine2D().scale(30, -30))
     corners = corners * style.mark(number, 1)["markersize"] / 30
     return {
         "colour": style.colour(number),

@@ -1,6 +1,7 @@
 """The parts of a Word file for which python-docx has no call: three-line tables, fields and equations."""
 
 from html import escape
+from itertools import pairwise
 from typing import Any
 
 from docx.oxml import parse_xml
@@ -32,14 +33,19 @@ def three_line_table(grid: Grid, style: str, noted: bool) -> Any:
     """`style` is that of its paragraphs. A table that is `noted` keeps its last row with the note."""
     letters = grid.widths
     widths = [TEXT_WIDTH * each // sum(letters) for each in letters]
+    # Text that follows a number is indented, or the two would read as one.
+    placings = [
+        _aligned("right") if numeric else '<w:ind w:left="160"/>' * after_number + _aligned("left")
+        for after_number, numeric in pairwise([False, *grid.numeric])
+    ]
     rows = []
     for at, texts in enumerate([grid.header, *grid.rows]):
         kept = noted if at == len(grid.rows) else at < 2 or len(grid.rows) <= _KEPT_ON_ONE_PAGE
         look = f'<w:pStyle w:val="{style}"/>{"<w:keepNext/>" * kept}'
         rule = '<w:tcBorders><w:bottom w:val="single" w:sz="6"/></w:tcBorders>' * (at == 0)
         cells = [
-            _cell(width, _run(text), look + _aligned("right" if numeric else "left"), rule)
-            for text, width, numeric in zip(texts, widths, grid.numeric, strict=True)
+            _cell(width, _run(text), look + placing, rule)
+            for text, width, placing in zip(texts, widths, placings, strict=True)
         ]
         rows.append(
             f"<w:tr><w:trPr><w:cantSplit/>{'<w:tblHeader/>' * (at == 0)}</w:trPr>{''.join(cells)}</w:tr>"
@@ -59,7 +65,10 @@ def numbered_equation(formula: Formula, number: int) -> Any:
         f"<m:oMathPara><m:oMath>{formula.omml}</m:oMath></m:oMathPara>",
         _run("(") + _field(r"SEQ Equation \* ARABIC", number) + _run(")"),
     ]
-    cells = map(_cell, widths, contents, map(_aligned, ("left", "center", "right")))
+    looks = [
+        '<w:spacing w:before="40" w:after="140"/>' + _aligned(side) for side in ("left", "center", "right")
+    ]
+    cells = map(_cell, widths, contents, looks)
     return _table(widths, f"<w:tr>{''.join(cells)}</w:tr>")
 
 

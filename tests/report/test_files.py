@@ -1,0 +1,86 @@
+import os
+import subprocess
+import sys
+
+import pytest
+
+from nearmean import report
+from nearmean.wording import InputError
+
+
+@pytest.mark.parametrize(
+    ("path", "cause"),
+    [
+        ("r.pptx", "must end in"),
+        ("", "must end in"),
+        ("absent/r.html", "no folder"),
+        ("absent/figures/", "no folder"),
+        ("data.csv", "an input"),
+        ("link.csv", "an input"),
+        ("twin.csv", "an input"),
+        ("parts/labels.parquet", "an input"),
+        ("data.csv/", "not a folder"),
+        ("folder.html", "not an ordinary file"),
+        ("x" * 300 + ".html", "too long"),
+    ],
+)
+def test_a_bad_path_is_refused_with_its_cause(tmp_path, monkeypatch, path, cause):
+    monkeypatch.chdir(tmp_path)
+    source = tmp_path / "data.csv"
+    source.write_text("1,2")
+    os.symlink(source, "link.csv")
+    os.link(source, "twin.csv")
+    os.mkdir("folder.html")
+    os.mkdir("parts")
+    with pytest.raises(InputError, match=cause) as refusal:
+        report.check_output(path, [source, tmp_path / "parts"])
+    assert path in refusal.value.text.render("zh")
+
+
+@pytest.mark.parametrize("name", ["r.HTML", "报告.docx", "figures", "v1.2/"])
+def test_checking_a_good_path_leaves_nothing_behind(tmp_path, name):
+    report.check_output(f"{tmp_path}/{name}")
+    assert not list(tmp_path.iterdir())
+
+
+def test_only_a_workbook_has_a_limit_on_its_size():
+    report.check_size("r.xlsx", 2**20 - 1, 2**14 - 2)
+    report.check_size("r.csv", 10**9, 10**5)
+    for rows, columns in [(2**20, 3), (3, 2**14 - 1)]:
+        with pytest.raises(InputError, match="1,048,576 rows and 16,384 columns"):
+            report.check_size("r.xlsx", rows, columns)
+
+
+@pytest.mark.parametrize(
+    ("fault", "seen"), [(KeyboardInterrupt(), KeyboardInterrupt), (OSError(28, "No space"), InputError)]
+)
+def test_a_failed_write_keeps_the_old_file(tmp_path, fault, seen):
+    path = tmp_path / "r.html"
+    path.write_text("old")
+    with pytest.raises(seen), report.whole_file(path) as draft:
+        draft.write_text("half")
+        raise fault
+    assert [(file, file.read_text()) for file in tmp_path.iterdir()] == [(path, "old")]
+
+
+def test_a_replaced_file_keeps_its_permissions_and_its_links(tmp_path):
+    path, link = tmp_path / "private.csv", tmp_path / "link.csv"
+    path.touch(0o600)
+    link.symlink_to(path)
+    with report.whole_file(link) as draft:
+        draft.write_text("new")
+    assert (path.read_text(), path.stat().st_mode & 0o777, link.is_symlink()) == ("new", 0o600, True)
+
+
+def test_nothing_is_written_when_one_path_is_the_input(towns, tmp_path):
+    before = towns.path.read_bytes()
+    with pytest.raises(InputError, match="an input"):
+        report.write_all(towns, [tmp_path / "r.parquet", towns.path])
+    assert towns.path.read_bytes() == before
+    assert not list(tmp_path.iterdir())
+
+
+def test_importing_the_package_loads_no_format_library():
+    heavy = {"matplotlib", "docx", "jinja2", "xlsxwriter"}
+    code = f"import sys, nearmean.report; print(*{heavy} & set(sys.modules))"
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True, check=True).stdout.strip() == b""

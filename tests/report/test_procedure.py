@@ -1,0 +1,41 @@
+"""The flowchart and the method follow the run's real settings."""
+
+import pytest
+
+from nearmean.report.plain import paragraph
+from nearmean.report.procedure import derivation, stages
+
+RUNS = [
+    ({}, ["z-scores", "Set k = 3", "k-means++ (seed 0)", "Search past"], ["sample standard deviation"]),
+    ({"scale": "none", "n_init": 1}, ["!z-scores", "!Search", "!Repeat"], ["original units"]),
+    ({"scale": "minmax", "n_init": 4, "seed": 7}, ["0 to 1", "Repeat from 4", "seed 7"], ["best of 4"]),
+    ({"scale": "robust", "trim": 0.07}, ["median", "Set aside the 7%"], ["interquartile", "7% of rows"]),
+    ({"scale": "log", "init": "farthest"}, ["logarithms", "farthest-first"], ["Logarithms"]),
+    ({"scale": "share", "algorithm": "hartigan"}, ["proportions", "after each moved row"], ["Hartigan"]),
+    ({"metric": "cosine"}, ["unit length", "(cosine)"], ["angle"]),
+    ({"k": None, "start_rows": ("1", "4", "7"), "max_iter": 1}, ["given centres", "iteration 1?"], ["limit"]),
+    ({"k": range(2, 5)}, ["Compare k = 2 to 4"], ["silhouette"]),
+    ({"k": 1}, ["Set k = 1"], ["!silhouette"]),
+]
+
+
+@pytest.mark.parametrize(("options", "boxes", "prose"), RUNS)
+def test_they_say_what_ran(analysed, blobs, options, boxes, prose):
+    analysis = analysed("run", list("abc"), blobs(30, 3, 3), **{"k": 3} | options)
+    chart = [stage.text for stage in stages(analysis)]
+    method = [sentence for sentences, _ in derivation(analysis) for sentence in sentences]
+    for sentences, wanted in (chart, boxes), (method, prose):
+        for words in wanted:
+            assert (words.removeprefix("!") in paragraph(sentences, "en")) != words.startswith("!"), words
+        assert paragraph(sentences, "zh").count("$") % 2 == 0
+    assert [stage.shape for stage in stages(analysis) if stage.shape != "step"] == [
+        "end",
+        "loop",
+        "test",
+        "end",
+    ]
+
+
+def test_one_column_is_solved_exactly(analysed, blobs):
+    analysis = analysed("single", ["a"], blobs(30, 1, 3), k=3)
+    assert "dynamic programming" in str(stages(analysis)[-2].text)
