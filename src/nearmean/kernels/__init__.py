@@ -1,1 +1,1 @@
-
+"""SIMD primitives, row access and the thread pool."""

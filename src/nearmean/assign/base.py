@@ -1,0 +1,48 @@
+"""What every dense assigner has."""
+
+import threading
+from abc import ABC, abstractmethod
+
+import numpy as np
+
+from nearmean.assign.screen import aim, screen_for
+from nearmean.assign.tiles import BATCH, Bench, bench_for
+from nearmean.kernels.arrays import Floats, Labels, round_up
+from nearmean.kernels.rows import Rows
+
+ROW_WORK, PAIR_WORK = 300, 8
+"""The cost of handling a row, and a pair of row and centre, beside their cells. In multiply-adds."""
+
+
+def brute_work(d: int, k: int) -> float:
+    """What one row costs against every centre."""
+    return ROW_WORK + 16 * d + k * (d + PAIR_WORK)
+
+
+class Assigner(ABC):
+    """Finds the nearest of k centres for fixed rows, again and again. It may remember the last call."""
+
+    def __init__(self, rows: Rows, k: int, threads: int) -> None:
+        self.rows, self.k, self.threads = rows, k, threads
+        self.screen = screen_for(rows, k)
+        self.labels: Labels = np.zeros(rows.n, np.int32)
+        self.everyone = np.minimum(np.arange(round_up(k, BATCH), dtype=np.int32), np.int32(k))
+        self.pairs = 0
+        """How many distances the last call computed."""
+        self._benches: dict[int, Bench] = {}
+
+    def __call__(self, centres: Floats) -> Labels:
+        """The labels. The next call writes over them."""
+        aim(self.screen, centres)
+        self.pairs = self._assign()
+        return self.labels
+
+    @abstractmethod
+    def _assign(self) -> int:
+        """Bring the labels up to date with the screen, and count the distances computed."""
+
+    def _bench(self) -> Bench:
+        thread = threading.get_ident()
+        if thread not in self._benches:
+            self._benches[thread] = bench_for(self.rows.d, self.k)
+        return self._benches[thread]

@@ -1,0 +1,101 @@
+"""Refuse what cannot be fitted, naming the cause and the place."""
+
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+
+from nearmean.fit.settings import ALGORITHMS, INITS, METRICS, Settings
+from nearmean.kernels.arrays import Floats
+from nearmean.sources.block import LONGEST
+
+MOST_ROWS_IN_MEMORY = 2**31 - 2**16
+
+
+def _is_count(value: object) -> bool:
+    return isinstance(value, Integral) and int(value) >= 1
+
+
+def _is_amount(value: object) -> bool:
+    return isinstance(value, Real) and 0 <= float(value) < np.inf
+
+
+def check_settings(settings: Settings) -> None:
+    s = settings
+    demands = [
+        ("n_clusters", s.k, _is_count(s.k), "a whole number from 1"),
+        (
+            "init",
+            s.init,
+            not isinstance(s.init, str) or s.init in INITS,
+            f"one of {INITS}, centres or a function",
+        ),
+        ("n_init", s.n_init, s.n_init == "auto" or _is_count(s.n_init), "'auto' or a whole number from 1"),
+        ("max_iter", s.max_iter, _is_count(s.max_iter), "a whole number from 1"),
+        ("tol", s.tol, s.tol == "auto" or _is_amount(s.tol), "'auto' or a number from 0"),
+        ("algorithm", s.algorithm, s.algorithm in ALGORITHMS, f"one of {ALGORITHMS}"),
+        ("metric", s.metric, s.metric in METRICS, f"one of {METRICS}"),
+        ("refine", s.refine, s.refine == "auto" or _is_amount(s.refine), "'auto', False or a number from 0"),
+        ("trim", s.trim, _is_amount(s.trim) and s.trim < 1, "a share from 0 to below 1"),
+        (
+            "n_jobs",
+            s.n_jobs,
+            s.n_jobs is None or (isinstance(s.n_jobs, Integral) and s.n_jobs),
+            "None or a whole number, not 0",
+        ),
+        ("min_gain", s.min_gain, s.min_gain is None or _is_amount(s.min_gain), "None or a number from 0"),
+    ]
+    for name, value, met, demand in demands:
+        if not met:
+            raise ValueError(f"The '{name}' parameter must be {demand}. Got {value!r} instead.")
+
+
+def check_shape(shape: tuple[int, ...]) -> None:
+    if len(shape) != 2:
+        raise ValueError(f"Expected a 2D array of rows and columns, got shape {shape}. Reshape your data.")
+    if 0 in shape:
+        raise ValueError(f"X has no {'rows' if not shape[0] else 'columns'}: its shape is {shape}.")
+
+
+def refuse_masked(array: Any, name: str = "X") -> None:
+    if isinstance(array, np.ma.MaskedArray) and np.ma.is_masked(array):
+        place = tuple(np.argwhere(array.mask)[0].tolist())
+        raise ValueError(f"{name} has a masked cell at {place}. Fill it or leave its row out.")
+
+
+def checked_weights(weights: Any, n: int) -> Any:
+    """float64, one for each row. A Dask array stays lazy."""
+    refuse_masked(weights, "sample_weight")
+    if np.isscalar(weights):
+        weights = np.full(n, weights, np.float64)
+    elif not hasattr(weights, "dask"):
+        weights = np.array(weights, np.float64, order="C")
+    if weights.shape != (n,):
+        raise ValueError(f"sample_weight.shape == {weights.shape}, expected {(n,)}: one weight for each row.")
+    senseless = ~((weights >= 0) & (weights < np.inf))
+    if senseless.any():
+        row = int(senseless.argmax())
+        raise ValueError(
+            f"sample_weight is {float(weights[row])} at row {row}: a weight is finite and not negative."
+        )
+    if not weights.any():
+        raise ValueError("Sample weights must contain at least one non-zero number.")
+    return weights
+
+
+def checked_start(given: Any, k: int, d: int, cosine: bool) -> Floats:
+    refuse_masked(given, "init")
+    centres = np.array(given.toarray() if hasattr(given, "toarray") else given, np.float64, order="C")
+    misfit = f"The shape of the initial centers {centres.shape} does not match the number of"
+    if centres.ndim != 2 or len(centres) != k:
+        raise ValueError(f"{misfit} clusters {k}.")
+    if centres.shape[1] != d:
+        raise ValueError(f"{misfit} features of the data {d}.")
+    if (unfit := ~(np.abs(centres) <= LONGEST)).any():
+        row, column = np.argwhere(unfit)[0]
+        raise ValueError(f"init has NaN, infinity or too large a value at centre {row}, column {column}.")
+    if cosine and not centres.any(axis=1).all():
+        raise ValueError(
+            f"init has only zeros at centre {centres.any(axis=1).argmin()}: it has no direction."
+        )
+    return centres

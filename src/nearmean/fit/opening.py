@@ -1,0 +1,54 @@
+"""The source that suits an input."""
+
+from typing import Any
+
+import numpy as np
+
+from nearmean.fit.checks import MOST_ROWS_IN_MEMORY, check_shape, checked_weights, refuse_masked
+from nearmean.fit.settings import Settings
+from nearmean.sources.base import Source
+from nearmean.sources.block import Block, Rules
+from nearmean.sources.dense import DenseBlock
+from nearmean.sources.immediate import Immediate
+from nearmean.sources.memory import Memory
+from nearmean.sources.sparse import SparseBlock
+from nearmean.sources.stream import Stream
+
+
+def is_lazy(X: Any) -> bool:
+    return hasattr(X, "__dask_graph__")
+
+
+def is_streamed(X: Any, memory: int = Settings.memory) -> bool:
+    """A small memory map, such as joblib hands its workers, is faster held whole."""
+    return isinstance(X, np.memmap) and X.size * 8 > memory
+
+
+def open_source(X: Any, weights: Any, rules: Rules, memory: int = Settings.memory) -> Source:
+    if is_lazy(X):
+        from nearmean.sources.distributed import Distributed, as_array
+
+        X, weights = as_array(X), as_array(weights) if is_lazy(weights) else weights
+    refuse_masked(X)
+    check_shape(X.shape)
+    weights = None if weights is None else checked_weights(weights, X.shape[0])
+    immediate = rules.algorithm in ("macqueen", "hartigan")
+    if immediate and (is_lazy(X) or is_streamed(X, memory) or hasattr(X, "tocsr") or rules.blanks):
+        raise ValueError(
+            f"algorithm={rules.algorithm!r} needs all rows in memory, dense, and with no blank cell."
+        )
+    if is_lazy(X):
+        return Distributed(X, weights, rules)
+    weights = None if weights is None else np.asarray(weights, np.float64)
+    if is_streamed(X, memory):
+        return Stream(X, weights, rules, memory)
+    block = open_block(X, weights, rules)
+    if immediate and isinstance(block, DenseBlock):
+        return Immediate(block, rules.algorithm == "hartigan")
+    return Memory(block)
+
+
+def open_block(X: Any, weights: Any, rules: Rules) -> Block:
+    if X.shape[0] > MOST_ROWS_IN_MEMORY:
+        raise ValueError(f"X has over {MOST_ROWS_IN_MEMORY:,} rows. Pass it as a memory map or a Dask array.")
+    return (SparseBlock if hasattr(X, "tocsr") else DenseBlock)(X, weights, rules)

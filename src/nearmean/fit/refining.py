@@ -1,0 +1,109 @@
+"""Run the search that suits the rows, before Lloyd's run or after it."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from nearmean.fit.history import matched, tell, teller
+from nearmean.fit.plan import budget_for, search_effort
+from nearmean.fit.result import Search
+from nearmean.fit.settings import Settings
+from nearmean.kernels.arrays import Floats, squared_lengths
+from nearmean.lloyd.driver import Run, lloyd
+from nearmean.lloyd.relaxed import relax
+from nearmean.lloyd.stopping import Stopping
+from nearmean.lloyd.update import admissible
+from nearmean.search.line import optimal_centres
+from nearmean.search.swaps import search_swaps
+from nearmean.seeding.field import Field
+from nearmean.sources.base import Source
+from nearmean.sources.memory import Memory
+from nearmean.sources.trimming import cutoff_of
+
+_ROUNDS = 4
+"""The trimming price and the blanks' fill follow the centres, so a search that gains is run again."""
+
+
+def is_rough(source: Source, field: Field) -> bool:
+    return field.sketched or field.block.n < source.n
+
+
+def is_line(source: Source) -> bool:
+    return (
+        isinstance(source, Memory)
+        and source.d == 1
+        and not (source.rules.trim or source.rules.cosine or source.rules.blanks)
+    )
+
+
+def head_start(
+    source: Source, field: Field, centres: Floats, settings: Settings, stopping: Stopping
+) -> tuple[Floats, Search]:
+    """On large data the search comes first, on the sample, and over-relaxed sweeps carry it to all rows."""
+    gain = 0.0
+    for _ in range(2 if source.rules.trim else 1):
+        centres, search = _swapped(source, field, centres, settings)
+        gain += search.gain
+    source.forget()
+    centres = relax(source, centres, stopping, teller(settings, "search"))
+    return centres, replace(
+        search, gain=gain * source.measure(centres).cost / (1 - min(gain, 0.999)), sample=field.block.n
+    )
+
+
+def refine(
+    source: Source, field: Field, run: Run, settings: Settings, stopping: Stopping
+) -> tuple[Run, Search]:
+    """The better of the run and what the search makes of it."""
+    best = run
+    for _ in range(_ROUNDS if source.rules.trim or source.rules.blanks else 1):
+        centres, search = _solved(source, best, settings) or _swapped(source, field, best.centres, settings)
+        polished = lloyd(
+            source,
+            matched(centres, run.centres),
+            replace(stopping, min_gain=None),
+            teller(settings, "search"),
+        )
+        if not polished.totals.cost < best.totals.cost * (1 - 1e-11):
+            break
+        best = polished
+    return best._replace(n_iter=run.n_iter, stop=run.stop), replace(
+        search, gain=run.totals.cost - best.totals.cost
+    )
+
+
+def _solved(source: Source, run: Run, settings: Settings) -> tuple[Floats, Search] | None:
+    if not (isinstance(source, Memory) and is_line(source)):
+        return None
+    block = source.block
+    centres = optimal_centres(
+        block.take(np.arange(block.n))[:, 0], block.weights, settings.k, run.totals.cost
+    )
+    if centres is None:
+        return None
+    return admissible(source, centres[:, None].copy(), run.centres), Search(0.0, 1, 1, True, None)
+
+
+def _swapped(source: Source, field: Field, centres: Floats, settings: Settings) -> tuple[Floats, Search]:
+    """The gain is a share of the error."""
+    if source.rules.blanks:
+        field.fill_blanks_from(centres)
+    cloud, placing = field.laid_out
+    labels, cap = field.block.nearest(centres)[placing.rows], np.inf
+    if source.rules.trim:
+        gaps = field.block.distances(centres)[placing.rows]
+        trimmed = gaps > cutoff_of(gaps, cloud.weights, source.rules.trim)
+        means = np.zeros((settings.k, cloud.points.shape[1]))
+        np.add.at(means, labels[~trimmed], cloud.points[~trimmed])
+        means /= np.maximum(np.bincount(labels[~trimmed], minlength=settings.k), 1)[:, None]
+        cap = cutoff_of(squared_lengths(cloud.points - means[labels]), cloud.weights, source.rules.trim)
+        labels[trimmed] = settings.k
+    budget = budget_for(source, cloud, settings.k, search_effort(settings), is_rough(source, field))
+
+    def report(share: float) -> None:
+        tell(settings, "search", int(100 * share), 100)
+
+    found = search_swaps(cloud, labels, settings.k, cap, budget, field.rng, field.block.rules.threads, report)
+    return field.centres_of(found.labels, centres), Search(
+        found.gain, budget.chains, found.agreed, False, None
+    )

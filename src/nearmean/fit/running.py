@@ -1,0 +1,91 @@
+"""A whole fit: start, iterate, search."""
+
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from nearmean.fit.checks import check_settings, checked_start
+from nearmean.fit.history import History, tell
+from nearmean.fit.opening import open_source
+from nearmean.fit.plan import is_given, run_count, search_effort, stopping_for
+from nearmean.fit.refining import head_start, is_line, is_rough, refine
+from nearmean.fit.result import Fit
+from nearmean.fit.settings import Settings
+from nearmean.kernels.arrays import Floats
+from nearmean.kernels.threads import thread_count
+from nearmean.lloyd.driver import Run, lloyd
+from nearmean.lloyd.update import admissible
+from nearmean.seeding.field import Field
+from nearmean.sources.base import Source
+from nearmean.sources.block import Rules
+
+
+def open_checked(X: Any, settings: Settings, weights: Any) -> Source:
+    check_settings(settings)
+    threads = thread_count(settings.n_jobs)
+    rules = Rules(settings.metric == "cosine", settings.blanks, settings.trim, settings.algorithm, threads)
+    source = open_source(X, weights, rules, settings.memory)
+    if source.n < settings.k:
+        raise ValueError(f"n_samples={source.n} should be >= n_clusters={settings.k}.")
+    return source
+
+
+def given_start(source: Source, settings: Settings, rng: Any) -> Floats:
+    centres = settings.init if is_given(settings) else settings.init(rng)
+    centres = checked_start(centres, settings.k, source.d, source.rules.cosine)
+    return admissible(source, centres, centres)
+
+
+def fit(X: Any, settings: Settings, weights: Any = None) -> Fit:
+    """Cluster an array, a sparse matrix, a memory map or a Dask collection."""
+    source = open_checked(X, settings, weights)
+    stopping, runs, effort = stopping_for(source, settings), run_count(settings), search_effort(settings)
+    rng = cache(lambda: np.random.default_rng(settings.seed))
+    field = cache(lambda: Field.of(source, settings.k, rng()))
+
+    def seed() -> Floats:
+        if isinstance(settings.init, str):
+            return field().seed(
+                settings.init, settings.k, lambda done: tell(settings, "seeding", done, settings.k)
+            )
+        return given_start(source, settings, None if is_given(settings) else rng())
+
+    search = None
+    best: tuple[Run, Floats, History] | None = None
+    for _ in range(runs):
+        start = seed()
+        source.forget()
+        if (
+            effort
+            and runs == 1
+            and isinstance(settings.init, str)
+            and is_rough(source, field())
+            and not is_line(source)
+        ):
+            start, search = head_start(source, field(), start, settings, stopping)
+        history = History(source, settings)
+        run = lloyd(source, start, stopping, history.watcher)
+        if best is None or run.totals.cost < best[0].totals.cost * (1 - 1e-11):
+            best = run, start, history
+    assert best is not None
+    run, start, history = best
+
+    searched = bool(effort) and search is None
+    if searched:
+        run, search = refine(source, field(), run, settings, stopping)
+    totals = run.totals
+    labels = source.labels(run.centres, totals.cutoff) if settings.keep_labels else None
+    steps = history.end_at(run, searched)
+    return Fit(
+        run.centres,
+        labels,
+        totals.cost,
+        totals.weights,
+        run.n_iter,
+        run.stop,
+        totals.cutoff,
+        start,
+        steps,
+        search,
+    )

@@ -1,0 +1,71 @@
+"""A plain thread pool. Unlike OpenMP it survives a fork, and the caller stays open to Ctrl-C."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from typing import TypeVar
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+
+# In multiply-adds: below the first, waking a thread costs more than it saves; above the second, Ctrl-C lags.
+_LEAST_WORK, _MOST_WORK = 4_000_000, 2_000_000_000
+_TASKS_PER_THREAD = 4
+
+
+@cache
+def _pool() -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(max_workers=1024, thread_name_prefix="nearmean")
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_pool.cache_clear)
+
+
+def thread_count(n_jobs: int | None) -> int:
+    """None follows OMP_NUM_THREADS, else the CPUs allowed. -1 is all of them, -2 all but one."""
+    if n_jobs is not None and n_jobs > 0:
+        return n_jobs
+    cpus = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    if n_jobs is not None:
+        return max(1, cpus + 1 + n_jobs)
+    asked = os.environ.get("OMP_NUM_THREADS", "").partition(",")[0].strip()
+    return int(asked) if asked.isdecimal() and int(asked) else cpus
+
+
+def run_all(job: Callable[[Task], Result], tasks: Iterable[Task], threads: int) -> list[Result]:
+    """The result of each task, in the tasks' order."""
+    if threads == 1:
+        return [job(task) for task in tasks]
+    waiting = deque(enumerate(tasks))
+    results: dict[int, Result] = {}
+
+    def work() -> None:
+        while True:
+            try:
+                number, task = waiting.popleft()
+            except IndexError:
+                return
+            results[number] = job(task)
+
+    others = [_pool().submit(work) for _ in range(min(threads, len(waiting)) - 1)]
+    try:
+        work()
+    finally:
+        waiting.clear()
+        for other in others:
+            if not other.cancel():
+                other.result()
+    return [results[number] for number in range(len(results))]
+
+
+def run_spans(job: Callable[[int, int], Result], count: int, work_each: float, threads: int) -> list[Result]:
+    """Call `job(start, stop)` on spans that cover `count` items. The cuts depend on `threads`."""
+    work = count * work_each
+    if work < 2 * _LEAST_WORK:
+        return [job(0, count)]
+    tasks = max(min(_TASKS_PER_THREAD * threads, work // _LEAST_WORK), work // _MOST_WORK)
+    size = -(-count // int(tasks))
+    return run_all(lambda start: job(start, min(start + size, count)), range(0, count, size), threads)

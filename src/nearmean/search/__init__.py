@@ -1,0 +1,1 @@
+"""Ways out of the local optimum where Lloyd stops."""
