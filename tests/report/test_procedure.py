@@ -6,7 +6,7 @@ from nearmean.report.plain import paragraph
 from nearmean.report.procedure import derivation, stages
 
 RUNS = [
-    ({}, ["z-scores", "Set k = 3", "k-means++ (seed 0)", "Search past"], ["sample standard deviation"]),
+    ({}, ["z-scores", "Set k = 3", "k-means++ (seed 0)", "Search for"], ["sample standard deviation"]),
     ({"scale": "none", "n_init": 1}, ["!z-scores", "!Search", "!Repeat"], ["original units"]),
     ({"scale": "minmax", "n_init": 4, "seed": 7}, ["0 to 1", "Repeat from 4", "seed 7"], ["best of 4"]),
     ({"scale": "robust", "trim": 0.07}, ["median", "Set aside the 7%"], ["interquartile", "7% of rows"]),

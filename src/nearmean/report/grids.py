@@ -3,16 +3,31 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import islice
+from typing import Any
 
-from nearmean.analysis import Listing, format_number, format_numbers
+import numpy as np
+
+from nearmean.analysis import Listing, format_numbers
 from nearmean.report.plain import display_width, spoken
 from nearmean.wording import Language, Text, report
 from nearmean.wording import listings as headings
 
 PAGE_LETTERS = 96
-_LONGEST_TEXT, _PADDING = 30, 3
+_LONGEST_TEXT, _PADDING = 30, 2
 # A row of these is one variable in its own units, so its cells share their decimals.
 _BY_ROW = ("centres", "initial_centres")
+_ALL_DISTANCES = ("centre_distances", "history")
+# The tables that have a column for each cluster, with the number of columns before those.
+STUBS = {
+    "centres": 1,
+    "spread": 1,
+    "categories": 2,
+    "centre_distances": 1,
+    "initial_centres": 1,
+    "history": 2,
+}
 _ONE_DECIMAL = (headings.PERCENT, headings.EXPLAINED)
 
 
@@ -23,15 +38,20 @@ class Grid:
     numeric: list[bool]
     """Which columns are set flush right."""
 
-    @property
+    @cached_property
     def widths(self) -> list[int]:
         """In letters. Numbers never wrap; headings and long names may."""
         widths = []
         for title, numeric, *cells in zip(self.header, self.numeric, *self.rows, strict=True):
-            longest = max(map(display_width, cells), default=0)
-            heading = min(display_width(title), max(12, *map(display_width, title.split() or [""])))
-            widths.append(min(max(longest, heading), longest + 20 if numeric else _LONGEST_TEXT) + _PADDING)
+            heading = min(display_width(title), max(map(display_width, [*title.split(), "x" * 12])))
+            width = max(heading, *map(display_width, cells))
+            widths.append(width + _PADDING if numeric else min(width, _LONGEST_TEXT) + 2 * _PADDING)
         return widths
+
+    @property
+    def lines(self) -> int:
+        """About how many lines of type the rows take."""
+        return sum(1 + max(map(display_width, row)) // (_LONGEST_TEXT + _PADDING) for row in self.rows)
 
     def columns(self, chosen: Sequence[int]) -> "Grid":
         header, *rows = ([row[column] for column in chosen] for row in (self.header, *self.rows))
@@ -42,6 +62,11 @@ def as_grid(listing: Listing, language: Language) -> Grid:
     columns = list(zip(*listing.rows, strict=True))
     if listing.key in _BY_ROW:
         rows = [_texts(row, language) for row in listing.rows]
+    elif listing.key in _ALL_DISTANCES:
+        stubs = STUBS[listing.key]
+        distances = iter(_texts([cell for row in listing.rows for cell in row[stubs:]], language))
+        heads = zip(*(_texts(cells, language) for cells in columns[:stubs]), strict=True)
+        rows = [[*head, *islice(distances, len(columns) - stubs)] for head in heads]
     else:
         texts = [
             _column(listing, title, cells, language)
@@ -71,17 +96,18 @@ def parts(grid: Grid, stubs: int) -> list[Grid]:
     if sum(widths) <= PAGE_LETTERS:
         return [grid]
     fitting = max(1, (PAGE_LETTERS - sum(widths[:stubs])) // max(widths[stubs:]))
-    each = math.ceil(len(rest) / math.ceil(len(rest) / fitting))
-    return [grid.columns([*range(stubs), *rest[first : first + each]]) for first in range(0, len(rest), each)]
+    shares = np.array_split(rest, math.ceil(len(rest) / fitting))
+    return [grid.columns([*range(stubs), *share]) for share in shares]
 
 
-def _column(listing: Listing, title: Text | str, cells: Sequence[object], language: Language) -> list[str]:
+def _column(listing: Listing, title: Text | str, cells: Sequence[Any], language: Language) -> list[str]:
     if listing.key == "anova" and title == "p":
         return [_probability(cell) for cell in cells]
-    if listing.key == "anova" and title != "F":
-        return [
-            format_number(cell) if isinstance(cell, float) else _texts([cell], language)[0] for cell in cells
-        ]
+    if listing.key == "anova" and title == "F":
+        return ["" if cell is None else f"{cell:,.2f}" if cell < 1e9 else f"{cell:.2e}" for cell in cells]
+    if listing.key == "anova":
+        # Mean squares are in each variable's own units.
+        return [_texts([cell], language)[0] for cell in cells]
     if isinstance(title, Text) and title.phrase in _ONE_DECIMAL:
         return ["" if cell is None else f"{cell:.1f}" for cell in cells]
     return _texts(cells, language)

@@ -17,15 +17,6 @@ from nearmean.wording.figures import TITLES
 MOST_TABLE_ROWS = 200
 _ALL_MEMBERS, _TYPICAL_MEMBERS = 40, 8
 _FURTHER_TABLES = ("spread", "anova", "categories", "centre_distances", "initial_centres", "history")
-# The tables that have a column for each cluster, with the number of columns before those.
-_STUBS = {
-    "centres": 1,
-    "spread": 1,
-    "categories": 2,
-    "centre_distances": 1,
-    "initial_centres": 1,
-    "history": 2,
-}
 
 
 @dataclass(frozen=True)
@@ -175,7 +166,7 @@ class _Author:
             next(self._tables),
             spoken(listing.title, self.language),
             note and spoken(say.NOTE(note=note), self.language),
-            grids.parts(grid, _STUBS[key]) if key in _STUBS else [grid],
+            grids.parts(grid, grids.STUBS[key]) if key in grids.STUBS else [grid],
         )
 
 

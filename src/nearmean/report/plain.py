@@ -46,4 +46,4 @@ def wrapped(text: str, width: int) -> list[str]:
 
 
 def _widths(text: str) -> Iterator[float]:
-    return (2 if east_asian_width(letter) in "WF" else 1.3 if letter.isupper() else 1 for letter in text)
+    return (2 if east_asian_width(letter) in "WF" else 1.35 if letter.isupper() else 1 for letter in text)

@@ -87,7 +87,9 @@ def _preparation(analysis: Analysis) -> list[Text]:
         steps.append(say.K_GIVEN(k=analysis.k))
     steps.append(say.SEEDING[options.init](seed=options.seed))
     if search and search.sample:
-        steps.append(say.SEARCH_SAMPLE(rows=search.sample))
+        steps.append(
+            say.SEARCH_SAMPLE(rows=search.sample) if search.sample < analysis.n_rows else say.SEARCH()
+        )
     return steps
 
 

@@ -40,7 +40,7 @@ ON_COMPONENTS = Phrase(
     "{columns} 个变量投影到前两个主成分，累计方差贡献率为 {share:.1%}。",
 )
 ON_STRIP = Phrase(
-    "Rows are spread vertically only to keep them apart.", "样本沿纵向错开仅为避免重叠，纵向位置无含义。"
+    "Marks are spread vertically only to keep them apart.", "各点沿纵向错开仅为避免重叠，纵向位置无含义。"
 )
 CUTS = Phrase("Dashed lines are the cuts, at {cuts}.", "虚线为各类的分界点：{cuts}。")
 SAMPLED = Phrase(

@@ -76,7 +76,7 @@ BEST_OF = Phrase(
     "Repeat from {runs} starts, and keep the lowest SSE", "以 {runs} 组初始中心重复计算，取类内平方和最小者"
 )
 SEARCH = Phrase(
-    "Search past the local optimum: swap centres and move single rows", "交换中心并逐个调整样本，搜索更优解"
+    "Search for a lower SSE by swapping centres and moving rows", "交换中心并逐个调整样本，搜索更优解"
 )
 EXACT = Phrase("Find the exact optimum by dynamic programming", "用动态规划求出全局最优解")
 RESULT = Phrase(

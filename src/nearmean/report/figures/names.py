@@ -1,6 +1,7 @@
 """Write names beside dots so that none overlaps another, a dot or the frame."""
 
 from collections.abc import Sequence
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -18,7 +19,9 @@ _GAPS = np.array([0, 5, 10, 16, 23, 31, 40, 52, 66, 84, 105, 130])
 _ANGLES = np.arange(24) * np.pi / 12
 _DIRECTIONS = np.tile(np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)]), (len(_GAPS), 1))
 _GAP = np.repeat(_GAPS, len(_ANGLES))
-_PASSES = 3
+# Names may overlap at first, at a rising price, so that those placed early make way for the later ones.
+_CLASH_COSTS = (8, 16, 32, 64, 200, 200)
+_LENIENT_PASSES = 4
 
 
 class Names(Artist):
@@ -36,7 +39,7 @@ class Names(Artist):
         self._ax, self._dots, self._radii = ax, dots, radii
         self._placed_for: tuple[float, ...] = ()
         self.texts = [ax.text(0, 0, name, ha="center", va="center", zorder=6, **font) for name in names]
-        self._leaders = Line2D([], [], color=GREY, linewidth=0.4, zorder=1.5)
+        self._leaders = Line2D([], [], color=GREY, linewidth=0.4, zorder=1.9)
         ax.add_artist(self._leaders)
         ax.add_artist(self)
         for artist in (self, self._leaders, *self.texts):
@@ -70,14 +73,16 @@ def arrange(dots: Floats, radii: Floats, sizes: Floats, frame: Floats) -> tuple[
     # A row that lies under another mark, such as its centre's, is named as if the two were one.
     covered = apart < radii / 3
     reach = np.where(covered, radii + apart, 0).max(axis=1)
-    for name in np.tile(crowded_first, _PASSES):
+    for (turn, clash), name in product(enumerate(_CLASH_COSTS), crowded_first):
         boxes[name] = leaders[name] = np.nan
         anchors = dots[name] + _DIRECTIONS * (reach[name] + 1 + _GAP)[:, None]
         middles = anchors + np.clip(_DIRECTIONS * 1.5, -1, 1) * sizes[name] / 2
         tried = np.hstack([middles - sizes[name] / 2, middles + sizes[name] / 2])
         others = spots[~covered[name]]
         inside = (tried[:, :2] >= frame[:2]).all(axis=1) & (tried[:, 2:] <= frame[2:]).all(axis=1)
-        free = np.flatnonzero(inside & ~_overlap(tried, np.vstack([others, boxes])).any(axis=1))
+        taken = _overlap(tried, boxes).sum(axis=1)
+        allowed = inside & ~_overlap(tried, others).any(axis=1)
+        free = np.flatnonzero(allowed if turn < _LENIENT_PASSES else allowed & (taken == 0))
         if not len(free):
             continue
         tried, lines = tried[free], np.hstack([np.tile(dots[name], (len(free), 1)), anchors[free]])
@@ -88,8 +93,9 @@ def arrange(dots: Floats, radii: Floats, sizes: Floats, frame: Floats) -> tuple[
             _GAP[free]
             + 14 * crowding
             + 2 * np.abs(_DIRECTIONS[free, 1])
-            + 150 * (_crossing(lines, boxes).sum(axis=1) + _crossing(leaders, tried).sum(axis=0))
-            + 8 * _crossing(lines, others).sum(axis=1)
+            + clash * (2 * taken[free] + _crossing(lines, boxes).sum(axis=1))
+            + clash * _crossing(leaders, tried).sum(axis=0)
+            + 25 * _crossing(lines, others).sum(axis=1)
         )
         best = np.argmin(cost)
         boxes[name] = tried[best]

@@ -86,7 +86,7 @@ def _draw_heat_map(pen: Pen, ax: Axes, profiles: Floats) -> None:
         vmin=-_DEEPEST_COLOUR, vmax=_DEEPEST_COLOUR, edgecolors="white", linewidth=0.5 if k < 50 else 0,
     )  # fmt: skip
     ax.set(xlim=(0.5, k + 0.5), ylim=(columns + 0.5, -0.5))
-    ax.set_xticks(range(1, k + 1, -(-k // 20)))
+    ax.set_xticks(range(1, k + 1, -(-k // 16)))
     ax.tick_params(axis="x", length=0, pad=1)
     for number in range(1, k + 1):
         ax.plot(number, columns + 0.05, **mark(number, min(6, 200 / k)))

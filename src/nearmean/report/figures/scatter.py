@@ -48,13 +48,16 @@ def row_positions(analysis: Analysis) -> Floats:
 
 
 def centre_positions(centres: Floats) -> Floats:
-    return centres if centres.shape[1] == 2 else np.column_stack([centres, np.zeros(len(centres))])
+    """On a strip, more than a few centres each get a height of their own."""
+    if centres.shape[1] == 2:
+        return centres
+    return np.column_stack([centres, np.linspace(0.8, -0.8, len(centres)) * (len(centres) > 4)])
 
 
-def limits(*positions: Floats) -> Floats:
+def limits(*positions: Floats, spare: float = 0.07) -> Floats:
     """The lower and upper corner of a view that holds all `positions`, with a margin."""
     low, high = np.nanmin(np.vstack(positions), axis=0), np.nanmax(np.vstack(positions), axis=0)
-    margin = 0.07 * np.where(high > low, high - low, np.maximum(np.abs(high), 1))
+    margin = spare * np.where(high > low, high - low, np.maximum(np.abs(high), 1))
     return np.array([low - margin, high + margin])
 
 
@@ -130,7 +133,8 @@ def _draw_rows(pen: Pen, ax: Axes, numbers: Indices | None) -> tuple[Floats, flo
     size = dot_size(len(points))
     pen.frame(ax, view.axes[0], "" if view.kind == "strip" else view.axes[1])
     draw_dots(ax, points, numbers, size)
-    set_view(ax, pen.analysis, limits(points, centre_positions(view.centres)))
+    spare = 0.12 if is_named(pen.analysis) else 0.06
+    set_view(ax, pen.analysis, limits(points, centre_positions(view.centres), spare=spare))
     return points, size
 
 

@@ -21,7 +21,7 @@ def height(pen: Pen) -> float:
     analysis = pen.analysis
     if _is_named(analysis):
         return 0.7 + pen.legend_height() + 0.135 * (analysis.n_rows + analysis.k / 2)
-    return 2.7 + pen.legend_height() + 0.12 * min(analysis.k, _MOST_TICKS)
+    return 2.7 + pen.legend_height() + 0.15 * min(analysis.k, _MOST_TICKS)
 
 
 def draw(pen: Pen, ax: Axes) -> None:
@@ -30,7 +30,7 @@ def draw(pen: Pen, ax: Axes) -> None:
     pen.frame(ax, figures.SILHOUETTE(), "" if named else figures.CLUSTER())
     ticks: dict[float, str] = {}
     # The gap keeps room for a small cluster's number and mark.
-    gap = 0.5 if named else len(widths) / max(25, analysis.k * 1.3)
+    gap = 0.5 if named else len(widths) / max(18, analysis.k * 0.9)
     top = 0.0
     left = min(float(np.nanmin(widths)), 0) - 0.06
     for cluster in analysis.clusters:

@@ -21,7 +21,7 @@ _STYLES = {
     "Subtitle": (10.5, 0, 12, _CENTRE),
     "Heading 1": (14, 16, 8, _LEFT),
     "Heading 2": (11, 8, 3, _LEFT),
-    "Body Text": (10.5, 0, 5, _BOTH),
+    "Body Text": (10.5, 0, 5, _LEFT),
     "List Bullet": (10.5, 0, 3, _LEFT),
     "Caption": (9, 8, 4, _CENTRE),
     "Figure": (10.5, 10, 0, _CENTRE),
@@ -71,4 +71,4 @@ def _restyle(style: Any, name: str, language: Language) -> None:
     layout.space_before, layout.space_after, layout.alignment = Pt(before), Pt(after), alignment
     layout.line_spacing = 1.25 if name in ("Body Text", "List Bullet") else 1.0
     if name == "Body Text" and language == "zh":
-        layout.first_line_indent = Pt(2 * size)
+        layout.first_line_indent, layout.alignment = Pt(2 * size), _BOTH
