@@ -16,6 +16,8 @@ _PLAIN = {
     "point": r"^[+-]?(\d+|[1-9]\d{0,2}(,\d{3})+)(\.\d+)?([eE][+-]?\d\d?)?$",
     "comma": r"^[+-]?(\d+|[1-9]\d{0,2}(\.\d{3})+)(,\d+)?([eE][+-]?\d\d?)?$",
 }
+# Starts with a letter, but not like US$5 or RMB 5.
+_WORD = r"^([^\PLCERU][^$]*|[CERU]([^NUMS$][^$]*)?)$"
 _CODE = r"^(0\d+|\d{16,})$"
 
 
@@ -36,7 +38,8 @@ def regular_block(text: str, first_line: int, form: Form) -> Block | None:
     except pa.ArrowInvalid:
         return None
     width, count = len(form.headings), table.num_rows
-    if count != text.count("\n") or any(array.null_count < count for array in table.columns[width:]):
+    lines = text.count("\n") + (not text.endswith("\n"))
+    if count != lines or any(array.null_count < count for array in table.columns[width:]):
         return None
     if form.separator == " " and any(array.null_count for array in table.columns):
         return None
@@ -71,30 +74,32 @@ def from_array(heading: Heading, array: Any, decimal: Decimal = "point") -> Colu
 
 
 def _from_text(heading: Heading, array: Any, decimal: Decimal) -> Column:
+    """Arrow settles plain numbers and plain words. The rest is read in Python, each spelling once."""
+    array = array.combine_chunks() if isinstance(array, pa.ChunkedArray) else array
     numbers = _cast(array) if decimal == "point" else None
     if numbers is None:
         plain = pc.if_else(pc.match_substring_regex(array, _PLAIN[decimal]), array, None)
         bare = pc.replace_substring(plain, "," if decimal == "point" else ".", "")
-        numbers = np.array(pc.replace_substring(bare, ",", ".").cast(pa.float64()))
+        numbers = np.asarray(pc.replace_substring(bare, ",", ".").cast(pa.float64())).copy()
     odd = ~(np.abs(numbers) <= cells.LARGEST) & np.asarray(array.is_valid())
-    if (numbers == np.floor(numbers)).any():
-        odd |= np.asarray(pc.match_substring_regex(array, _CODE).fill_null(False))
+    if len(whole := np.flatnonzero(numbers == np.floor(numbers))):
+        odd[whole] |= np.asarray(pc.match_substring_regex(array.take(whole), _CODE))
     if not odd.any():
         return Column(heading, numbers)
-    distinct = pc.dictionary_encode(array.filter(pa.array(odd)))
-    distinct = distinct.combine_chunks() if isinstance(distinct, pa.ChunkedArray) else distinct
-    texts = [text.strip(cells.PADDING) for text in distinct.dictionary.to_pylist()]
-    read = from_cells(heading, texts, decimal).take(np.asarray(distinct.indices))
-    numbers[odd] = read.numbers
-    if read.typed is None:
-        return Column(heading, numbers, None, read.units)
-    typed = np.full(len(numbers), None)
-    typed[odd] = read.typed
-    return Column(heading, numbers, typed, read.units)
+    encoded = pc.dictionary_encode(array.filter(pa.array(odd)))
+    texts = np.asarray(pc.utf8_trim(encoded.dictionary, cells.PADDING)).copy()
+    doubtful = np.flatnonzero(~np.asarray(pc.match_substring_regex(encoded.dictionary, _WORD)))
+    read = from_cells(heading, texts[doubtful].tolist(), decimal)
+    values = np.full(len(texts), np.nan)
+    values[doubtful], texts[doubtful] = read.numbers, read.typed
+    typed, indices = np.full(len(numbers), None), np.asarray(encoded.indices)
+    numbers[odd], typed[odd] = values[indices], texts[indices]
+    all_numbers = read.typed is None and len(doubtful) == len(texts)
+    return Column(heading, numbers, None if all_numbers else typed, read.units)
 
 
 def _cast(array: Any) -> Any:
     try:
-        return np.array(pc.ascii_trim_whitespace(array).cast(pa.float64()))
+        return np.asarray(pc.ascii_trim_whitespace(array).cast(pa.float64())).copy()
     except pa.ArrowInvalid:
         return None

@@ -1,5 +1,7 @@
 """What becomes of blank cells."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from nearmean.table.column import Mask
@@ -25,19 +27,18 @@ def are_compositions(values: Matrix) -> bool:
     return bool(near.mean() >= 0.9 and near[gapped].mean() >= 0.9 and 96 <= np.median(sums[gapped]) <= 102)
 
 
-def blanks_for(rule: Missing, values: Matrix) -> Blanks:
+def blanks_for(rule: Missing, columns: Iterable[Matrix]) -> Blanks:
     if rule in ("skip", "drop"):
         return Blanks(rule)
-    if rule == "zero":
-        return Blanks(rule, (0.0,) * values.shape[1])
     middle = np.nanmean if rule == "mean" else np.nanmedian
-    return Blanks(rule, tuple(float(middle(column)) for column in values.T))
+    return Blanks(rule, tuple(0.0 if rule == "zero" else float(middle(column)) for column in columns))
 
 
 def usable_rows(values: Matrix, rule: Missing) -> Mask:
     blank = np.isnan(values)
-    usable: Mask = ~(blank.any(axis=1) if rule == "drop" else blank.all(axis=1))
-    return usable
+    if not blank.any():
+        return np.ones(len(values), bool)
+    return np.asarray(~(blank.any(axis=1) if rule == "drop" else blank.all(axis=1)))
 
 
 def fill(values: Matrix, blanks: Blanks) -> None:

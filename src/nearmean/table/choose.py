@@ -3,33 +3,31 @@
 import numpy as np
 
 from nearmean.table import blanks, totals
-from nearmean.table.column import Block, Column, Origin
-from nearmean.table.draft import Draft, matrix
+from nearmean.table.column import Block, Column, Origin, Unseen
+from nearmean.table.draft import Draft
+from nearmean.table.extract import matrix
 from nearmean.table.options import MISSING, Missing, ReadOptions
 from nearmean.table.pick import pick
 from nearmean.table.roles import Role, judge, name_column
-from nearmean.table.value import Rows, Table
 from nearmean.wording import InputError, reading
 
 _LABEL_COLUMNS = 3
 
 
-def choose(block: Block, origin: Origin, options: ReadOptions, places: Rows | None = None) -> Table:
-    """`places` gives each row's index in the file, where `block` is a sample."""
+def choose(block: Block, origin: Origin, options: ReadOptions, unseen: Unseen | None = None) -> Draft:
     if options.missing not in (None, *MISSING):
         raise InputError(reading.BAD_RULE(rule=options.missing, rules=MISSING))
-    choice = _Choice(Draft(block, origin), options, np.arange(len(block)) if places is None else places)
+    choice = _Choice(Draft(block, origin), options, unseen)
     draft = choice.draft
     choice.judge()
     if not options.keep_totals:
         choice.leave_out_totals()
     rule = choice.rule()
     choice.leave_out_idle_columns(rule)
-    used = choice.used()
-    draft.leave_out_unmeasured(used)
+    draft.used, draft.categories = choice.used(), choice.of("category")
+    draft.blanks = blanks.blanks_for(rule, (matrix([column]) for column in draft.kept_part(draft.used)))
     choice.note_columns()
-    filling = blanks.blanks_for(rule, matrix(draft.kept_part(used)))
-    return draft.finish(used, filling, choice.of("category"))
+    return draft
 
 
 def given_name(block: Block, wish: str | None) -> Column | None:
@@ -42,8 +40,8 @@ def given_name(block: Block, wish: str | None) -> Column | None:
 
 
 class _Choice:
-    def __init__(self, draft: Draft, options: ReadOptions, places: Rows) -> None:
-        self.draft, self.options, self.places = draft, options, places
+    def __init__(self, draft: Draft, options: ReadOptions, unseen: Unseen | None) -> None:
+        self.draft, self.options, self.unseen = draft, options, unseen
         columns = draft.block.columns
         self.name = given_name(draft.block, options.name)
         dropped = {column.name for column in pick(columns, options.drop)}
@@ -57,7 +55,8 @@ class _Choice:
     def judge(self) -> None:
         draft = self.draft
         kept = draft.kept_part(draft.block.columns)
-        roles = dict(zip((column.name for column in kept), judge(kept, self.places[draft.kept]), strict=True))
+        places = self.unseen.places[draft.kept] if self.unseen else draft.kept
+        roles = dict(zip((column.name for column in kept), judge(kept, places), strict=True))
         self.roles = {column.name: roles[column.name] for column in self.open}
         draft.name = self.name
         if self.options.name is None:
@@ -85,7 +84,9 @@ class _Choice:
             column for column in worded[:_LABEL_COLUMNS] if self.roles.get(column.name) != "measurement"
         ]
         labels += [column for column in [draft.name, draft.block.columns[0]] if column]
-        draft.leave_out(totals.marked_totals(labels, before), reading.MARKED_TOTALS)
+        draft.leave_out(
+            totals.marked_totals(labels, before, sampled=bool(self.unseen)), reading.MARKED_TOTALS
+        )
         if len(draft.kept) < before:
             self.judge()
         values = matrix(draft.kept_part(self.used()))
@@ -96,7 +97,9 @@ class _Choice:
             nameless = np.isnan(name.numbers) & ~name.typed_rows()
         summed = np.zeros(len(values), bool)
         values = values if len(measured) == len(values) else values[measured]
-        summed[measured] = totals.summed_totals(values, nameless[measured])
+        positions = [column.heading.position for column in self.used()]
+        unseen = (self.unseen.sums[positions], self.unseen.rows) if self.unseen else (None, 0)
+        summed[measured] = totals.summed_totals(values, nameless[measured], *unseen)
         draft.leave_out(summed, reading.SUMMED_TOTALS)
         if summed.any():
             self.judge()
@@ -111,7 +114,7 @@ class _Choice:
         return "skip"
 
     def leave_out_idle_columns(self, rule: Missing) -> None:
-        """Constant and mostly blank columns. Where most columns are mostly blank, that is the table's nature."""
+        """Constant columns, and mostly blank ones unless that would leave next to none."""
         if self.wanted:
             return
         used = self.used()

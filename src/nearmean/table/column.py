@@ -47,14 +47,14 @@ class Column:
     def typed_rows(self) -> Mask:
         if self.typed is None:
             return np.zeros(len(self.numbers), bool)
-        return np.not_equal(self.typed, np.array(None))
+        return np.asarray(np.not_equal(self.typed, np.array(None)))
 
     def word_rows(self) -> Rows:
         if self.typed is None:
             return np.empty(0, np.intp)
         rows = np.flatnonzero(self.typed_rows() & np.isnan(self.numbers))
         marks = [isinstance(cell, str) and cells.is_mark(cell) for cell in self.typed[rows]]
-        return rows[~np.array(marks, bool)]
+        return np.compress(~np.array(marks, bool), rows)
 
     def has_codes(self) -> bool:
         return bool((self.typed_rows() & ~np.isnan(self.numbers)).any())
@@ -124,6 +124,9 @@ def from_cells(heading: Heading, column: Sequence[Cell], decimal: Decimal) -> Co
         numbers[list(units)] /= 100  # a workbook stores the cells that it shows as 12% as 0.12
         usual = ""
     made = Column(heading, numbers, typed, frozenset([usual] if usual else []))
+    parsed = np.flatnonzero(~np.isnan(numbers))
+    if 0 < len(parsed) < len(made.word_rows()):  # among names, 1.10 is not 1.1
+        typed[parsed] = [column[row] for row in parsed.tolist()]
     return made if made.typed_rows().any() else replace(made, typed=None)
 
 
@@ -155,6 +158,17 @@ def _joined(parts: Sequence[Column]) -> Column:
     return Column(parts[0].heading, np.concatenate([part.numbers for part in parts]), typed, units)
 
 
+@dataclass(frozen=True)
+class Unseen:
+    """The rest of a file, where a block is a sample of it that takes in both its ends."""
+
+    rows: int
+    sums: Matrix
+    """Of each column."""
+    places: Rows
+    """The index in the file of each row of the sample."""
+
+
 @dataclass
 class Origin:
     """What opening a file found out. Notes are added as its blocks are read."""
@@ -163,6 +177,8 @@ class Origin:
     sheet: str | None = None
     title: str | None = None
     notes: list[Text] = field(default_factory=list)
+    share_read: float = 0.0
+    quick_to_reread: bool = False
 
 
 Blocks = Iterator[Block]

@@ -8,7 +8,7 @@ from typing import IO
 
 import chardet
 
-from nearmean.table import cells, limits
+from nearmean.table import cells, hints, limits
 from nearmean.table.body import Form, first_block, later_block
 from nearmean.table.column import Blocks, Origin
 from nearmean.table.grid import Grid
@@ -19,6 +19,7 @@ from nearmean.wording import InputError, reading
 BLOCK_CHARACTERS = 2**20
 _ENCODING_SAMPLE = 4 * 2**20
 _FEWEST_LINES = 100
+_FOOTNOTE_CHARACTERS = 2000
 
 
 @contextmanager
@@ -65,7 +66,8 @@ def _blocks(text: IO[str], options: ReadOptions, origin: Origin) -> Blocks:
         # Only a long file pays for importing Arrow.
         from nearmean.table.arrow import regular_block
 
-        regular = None if last else regular_block(piece, line, form)
+        noted = last and hints.NOTE.search(piece[-_FOOTNOTE_CHARACTERS:])
+        regular = None if noted else regular_block(piece, line, form)
         if regular is not None:
             yield regular
         else:
@@ -82,17 +84,20 @@ def _lines(piece: str) -> list[str]:
 
 
 def _pieces(text: IO[str]) -> Iterator[tuple[str, bool]]:
-    """Whole lines, cut outside quotes, and whether they are the last. Those are never just a footnote."""
-    piece = _piece(text)
-    while len(following := _piece(text)) >= BLOCK_CHARACTERS // 8:
+    """Whole lines, cut outside quotes, and whether they are the last.
+
+    A file of about one block comes whole. A longer one starts with a short piece, since that is read slowly.
+    """
+    piece, following = _piece(text, BLOCK_CHARACTERS // 8), _piece(text, BLOCK_CHARACTERS)
+    while len(following) >= BLOCK_CHARACTERS:
         yield piece, False
-        piece = following
+        piece, following = following, _piece(text, BLOCK_CHARACTERS)
     yield piece + following, True
 
 
-def _piece(text: IO[str]) -> str:
+def _piece(text: IO[str], size: int) -> str:
     lines = iter(lambda: _line(text), "")
-    parts = [text.read(BLOCK_CHARACTERS), _line(text)]
+    parts = [text.read(size), _line(text)]
     parts += islice(lines, max(0, _FEWEST_LINES - parts[0].count("\n")))
     quotes = sum(part.count('"') for part in parts)
     for line in islice(lines, 1000 * (quotes % 2)):

@@ -36,7 +36,7 @@ def read_frame(source: Any, decimal: Decimal | None) -> Blocks:
 
 def _as_array(values: Any) -> Any:
     if isinstance(values, np.ma.MaskedArray):
-        return values.astype(np.float64).filled(np.nan)
+        return np.where(np.ma.getmaskarray(values), np.nan, values.data)
     return np.asarray(values) if hasattr(values, "dtype") else np.array(values, dtype=object)
 
 
@@ -64,7 +64,7 @@ def _pandas_array(series: Any) -> Any:
         return series.to_numpy()
     if series.dtype.kind in "fiu":
         return series.to_numpy(np.float64, na_value=np.nan)
-    return np.where(np.asarray(series.isna()), None, np.asarray(series.astype(object)))
+    return np.where(np.asarray(series.isna()), "", np.asarray(series.astype(object)))
 
 
 def _array_block(array: Any, decimal: Decimal | None, first_line: int = 1) -> Block:

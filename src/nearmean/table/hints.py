@@ -10,11 +10,12 @@ KANA_OR_HANGUL = re.compile("[\u3040-\u30ff\uac00-\ud7af]")
 # These match the result of `words`.
 ID = re.compile(
     r"^id\b|(?<! of )\b(?:id|code|kod|código|codigo|zip|zipcode|postcode|fips|uid|uuid|pid|isbn|ssn|phone)$"
-    r"|^unnamed( 0)+|^(?:s|sl|sr|serial|row) ?(?:no|number|num)$|^(?:rownames|rowid|userid|obs)$"
+    r"|^unnamed( 0)+|^(?:s|sl|sr|serial|row) ?(?:no|number|num)$|^(?:rownames|obs|stkcd)$"
+    r"|^(?:row|user|cust|customer|client|emp|order|item|product|student|patient|subject|case|object|geo|hh)id$"
     r"|(?:编号|序号|代码|编码|学号|工号|考号|卡号|账号|帐号|单号|证号|货号|座号|号码|手机号|邮编|編號|序號|代碼)$"
     r"|^(?:手机|电话|联系电话|身份证)$"
 )
-MAYBE_ID = re.compile(r"(?:\b(?:no|nr|num|number|key|idx|lp|rank|ranking)|id|号|排名|名次|位次)$|^index$")
+MAYBE_ID = re.compile(r"(?:\b(?:no|nr|num|number|key|idx|lp|rank|ranking)|号|排名|名次|位次)$|^index$")
 YEAR = re.compile(r"^(?:(?:fiscal|survey) )?(?:year|yr|time|jahr|rok|año|année|年|年份|年度|时间|统计年度)$")
 MONTH = re.compile(r"^(?:month|quarter|月|月份|季度)$")
 DATE = re.compile(r"\b(?:date|datetime|timestamp)$|^date\b|(?:日期|时间戳|年月)$")

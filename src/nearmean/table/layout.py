@@ -66,7 +66,12 @@ def continued(
     """The body and the footnotes in a later block of a long file."""
     survey = _Survey(grid, range(len(grid.rows)), guess=False, numeric=numeric)
     stop = survey.end(0) if last else len(grid.rows)
-    return survey.body(range(stop), header), [row for row in range(stop, len(grid.rows)) if grid.filled(row)]
+    body = survey.body(range(stop), header)
+    for row in body[:-1]:
+        after_gap = row > 0 and survey.types[row - 1] != DATA
+        if after_gap and survey.types[row] == LABELS and not survey.numbers[row] and survey.labels(row) >= 2:
+            raise InputError(reading.SECOND_TABLE(line=grid.lines[row]))
+    return body, [row for row in range(stop, len(grid.rows)) if grid.filled(row)]
 
 
 def row_key(grid: Grid, row: int) -> tuple[str, ...]:
@@ -141,7 +146,7 @@ class _Survey:
         under_header = row > 0 and self.types[row - 1] == LABELS and self._is_complete([row - 1])
         if _are_years(values).all() and _are_years(rest).mean() < 0.5:
             if under_header:
-                return len(values) >= 3 and bool((np.abs(steps) <= 1).all())
+                return len(values) >= 3 and bool(np.abs(steps).max() == 1)
             return bool(self.words[row]) or (len(values) >= 2 and (monotone or abs(steps).max() <= 10))
         stub = self.grid.rows[row][self.used[0]]
         named_below = all(self.grid.kinds[other, self.used[0]] == WORD for other in later)
@@ -173,9 +178,8 @@ class _Survey:
             headers = self._of(LABELS, range(starts[-1], data[0]))[-_DEEPEST_HEADER:]
             if any(row_key(self.grid, row) == row_key(self.grid, other) for other in headers):
                 continue
-            labels = {self.grid.rows[row][column] for column in np.flatnonzero(self.numeric)} - {""}
             narrow = self.filled[headers + data].max() < self.filled[row] or (not headers and len(data) < 5)
-            if len(labels) >= 2:
+            if self.labels(row) >= 2:
                 opens = gap or narrow
             else:
                 opens = gap and len(data) < 5 and self.filled[data].max() <= 2 and not self.numbers[row]
@@ -183,6 +187,9 @@ class _Survey:
                 starts.append(data[-1] + 1)
         tables = [range(*ends) for ends in pairwise([*starts, self.rows.stop])]
         return [table for table in tables if self._of(DATA, table)] or [self.rows]
+
+    def labels(self, row: int) -> int:
+        return len({self.grid.rows[row][column] for column in np.flatnonzero(self.numeric)} - {""})
 
     def count_numbers(self, table: range) -> int:
         return int((self.grid.kinds[table.start : table.stop] == NUMBER).sum())
@@ -250,7 +257,7 @@ class _Survey:
 
     def _is_upper_header(self, row: int) -> bool:
         filled = self.grid.filled(row)
-        if str(self.grid.rows[row][filled[0]]).endswith((":", "：")):
+        if len(self.used) == 1 or str(self.grid.rows[row][filled[0]]).endswith((":", "：")):
             return False
         if any(left > self.used[0] for left, _ in self.grid.spans.get(row, [])):
             return True

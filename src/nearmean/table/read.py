@@ -1,13 +1,15 @@
 """The three ways to read: a table to cluster, new rows for a saved model, and start centres."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from nearmean.table.choose import choose, given_name
 from nearmean.table.column import Block, Column, Origin, joined
-from nearmean.table.draft import Draft, matrix
+from nearmean.table.draft import Draft
+from nearmean.table.extract import matrix
 from nearmean.table.options import ReadOptions
 from nearmean.table.pick import by_name
 from nearmean.table.roles import judge, name_column
@@ -20,7 +22,7 @@ _DEFAULTS = ReadOptions()
 
 def read_table(source: Any, options: ReadOptions = _DEFAULTS) -> Table:
     """Read a path, "-" for standard input, a DataFrame or an array."""
-    return choose(*_whole(source, options), options)
+    return choose(*_whole(source, options), options).finish()
 
 
 def read_new_rows(
@@ -39,8 +41,8 @@ def read_new_rows(
     draft.name = given_name(draft.block, options.name)
     if options.name is None:
         draft.name = by_name(draft.block.columns, [name_column or ""])[0] or _likely_name(draft.block, used)
-    draft.leave_out_unmeasured(used)
-    return draft.finish(used, blanks)
+    draft.used, draft.blanks = used, blanks
+    return replace(draft.finish(), columns=tuple(columns))
 
 
 def read_centres(source: Any, columns: Sequence[str]) -> Matrix:
@@ -61,10 +63,16 @@ def read_centres(source: Any, columns: Sequence[str]) -> Matrix:
 
 def _whole(source: Any, options: ReadOptions) -> tuple[Block, Origin]:
     origin = Origin()
-    blocks = list(read_blocks(source, options, origin))
+    return gathered(list(read_blocks(source, options, origin))), origin
+
+
+def gathered(blocks: list[Block]) -> Block:
+    """Join the blocks, and empty the list so that their memory is free again."""
     if not any(len(block) and block.columns for block in blocks):
         raise InputError(reading.NO_NUMBERS())
-    return joined(blocks), origin
+    whole = joined(blocks)
+    blocks.clear()
+    return whole
 
 
 def _matched(block: Block, names: Sequence[str]) -> list[Column]:

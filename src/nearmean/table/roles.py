@@ -164,15 +164,15 @@ def name_column(columns: Sequence[Column], roles: Sequence[Role]) -> Column | No
 
 def as_category(column: Column) -> Category | None:
     """None if there are too many kinds to tabulate. Case and width do not make a new kind."""
-    texts = column.texts()
-    spellings = dict.fromkeys(texts)
+    typed = column.as_typed()
+    spellings = {cell: cells.shown(cell) for cell in dict.fromkeys(typed) if cell is not None}
     if len(spellings) > 4 * MOST_LEVELS:
         return None
-    keys = {text: cells.folded(text) for text in spellings if text and not _is_blank_level(text)}
-    first = {key: text for text, key in reversed(keys.items())}
+    keys = {cell: cells.folded(text) for cell, text in spellings.items() if not _is_blank_level(text)}
+    first = {key: spellings[cell] for cell, key in reversed(keys.items())}
     order = sorted(first, key=lambda key: (np.nan_to_num(cells.value(key), nan=np.inf), key))
-    codes = {text: order.index(key) for text, key in keys.items()}
-    found = np.array([codes.get(text, -1) for text in texts], np.intp)
+    codes = {cell: order.index(key) for cell, key in keys.items()}
+    found = np.array([codes.get(cell, -1) for cell in typed], np.intp)
     return Category(column.name, tuple(first[key] for key in order), found) if len(order) > 1 else None
 
 

@@ -49,9 +49,9 @@ class Separator:
             return row
         kinds = [cells.kind(cell) for cell in row]
         extra = len(row) - self.fields
-        if extra > 0 and NUMBER not in kinds[: extra + 1] and NUMBER in kinds[extra + 1 : extra + 2]:
-            if 2 * kinds.count(NUMBER) >= self.fields - 1:  # New York 1 2 3
-                return [" ".join(map(str, row[: extra + 1])), *row[extra + 1 :]]
+        spaced_name = extra > 0 and NUMBER in kinds and kinds.index(NUMBER) == extra + 1  # New York 1 2 3
+        if spaced_name and 2 * kinds.count(NUMBER) >= self.fields - 1:
+            return [" ".join(map(str, row[: extra + 1])), *row[extra + 1 :]]
         if not row or 2 * kinds.count(NUMBER) >= len(row) > 2 or (extra == -1 and kinds[-1] == NUMBER):
             return row
         wide: list[Cell] = [*re.split(r"\s{2,}|\t", line)]
@@ -100,8 +100,7 @@ def _score(separator: Separator, sample: list[str]) -> tuple[int, float, int]:
         if numbers:
             digits[len(row)] += sum(map(str.isdigit, numbers))
             count[len(row)] += 1
-    fields = max(count, key=lambda length: (digits[length], length), default=0)
-    # A title does not outvote a single column of numbers.
+    fields = max(count, key=lambda length: (digits[length], -length), default=0)
     if fields < 2:
         return 0, 0.0, 0
     return digits[fields], count[fields] / count.total(), fields

@@ -55,14 +55,20 @@ def read_blocks(source: Any, options: ReadOptions, origin: Origin) -> Blocks:
         from nearmean.table.parquet import folder_files, read_parquet
 
         with reading_errors("Parquet"):
-            yield from read_parquet(folder_files(origin.path))
+            origin.quick_to_reread = True
+            yield from read_parquet(folder_files(origin.path), origin)
         return
     with opened(origin.path) as file:
         found = format_of(file)
         if options.sheet is not None and found != "workbook":
             raise InputError(reading.NO_SHEETS())
+        origin.quick_to_reread = found in ("Parquet", "NumPy") and os.path.isfile(source)
+        size = os.fstat(file.fileno()).st_size
         with reading_errors(found):
-            yield from _reader(file, found, options, origin)
+            for block in _reader(file, found, options, origin):
+                if found != "Parquet" and not file.closed:
+                    origin.share_read = file.tell() / max(size, 1)
+                yield block
 
 
 def _reader(file: IO[bytes], found: Format, options: ReadOptions, origin: Origin) -> Blocks:
@@ -82,7 +88,7 @@ def _reader(file: IO[bytes], found: Format, options: ReadOptions, origin: Origin
     if found == "Parquet":
         from nearmean.table.parquet import read_parquet
 
-        return read_parquet([file])
+        return read_parquet([file], origin)
     if found == "NumPy":
         return read_npy(file, options.decimal)
     from nearmean.table.statistical import read_statistical

@@ -13,18 +13,22 @@ EDGE = 3
 """How many rows at either end of a table count as its edge."""
 _LONGEST_WITH_SUBTOTALS = 20_000
 _MOST_COLUMNS = 60
+_ROUNDING = 0.6
+"""Twice the SD of one rounding error, in units of the last place."""
 _SLACK = 0.005
 """A published total may miss the sum of its parts by this share."""
 # Evidence is counted in digits that agree: a chance match to six digits takes a million tries.
 _EDGE_EVIDENCE, _INNER_EVIDENCE, _SUBTOTAL_EVIDENCE = 3.5, 6.0, 8.0
+_DIGITS_A_COLUMN = 2.2
+"""Columns rise and fall together, so many small matches are not many pieces of evidence."""
 
 
-def marked_totals(labels: Sequence[Column], count: int) -> Mask:
+def marked_totals(labels: Sequence[Column], count: int, *, sampled: bool) -> Mask:
     """Rows whose label says "total". A word that could be a name counts only at the table's edge."""
     marked = np.zeros(count, bool)
     edge = np.unique(np.r_[:EDGE, -EDGE:0] % count)
     for column in labels:
-        searched = np.arange(count) if count <= _LONGEST_WITH_SUBTOTALS else edge
+        searched = edge if sampled or count > _LONGEST_WITH_SUBTOTALS else np.arange(count)
         rows = searched[column.take(searched).word_rows()]
         texts = column.take(rows).texts()
         folded = {text: cells.folded(text) for text in set(texts) if len(text) <= 40}
@@ -45,19 +49,24 @@ def marked_totals(labels: Sequence[Column], count: int) -> Mask:
     return marked
 
 
-def summed_totals(values: Matrix, nameless: Mask) -> Mask:
-    """Rows that are the sum of their neighbours, the sum of all others, or a nameless mean of them."""
+def summed_totals(values: Matrix, nameless: Mask, unseen: Matrix | None = None, unseen_rows: int = 0) -> Mask:
+    """Rows that are the sum of their neighbours, the sum of all others, or a nameless mean of them.
+
+    Where `values` is a sample, `unseen` holds the column sums of the other rows.
+    """
     found = np.zeros(len(values), bool)
     if len(values) < 4:
         return found
     values = values[:, :_MOST_COLUMNS]
     units = _rounding_units(values)
-    if len(values) <= _LONGEST_WITH_SUBTOTALS:
+    if len(values) <= _LONGEST_WITH_SUBTOTALS and unseen is None:
         found[_subtotals(values, units)] = True
-    for _ in range(EDGE):
-        rows = np.flatnonzero(~found)
+    while len(rows := np.flatnonzero(~found)) >= 4:
         rest = values[rows] if found.any() else values
-        total = _grand_total(rest, units, nameless[rows]) if len(rows) >= 4 else None
+        sums = np.array([np.nansum(column) for column in rest.T])
+        sums += 0 if unseen is None else unseen[:_MOST_COLUMNS]
+        total = _grand_total(rest, sums, len(rows) + unseen_rows, units)
+        total = _nameless_mean(rest, sums, units, nameless[rows]) if total is None else total
         if total is None:
             break
         found[rows[total]] = True
@@ -78,39 +87,33 @@ def _digits(claimed: Matrix, error: Matrix, units: Matrix) -> Matrix:
         return np.log10(np.maximum(np.abs(claimed) / np.maximum(2 * error, units), 1))
 
 
-def _grand_total(values: Matrix, units: Matrix, nameless: Mask) -> int | None:
-    count = len(values)
+def _grand_total(values: Matrix, sums: Matrix, count: int, units: Matrix) -> int | None:
     peaks = Counter(int(np.argmax(np.nan_to_num(np.abs(column)))) for column in values.T)
-    sums, present = np.nansum(values, axis=0), (~np.isnan(values)).sum(axis=0)
-    for row in dict.fromkeys([count - 1, 0, peaks.most_common(1)[0][0]]):
+    for row in dict.fromkeys([len(values) - 1, 0, peaks.most_common(1)[0][0]]):
         own = values[row]
-        others = sums - np.nan_to_num(own)
-        at_edge = row < EDGE or row >= count - EDGE
-        if is_sum(own, others, count, units, at_edge=at_edge) and _rest_is_ordinary(values, row, others):
+        at_edge = row < EDGE or row >= len(values) - EDGE
+        error = np.abs(2 * own - sums)
+        exact = error <= units * np.sqrt(count) * _ROUNDING
+        agrees = exact | (error <= _SLACK * np.abs(own) * at_edge)
+        # With slack, a column or two agree by chance.
+        needed = _EDGE_EVIDENCE if at_edge and (exact == agrees).all() else _INNER_EVIDENCE
+        if _digits(own, error, units)[agrees].sum() < needed:
+            continue
+        # Where a total is no sum, as in a rate, it lies among the other rows.
+        rest = np.delete(values, row, axis=0)
+        outside = (own > np.fmax.reduce(rest)) | (own < np.fmin.reduce(rest))
+        if outside.any() and agrees[outside].mean() >= 0.75:
             return row
-        if at_edge and nameless[row]:
-            error = np.abs(own - others / np.maximum(present - 1, 1))
-            if (error <= units).all() and _digits(own, error, units).sum() >= _INNER_EVIDENCE:
-                return row
     return None
 
 
-def is_sum(own: Matrix, others: Matrix, count: int, units: Matrix, *, at_edge: bool) -> bool:
-    error = np.abs(own - others)
-    rounding = units * np.sqrt(count) * 0.6
-    agrees = error <= np.maximum(rounding, _SLACK * np.abs(own) * at_edge)
-    evidence = _digits(own, error, units)[agrees].sum()
-    # Slack lets one or two columns agree by chance.
-    loose = (error[agrees] > rounding[agrees]).any()
-    return bool(evidence >= (_EDGE_EVIDENCE if at_edge and not loose else _INNER_EVIDENCE))
-
-
-def _rest_is_ordinary(values: Matrix, row: int, others: Matrix) -> bool:
-    """Where a total is no sum, as in a rate, it lies among the other rows."""
-    own, rest = values[row], np.delete(values, row, axis=0)
-    near = np.abs(own - others) <= 0.1 * np.abs(own)
-    outside = (own > np.fmax.reduce(rest)) | (own < np.fmin.reduce(rest))
-    return bool((outside & ~near).sum() <= 0.25 * (outside & near).sum() and (outside & near).any())
+def _nameless_mean(values: Matrix, sums: Matrix, units: Matrix, nameless: Mask) -> int | None:
+    for row in (len(values) - 1, 0):
+        if nameless[row]:
+            error = np.abs(values[row] - sums / np.maximum((~np.isnan(values)).sum(axis=0), 1))
+            if (error <= units).all() and _digits(values[row], error, units).sum() >= _INNER_EVIDENCE:
+                return row
+    return None
 
 
 def _subtotals(values: Matrix, units: Matrix) -> Rows:
@@ -140,9 +143,9 @@ def _heads(amounts: Matrix, units: Matrix) -> Mask:
         error = np.abs(running[ends] - running - amounts)
         # A sum is larger than its parts, and a repeated row is not.
         larger = amounts > np.maximum(amounts[np.minimum(starts + 1, count - 1)], amounts[ends])
-        agrees = (error <= units * 0.6 * np.sqrt(ends - starts)[:, None]) & larger
+        agrees = (error <= units * _ROUNDING * np.sqrt(ends - starts)[:, None]) & larger
         evidence = np.where(agrees, _digits(amounts, error, units), 0).sum(axis=1)
         most = agrees.sum(axis=1) >= np.maximum(2, 0.5 * (amounts > 0).sum(axis=1))
-        strong = evidence >= np.maximum(_SUBTOTAL_EVIDENCE, 1.5 * agrees.sum(axis=1))
+        strong = evidence >= np.maximum(_SUBTOTAL_EVIDENCE, _DIGITS_A_COLUMN * agrees.sum(axis=1))
         found |= (ends - starts >= 2) & most & strong
     return found

@@ -1,5 +1,6 @@
 """Read the sheet of an Excel or OpenDocument workbook that holds the table."""
 
+import re
 import zipfile
 from collections.abc import Iterator
 from typing import IO, Any
@@ -13,7 +14,10 @@ from nearmean.table.grid import Grid
 from nearmean.table.options import ReadOptions
 from nearmean.wording import InputError, reading
 
-_ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
+# The stream that holds a locked .xlsx, and the FilePass record at the start of a locked .xls.
+_LOCKED = re.compile(
+    "EncryptedPackage".encode("utf-16-le") + rb"|\x09\x08\x10\x00.{16}(\x86\0{3})?\x2f\0", re.DOTALL
+)
 
 
 def read_workbook(file: IO[bytes], options: ReadOptions, origin: Origin) -> Blocks:
@@ -29,11 +33,8 @@ def read_workbook(file: IO[bytes], options: ReadOptions, origin: Origin) -> Bloc
                 rank = (visible and numbers > 0, numbers)
                 if best is None or rank > best[0]:
                     best = rank, name, grid
-    except calamine.PasswordError as error:
-        raise InputError(reading.PASSWORD()) from error
     except calamine.CalamineError as error:
-        file.seek(0)
-        if _ENCRYPTED in file.read(2**20):
+        if _is_locked(file):
             raise InputError(reading.PASSWORD()) from error
         raise
     if best is None:
@@ -42,6 +43,17 @@ def read_workbook(file: IO[bytes], options: ReadOptions, origin: Origin) -> Bloc
     if others := [name for name in filled if name != origin.sheet]:
         origin.notes.append(reading.SHEET(sheet=origin.sheet, others=reading.some(others)))
     yield first_block(grid, options, origin)[0]
+
+
+def _is_locked(file: IO[bytes]) -> bool:
+    """Given an open file, calamine only says that it knows no such format."""
+    file.seek(0)
+    head = file.read(2**26)
+    if not head.startswith(b"PK"):
+        return _LOCKED.search(head) is not None
+    with zipfile.ZipFile(file) as archive:
+        manifest = "META-INF/manifest.xml"
+        return manifest in archive.namelist() and b"encryption-data" in archive.read(manifest)
 
 
 def _inspect(file: IO[bytes]) -> bool:

@@ -89,24 +89,24 @@ LEFT_OUT = {
     ]
 }
 MARKED_TOTALS = Phrase(
-    "Left out as a total or an average: {rows} (--keep-totals).",
-    "合计或平均行不参与聚类：{rows}（--keep-totals）。",
+    "Left out as a total or an average: {items} (--keep-totals).",
+    "合计或平均行不参与聚类：{items}（--keep-totals）。",
 )
 SUMMED_TOTALS = Phrase(
-    "Left out as the sum or mean of other rows: {rows} (--keep-totals).",
-    "经核算为其他各行的合计或均值，不参与聚类：{rows}（--keep-totals）。",
+    "Left out as the sum or mean of other rows: {items} (--keep-totals).",
+    "经核算为其他各行的合计或均值，不参与聚类：{items}（--keep-totals）。",
 )
 NO_MEASUREMENT = Phrase(
-    "Left out {count:,} row(s) with no measurement: {rows}.",
-    "{count:,} 行没有任何观测值，不参与聚类：{rows}。",
+    "Left out {count:,} row(s) with no measurement: {items}.",
+    "{count:,} 行没有任何观测值，不参与聚类：{items}。",
 )
 DROPPED_ROWS = Phrase(
-    "Left out {count:,} row(s) with a blank: {rows} (--missing).",
-    "剔除含缺失值的 {count:,} 行：{rows}（--missing）。",
+    "Left out {count:,} row(s) with a blank: {items} (--missing).",
+    "剔除含缺失值的 {count:,} 行：{items}（--missing）。",
 )
 STRAYS = Phrase(
-    "Read {count:,} cell(s) that are not numbers as blank: {cells} (--missing).",
-    "{count:,} 个单元格不是数值，按缺失处理：{cells}（--missing）。",
+    "Read {count:,} cell(s) that are not numbers as blank: {items} (--missing).",
+    "{count:,} 个单元格不是数值，按缺失处理：{items}（--missing）。",
 )
 SENTINELS = Phrase(
     "Read codes such as -999 as blank in {columns} (--missing).",
@@ -181,6 +181,10 @@ RAGGED = Phrase(
     "Quote cells that hold the separator, and write NA for a blank.",
     "第 {line} 行有 {found} 个单元格，而表格有 {expected} 列，无法确定各数值属于哪一列。"
     "请给含分隔符的单元格加引号，缺失值写作 NA。",
+)
+SECOND_TABLE = Phrase(
+    "Another table starts at row {line}. Save each table in a file of its own.",
+    "第 {line} 行起是另一张表，请将各表分别存为文件。",
 )
 CUT_OFF = Phrase(
     "The file seems cut off: its last row, {line}, stops after {found} of {expected} cells.",

@@ -1,0 +1,84 @@
+import numpy as np
+import pytest
+
+from nearmean.table import cells
+from nearmean.wording import InputError
+
+
+@pytest.mark.parametrize(
+    ("text", "decimal", "value"),
+    [
+        ("1,234.5", "point", 1234.5),
+        ("1,23,456", "point", 123456),
+        ("1'234.5", "point", 1234.5),
+        ("1.234,5", "comma", 1234.5),
+        ("1\u00a0234,5", "comma", 1234.5),
+        ("1,5E+03", "comma", 1500),
+        ("１２．５", "point", 12.5),
+        ("−3.5", "point", -3.5),
+        ("(1,200)", "point", -1200),
+        ("-$5", "point", -5),
+        ("￥1,000.50", "point", 1000.5),
+        ("12,5 €", "comma", 12.5),
+        ("12.5％", "point", 12.5),
+        ("1.5万", "point", 15000),
+        ("89.5㎡", "point", 89.5),
+        ("12.3 p", "point", 12.3),
+        ("120[3]", "point", 120),
+    ],
+)
+def test_numbers_as_people_write_them(text, decimal, value):
+    assert cells.parse(text, decimal).value == value
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["1_000", "inf", "1e999", "2020年", "3号", "1-2", "1.2.3", "12,34,5", "10²", "①", "<0.1", "1 2", ""],
+)
+def test_what_is_no_number(text):
+    assert cells.parse(text, "point") is None
+    assert cells.parse(text, "comma") is None
+
+
+@pytest.mark.parametrize("mark", ["NA", "n/a", "-", "—", "...", "?", "#DIV/0!", "NULL", "无", "(空)", "-999"])
+def test_marks_for_missing_are_blanks(read, rows, as_text, said, mark):
+    rows[3][2] = mark
+    table = read(as_text(rows))
+    assert np.argwhere(np.isnan(table.values)).tolist() == [[2, 1]]
+    assert "not numbers" not in said(table)
+
+
+@pytest.mark.parametrize("row", [1, 6, 12])
+@pytest.mark.parametrize("word", ["about 5", "inf", "12,5"])
+def test_a_stray_word_is_reported_and_costs_one_cell(read, rows, as_text, values, said, row, word):
+    rows[row][2] = word
+    values[row - 1, 1] = np.nan
+    table = read(as_text(rows, "\t"))
+    np.testing.assert_array_equal(table.values, values)
+    assert f'"{word}" (row {row + 1}, column 衣着)' in said(table)
+
+
+def test_another_unit_is_not_read_as_the_usual_one(read):
+    table = read("w,h\n5kg,1\n7kg,9\n500g,3\n6kg,4\n")
+    np.testing.assert_array_equal(table.values[:, 0], [5, 7, np.nan, 6])
+
+
+def test_a_doubtful_column_follows_the_others(read):
+    assert read("a;b\n1.234;2,5\n2.500;3,25\n").values.tolist() == [[1234, 2.5], [2500, 3.25]]
+    assert read("a;b\n1.234;2.5\n2.500;3.25\n").values.tolist() == [[1.234, 2.5], [2.5, 3.25]]
+    assert read('a,b\n"1,234",2\n"2,500",7\n').values.tolist() == [[1234, 2], [2500, 7]]
+
+
+def test_an_ambiguous_decimal_mark_stops_with_its_cell(read):
+    text = "a;b\n1,234;2\n2,500;7\n"
+    with pytest.raises(InputError, match=r'"1,234" \(row 2, column a\).*--decimal'):
+        read(text)
+    assert read(text, decimal="comma").values[0, 0] == 1.234
+    assert read(text, decimal="point").values[0, 0] == 1234
+
+
+def test_one_column_with_decimal_commas_is_not_silently_two(read):
+    text = "price\n1,5\n2,25\n7,0\n"
+    with pytest.raises(InputError, match="one number or two"):
+        read(text)
+    assert read(text, decimal="comma").values.ravel().tolist() == [1.5, 2.25, 7]

@@ -1,0 +1,45 @@
+import numpy as np
+import pytest
+
+from nearmean.table import Blanks, read_centres, read_new_rows
+from nearmean.wording import InputError
+
+
+@pytest.fixture
+def file(tmp_path):
+    def write(text):
+        (tmp_path / "new.csv").write_text(text, encoding="utf-8")
+        return tmp_path / "new.csv"
+
+    return write
+
+
+def test_one_new_row_is_matched_by_name(file):
+    table = read_new_rows(
+        file("Body Mass,who,extra,ID,gap\n5,x,9,1,\n"), ["id", "gap", "body_mass"], Blanks()
+    )
+    np.testing.assert_array_equal(table.values, [[1, np.nan, 5]])
+    assert (table.names, table.columns) == (["x"], ("id", "gap", "body_mass"))
+
+
+def test_new_rows_get_the_models_fill(file):
+    table = read_new_rows(file("a,b\n1,\n,4\n"), ["a", "b"], Blanks("mean", (10.0, 20.0)))
+    assert table.values.tolist() == [[1, 20], [10, 4]]
+
+
+def test_missing_columns_are_named(file):
+    with pytest.raises(InputError, match=r"missing: c, d. The file has a, b"):
+        read_new_rows(file("a,b\n1,2\n"), ["a", "c", "d"], Blanks())
+
+
+@pytest.mark.parametrize("text", ["1,2\n3,4\n", "b,cluster,a\n2,1,1\n4,2,3\n", "low 1 2\nhigh 3 4\n"])
+def test_start_centres(file, text):
+    assert read_centres(file(text), ["a", "b"]).tolist() == [[1, 2], [3, 4]]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"), [("1,2,3\n", "have 3 number"), ("a,b\n1,2\n3,\n", "row 3, column b")]
+)
+def test_bad_start_centres(file, text, cause):
+    with pytest.raises(InputError, match=cause):
+        read_centres(file(text), ["a", "b"])

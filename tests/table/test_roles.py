@@ -1,0 +1,110 @@
+import numpy as np
+import pytest
+
+from nearmean.wording import InputError
+
+COUNT = 60
+ROWS = np.arange(COUNT)
+RNG = np.random.default_rng(1)
+SCATTERED = RNG.choice(np.arange(20, 9000), COUNT, replace=False)
+
+
+@pytest.fixture
+def with_column(read, as_text):
+    def run(name, cells, /, **options):
+        measured = np.random.default_rng(2).normal(50, 9, (COUNT, 2)).round(2)
+        body = ([cell, *row] for cell, row in zip(cells, measured, strict=True))
+        return read(as_text([[name, "a", "b"], *body]), **options)
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("name", "cells"),
+    [
+        ("x", ROWS + 1),
+        ("", np.sort(SCATTERED)),
+        ("Unnamed: 0", SCATTERED),
+        ("customerID", SCATTERED),
+        ("user_id", SCATTERED // 500),
+        ("客户编号", SCATTERED),
+        ("EmployeeNumber", np.sort(SCATTERED)),
+        ("InvoiceNo", 536_000 + ROWS // 4),
+        ("Overall rank", ROWS + 1),
+        ("x", [f"{value:05d}" for value in SCATTERED]),
+        ("x", 13_800_000_001 + SCATTERED * 1010),
+        ("year", 2000 + ROWS % 5),
+        ("x", 20200101 + ROWS % 28),
+        ("x", [f"2020/1/{1 + row % 28}" for row in ROWS]),
+        ("性别", 1 + ROWS % 2),
+        ("Customer_Segment", 1 + ROWS % 3),
+        ("x", ["0", "1", "2", "3+"] * 15),
+        ("x", ["True", "False"] * 30),
+        ("x", [7] * COUNT),
+        ("x", [row if row % 5 == 0 else "" for row in SCATTERED]),
+    ],
+)
+def test_what_is_no_measurement(with_column, said, name, cells):
+    table = with_column(name, cells)
+    assert table.columns == ("a", "b")
+    assert (name or "V1") in said(table)
+    assert len(table.original) == 3
+
+
+@pytest.mark.parametrize(
+    ("name", "cells"),
+    [
+        ("income", np.sort(SCATTERED)),
+        ("age", ROWS + 18),
+        ("paid", np.sort(SCATTERED)),
+        ("No. of cars", SCATTERED),
+        ("Student number", SCATTERED),
+        ("lines of code", SCATTERED),
+        ("price index", np.sort(SCATTERED)),
+        ("ID", SCATTERED / 7),
+        ("population", 100_000 + SCATTERED * 90),
+        ("salary", 1900 + ROWS * 7 % 200),
+        ("years", ROWS % 9),
+        ("owns a car", ROWS % 2),
+        ("rating", 1 + ROWS // 12),
+        ("mark", ["absent" if row % 4 == 1 else row * 7 % 100 for row in ROWS]),
+    ],
+)
+def test_a_real_measurement_stays(with_column, name, cells):
+    assert with_column(name, cells).columns == (name, "a", "b")
+
+
+def test_names_stay_as_typed(read):
+    table = read("sample,a,b\n01,1,5\n02a,4,2\n03b,2,2\n1.10,9,9\nNA,3,1\n04c,5,5\n")
+    assert table.names == ["01", "02a", "03b", "1.10", "NA", "04c"]
+
+
+def test_the_name_column_is_the_one_in_words(read):
+    table = read(
+        "no,iso,kind,place,a\n1,AAA,x,Upton,5\n2,BBB,y,Downton,2\n3,CCC,X,Midton,9\n4,DDD,x,Endton,4\n"
+    )
+    assert table.name_column == "place"
+
+
+def test_categories_line_up_with_the_rows_kept(read):
+    table = read("kind,a\nx,1\ny,\nY,4\n,9\nx,3\ny,7\nx,8\ny,2\n")
+    (kind,) = table.categories
+    assert (kind.levels, kind.codes.tolist()) == (("x", "Y"), [0, 1, -1, 0, 1, 0, 1])
+    assert (table.kept.tolist(), table.original_rows) == ([0, 2, 3, 4, 5, 6, 7], 8)
+
+
+def test_options_overrule(with_column):
+    assert with_column("id", ROWS, columns=("b,ID",)).columns == ("b", "id")
+    assert with_column("id", ROWS, columns=("1..3",), drop=("a",)).columns == ("id", "b")
+    assert with_column("id", ROWS, name="none").names is None
+    named = with_column("id", ROWS, name="a")
+    assert (named.columns, named.name_column) == (("b",), "a")
+    with pytest.raises(InputError, match=r"no column c. The columns are id, a, b"):
+        with_column("id", ROWS, drop=("c",))
+    with pytest.raises(InputError, match="x holds no numbers"):
+        with_column("x", ["word"] * COUNT, columns=("x",))
+
+
+def test_with_no_column_left_the_reasons_are_given(read):
+    with pytest.raises(InputError, match=r"No column is left.*ids or codes: id.*constant: a"):
+        read("id,a\n1,5\n2,5\n3,5\n")
