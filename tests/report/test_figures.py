@@ -10,9 +10,11 @@ from matplotlib.text import Text
 from PIL import Image
 
 from nearmean import report
+from nearmean.report.captions import figure_notes
 from nearmean.report.figures import available
 from nearmean.report.figures.names import arrange
 from nearmean.report.figures.style import colour, marker
+from nearmean.report.plain import paragraph
 from nearmean.wording import InputError
 
 # A missing glyph and a layout that collapses are both warnings.
@@ -73,12 +75,20 @@ def test_each_row_and_centre_is_drawn_at_its_values_in_its_clusters_mark(crowd):
     [ax] = report.plot(crowd, "clusters").axes
     rows = crowd.projection.rows
     for number in range(1, 13):
-        dots, centre = (line for line in ax.lines if line.get_color() == colour(number))
+        dots, _, centre = (line for line in ax.lines if line.get_color() == colour(number))
         assert dots.get_marker() == centre.get_marker() == marker(number)
         assert dots.get_xydata() == pytest.approx(crowd.table.values[rows][crowd.numbers[rows] == number])
         assert centre.get_xydata()[0] == pytest.approx(
             crowd.table.values[crowd.numbers == number].mean(axis=0), rel=0.01
         )
+
+
+def test_far_rows_are_left_out_of_view_and_counted_in_the_caption(analysed, blobs):
+    rows = [*blobs(600, 2, 3), [900.5, 50.5], [50.5, -700.5]]
+    analysis = analysed("far", ["x", "y"], rows, k=3, trim=0.01, lang="en")
+    [ax] = report.plot(analysis, "clusters").axes
+    assert ax.viewLim.count_contains(np.array(rows)) == 600
+    assert "farthest rows (2)" in paragraph(figure_notes(analysis, "clusters"), "en")
 
 
 def test_clusters_differ_in_both_colour_and_shape():

@@ -81,9 +81,9 @@ def test_the_member_table_can_be_searched(visit, written, towns):
 
 def test_a_search_reaches_rows_that_are_not_yet_shown(visit, written):
     page = visit(written("crowd", ".html"))
-    assert page.inner_text("#found") == "Showing 100 of 2,500"
+    assert page.inner_text("#found") == "Showing 60 of 2,500"
     page.click("#more")
-    assert len(listed(page)) == 300
+    assert len(listed(page)) == 180
     page.fill("#search", "2499")
     assert listed(page) == ["2499"]
 

@@ -66,6 +66,6 @@ def test_a_large_report_continues_wide_tables_and_says_what_it_leaves_out(writte
     spread = [title for header, first, *_ in tables if "±" in first[1] for title in header[1:]]
     assert spread == [f"Cluster {number}" for number in range(1, 13)]
     assert any(re.fullmatch(r"Table \d+ \(continued\)", text) for text in texts(document, "Caption"))
-    assert max(map(len, tables)) == 201
-    assert any("first 200 of 2,500 rows" in text for text in texts(document, "Table Note"))
+    assert [len(table) for table in tables if table[0][0] == "Row"] == [21]
+    assert any("first 20 of 2,500 rows" in text for text in texts(document, "Table Note"))
     assert "random sample of 2,000 of the 2,500 rows" in texts(document, "Figure Note")[0]

@@ -2,6 +2,7 @@
 
 from nearmean.analysis import Analysis, format_number
 from nearmean.report.figures.profiles import MOST_COLUMNS
+from nearmean.report.figures.view import rows_out_of_view
 from nearmean.wording import Text
 from nearmean.wording import figures as say
 
@@ -38,7 +39,12 @@ def _scatter_notes(analysis: Analysis, name: str) -> list[Text | None]:
         cuts = [format_number(cut) for cut in view.cuts]
         notes += [say.CUTS(cuts=cuts) if cuts and name == "clusters" else None, say.ON_STRIP()]
     blanks = say.BLANKS_FILLED() if analysis.has_blanks else None
-    return [*notes, blanks, _sampled(analysis, len(view.rows))]
+    return [*notes, blanks, *rows_shown(analysis, all_steps=name == "iterations")]
+
+
+def rows_shown(analysis: Analysis, all_steps: bool) -> list[Text | None]:
+    far = rows_out_of_view(analysis, all_steps)
+    return [_sampled(analysis, len(analysis.projection.rows)), say.OUT_OF_VIEW(rows=far) if far else None]
 
 
 def _sampled(analysis: Analysis, drawn: int) -> Text | None:

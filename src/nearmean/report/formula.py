@@ -66,6 +66,6 @@ def _token(token: str) -> Formula:
     if subscript:
         return _node("msub", "sSub", e=base, sub=" ".join(subscript))
     tag = "mi" if token.isalpha() else "mn" if token.isdigit() else "mo"
-    upright = "<m:rPr><m:nor/></m:rPr>" if len(token) > 1 else ""
+    upright = "<m:rPr><m:nor/></m:rPr>" if len(token) > 1 or token.isspace() else ""
     font = '<w:rPr><w:rFonts w:ascii="Cambria Math" w:hAnsi="Cambria Math"/></w:rPr>'
     return Formula(f"<{tag}>{escape(token)}</{tag}>", f"<m:r>{upright}{font}<m:t>{escape(token)}</m:t></m:r>")

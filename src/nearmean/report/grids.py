@@ -1,6 +1,7 @@
 """A listing as the text of a printed table, cut into parts that fit across a page."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -14,8 +15,8 @@ from nearmean.report.plain import display_width, spoken
 from nearmean.wording import Language, Text, report
 from nearmean.wording import listings as headings
 
-PAGE_LETTERS = 96
-_LONGEST_TEXT, _PADDING = 30, 2
+PAGE_LETTERS = 100
+_LONGEST_TEXT, _LONGEST_WORD, _PADDING = 30, 44, 2
 # A row of these is one variable in its own units, so its cells share their decimals.
 _BY_ROW = ("centres", "initial_centres")
 _ALL_DISTANCES = ("centre_distances", "history")
@@ -45,7 +46,10 @@ class Grid:
         for title, numeric, *cells in zip(self.header, self.numeric, *self.rows, strict=True):
             heading = min(display_width(title), max(map(display_width, [*title.split(), "x" * 12])))
             width = max(heading, *map(display_width, cells))
-            widths.append(width + _PADDING if numeric else min(width, _LONGEST_TEXT) + 2 * _PADDING)
+            if not numeric and width > _LONGEST_TEXT:
+                word = max(display_width(word) for word in re.split(r"[^!-~]", " ".join(cells)))
+                width = min(max(word, _LONGEST_TEXT), _LONGEST_WORD)
+            widths.append(width + (_PADDING if numeric else 2 * _PADDING))
         return widths
 
     @property

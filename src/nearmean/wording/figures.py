@@ -47,6 +47,9 @@ SAMPLED = Phrase(
     "A random sample of {drawn:,} of the {rows:,} rows is drawn.",
     "图中为从 {rows:,} 个样本中随机抽取的 {drawn:,} 个。",
 )
+OUT_OF_VIEW = Phrase(
+    "The axes leave out the farthest rows ({rows}).", "为便于观察，{rows} 个极端样本未纳入坐标范围。"
+)
 BLANKS_FILLED = Phrase(
     "A blank cell is drawn at its cluster's centre.", "绘图时缺失值以所属类中心的相应取值代替。"
 )

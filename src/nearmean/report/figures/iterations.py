@@ -10,6 +10,7 @@ from nearmean.analysis import Analysis, Frame
 from nearmean.kernels.arrays import Indices
 from nearmean.report.figures import scatter
 from nearmean.report.figures.style import INK, SMALL, Pen, panels
+from nearmean.report.figures.view import centre_positions, row_positions, view_corners
 from nearmean.wording import Text, figures
 
 
@@ -28,8 +29,8 @@ def height(pen: Pen) -> float:
 
 def draw(pen: Pen, ax: Axes) -> None:
     analysis, view, story = pen.analysis, pen.analysis.projection, _story(pen.analysis)
-    points = scatter.row_positions(analysis)
-    corners = scatter.limits_of_all_steps(analysis)
+    points = row_positions(analysis)
+    limits = view_corners(analysis, all_steps=True)
     titles = [figures.COMPONENT(number=1), figures.COMPONENT(number=2)] if view.explained else view.axes
     for position, (place, panel) in enumerate(zip(panels(ax, len(story)), story, strict=True)):
         lowest, leftmost = position // 3 == (len(story) - 1) // 3, position % 3 == 0
@@ -37,11 +38,11 @@ def draw(pen: Pen, ax: Axes) -> None:
         y = pen.say(titles[1], 28) if leftmost and view.kind != "strip" else ""
         pen.frame(place, x, y, SMALL)
         pen.letter(place, position, panel.title)
-        place.locator_params(axis="x", nbins=5 if np.abs(corners[:, 0]).max() < 1e4 else 3)
+        place.locator_params(axis="x", nbins=5 if np.abs(limits[:, 0]).max() < 1e4 else 3)
         place.tick_params(labelbottom=lowest, labelleft=leftmost)
         scatter.draw_dots(place, points, panel.numbers, 0.65 * scatter.dot_size(len(points)))
         _draw_path(place, panel.path)
-        scatter.set_view(place, analysis, corners)
+        scatter.set_view(place, analysis, limits)
 
 
 def _story(analysis: Analysis) -> list[_Panel]:
@@ -69,7 +70,7 @@ def _story(analysis: Analysis) -> list[_Panel]:
 def _draw_path(ax: Axes, path: list[Frame]) -> None:
     if not path:
         return
-    stops = np.array([scatter.centre_positions(frame.centres) for frame in path])
+    stops = np.array([centre_positions(frame.centres) for frame in path])
     walked = stops[:-1] if path[-1].kind == "search" else stops
     if len(stops) > 1:
         ax.plot(*walked.transpose(2, 0, 1), color=INK, linewidth=0.8, linestyle="-", zorder=3)
@@ -79,4 +80,4 @@ def _draw_path(ax: Axes, path: list[Frame]) -> None:
         ax.plot(
             *stops[0].T, "o", color=INK, markersize=3, markerfacecolor="white", markeredgewidth=0.7, zorder=3
         )
-    scatter.draw_centres(ax, stops[-1], 6.5)
+    scatter.draw_centres(ax, stops[-1], 6.5 if stops.shape[1] <= 6 else 5)

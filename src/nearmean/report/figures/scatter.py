@@ -10,17 +10,19 @@ from nearmean.analysis import Analysis
 from nearmean.kernels.arrays import Floats, Indices
 from nearmean.report.figures.names import Names
 from nearmean.report.figures.style import GREY, SMALL, Pen, colour, mark
+from nearmean.report.figures.view import (
+    FEW_ROWS,
+    MANY_ROWS,
+    centre_positions,
+    is_named,
+    row_positions,
+    view_corners,
+)
 from nearmean.wording import figures
 
-MOST_NAMED = 60
-MOST_AS_VECTORS = 400
 _MOST_NUMBERED = 40
 _OUTLINE = {"markeredgecolor": "black", "markeredgewidth": 0.8}
 _BACKING = {"boxstyle": "round,pad=0.1", "facecolor": "white", "linewidth": 0, "alpha": 0.85}
-
-
-def is_named(analysis: Analysis) -> bool:
-    return analysis.row_names is not None and analysis.n_rows <= MOST_NAMED
 
 
 def height(pen: Pen) -> float:
@@ -35,44 +37,13 @@ def height_with_legend(pen: Pen) -> float:
     return height(pen) + pen.legend_height()
 
 
-def row_positions(analysis: Analysis) -> Floats:
-    """Where the drawn rows lie. A strip spreads them upwards, so that neighbours do not hide each other."""
-    points = analysis.projection.points
-    if points.shape[1] == 2:
-        return points
-    ranks = np.argsort(np.argsort(points[:, 0], kind="stable"))
-    # The golden ratio keeps neighbours apart; among many rows it would show as a lattice.
-    few = len(ranks) <= MOST_NAMED
-    heights = (ranks * 0.618034 + 0.25) % 1 if few else np.random.default_rng(0).random(len(ranks))
-    return np.column_stack([points[:, 0], 2 * heights - 1])
-
-
-def centre_positions(centres: Floats) -> Floats:
-    """On a strip, more than a few centres each get a height of their own."""
-    if centres.shape[1] == 2:
-        return centres
-    return np.column_stack([centres, np.linspace(0.8, -0.8, len(centres)) * (len(centres) > 4)])
-
-
-def limits(*positions: Floats, spare: float = 0.07) -> Floats:
-    """The lower and upper corner of a view that holds all `positions`, with a margin."""
-    low, high = np.nanmin(np.vstack(positions), axis=0), np.nanmax(np.vstack(positions), axis=0)
-    margin = spare * np.where(high > low, high - low, np.maximum(np.abs(high), 1))
-    return np.array([low - margin, high + margin])
-
-
-def limits_of_all_steps(analysis: Analysis) -> Floats:
-    steps = (centre_positions(frame.centres) for frame in analysis.projection.frames)
-    return limits(row_positions(analysis), *steps)
-
-
 def dot_size(rows: int) -> float:
     return float(np.interp(np.log10(rows), [1.5, 3.3], [5.5, 2.8]))
 
 
 def draw_dots(ax: Axes, points: Floats, numbers: Indices | None, size: float) -> None:
     """Rows in their clusters' marks, the largest cluster lowest; all grey where `numbers` is None."""
-    many = len(points) > MOST_AS_VECTORS
+    many = len(points) > MANY_ROWS
     look: dict[str, Any] = {"rasterized": many, "alpha": 0.55 if many else 1.0, "zorder": 2}
     if numbers is None:
         ax.plot(*points.T, **mark(0, size, marker="o"), **look)
@@ -85,12 +56,15 @@ def draw_dots(ax: Axes, points: Floats, numbers: Indices | None, size: float) ->
 def draw_centres(ax: Axes, centres: Floats, size: float, pale: bool = False) -> None:
     """`pale` centres lie behind the rows, so that they hide none of a few."""
     for number, centre in enumerate(centres, 1):
+        if not pale:
+            rim = mark(number, size, markeredgecolor="white", markeredgewidth=size / 3, zorder=3.9)
+            ax.plot(*centre, **rim)
         fill = colour(number), 0.25 if pale else 1
         ax.plot(*centre, **mark(number, size, markerfacecolor=fill, zorder=1.8 if pale else 4, **_OUTLINE))
 
 
-def set_view(ax: Axes, analysis: Analysis, corners: Floats) -> None:
-    ax.set(xlim=corners[:, 0], ylim=corners[:, 1])
+def set_view(ax: Axes, analysis: Analysis, limits: Floats) -> None:
+    ax.set(xlim=limits[:, 0], ylim=limits[:, 1])
     if analysis.projection.kind == "strip":
         ax.set_yticks([])
         ax.spines["left"].set_visible(False)
@@ -107,7 +81,7 @@ def draw_clusters(pen: Pen, ax: Axes) -> None:
     numbers = analysis.numbers[view.rows]
     points, size = _draw_rows(pen, ax, numbers)
     centres = centre_positions(view.centres)
-    few = len(points) <= MOST_NAMED
+    few = len(points) <= FEW_ROWS
     centre_size = 11.0 if few else 8.0
     draw_centres(ax, centres, centre_size, pale=few)
     for cut in () if view.cuts is None else view.cuts:
@@ -133,8 +107,7 @@ def _draw_rows(pen: Pen, ax: Axes, numbers: Indices | None) -> tuple[Floats, flo
     size = dot_size(len(points))
     pen.frame(ax, view.axes[0], "" if view.kind == "strip" else view.axes[1])
     draw_dots(ax, points, numbers, size)
-    spare = 0.12 if is_named(pen.analysis) else 0.06
-    set_view(ax, pen.analysis, limits(points, centre_positions(view.centres), spare=spare))
+    set_view(ax, pen.analysis, view_corners(pen.analysis, all_steps=False))
     return points, size
 
 

@@ -44,9 +44,10 @@ def marker(number: int) -> str:
 
 def mark(number: int, size: float, **changes: object) -> dict[str, Any]:
     """Keywords of `Axes.plot` for a cluster's marker, evened out so that all shapes look as large."""
-    growth = {"*": 1.5, "s": 0.9, "D": 0.85, "P": 1.15, "X": 1.15, "p": 1.15}.get(marker(number), 1.0)
+    shape = str(changes.get("marker", marker(number)))
+    growth = {".": 1.5, "*": 1.5, "s": 0.9, "D": 0.85, "P": 1.15, "X": 1.15, "p": 1.15}.get(shape, 1.0)
     return {
-        "marker": marker(number),
+        "marker": shape,
         "color": colour(number),
         "markersize": size * growth,
         "markeredgewidth": 0,

@@ -13,14 +13,17 @@ from nearmean.analysis import Frame, format_numbers
 from nearmean.analysis.history import step_title
 from nearmean.kernels.arrays import Floats
 from nearmean.report import summary
+from nearmean.report.captions import rows_shown
 from nearmean.report.figures import Gallery, Pen, scatter, style
+from nearmean.report.figures.view import centre_positions, row_positions, view_corners
 from nearmean.report.grids import Grid
 from nearmean.report.outline import outline
+from nearmean.report.plain import paragraph
 from nearmean.wording import figures
 from nearmean.wording import report as say
 
 MOST_MEMBERS = 50_000
-_PAGE_OF_MEMBERS = 100
+_PAGE_OF_MEMBERS = 60
 
 
 def render(gallery: Gallery) -> str:
@@ -40,6 +43,7 @@ def render(gallery: Gallery) -> str:
         page_of_members=_PAGE_OF_MEMBERS,
         marks=[_mark(number) for number in range(pen.analysis.k + 1)],
         replay=_replay(pen),
+        replay_hint=paragraph([say.REPLAY_HINT(), *rows_shown(pen.analysis, all_steps=True)], pen.language),
         image=lambda name: b64encode(gallery.image(name, "svg")).decode(),
         size=lambda name: (gallery.figure(name).get_size_inches() * 96).round().astype(int).tolist(),
         placement=lambda name: _placement(gallery, name),
@@ -69,7 +73,7 @@ def _mark(number: int) -> dict[str, str]:
 
 def _replay(pen: Pen) -> dict[str, Any]:
     analysis, view = pen.analysis, pen.analysis.projection
-    points, corners = scatter.row_positions(analysis), scatter.limits_of_all_steps(analysis)
+    points, corners = row_positions(analysis), view_corners(analysis, all_steps=True)
     errors = format_numbers(frame.sse for frame in view.frames)
     names = [analysis.row_label(row) for row in view.rows]
     return {
@@ -83,7 +87,7 @@ def _replay(pen: Pen) -> dict[str, Any]:
             {
                 "title": pen.say(say.STEP(step=step_title(frame.kind, frame.iteration), sse=error)),
                 "search": frame.kind == "search",
-                "centres": _within(corners, scatter.centre_positions(frame.centres)),
+                "centres": _within(corners, centre_positions(frame.centres)),
                 "moves": _moves(before, frame),
             }
             for before, frame, error in zip([None, *view.frames[:-1]], view.frames, errors, strict=True)
@@ -104,7 +108,7 @@ def _within(corners: Floats, positions: Floats) -> list[list[float]]:
 
 def _placement(gallery: Gallery, name: str) -> list[list[float]]:
     """Where the corners of the replay's view fall in a figure, so that the script can find its dots."""
-    figure, corners = gallery.figure(name), scatter.limits_of_all_steps(gallery.pen.analysis)
+    figure, corners = gallery.figure(name), view_corners(gallery.pen.analysis, all_steps=True)
     return list(
         (figure.axes[0].transData + figure.transFigure.inverted()).transform(corners).round(5).tolist()
     )

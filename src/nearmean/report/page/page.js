@@ -68,7 +68,10 @@ function drawStep() {
   const mark = (parent, number, point, size, more) =>
     add(parent, "use", { href: `#mark-${number}`, transform: `translate(${place(point)}) scale(${size})`, ...more });
   const dots = add(stage, "g", { class: "dots" });
-  replay.points.forEach((point, row) => mark(dots, numbers[row], point, replay.size));
+  replay.points.forEach((point, row) => {
+    const inView = point.every((fraction) => fraction >= 0 && fraction <= 1);
+    mark(dots, numbers[row], point, inView ? replay.size : 0);
+  });
   frame.centres.forEach((_, cluster) => {
     const stops = replay.frames.slice(0, step + 1).map((each) => place(each.centres[cluster]));
     add(stage, "polyline", { class: "path", points: frame.search ? stops.slice(0, -1) : stops });

@@ -1,5 +1,6 @@
 """The report as a Word file, ready to be cut into a paper."""
 
+import re
 from io import BytesIO
 from pathlib import Path
 from typing import Any
@@ -14,12 +15,18 @@ from nearmean.report.word.styles import blank_document
 from nearmean.wording import Phrase
 from nearmean.wording import report as say
 
+# LibreOffice finds no place to break a line in a Chinese list of Latin names.
+_BEFORE_LATIN_NAME = re.compile("、(?=[0-9A-Za-zÀ-ɏ])")
+_EXAMPLE_ROWS = 20
+"""A member table that cannot be printed whole is only shown by its start."""
+
 
 def write_document(gallery: Gallery, path: Path) -> None:
     pen, typist = gallery.pen, _Typist(gallery)
     typist.add(pen.say(say.TITLE()), "Title")
     typist.add(pen.say(summary.source(pen.analysis)), "Subtitle")
-    for number, section in enumerate(outline.outline(pen.analysis, pen.language, outline.MOST_TABLE_ROWS), 1):
+    members = _EXAMPLE_ROWS if pen.analysis.n_rows > outline.MOST_TABLE_ROWS else outline.MOST_TABLE_ROWS
+    for number, section in enumerate(outline.outline(pen.analysis, pen.language, members), 1):
         typist.add(f"{number}  {section.title}", "Heading 1")
         for block in section.blocks:
             typist.block(block)
@@ -32,6 +39,8 @@ class _Typist:
         self.document = blank_document(self._pen.say(say.TITLE()), self._pen.language)
 
     def add(self, text: str, style_name: str, with_next: bool = False) -> WordParagraph:
+        if style_name in ("Body Text", "List Bullet"):
+            text = _BEFORE_LATIN_NAME.sub("、 ", text)
         added = self.document.add_paragraph(text, style_name)
         added.paragraph_format.keep_with_next = with_next or None
         return added

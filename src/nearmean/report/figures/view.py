@@ -1,0 +1,55 @@
+"""Where rows and centres lie in a scatter plot, and which part of the plane is shown."""
+
+import numpy as np
+
+from nearmean.analysis import Analysis
+from nearmean.kernels.arrays import Floats
+
+FEW_ROWS, MANY_ROWS = 60, 400
+_TAIL = 0.005
+_LONG_TAIL = 0.4
+"""A tail that is longer than this share of the rest is cut off."""
+
+
+def is_named(analysis: Analysis) -> bool:
+    return analysis.row_names is not None and analysis.n_rows <= FEW_ROWS
+
+
+def row_positions(analysis: Analysis) -> Floats:
+    """Where the drawn rows lie. A strip spreads them upwards, so that neighbours do not hide each other."""
+    points = analysis.projection.points
+    if points.shape[1] == 2:
+        return points
+    ranks = np.argsort(np.argsort(points[:, 0], kind="stable"))
+    # The golden ratio keeps neighbours apart; among many rows it would show as a lattice.
+    few = len(ranks) <= FEW_ROWS
+    heights = (ranks * 0.618034 + 0.25) % 1 if few else np.random.default_rng(0).random(len(ranks))
+    return np.column_stack([points[:, 0], 2 * heights - 1])
+
+
+def centre_positions(centres: Floats) -> Floats:
+    """On a strip, more than a few centres each get a height of their own."""
+    if centres.shape[1] == 2:
+        return centres
+    return np.column_stack([centres, np.linspace(0.8, -0.8, len(centres)) * (len(centres) > 4)])
+
+
+def view_corners(analysis: Analysis, all_steps: bool) -> Floats:
+    """The lower and the upper corner of a view with the final centres, or with those of every step."""
+    points, frames = row_positions(analysis), analysis.projection.frames
+    ends = np.array([points.min(axis=0), points.max(axis=0)])
+    if len(points) > MANY_ROWS:
+        # A handful of far rows would press all the others into a corner.
+        inner = np.quantile(points, [_TAIL, 1 - _TAIL], axis=0)
+        spans = inner[1] - inner[0]
+        ends = np.where((np.abs(ends - inner) > _LONG_TAIL * spans) & (spans > 0), inner, ends)
+    held = np.vstack([ends, *(centre_positions(frame.centres) for frame in frames[0 if all_steps else -1 :])])
+    low, high = np.nanmin(held, axis=0), np.nanmax(held, axis=0)
+    spare = 0.12 if is_named(analysis) and not all_steps else 0.06
+    margin = spare * np.where(high > low, high - low, np.maximum(np.abs(high), 1))
+    return np.array([low - margin, high + margin])
+
+
+def rows_out_of_view(analysis: Analysis, all_steps: bool) -> int:
+    points, (low, high) = row_positions(analysis), view_corners(analysis, all_steps)
+    return int(((points < low) | (points > high)).any(axis=1).sum())
