@@ -133,6 +133,10 @@ def test_each_figure_draws_inside_a_callers_axes_and_changes_no_setting(towns):
     assert dict(mpl.rcParams.copy()) == before
 
 
+def test_a_new_figure_shows_itself_in_a_notebook(towns):
+    assert Image.open(BytesIO(report.plot(towns, "flowchart")._repr_png_())).format == "PNG"
+
+
 def test_a_figure_that_does_not_apply_is_refused_with_those_that_do(crowd):
     with pytest.raises(InputError, match="data, clusters, profiles, silhouette"):
         report.plot(crowd, "choice")

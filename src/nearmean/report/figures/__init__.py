@@ -34,6 +34,15 @@ _FIGURES: dict[str, tuple[Callable[[Pen, Axes], None], Callable[[Pen], float]]] 
 }
 
 
+class _SelfShowingFigure(Figure):
+    """A notebook shows a plain Figure only once pyplot has set it up."""
+
+    def _repr_png_(self) -> bytes:
+        image = BytesIO()
+        self.savefig(image, format="png", dpi=120)
+        return image.getvalue()
+
+
 def available(analysis: Analysis) -> list[str]:
     absent = {"choice": analysis.choice is None, "silhouette": analysis.k == 1}
     return [name for name in _FIGURES if not absent.get(name)]
@@ -44,7 +53,7 @@ def draw(pen: Pen, name: str, ax: Axes | None = None) -> Figure:
         raise InputError(outputs.UNKNOWN_FIGURE(name=name, names=available(pen.analysis)))
     draw_on, height = _FIGURES[name]
     if ax is None:
-        page = Figure(figsize=(WIDTH, height(pen)), layout="constrained")
+        page = _SelfShowingFigure(figsize=(WIDTH, height(pen)), layout="constrained")
         FigureCanvasAgg(page)
         ax = page.add_axes((0, 0, 1, 1)) if name == "flowchart" else page.add_subplot()
     figure = ax.figure.figure
