@@ -6,14 +6,16 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from nearmean.analysis.dips import Structure, structure
+from nearmean.analysis.dips import EVIDENCE_AT_ELBOW, Structure, dips, structure
 from nearmean.analysis.space import Space
 from nearmean.fit import Fit, Settings
+from nearmean.fit.plan import search_effort
 
 LOOK_AHEAD = 2
 """Fits past the largest k asked for, since an elbow shows only against what follows it."""
 SMALLEST_DROP = 1e-3
 SHARP_ELBOW = 2.5
+ROUGH_SEARCH = 0.08
 
 
 @dataclass(frozen=True)
@@ -21,16 +23,36 @@ class Curve:
     space: Space
     settings: Settings
     watch: Callable[[int, int], None]
+    rough: bool
+    """Search only a little at each k, and in full only where it matters."""
     fits: dict[int, Fit] = field(default_factory=dict)
+    polished: set[int] = field(default_factory=set)
 
     def fit(self, k: int) -> Fit:
         if k not in self.fits:
-            self.fits[k] = self.space.fit(replace(self.settings, k=k))
+            settings = replace(self.settings, k=k)
+            effort = search_effort(settings) * (ROUGH_SEARCH if self.rough else 1)
+            self.fits[k] = self.space.fit(replace(settings, refine=effort))
         return self.fits[k]
+
+    def polish(self, k: int) -> bool:
+        """Search this k in full. Returns whether that was still to do."""
+        if not self.rough or k in self.polished:
+            return False
+        self.polished.add(k)
+        self.fits[k] = self.space.fit(replace(self.settings, k=k))
+        return True
+
+    def sharpest_first(self, ks: Sequence[int]) -> list[int]:
+        """A poor fit makes a false elbow just after it, so the fit before the sharpest is polished."""
+        while True:
+            ranked = sorted((k for k in ks if k > 1), key=self.elbow, reverse=True)
+            if not ranked or not self.polish(ranked[0] - 1):
+                return ranked
 
     def extended(self) -> "Curve":
         """A copy to fit more values of k on, which leaves this one's elbows as they are."""
-        return replace(self, fits=dict(self.fits))
+        return replace(self, fits=dict(self.fits), polished=set(self.polished))
 
     def fit_around(self, ks: Sequence[int]) -> list[int]:
         """Fit those of `ks` that the rows allow and their neighbours; return the former."""
@@ -72,13 +94,14 @@ class Curve:
         return self._drop(k) / max(*later, SMALLEST_DROP) if later and 2 * k <= len(self.space) else 0.0
 
     def structure(self, k: int) -> Structure:
-        fit = self.fit(k)
-        if self.is_exact(k):
-            return "clear"
-        return structure(self.space.points, fit.labels, fit.centres, self.is_sharp(k))
+        return structure(dips(self.space, self.fit(k)), self.is_sharp(k))
+
+    def valleys(self) -> int:
+        """How many dips there are between the clusters of the finest fit."""
+        return sum(dip.evidence >= EVIDENCE_AT_ELBOW for dip in dips(self.space, self.fit(max(self.fits))))
 
     def is_sharp(self, k: int) -> bool:
-        return self.elbow(k) >= SHARP_ELBOW
+        return SHARP_ELBOW <= self.elbow(k) < math.inf
 
     def _drop(self, k: int) -> float:
         return -math.log(max(1 - self.fall(k), 1e-12))

@@ -10,6 +10,8 @@ from typing import Literal
 import numpy as np
 
 from nearmean.analysis.scores import centre_distances
+from nearmean.analysis.space import Space, generator
+from nearmean.fit import Fit
 from nearmean.kernels.arrays import Floats, Indices
 
 Structure = Literal["clear", "weak", "none"]
@@ -38,7 +40,7 @@ a large table would make groups of any ripple."""
 EVIDENCE_ALONE, EVIDENCE_AT_ELBOW = 3.5, 1.6
 """K-means cuts where rows happen to be few, so these are above the usual critical values. They were set on
 simulated groups and single clouds."""
-DEEP = 0.35
+DEEP = 0.25
 """Groups are clear when no valley is denser than this share of its lower peak."""
 
 
@@ -50,9 +52,8 @@ class Dip:
     """The valley's density over that of the lower peak."""
 
 
-def structure(points: Floats, labels: Indices, centres: Floats, at_elbow: bool) -> Structure:
+def structure(found: list[Dip], at_elbow: bool) -> Structure:
     """A sharp elbow in the error is evidence too, and then a fainter dip will do."""
-    found = dips(points, labels, centres)
     if not found:
         return "none"
     evidence = np.array([dip.evidence for dip in found])
@@ -62,12 +63,13 @@ def structure(points: Floats, labels: Indices, centres: Floats, at_elbow: bool) 
     return "clear" if max(dip.depth for dip in found) <= DEEP else "weak"
 
 
-def dips(points: Floats, labels: Indices, centres: Floats) -> list[Dip]:
+def dips(space: Space, fit: Fit) -> list[Dip]:
     """One for each link in the shortest tree that joins the centres."""
-    points = _spread_ties(points)
-    groups = [points[labels == label] for label in range(len(centres))]
+    points = _spread_ties(space.points[fit.labels >= 0])
+    labels, _ = Space(points).nearest(fit.centres)
+    groups = [points[labels == label] for label in range(len(fit.centres))]
     large = [label for label, rows in enumerate(groups) if len(rows) >= FEWEST_ROWS]
-    links = [(large[a], large[b]) for a, b in _shortest_tree(centres[large])]
+    links = [(large[a], large[b]) for a, b in _shortest_tree(fit.centres[large])]
     return [_dip(_positions(groups[a], groups[b])) for a, b in links]
 
 
@@ -75,9 +77,9 @@ def _spread_ties(points: Floats) -> Floats:
     """Smear each value over its column's smallest step, or the space between the marks of a rating scale
     would be a dip."""
     gaps = np.diff(np.sort(points, axis=0), axis=0)
-    steps = np.where(gaps > 0, gaps, np.inf).min(axis=0)
+    steps = np.where(gaps > 0, gaps, np.inf).min(axis=0, initial=np.inf)
     steps[np.isinf(steps) | ~(gaps == 0).any(axis=0)] = 0
-    return points + np.random.default_rng(0).uniform(-0.5, 0.5, points.shape) * steps
+    return np.asarray(points + generator(0).uniform(-0.5, 0.5, points.shape) * steps)
 
 
 def _shortest_tree(centres: Floats) -> list[tuple[int, int]]:

@@ -1,7 +1,7 @@
 """A name and a sentence for each cluster."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -45,20 +45,24 @@ def name_clusters(profiles: Floats, sizes: Floats, columns: Sequence[str], patte
 
 def sentence(analysis: "Analysis", label: int, centre: Floats, profile: Floats) -> Text:
     table, size = analysis.table, int(analysis.fit.sizes[label])
-    means, overall = centre, table.means
-    write, trait = format_number, say.MEAN_OF
+    means: Floats = centre
+    overall: Floats = table.means
+    write: Callable[[float], str] = format_number
+    trait = say.MEAN_OF
     if analysis.scaling.kind == "share" and analysis.space.metric != "cosine":
         means, overall = analysis.scaling.restore(analysis.fit.centres[label]), analysis.scaling.shift
-        write, trait = format_share, say.SHARE_OF  # type: ignore[assignment]
+        write, trait = format_share, say.SHARE_OF
     measured = np.flatnonzero(analysis.moments.counts[label] > 0)
     marked = measured[np.argsort(-np.abs(profile[measured]), kind="stable")[:2]]
     facts = [trait(column=table.columns[j], value=write(means[j]), overall=write(overall[j])) for j in marked]
     rows = (say.ONE_ROW if size == 1 else say.ROWS)(size=size, share=format_share(size / analysis.n_rows))
     above, below = (int(side[measured].sum()) for side in (means > overall, means < overall))
-    if len(means) < 3 or analysis.compares_patterns or analysis.k == 1 or not facts:
-        return say.SENTENCE(rows=rows, facts=facts)
+    told = say.BOTH(first=facts[0], second=facts[1]) if len(facts) == 2 else facts
+    is_one_sided = len(means) > 2 and max(above, below) >= LEVEL_SHARE * len(means)
+    if not is_one_sided or analysis.compares_patterns or analysis.k == 1:
+        return say.SENTENCE(rows=rows, facts=told)
     side = say.ABOVE if above >= below else say.BELOW
-    return side(rows=rows, count=max(above, below), columns=len(means), facts=facts)
+    return side(rows=rows, count=max(above, below), columns=len(means), facts=told)
 
 
 def _are_tiers(profiles: Floats, sizes: Floats) -> bool:

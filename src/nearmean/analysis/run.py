@@ -18,6 +18,9 @@ from nearmean.fit import Settings
 from nearmean.table import Table
 from nearmean.wording import Text, terminal
 
+FULLY_SEARCHED_ROWS = 1000
+"""Up to this size, every k that is compared gets the whole search."""
+
 Watcher = Callable[[Text, int, int], None]
 """Told what is being done, how much of it is done, and how much there can be."""
 
@@ -51,7 +54,10 @@ def plan(
         start = given_start(table, scaling, space, options)
         settings = replace(options.settings(len(start)), init=start)
     elif options.k is None or isinstance(options.k, range):
-        choice = choose(space, options.k, options.settings(1), partial(watch, terminal.CHOOSING()))
+        choosing = partial(watch, terminal.CHOOSING())
+        choice = choose(
+            space, options.k, options.settings(1), choosing, rough=len(space) > FULLY_SEARCHED_ROWS
+        )
         settings = options.settings(choice.k)
     else:
         settings = options.settings(options.k)

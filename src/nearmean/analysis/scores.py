@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from nearmean.analysis.silhouette import mean_width, silhouettes
-from nearmean.analysis.space import Space, column_means, group_means, sample_rows
+from nearmean.analysis.space import Space, column_means, generator, group_means, sample_rows
 from nearmean.analysis.stability import light, stabilities
 from nearmean.fit import Fit, Settings
 from nearmean.kernels.arrays import Floats, Indices
@@ -77,7 +77,7 @@ def gap(points: Floats, labels: Indices, k: int, settings: Settings) -> float:
         return np.nan
     left, lengths, _ = np.linalg.svd(points - points.mean(axis=0), full_matrices=False)
     sides = np.ptp(left, axis=0) * lengths
-    rng, untrimmed = np.random.default_rng(settings.seed), Settings(k, seed=settings.seed)
+    rng, untrimmed = generator(settings.seed), Settings(k, seed=settings.seed)
     uniform = (Space(rng.random((len(points), len(sides))) * sides) for _ in range(GAP_REFERENCES))
     errors = [space.fit(light(untrimmed, k, draw)).sse for draw, space in enumerate(uniform)]
     return float(np.log(errors).mean() - np.log(within))

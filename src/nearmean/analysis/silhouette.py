@@ -3,7 +3,7 @@ of cluster analysis")."""
 
 import numpy as np
 
-from nearmean.analysis.space import blocks
+from nearmean.analysis.space import blocks, generator
 from nearmean.kernels.arrays import Floats, Indices
 
 
@@ -53,5 +53,5 @@ def _reference(labels: Indices, size: int | None, seed: int) -> dict[int, Indice
     groups = {int(label): np.flatnonzero(labels == label) for label in np.unique(labels[labels >= 0])}
     if size is None:
         return dict(groups)
-    rng, each = np.random.default_rng(seed), max(size // len(groups), 10)
+    rng, each = generator(seed), max(size // len(groups), 10)
     return {label: rng.choice(rows, min(each, len(rows)), replace=False) for label, rows in groups.items()}

@@ -107,11 +107,16 @@ def blocks(rows: int, width: int) -> Iterator[slice]:
     return (slice(first, first + step) for first in range(0, rows, step))
 
 
+def generator(seed: int) -> np.random.Generator:
+    """Not NumPy's stream for this seed, from which simulated data may well have been drawn."""
+    return np.random.default_rng([seed, *b"nearmean"])
+
+
 def sample_rows(rows: int, most: int, seed: int) -> Indices:
     """All the rows, or `most` of them, in order."""
     if rows <= most:
         return np.arange(rows)
-    return np.sort(np.random.default_rng(seed).choice(rows, most, replace=False))
+    return np.sort(generator(seed).choice(rows, most, replace=False))
 
 
 def group_means(values: Floats, labels: Indices, k: int, empty: float = np.nan) -> Floats:

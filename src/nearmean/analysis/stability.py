@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from nearmean.analysis.space import Space, sample_rows
+from nearmean.analysis.space import Space, generator, sample_rows
 from nearmean.fit import Settings
 from nearmean.kernels.arrays import Floats, Indices
 
@@ -16,7 +16,7 @@ LIGHT_SEARCH = 0.05
 
 def stabilities(space: Space, labels: Indices, settings: Settings, most_rows: int) -> Floats:
     """Fit bootstrap samples of up to `most_rows` rows afresh; assign all rows each time. NaN if trimmed."""
-    rng = np.random.default_rng(settings.seed)
+    rng = generator(settings.seed)
     pool = sample_rows(len(space), most_rows, settings.seed)
     kept = labels >= 0
     stays = np.zeros(len(space))

@@ -17,6 +17,9 @@ from nearmean.api.result import Result
 from nearmean.fit import Settings
 from nearmean.table import read_table
 
+CHOOSING_EFFORT = 0.25
+"""No partition is returned, and an elbow shows long before the search has found the last fraction."""
+
 
 def analyze(data: Any, k: int | range | None = None, **options: Any) -> Result:
     """Read a table, cluster its rows and explain the clusters, as the `nearmean` command does.
@@ -67,7 +70,12 @@ def choose_k(X: Any, ks: Iterable[int] | None = None, random_state: Any = None) 
         ks = ks if isinstance(ks, range) else list(ks)
         if not ks or not all(isinstance(k, Integral) and int(k) >= 1 for k in ks):
             raise ValueError(f"ks must be whole numbers from 1, not {ks!r}")
-    return choose(Space(points), ks, Settings(1, seed=_seed(random_state)), lambda done, total: None)
+    return choose(
+        Space(points),
+        ks,
+        Settings(1, refine=CHOOSING_EFFORT, seed=_seed(random_state)),
+        lambda done, total: None,
+    )
 
 
 def _seed(random_state: Any) -> int:

@@ -40,7 +40,10 @@ class Prediction(Assignment):
             (terminal.FAR, self.far),
         ]
         report.write_labelled(
-            self.table, {title().render(self.language): cells for title, cells in added}, path, self.language
+            self.table,
+            {title().render(self.language): cells for title, cells in added},
+            Path(path),
+            self.language,
         )
 
     def to_dict(self) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from rich import box
 from rich.cells import cell_len
-from rich.console import Console
+from rich.console import Console, JustifyMethod
 from rich.table import Table
 from rich.text import Text as Styled
 
@@ -68,10 +68,10 @@ class Screen:
             rule = box.SIMPLE_HEAD if self._encodes("─") else ASCII_HEAD
             table = Table(box=rule, show_edge=False, pad_edge=False)
             for index in part:
-                justify = "left" if index < labels else "right"
+                justify: JustifyMethod = "left" if index < labels else "right"
                 table.add_column(
                     Styled(columns[index][0]), justify=justify, max_width=widest, overflow="fold"
-                )  # type: ignore[arg-type]
+                )
             for row in range(1, len(rows) + 1):
                 table.add_row(*(Styled(columns[index][row]) for index in part))
             self._render(table, indent="  ")

@@ -17,6 +17,7 @@ LISTED_ROWS = 120
 TYPICAL_ROWS = 5
 SHOWN_CLUSTERS = 30
 SHOWN_COLUMNS = 12
+SCORE_DIGITS = (5, 3, 2, 3, 3, 3, 3)
 
 
 def summarise(analysis: Analysis, screen: Screen) -> None:
@@ -106,7 +107,7 @@ def _choice(choice: KChoice, scores: Listing, screen: Screen) -> None:
     ks, *figures, smallest = np.array(scores.rows, float).T
     columns = [
         [f"{k:.0f}{' *' if k == choice.k else ''}" for k in ks],
-        *(format_numbers(column, 2 if np.nan_to_num(column).max() < 1 else 3) for column in figures),
+        *(format_numbers(column, digits) for column, digits in zip(figures, SCORE_DIGITS, strict=True)),
         [f"{size:,.0f}" for size in smallest],
     ]
     header = [say.EXPLAINED() if index == 2 else title for index, title in enumerate(scores.header)]

@@ -22,11 +22,14 @@ AVERAGE = Phrase("Near the average", "接近平均水平")
 
 ROWS = Phrase("{size:,} rows ({share})", "共 {size:,} 个样本（{share}）")
 ONE_ROW = Phrase("1 row ({share})", "仅 1 个样本（{share}）")
-MEAN_OF = Phrase("{column} averages {value} (overall {overall})", "{column}均值为 {value}（总体 {overall}）")
+MEAN_OF = Phrase(
+    "{column} averages {value} (overall {overall})", "“{column}”均值为 {value}（总体 {overall}）"
+)
 SHARE_OF = Phrase(
     "{column} takes {value} of a row's total (overall {overall})",
-    "{column}平均占比为 {value}（总体 {overall}）",
+    "“{column}”平均占比为 {value}（总体 {overall}）",
 )
+BOTH = Phrase("{first} and {second}", "{first}，{second}")
 SENTENCE = Phrase("{rows}: {facts}.", "{rows}：{facts}。")
 ABOVE = Phrase(
     "{rows}, above the mean in {count} of {columns} columns: {facts}.",

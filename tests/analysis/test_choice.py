@@ -1,0 +1,87 @@
+import numpy as np
+import pytest
+from sklearn.datasets import load_iris
+
+from nearmean import choose_k
+from nearmean.analysis import choice
+
+KS = range(2, 9)
+
+
+def groups(rng, k, columns, rows):
+    """Unit normal groups of uneven size, 7 apart along a bent path."""
+    steps = np.abs(rng.normal(size=(k, columns)))
+    centres = np.cumsum(7 * steps / np.linalg.norm(steps, axis=1, keepdims=True), axis=0)
+    return np.vstack(
+        [centre + rng.normal(size=(rng.integers(rows, 2 * rows), columns)) for centre in centres]
+    )
+
+
+def test_finds_planted_groups():
+    rng = np.random.default_rng(0)
+    cases = [(k, columns, rows) for k in (2, 3, 5, 7) for columns in (1, 3, 12) for rows in (15, 60)]
+    found = [choose_k(groups(rng, *case), KS, random_state=0) for case in cases]
+    assert sum(advice.k == case[0] for advice, case in zip(found, cases, strict=True)) >= len(cases) - 1
+    assert sum(advice.structure == "clear" for advice in found) >= len(cases) - 2
+
+
+def test_single_clouds_are_a_convenient_cut():
+    rng = np.random.default_rng(0)
+    draws = (rng.normal, rng.uniform, rng.lognormal, rng.exponential, lambda size: rng.pareto(2, size))
+    shapes = ((30, 6), (100, 2), (500, 1), (1500, 3))
+    found = [choose_k(draw(size=shape), KS, random_state=0) for draw in draws for shape in shapes]
+    cuts = [advice for advice in found if advice.structure == "none"]
+    assert len(cuts) >= len(found) - 2
+    assert all(2 <= advice.k <= 5 and "convenient cut" in str(advice.verdict) for advice in cuts)
+
+
+@pytest.mark.parametrize("columns", [1, 2, 4])
+def test_the_marks_of_a_rating_scale_are_not_groups(columns):
+    ratings = np.random.default_rng(0).binomial(4, 0.5, size=(900, columns))
+    assert choose_k(ratings, random_state=0).structure == "none"
+
+
+def test_blanks_make_no_groups_and_hide_none():
+    rng = np.random.default_rng(0)
+    for rows, structure in ((rng.normal(size=(600, 5)), "none"), (groups(rng, 3, 5, 60), "clear")):
+        rows[:, 1:][rng.random((len(rows), 4)) < 0.2] = np.nan
+        assert choose_k(rows, KS, random_state=0).structure == structure
+
+
+def test_iris_has_groups():
+    advice = choose_k(load_iris().data, random_state=0)
+    assert advice.structure != "none"
+    assert {advice.k, advice.runner_up} == {2, 3}
+
+
+def test_the_default_range_widens_for_many_groups():
+    grid = 9 * np.array([(x, y) for x in range(4) for y in range(4)])
+    rows = np.repeat(grid, 25, axis=0) + np.random.default_rng(0).normal(size=(400, 2))
+    assert choose_k(rows, random_state=0).k == 16
+
+
+def test_the_top_of_the_range_and_scattered_values_can_win():
+    rows = groups(np.random.default_rng(0), 5, 3, 30)
+    assert choose_k(rows, range(2, 6), random_state=0).k == 5
+    assert choose_k(rows, [9, 5, 2], random_state=np.random.RandomState(0)).k == 5
+
+
+def test_repeated_rows_bound_k():
+    advice = choose_k(np.repeat([[0, 0], [5, 1], [2, 9]], 20, axis=0), KS)
+    assert (advice.k, advice.structure, [score.k for score in advice.scores]) == (3, "clear", [2, 3])
+
+
+def test_a_large_table_is_sampled_and_says_so(monkeypatch):
+    monkeypatch.setattr(choice, "FITTED_ROWS", 200)
+    advice = choose_k(groups(np.random.default_rng(0), 3, 2, 1000), KS, random_state=0)
+    assert advice.k == 3
+    assert "sample of 200 rows" in str(advice.sample_note)
+
+
+@pytest.mark.parametrize(
+    ("rows", "ks"),
+    [([1, 2, 3], KS), (np.eye(3), []), (np.eye(3), [0]), (np.eye(3), [4]), ([[1], [np.inf], [3]], KS)],
+)
+def test_bad_input(rows, ks):
+    with pytest.raises(ValueError, match=r"\w"):
+        choose_k(rows, ks)

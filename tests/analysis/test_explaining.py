@@ -1,0 +1,74 @@
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from nearmean import analyze
+
+
+def table(centres, rows=20):
+    points = np.repeat(centres, rows, axis=0) + np.random.default_rng(0).normal(size=(len(centres) * rows, 3))
+    return pd.DataFrame(points + 50, columns=["rent", "food", "fuel"])
+
+
+def names(result):
+    return [str(cluster.name) for cluster in result.clusters]
+
+
+def test_levels_are_tiers():
+    result = analyze(table([[0, 0, 0], [20, 18, 22], [9, 10, 11]]), 3)
+    assert names(result) == ["High", "Middle", "Low"]
+    assert list(result.numbers[::20]) == [3, 1, 2]
+
+
+def test_tiers_follow_the_level_when_a_start_fixes_the_numbers():
+    assert names(analyze(table([[0, 0, 0], [20, 18, 22]]), start_rows=[1, 21])) == ["Low", "High"]
+
+
+def test_contrasts_are_named_by_their_columns():
+    result = analyze(table([[20, 0, 0], [0, 20, 0], [0, 0, 20]]), 3)
+    firsts = [names(result)[number - 1].split(",")[0] for number in result.numbers[::20]]
+    assert firsts == ["high rent", "high food", "high fuel"]
+
+
+@pytest.mark.parametrize("scale", ["z", "log", "share"])
+def test_every_number_in_a_sentence_is_true(scale):
+    frame = table([[20, 0, 5], [0, 20, 9], [0, 0, 0]])
+    result = analyze(frame, 3, scale=scale)
+    values = 100 * frame.div(frame.sum(axis=1), axis=0) if scale == "share" else frame
+    for cluster in result.clusters:
+        members, sentence = values[result.numbers == cluster.number], str(cluster.sentence)
+        assert sentence.startswith(f"{len(members)} rows ({len(members) / len(frame):.1%})")
+        facts = re.findall(r"(\w+) (?:averages|takes) ([\d.]+).*?overall ([\d.]+)", sentence)
+        assert len(facts) == 2
+        for column, own, overall in facts:
+            assert [float(own), float(overall)] == pytest.approx(
+                [members[column].mean(), values[column].mean()], abs=0.05
+            )
+        for side, count in re.findall(r"(above|below) the mean in (\d)", sentence):
+            assert int(count) == ((members.mean() > values.mean()) == (side == "above")).sum()
+
+
+def test_only_the_far_row_is_an_outlier():
+    frame = table([[0, 0, 0], [20, 18, 22]], rows=200)
+    frame.loc[7] += [9, -9, 0]
+    result = analyze(frame, 2, scale="none")
+    assert list(np.flatnonzero(result.outliers)) == [7]
+    assert [str(note) for note in result.notes] == ["Far from every cluster: row 8."]
+
+
+def test_the_suggested_trim_sets_a_stray_cluster_aside():
+    frame = table([[0, 0, 0], [20, 18, 22]])
+    frame.loc[3] += [300, -300, 0]
+    trim = float(re.search(r"--trim ([\d.]+)", " ".join(map(str, analyze(frame, 2, scale="none").notes)))[1])
+    assert analyze(frame, 2, scale="none", trim=trim).numbers[3] == 0
+
+
+def test_log_is_suggested_for_skewed_columns_only():
+    values = np.random.default_rng(0).lognormal(size=(300, 3))
+    suggested = [
+        any("--scale log" in str(note) for note in analyze(data, 2, scale=scale).notes)
+        for data, scale in ((values, "z"), (values, "log"), (values - 1, "z"), (np.log(values) + 9, "z"))
+    ]
+    assert suggested == [True, False, False, False]
