@@ -46,7 +46,7 @@ def test_every_number_in_a_sentence_is_true(scale):
             assert [float(own), float(overall)] == pytest.approx(
                 [members[column].mean(), values[column].mean()], abs=0.05
             )
-        for side, count in re.findall(r"(above|below) the mean in (\d)", sentence):
+        for side, count in re.findall(r"(above|below) the mean in (?:all )?(\d)", sentence):
             assert int(count) == ((members.mean() > values.mean()) == (side == "above")).sum()
 
 

@@ -89,8 +89,8 @@ def test_trimmed_rows_are_cluster_zero(nearmean, csv):
 def test_the_summary_tells_the_search_and_the_choice(nearmean):
     text = nearmean(TOWNS).out
     for shown in (
-        "1 High",
-        "3 Low",
+        "Cluster 1: High",
+        "Cluster 3: Low",
         "k = 3 is recommended",
         "runner-up",
         "independent searches",

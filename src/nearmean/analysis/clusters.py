@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from nearmean.analysis.history import in_original_units
 from nearmean.analysis.naming import name_clusters, sentence
 from nearmean.analysis.space import column_means
 from nearmean.fit import Fit
@@ -71,7 +70,7 @@ def moments(values: Floats, labels: Indices, k: int) -> Moments:
 
 def describe_clusters(analysis: "Analysis") -> list[Cluster]:
     fit, labels, space = analysis.fit, analysis.labels, analysis.space
-    centres = in_original_units(analysis, fit.centres, labels)
+    centres = analysis.scaling.restore(fit.centres) if analysis.is_linear else analysis.moments.means
     whole = moments(space.points, np.minimum(labels, 0), 1)
     profiles = _standardised(fit.centres, whole.means[0], whole.sds[0])
     names = name_clusters(profiles, fit.sizes, analysis.table.columns, analysis.compares_patterns)

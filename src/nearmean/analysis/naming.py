@@ -62,7 +62,9 @@ def sentence(analysis: "Analysis", label: int, centre: Floats, profile: Floats) 
     if not is_one_sided or analysis.compares_patterns or analysis.k == 1:
         return say.SENTENCE(rows=rows, facts=told)
     side = say.ABOVE if above >= below else say.BELOW
-    return side(rows=rows, count=max(above, below), columns=len(means), facts=told)
+    count = max(above, below)
+    how_many = say.EVERY_COLUMN if count == len(means) else say.MOST_COLUMNS
+    return side(rows=rows, columns=how_many(count=count, columns=len(means)), facts=told)
 
 
 def _are_tiers(profiles: Floats, sizes: Floats) -> bool:

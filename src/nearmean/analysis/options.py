@@ -37,6 +37,10 @@ class Options:
     start: Any = None
     """Centres in original units: a file, a DataFrame or an array."""
     lang: Language | None = None
+    memory: str | int | None = None
+    """A size such as "500MB", or bytes. A table that needs more is streamed."""
+    scheduler: str | None = None
+    """The address of a Dask scheduler."""
     reading: ReadOptions = field(default_factory=ReadOptions)
 
     @property

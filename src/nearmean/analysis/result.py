@@ -20,6 +20,7 @@ from nearmean.analysis.rows import row_label
 from nearmean.analysis.scaling import Scaling
 from nearmean.analysis.scores import explained
 from nearmean.analysis.space import Space
+from nearmean.analysis.whole import Whole
 from nearmean.fit import Fit
 from nearmean.kernels.arrays import Floats, Indices
 from nearmean.table import Table
@@ -48,6 +49,8 @@ class Analysis:
     """The rows that were clustered. Where they are more than the table's, it holds a sample of them."""
     argument: str | None
     """The input as it is given to the command; None for data in memory."""
+    whole: Whole | None = None
+    """Set where the table is a sample."""
 
     @cached_property
     def options(self) -> Options:
@@ -84,6 +87,8 @@ class Analysis:
     @cached_property
     def explained(self) -> float:
         """The share of the scaled rows' variance that lies between the clusters."""
+        if self.whole:
+            return explained(self.sse, self.whole.total_squares)
         kept = np.flatnonzero(self.labels >= 0) if self.options.trim else slice(None)
         return explained(float(np.sum(self.distances[kept] ** 2)), self.space.total_squares(kept))
 
@@ -120,7 +125,7 @@ class Analysis:
     @property
     def labels(self) -> Indices:
         """Each row's cluster as scikit-learn counts: from 0, and -1 if trimmed."""
-        return self.fit.labels if self.n_rows == len(self.space) else self._nearest[0]  # type: ignore[no-any-return]
+        return self._nearest[0] if self.fit.labels is None else self.fit.labels  # type: ignore[no-any-return]
 
     @cached_property
     def numbers(self) -> Indices:
@@ -134,7 +139,7 @@ class Analysis:
 
     @cached_property
     def moments(self) -> Moments:
-        return moments(self.table.values, self.labels, self.k)
+        return self.whole.moments if self.whole else moments(self.table.values, self.labels, self.k)
 
     @cached_property
     def clusters(self) -> list[Cluster]:

@@ -16,7 +16,7 @@ from nearmean.analysis.space import Space, make_space
 from nearmean.analysis.starts import given_start
 from nearmean.fit import Settings
 from nearmean.table import Table
-from nearmean.wording import Text, terminal
+from nearmean.wording import InputError, Text, refusals, terminal
 
 FULLY_SEARCHED_ROWS = 1000
 """Up to this size, every k that is compared gets the whole search."""
@@ -49,6 +49,8 @@ def plan(
     table: Table, scaling: Scaling, space: Space, options: Options, watch: Watcher = unwatched
 ) -> tuple[Settings, KChoice | None]:
     """The settings of the final fit, and the reasons for its k if that was left open."""
+    if options.algorithm in ("macqueen", "hartigan") and space.has_blanks:
+        raise InputError(refusals.NEEDS_EVERY_CELL(algorithm=options.algorithm))
     choice = None
     if options.has_start:
         start = given_start(table, scaling, space, options)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from nearmean.analysis.numerals import format_number
 from nearmean.kernels.arrays import Floats
@@ -11,7 +12,7 @@ from nearmean.wording import InputError
 from nearmean.wording import refusals as say
 
 SCALES = ("z", "none", "minmax", "robust", "log", "share")
-LARGEST_VALUE = 1e150
+LARGEST_VALUE = 1e135
 """Above this, sums of squares overflow."""
 
 
@@ -90,14 +91,18 @@ def _transform(kind: str, base: Floats, values: Floats) -> Floats:
     return values
 
 
+def is_flat(lowest: Floats, highest: Floats) -> NDArray[np.bool_]:
+    """Equal shares differ in their last bits, which must not be blown up into a signal."""
+    return np.asarray(highest - lowest <= 8 * np.spacing(abs(highest)))
+
+
 def _locate(kind: str, column: Floats) -> tuple[float, float]:
     """A column's shift and spread."""
     if kind == "none":
         return 0.0, 1.0
     cells = column[~np.isnan(column)]
     lowest, highest = cells.min(), cells.max()
-    # Equal shares differ in their last bits, which must not be blown up into a signal.
-    if highest - lowest <= 8 * np.spacing(abs(highest)):
+    if is_flat(lowest, highest):
         return float(lowest), 1.0
     if kind == "minmax":
         return float(lowest), float(highest - lowest)

@@ -1,6 +1,7 @@
 """Scaled rows together with the way that distance is measured among them."""
 
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -32,16 +33,17 @@ class Space:
         return Space(self.points[rows], self.metric)
 
     def fit(self, settings: Settings, weights: Floats | None = None) -> Fit:
-        try:
+        with _refusals():
             return engine.fit(
                 self.points, replace(settings, metric=self.metric, blanks=self.has_blanks), weights
             )
-        except ValueError as error:
-            raise InputError(say.CANNOT_FIT(cause=str(error))) from error
 
     def nearest(self, centres: Floats, cutoff: float = np.inf) -> tuple[Labels, Floats]:
         """Each row's nearest centre, or -1 beyond the cut-off, and its squared distance."""
-        return engine.nearest(self.points, centres, metric=self.metric, cutoff=cutoff, blanks=self.has_blanks)
+        with _refusals():
+            return engine.nearest(
+                self.points, centres, metric=self.metric, cutoff=cutoff, blanks=self.has_blanks
+            )
 
     def distances(self, centres: Floats) -> Iterator[tuple[slice, Floats]]:
         """Plain distances to every centre, a block of rows at a time."""
@@ -89,6 +91,15 @@ class Space:
             if len(seen) >= enough:
                 return enough
         return len(seen)
+
+
+@contextmanager
+def _refusals() -> Iterator[None]:
+    """The engine raises ValueError for what it cannot take."""
+    try:
+        yield
+    except ValueError as error:
+        raise InputError(say.CANNOT_FIT(cause=str(error))) from error
 
 
 def make_space(points: Floats, metric: str, label: Callable[[int], str]) -> Space:

@@ -17,7 +17,7 @@ from nearmean.api.result import Result
 from nearmean.fit import Settings
 from nearmean.table import read_table
 
-CHOOSING_EFFORT = 0.25
+CHOOSING_EFFORT = 0.5
 """No partition is returned, and an elbow shows long before the search has found the last fraction."""
 
 
@@ -75,6 +75,7 @@ def choose_k(X: Any, ks: Iterable[int] | None = None, random_state: Any = None) 
         ks,
         Settings(1, refine=CHOOSING_EFFORT, seed=_seed(random_state)),
         lambda done, total: None,
+        rough=True,
     )
 
 

@@ -14,7 +14,8 @@ from nearmean.api.record import assignment_json
 from nearmean.api.screen import Screen
 from nearmean.api.summary import summarise_assignment
 from nearmean.table import read_new_rows
-from nearmean.wording import listings, terminal
+from nearmean.wording import report as words
+from nearmean.wording import terminal
 
 PREDICT_OPTIONS = ("name", "sheet", "header", "encoding", "missing", "decimal", "keep_totals", "lang")
 
@@ -34,9 +35,9 @@ class Prediction(Assignment):
         report.check_output(os.fspath(path), self.inputs, suffixes=report.ROW_SUFFIXES)
         names = self.cluster_names
         added: list[tuple[Any, Any]] = [
-            (listings.CLUSTER, self.numbers),
+            (words.CLUSTER_COLUMN, self.numbers),
             (terminal.CLUSTER_NAME, [names[number] for number in self.numbers.tolist()]),
-            (listings.DISTANCE, self.distances),
+            (words.DISTANCE_COLUMN, self.distances),
             (terminal.FAR, self.far),
         ]
         report.write_labelled(

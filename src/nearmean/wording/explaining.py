@@ -2,7 +2,7 @@
 
 from nearmean.wording import Phrase
 
-LABEL = Phrase("{number} {name}", "第{number}类 {name}")
+LABEL = Phrase("Cluster {number}: {name}", "第{number}类：{name}")
 ALL_ROWS = Phrase("All rows", "全部样本")
 _HIGH, _MIDDLE, _LOW = Phrase("High", "高水平"), Phrase("Middle", "中等水平"), Phrase("Low", "低水平")
 _UPPER, _LOWER = Phrase("Upper middle", "较高水平"), Phrase("Lower middle", "较低水平")
@@ -31,14 +31,10 @@ SHARE_OF = Phrase(
 )
 BOTH = Phrase("{first} and {second}", "{first}，{second}")
 SENTENCE = Phrase("{rows}: {facts}.", "{rows}：{facts}。")
-ABOVE = Phrase(
-    "{rows}, above the mean in {count} of {columns} columns: {facts}.",
-    "{rows}，{columns} 个变量中有 {count} 个高于总体均值；{facts}。",
-)
-BELOW = Phrase(
-    "{rows}, below the mean in {count} of {columns} columns: {facts}.",
-    "{rows}，{columns} 个变量中有 {count} 个低于总体均值；{facts}。",
-)
+ABOVE = Phrase("{rows}, above the mean in {columns}: {facts}.", "{rows}，{columns}高于总体均值；{facts}。")
+BELOW = Phrase("{rows}, below the mean in {columns}: {facts}.", "{rows}，{columns}低于总体均值；{facts}。")
+EVERY_COLUMN = Phrase("all {columns} columns", "{columns} 个变量均")
+MOST_COLUMNS = Phrase("{count} of {columns} columns", "{columns} 个变量中有 {count} 个")
 
 ALL = Phrase("{names}", "{names}")
 SOME = Phrase("{names} and {more:,} more", "{names} 等 {total:,} 个")

@@ -43,6 +43,10 @@ TOO_MANY_KS = Phrase(
     "At most {most} values of k can be compared, and {count} were asked for.",
     "一次最多比较 {most} 个 k 值，现给出了 {count} 个。",
 )
+NEEDS_EVERY_CELL = Phrase(
+    "--algorithm {algorithm} cannot skip blank cells. Add --missing mean, median, zero or drop.",
+    "--algorithm {algorithm} 不能跳过缺失值，请加上 --missing mean、median、zero 或 drop。",
+)
 CANNOT_FIT = Phrase("The rows cannot be clustered this way: {cause}", "无法按此设置聚类：{cause}")
 
 TWO_STARTS = Phrase("Give --start or --start-rows, not both.", "--start 与 --start-rows 只能选用一个。")

@@ -44,8 +44,8 @@ SCALED_START = Phrase("Start, in the scaled space", "初始（标准化后的数
 ASSIGNED = Phrase(
     "Rows assigned to the model's {k} clusters: {rows:,}.", "已按模型将 {rows:,} 个样本归入 {k} 个类别。"
 )
-CLUSTER_NAME = Phrase("Cluster name", "类别名称")
-FAR = Phrase("Far", "离群")
+CLUSTER_NAME = Phrase("cluster_name", "类别名称")
+FAR = Phrase("far", "离群")
 FAR_ROWS = Phrase(
     "Far from every cluster, so the model may not suit them: {rows}.",
     "以下样本远离各类中心，归类结果仅供参考：{rows}。",
