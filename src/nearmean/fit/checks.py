@@ -12,39 +12,43 @@ from nearmean.sources.block import LONGEST
 MOST_ROWS_IN_MEMORY = 2**31 - 2**16
 
 
-def _is_count(value: object) -> bool:
+def is_count(value: object) -> bool:
     return isinstance(value, Integral) and int(value) >= 1
 
 
-def _is_amount(value: object) -> bool:
+def is_amount(value: object) -> bool:
     return isinstance(value, Real) and 0 <= float(value) < np.inf
 
 
 def check_settings(settings: Settings) -> None:
     s = settings
-    demands = [
-        ("n_clusters", s.k, _is_count(s.k), "a whole number from 1"),
+    check_parameters(
+        ("n_clusters", s.k, is_count(s.k), "a whole number from 1"),
         (
             "init",
             s.init,
             not isinstance(s.init, str) or s.init in INITS,
             f"one of {INITS}, centres or a function",
         ),
-        ("n_init", s.n_init, s.n_init == "auto" or _is_count(s.n_init), "'auto' or a whole number from 1"),
-        ("max_iter", s.max_iter, _is_count(s.max_iter), "a whole number from 1"),
-        ("tol", s.tol, s.tol == "auto" or _is_amount(s.tol), "'auto' or a number from 0"),
+        ("n_init", s.n_init, s.n_init == "auto" or is_count(s.n_init), "'auto' or a whole number from 1"),
+        ("max_iter", s.max_iter, is_count(s.max_iter), "a whole number from 1"),
+        ("tol", s.tol, s.tol == "auto" or is_amount(s.tol), "'auto' or a number from 0"),
         ("algorithm", s.algorithm, s.algorithm in ALGORITHMS, f"one of {ALGORITHMS}"),
         ("metric", s.metric, s.metric in METRICS, f"one of {METRICS}"),
-        ("refine", s.refine, s.refine == "auto" or _is_amount(s.refine), "'auto', False or a number from 0"),
-        ("trim", s.trim, _is_amount(s.trim) and s.trim < 1, "a share from 0 to below 1"),
+        ("refine", s.refine, s.refine == "auto" or is_amount(s.refine), "'auto', False or a number from 0"),
+        ("trim", s.trim, is_amount(s.trim) and s.trim < 1, "a share from 0 to below 1"),
         (
             "n_jobs",
             s.n_jobs,
             s.n_jobs is None or (isinstance(s.n_jobs, Integral) and s.n_jobs),
             "None or a whole number, not 0",
         ),
-        ("min_gain", s.min_gain, s.min_gain is None or _is_amount(s.min_gain), "None or a number from 0"),
-    ]
+        ("min_gain", s.min_gain, s.min_gain is None or is_amount(s.min_gain), "None or a number from 0"),
+    )
+
+
+def check_parameters(*demands: tuple[str, object, object, str]) -> None:
+    """Each is a name, its value, whether that will do, and what would."""
     for name, value, met, demand in demands:
         if not met:
             raise ValueError(f"The '{name}' parameter must be {demand}. Got {value!r} instead.")

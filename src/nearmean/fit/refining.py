@@ -42,7 +42,7 @@ def head_start(
     """On large data the search comes first, on the sample, and over-relaxed sweeps carry it to all rows."""
     gain = 0.0
     for _ in range(2 if source.rules.trim else 1):
-        centres, search = _swapped(source, field, centres, settings)
+        centres, search = swapped(source, field, centres, settings, rough=True)
         gain += search.gain
     source.forget()
     centres = relax(source, centres, stopping, teller(settings, "search"))
@@ -57,7 +57,9 @@ def refine(
     """The better of the run and what the search makes of it."""
     best = run
     for _ in range(_ROUNDS if source.rules.trim or source.rules.blanks else 1):
-        centres, search = _solved(source, best, settings) or _swapped(source, field, best.centres, settings)
+        centres, search = _solved(source, best, settings) or swapped(
+            source, field, best.centres, settings, is_rough(source, field)
+        )
         polished = lloyd(
             source,
             matched(centres, run.centres),
@@ -84,7 +86,9 @@ def _solved(source: Source, run: Run, settings: Settings) -> tuple[Floats, Searc
     return admissible(source, centres[:, None].copy(), run.centres), Search(0.0, 1, 1, True, None)
 
 
-def _swapped(source: Source, field: Field, centres: Floats, settings: Settings) -> tuple[Floats, Search]:
+def swapped(
+    source: Source, field: Field, centres: Floats, settings: Settings, rough: bool
+) -> tuple[Floats, Search]:
     """The gain is a share of the error."""
     if source.rules.blanks:
         field.fill_blanks_from(centres)
@@ -98,7 +102,7 @@ def _swapped(source: Source, field: Field, centres: Floats, settings: Settings) 
         means /= np.maximum(np.bincount(labels[~trimmed], minlength=settings.k), 1)[:, None]
         cap = cutoff_of(squared_lengths(cloud.points - means[labels]), cloud.weights, source.rules.trim)
         labels[trimmed] = settings.k
-    budget = budget_for(source, cloud, settings.k, search_effort(settings), is_rough(source, field))
+    budget = budget_for(source, cloud, settings.k, search_effort(settings), rough)
 
     def report(share: float) -> None:
         tell(settings, "search", int(100 * share), 100)

@@ -18,7 +18,7 @@ def admissible(source: Source, means: Floats, fallback: Floats) -> Floats:
         lengths = np.sqrt(squared_lengths(means))
         means = means / np.where(lengths > 0, lengths, 1)[:, None]
         means[lengths == 0] = fallback[lengths == 0]
-    return means if source.dtype == np.float64 else means.astype(source.dtype).astype(np.float64)
+    return means if source.dtype is np.float64 else means.astype(source.dtype).astype(np.float64)
 
 
 def _refilled(source: Source, centres: Floats, totals: Totals) -> Floats:

@@ -12,6 +12,8 @@ from nearmean.kernels.compiling import inline, kernel, part
 from nearmean.kernels.memory import OCTET, load, store
 from nearmean.kernels.vector import maximum, minimum, total
 from nearmean.search.partition import (
+    PEAK,
+    WORK,
     Partition,
     appraise,
     begin,
@@ -97,7 +99,7 @@ def _settle(cloud: Cloud, partition: Partition, goal: float, patience: float, wo
         if not sweep(cloud, partition, False):
             break
         before, now = now, cost(partition)
-        if now - patience * (before - now) > goal or partition.terms[2] > work_limit:
+        if now - patience * (before - now) > goal or partition.terms[WORK] > work_limit:
             break
     return now
 
@@ -157,13 +159,13 @@ def advance(cloud: Cloud, chain: Chain, trials: float, work: float, pause: float
     partition, figures, k = chain.partition, chain.figures, len(chain.partition.centres)
     if figures[TRIALS] < 0:
         begin(cloud, partition)
-        figures[FIRST], figures[TRIALS] = _settle(cloud, partition, np.inf, 0.0, min(work, pause)), 0
+        figures[FIRST], figures[TRIALS] = _settle(cloud, partition, np.inf, 0.0, min(work / 2, pause)), 0
         _hold(cloud, chain)
     while True:
         progress: float = (
-            max(figures[TRIALS] / trials, partition.terms[2] / work) if figures[BEST] > 0 else 1.0
+            max(figures[TRIALS] / trials, partition.terms[WORK] / work) if figures[BEST] > 0 else 1.0
         )
-        if progress >= 1 or partition.terms[2] >= pause:
+        if progress >= 1 or partition.terms[WORK] >= pause:
             return min(progress, 1.0)
         figures[TRIALS] += 1
         heat = chain.knobs[0] * figures[HELD] / k * (1 - progress) ** 2
@@ -176,5 +178,6 @@ def advance(cloud: Cloud, chain: Chain, trials: float, work: float, pause: float
             _hold(cloud, chain)
         else:
             _copy(chain.held, partition.state)
+            partition.terms[PEAK] = 0
             for tile in range(len(partition.losses)):
                 partition.losses[tile] = 0

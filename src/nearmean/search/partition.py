@@ -28,6 +28,9 @@ from nearmean.kernels.vector import (
 )
 from nearmean.seeding.cloud import LANES, Cloud, box_gaps, tile_gaps
 
+CAP, ROOM, WORK, PEAK = range(4)
+"""The price of a trimmed point, how much wider than needed a radius is, the work done, and the greatest error
+that a cluster has had since the last recount."""
 _TINY = 1e-30
 _PAIR_WORK, _TILE_WORK, _MOVE_WORK = 6, 60, 40
 """Costs in vector instructions, beside those for the columns."""
@@ -52,7 +55,7 @@ class Partition(NamedTuple):
     losses: Floats
     targets: Labels
     terms: Floats
-    """The price of a trimmed point, how much wider than needed a radius is, and the work done."""
+    """Indexed by CAP, ROOM, WORK and PEAK."""
 
 
 def partition_for(cloud: Cloud, k: int, cap: float) -> Partition:
@@ -81,14 +84,14 @@ def partition_for(cloud: Cloud, k: int, cap: float) -> Partition:
         np.zeros(k + 1, np.int32),  # type: ignore[call-arg]
         aligned(shelf_lanes, kind),
         aligned(LANES, np.int32),
-        np.array([cap, 1.2 if tiles > LANES else 2.0, 0.0]),
+        np.array([cap, 1.2 if tiles > LANES else 2.0, 0.0, 0.0]),
     )
 
 
 @inline
 def cost(partition: Partition) -> float:
     clusters, k = partition.clusters, len(partition.centres)
-    so_far: float = clusters.mass[k] * partition.terms[0] if clusters.counts[k] else 0.0
+    so_far: float = clusters.mass[k] * partition.terms[CAP] if clusters.counts[k] else 0.0
     for j in range(k):
         so_far += cost_of(clusters, clusters.mass[j], clusters.within[j])
     return so_far
@@ -97,13 +100,13 @@ def cost(partition: Partition) -> float:
 @part
 def recount(cloud: Cloud, partition: Partition) -> None:
     """Work the clusters out afresh from the labels, and leave no rounding from earlier moves."""
-    clusters = partition.clusters
+    clusters, partition.terms[PEAK] = partition.clusters, 0.0
     for j in range(len(clusters.mass)):
         clusters.mass[j] = clusters.within[j] = clusters.counts[j] = 0
     for i in range(len(cloud.points)):
         j = partition.labels[i]
         shift(clusters, j, cloud.points, i, cloud.weights[i], gap_to_mean(clusters, j, cloud.points, i))
-    partition.terms[2] += len(cloud.points) * (_MOVE_WORK + cloud.points.shape[1]) / 2
+    partition.terms[WORK] += len(cloud.points) * (_MOVE_WORK + cloud.points.shape[1]) / 2
 
 
 @part
@@ -116,7 +119,7 @@ def disturb(cloud: Cloud, partition: Partition, j: int, drift: float) -> None:
         )
         apart = box_gaps(cloud, shelf, partition.centres[j]) > radii * radii
         store(partition.losses, shelf * LANES, where(apart, losses, maximum(losses, drift)))
-    partition.terms[2] += len(cloud.lows) * (2 * cloud.tiles.shape[1] + _PAIR_WORK)
+    partition.terms[WORK] += len(cloud.lows) * (2 * cloud.tiles.shape[1] + _PAIR_WORK)
 
 
 @part
@@ -155,7 +158,7 @@ def appraise(
         load(cloud.lane_weights, tile * LANES, LANES),
     )
     pushes = weights * (1.0 if foresee else 0.0)
-    cap, far = splat(cloud.tiles, partition.terms[0], LANES), splat(cloud.tiles, np.inf, LANES)
+    cap, far = splat(cloud.tiles, partition.terms[CAP], LANES), splat(cloud.tiles, np.inf, LANES)
     own, other = where(equal(labels, k), cap, far), where(equal(labels, k), far, cap)
     own_pull, targets = splat(cloud.tiles, 1e30, LANES), splat(partition.labels, k, LANES)
     lows, highs, tried = cloud.lows[tile // LANES], cloud.highs[tile // LANES], 0
@@ -178,7 +181,7 @@ def appraise(
             offers = where(mine, far, gaps * pull / (pushes + pull))
             targets, other = where(offers < other, j, targets), minimum(offers, other)
             tried += 1
-    partition.terms[2] += _TILE_WORK + (tried + 2 * len(partition.across)) * (d + _PAIR_WORK)
+    partition.terms[WORK] += _TILE_WORK + (tried + 2 * len(partition.across)) * (d + _PAIR_WORK)
     store(partition.targets, 0, targets)
     own = own * (own_pull / maximum(own_pull - pushes, own_pull * 1e-6))
     return where(weights > 0.0, own, 0.0), other
@@ -190,19 +193,25 @@ def _move(cloud: Cloud, partition: Partition, i: int, target: int, forced: bool)
     home, weight = partition.labels[i], cloud.weights[i]
     home_gap = gap_to_mean(clusters, home, cloud.points, i)
     target_gap = gap_to_mean(clusters, target, cloud.points, i)
-    partition.terms[2] += _MOVE_WORK + cloud.points.shape[1]
+    partition.terms[WORK] += _MOVE_WORK + cloud.points.shape[1]
     if not forced:
         if home != trimmed and not can_leave(clusters, home, weight):
             return False
-        saved = weight * partition.terms[0] if home == trimmed else -price(clusters, home, -weight, home_gap)
+        saved = (
+            weight * partition.terms[CAP] if home == trimmed else -price(clusters, home, -weight, home_gap)
+        )
         spent = (
-            weight * partition.terms[0] if target == trimmed else price(clusters, target, weight, target_gap)
+            weight * partition.terms[CAP]
+            if target == trimmed
+            else price(clusters, target, weight, target_gap)
         )
         if not spent < saved * (1 - 1e-11):
             return False
     shift(clusters, home, cloud.points, i, -weight, home_gap)
     shift(clusters, target, cloud.points, i, weight, target_gap)
     partition.labels[i] = target
+    if target != trimmed:
+        partition.terms[PEAK] = max(partition.terms[PEAK], clusters.within[target])
     partition.changed[home] = partition.changed[target] = 1
     return True
 
@@ -215,8 +224,8 @@ def _visit(cloud: Cloud, partition: Partition, tile: int, forced: bool) -> int:
         needed = np.sqrt(most(minimum(own, other)))
         if not needed > radius:
             break
-        radius = needed * partition.terms[1]
-    partition.radii[tile] = needed * partition.terms[1]
+        radius = needed * partition.terms[ROOM]
+    partition.radii[tile] = needed * partition.terms[ROOM]
     margins = minimum(root(other), min(radius, partition.radii[tile])) - root(own)
     partition.margins[tile] = 0.0 if forced else least(margins)
     wishes, moved = bits(other < own), 0
@@ -242,6 +251,10 @@ def sweep(cloud: Cloud, partition: Partition, forced: bool) -> int:
             upset &= upset - 1
             if tile < len(cloud.tiles):
                 moved += _visit(cloud, partition, tile, forced)
+    if partition.terms[PEAK] > 1e5 * cost(
+        partition
+    ):  # far points have passed through, and left their rounding
+        recount(cloud, partition)
     _publish(cloud, partition)
     return moved
 

@@ -45,7 +45,7 @@ def search_swaps(
         pause += _PAUSE_WORK
         progress = min(
             run_all(lambda chain: advance(cloud, chain, budget.trials, budget.work, pause), chains, threads)
-        )  # noqa: B023
+        )
         report(progress)
     costs = np.array([chain.figures[BEST] for chain in chains])
     agreeing = np.flatnonzero(costs <= costs.min() * (1 + 1e-9))

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from nearmean.kernels.arrays import Floats, Labels
-from nearmean.sources.block import Block, Rules
+from nearmean.sources.block import Block, Rules, precision_of
 from nearmean.sources.totals import Totals
 from nearmean.sources.trimming import cutoff_by_passes
 
@@ -25,9 +25,9 @@ class Strays(NamedTuple):
 
 
 class Source(ABC):
-    def __init__(self, shape: tuple[int, ...], dtype: np.dtype[Any], weighted: bool, rules: Rules) -> None:
-        self.n, self.d = shape
-        self.dtype = np.dtype(np.float32 if dtype.kind == "f" and dtype.itemsize == 4 else np.float64)
+    def __init__(self, X: Any, weighted: bool, rules: Rules) -> None:
+        self.n, self.d = X.shape
+        self.dtype = precision_of(X)
         """The precision of the centres."""
         self.weighted, self.rules = weighted, rules
         self._measured: tuple[Floats, Totals] | None = None

@@ -14,6 +14,12 @@ LONGEST, SHORTEST = 1e140, 1e-140
 """Squares of lengths in this range, and their sums, fit in float64."""
 
 
+def precision_of(X: Any) -> type[np.floating[Any]]:
+    """float32 stays float32, and all else is read as float64. A Dask frame has a dtype for each column."""
+    kinds = [X.dtype] if hasattr(X, "dtype") else X.dtypes
+    return np.float32 if all(kind.type is np.float32 for kind in kinds) else np.float64
+
+
 @dataclass(frozen=True)
 class Rules:
     """How rows are measured, and by what means."""

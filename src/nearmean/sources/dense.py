@@ -8,15 +8,14 @@ from nearmean.assign.projection import project
 from nearmean.kernels.arrays import Floats, Indices, Labels
 from nearmean.kernels.rows import measure_all, measure_lengths, measure_own, rows_of
 from nearmean.kernels.threads import run_spans
-from nearmean.sources.block import Block, Rules
+from nearmean.sources.block import Block, Rules, precision_of
 from nearmean.sources.ledger import Ledger
 from nearmean.sources.totals import Totals
 
 
 def as_floats(X: Floats) -> Floats:
     """As kernels read it. Native float32 and float64 are not copied, whatever their layout."""
-    kind = np.float32 if X.dtype.kind == "f" and X.dtype.itemsize == 4 else np.float64
-    X = np.asarray(X, kind)
+    X = np.asarray(X, precision_of(X))
     return X if X.flags.aligned else X.copy()
 
 

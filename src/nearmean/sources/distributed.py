@@ -11,14 +11,14 @@ import numpy as np
 
 from nearmean.kernels.arrays import Floats
 from nearmean.sources.base import Answer, Source
-from nearmean.sources.block import Block, Rules
+from nearmean.sources.block import Block, Rules, precision_of
 from nearmean.sources.dense import DenseBlock
 
 
 def as_array(X: Any) -> Any:
     """A Dask array whose chunks are whole rows, and of known length."""
     if not isinstance(X, dask.array.Array):
-        X = X.astype(np.float32 if np.all(X.dtypes == np.float32) else np.float64).to_dask_array(lengths=True)
+        X = X.astype(precision_of(X)).to_dask_array(lengths=True)
     elif np.isnan(X.shape).any():
         X = X.copy().compute_chunk_sizes()
     return X.rechunk({1: -1}) if X.ndim == 2 else X
@@ -27,7 +27,7 @@ def as_array(X: Any) -> Any:
 class Distributed(Source):
     def __init__(self, X: Any, weights: Any, rules: Rules) -> None:
         # Dask gives each thread of a worker its own chunk, and a task may run anywhere, so it keeps no bounds.
-        super().__init__(X.shape, X.dtype, weights is not None, replace(rules, algorithm="lloyd", threads=1))
+        super().__init__(X, weights is not None, replace(rules, algorithm="lloyd", threads=1))
         lengths = X.chunks[0]
         if weights is None:
             shares = [None] * len(lengths)

@@ -18,7 +18,9 @@ from nearmean.sources.totals import Totals
 
 _COUNT, _WEIGHT, _SQUARES, _WEIGHT_CHURN, _SQUARES_CHURN, _WITHIN, _COST, _STALE = range(8)
 _WORN = 1e5
-"""A cluster is summed afresh once this many times its total has passed through its sums."""
+"""A cluster is summed afresh, about its mean, once this many times its total has passed through its sums."""
+_MOST_RESUMS = 24
+"""Each wins back about 15 digits of the mean."""
 _SCAN = 32
 _THREADED_CELLS = 400_000
 
@@ -60,15 +62,16 @@ class Ledger:
 
 @part
 def _open(rows: Rows, books: Books, centres: Floats, i: int, j: int) -> None:
-    """Start cluster j's sums from nothing, about row i."""
+    """Start cluster j's sums from nothing: about row i, or about its centre where blank or worn."""
     for figure in range(_STALE):
         books.figures[j, figure] = 0
     for t in range(0, rows.d, OCTET):
         place, cells = j * books.sums.shape[1] + t, octet(rows, i, t)
+        centre = load_octet(centres, j * rows.d + t, 1, rows.d - t)
         store(
             books.anchors,
             place,
-            where(equal(cells, cells), cells, load_octet(centres, j * rows.d + t, 1, rows.d - t)),
+            centre if books.figures[j, _STALE] else where(equal(cells, cells), cells, centre),
         )
         store(books.sums, place, splat(centres, 0.0, OCTET))
         if len(books.absent):
@@ -119,9 +122,8 @@ def _close(books: Books, centres: Floats, j: int, means: Floats) -> None:
             offset += mass * (books.anchors[j, t] - centres[j, t] + step) ** 2
     within = max(figures[_SQUARES] - explained, 0.0)
     figures[_WITHIN], figures[_COST] = within, within + offset
-    figures[_STALE] = (
-        figures[_SQUARES_CHURN] > _WORN * within or figures[_WEIGHT_CHURN] > _WORN * figures[_WEIGHT]
-    )
+    passed = figures[_SQUARES] + figures[_SQUARES_CHURN]
+    figures[_STALE] = passed > _WORN * within or figures[_WEIGHT_CHURN] > _WORN * figures[_WEIGHT]
 
 
 @inline
@@ -163,14 +165,14 @@ def _update(
             for j, sign in ((old, -1.0), (new, 1.0)):
                 if new != old and first <= j < last:
                     _enter(rows, books, centres, i, j, sign)
-    worn = False
-    for j in range(first, last):
-        _close(books, centres, j, means)
-        if books.figures[j, _STALE]:
-            books.figures[j, _COUNT], worn = 0, True
-    if worn:
-        for i, j in enumerate(labels):
-            if first <= j < last and books.figures[j, _STALE]:
-                _enter(rows, books, centres, i, j, 1.0)
+    for attempt in range(_MOST_RESUMS):
+        worn = False
         for j in range(first, last):
             _close(books, centres, j, means)
+            if books.figures[j, _STALE] and attempt + 1 < _MOST_RESUMS:
+                books.figures[j, _COUNT], worn = 0, True
+        if not worn:
+            break
+        for i, j in enumerate(labels):
+            if first <= j < last and books.figures[j, _STALE]:
+                _enter(rows, books, means, i, j, 1.0)

@@ -10,7 +10,7 @@ from nearmean.sources.trimming import cutoff_of
 
 class Memory(Source):
     def __init__(self, block: Block) -> None:
-        super().__init__(block.X.shape, block.X.dtype, len(block.given_weights) > 0, block.rules)
+        super().__init__(block.X, len(block.given_weights) > 0, block.rules)
         self.block = block
 
     def each(self, job: Callable[[Block], Answer]) -> list[Answer]:

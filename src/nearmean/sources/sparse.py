@@ -8,13 +8,13 @@ from nearmean.assign.sparse import SparseRows, assign_sparse, measure_sparse, sp
 from nearmean.kernels.arrays import Floats, Indices, Labels, aligned
 from nearmean.kernels.compiling import kernel
 from nearmean.kernels.threads import run_all, run_spans
-from nearmean.sources.block import Block, Rules
+from nearmean.sources.block import Block, Rules, precision_of
 from nearmean.sources.totals import Totals
 
 
 def _canonical(X: Any) -> Any:
     """CSR of floats, with sorted and distinct columns in each row. The caller's matrix is left as it is."""
-    X = X.tocsr().astype(np.float32 if X.dtype == np.float32 else np.float64, copy=False)
+    X = X.tocsr().astype(precision_of(X), copy=False)
     if not X.has_canonical_format:
         X = X.copy()
         X.sum_duplicates()

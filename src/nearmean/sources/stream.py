@@ -20,7 +20,7 @@ _BLOCK_BYTES = 2**25
 class Stream(Source):
     def __init__(self, X: np.memmap[Any, Any], weights: Floats | None, rules: Rules, memory: int) -> None:
         # Bounds and trees pay only when they are kept from sweep to sweep.
-        super().__init__(X.shape, X.dtype, weights is not None, replace(rules, algorithm="lloyd"))
+        super().__init__(X, weights is not None, replace(rules, algorithm="lloyd"))
         self.X, self.weights = X, weights
         self.step = max(1, min(memory // 2, _BLOCK_BYTES) // (8 * self.d + _ROW_OVERHEAD))
         self._checked = False

@@ -1,0 +1,72 @@
+"""scikit-learn's two functions."""
+
+from typing import Any, Literal
+
+import numpy as np
+
+from nearmean.estimators.base import as_rows, seed_of
+from nearmean.estimators.kmeans import KMeans
+from nearmean.fit import Settings
+from nearmean.fit.checks import check_parameters, is_count
+from nearmean.fit.running import open_checked
+from nearmean.kernels.arrays import Floats, Indices
+from nearmean.seeding.field import Field
+from nearmean.sources.memory import Memory
+
+
+def k_means(
+    X: Any,
+    n_clusters: int,
+    *,
+    sample_weight: Any = None,
+    init: Any = "k-means++",
+    n_init: int | Literal["auto"] = "auto",
+    max_iter: int = 300,
+    verbose: bool = False,
+    tol: float | Literal["auto"] = "auto",
+    random_state: Any = None,
+    copy_x: bool = True,
+    algorithm: str = "auto",
+    return_n_iter: bool = False,
+) -> tuple[Any, ...]:
+    """Fit a `KMeans`, and give its centres, labels and inertia, and its iterations if asked."""
+    model = KMeans(
+        n_clusters,
+        init=init,
+        n_init=n_init,
+        max_iter=max_iter,
+        verbose=verbose,
+        tol=tol,
+        random_state=random_state,
+        copy_x=copy_x,
+        algorithm=algorithm,
+    ).fit(X, sample_weight=sample_weight)
+    found = model.cluster_centers_, model.labels_, model.inertia_
+    return (*found, model.n_iter_) if return_n_iter else found
+
+
+def kmeans_plusplus(
+    X: Any,
+    n_clusters: int,
+    *,
+    sample_weight: Any = None,
+    x_squared_norms: Any = None,
+    random_state: Any = None,
+    n_local_trials: int | None = None,
+) -> tuple[Floats, Indices]:
+    """The rows that greedy k-means++ starts from, and their indices. `x_squared_norms` is only checked."""
+    trials = n_local_trials
+    check_parameters(
+        ("n_local_trials", trials, trials is None or is_count(trials), "None or a whole number from 1")
+    )
+    source = open_checked(as_rows(X), Settings(n_clusters, memory=2**63), sample_weight)
+    if not isinstance(source, Memory):
+        raise ValueError("kmeans_plusplus needs rows in memory or in a memory map. KMeans takes Dask input.")
+    if x_squared_norms is not None and len(x_squared_norms) != source.n:
+        raise ValueError(
+            f"The length of x_squared_norms {len(x_squared_norms)} should be equal to the length of n_samples {source.n}."
+        )
+    indices = Field(source.block, np.random.default_rng(seed_of(random_state))).pick(
+        "k-means++", n_clusters, trials
+    )
+    return source.block.take(indices).astype(source.dtype), indices.astype(np.intp)

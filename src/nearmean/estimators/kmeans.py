@@ -1,0 +1,148 @@
+"""The drop-in for `sklearn.cluster.KMeans`."""
+
+import warnings
+from typing import Any, Literal
+
+import numpy as np
+from sklearn.exceptions import ConvergenceWarning
+
+from nearmean.estimators.base import Centroids
+from nearmean.fit import Fit, Search, fit
+from nearmean.lloyd.record import Progress, Step
+from nearmean.sources.block import precision_of
+
+_STOPS = {
+    "converged": "Converged at iteration {}: strict convergence.",
+    "tol": "Converged at iteration {}: center shift now within tolerance.",
+    "max_iter": "Stopped at iteration {}: max_iter reached.",
+}
+
+
+class KMeans(Centroids):
+    """K-means with exact labels, and a search past the local optimum where Lloyd's iteration stops.
+
+    Parameters
+    ----------
+    n_clusters : int
+    init : "k-means++", "random", "range", "farthest", array of centres, or callable
+        "random" takes rows, "range" points within the data's range, and "farthest" each next row farthest
+        from those taken. A callable is called as ``init(X, n_clusters, random_state=...)``.
+    n_init : "auto" or int
+        Lloyd runs from different starts; the search begins at the best. 1 means one run and no search.
+    max_iter : int
+        The most iterations in a run.
+    tol : "auto" or float
+        A number is scikit-learn's: stop when the centres' squared moves sum to no more than `tol` times the
+        mean variance of the columns. "auto" stops when the moving clusters gain almost nothing.
+    verbose : int
+        Print progress.
+    random_state : int, RandomState, Generator or None
+    copy_x : bool
+        Has no effect: X is never changed.
+    algorithm : "auto", "lloyd", "elkan", "kdtree", "macqueen" or "hartigan"
+        The first four give the same result, at different speeds. The last two move the centres after each
+        reassigned row.
+    metric : "euclidean" or "cosine"
+    refine : "auto", False or float
+        Whether to search. "auto" does, unless a start is given or `n_init` is 1. A number multiplies the budget.
+    trim : float
+        The share of the farthest rows, by weight, that takes no part in the centres and gets label -1.
+    n_jobs : int or None
+        Threads. None follows OMP_NUM_THREADS, else uses every CPU allowed. It never changes the result.
+
+    Attributes
+    ----------
+    cluster_centers_ : array of shape (n_clusters, n_features)
+    labels_ : array of shape (n_samples,)
+        Always the nearest of `cluster_centers_`, ties to the lowest index.
+    inertia_ : float
+        The weighted sum of squared distances of the rows kept. With the cosine, between unit vectors.
+    n_iter_ : int
+        The iterations of the Lloyd run.
+    search_ : Search or None
+        What the search gained, and how many independent searches agreed.
+    cutoff_ : float
+        The squared distance beyond which a row is trimmed.
+    """
+
+    search_: Search | None
+    cutoff_: float
+
+    def __init__(
+        self,
+        n_clusters: int = 8,
+        *,
+        init: Any = "k-means++",
+        n_init: int | Literal["auto"] = "auto",
+        max_iter: int = 300,
+        tol: float | Literal["auto"] = "auto",
+        verbose: int = 0,
+        random_state: Any = None,
+        copy_x: bool = True,
+        algorithm: str = "auto",
+        metric: str = "euclidean",
+        refine: float | Literal["auto"] = "auto",
+        trim: float = 0.0,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.n_clusters = n_clusters
+        self.init = init
+        self.n_init = n_init
+        self.max_iter = max_iter
+        self.tol = tol
+        self.verbose = verbose
+        self.random_state = random_state
+        self.copy_x = copy_x
+        self.algorithm = algorithm
+        self.metric = metric
+        self.refine = refine
+        self.trim = trim
+        self.n_jobs = n_jobs
+
+    def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> "KMeans":
+        """Cluster an array, data frame, sparse matrix, memory map or Dask collection. `y` is ignored."""
+        self._fit(X, sample_weight, "none")
+        return self
+
+    def fit_trace(self, X: Any, y: Any = None, sample_weight: Any = None) -> list[Step]:
+        """Fit, and give each step's centres, labels and error: the start, each iteration, then the search."""
+        return self._fit(X, sample_weight, "members").history
+
+    def _fit(self, X: Any, weights: Any, history: str) -> Fit:
+        rows = self._rows(X, reset=True)
+        if self.algorithm == "elkan" and self.n_clusters == 1:
+            warnings.warn(
+                "algorithm='elkan' doesn't make sense for a single cluster.", RuntimeWarning, stacklevel=3
+            )
+        options = {
+            name: getattr(self, name) for name in ("tol", "algorithm", "metric", "refine", "trim", "n_jobs")
+        }
+        progress = _print_progress if self.verbose else None
+        result = fit(rows, self._settings(rows, history=history, progress=progress, **options), weights)
+        if self.verbose:
+            print(_STOPS[result.stop].format(result.n_iter - 1))
+        self.cluster_centers_ = result.centres.astype(precision_of(rows))
+        self.labels_, self.inertia_, self.n_iter_ = result.labels, result.sse, result.n_iter
+        self.search_, self.cutoff_ = result.search, result.cutoff
+        if (found := np.count_nonzero(result.sizes)) < self.n_clusters:
+            warnings.warn(
+                f"Number of distinct clusters ({found}) found smaller than n_clusters ({self.n_clusters}). "
+                "Possibly due to duplicate points in X.",
+                ConvergenceWarning,
+                stacklevel=3,
+            )
+        return result
+
+    def _measure(self) -> dict[str, Any]:
+        return {"metric": self.metric, "cutoff": getattr(self, "cutoff_", np.inf), "n_jobs": self.n_jobs}
+
+
+def _print_progress(progress: Progress) -> None:
+    if progress.stage == "lloyd":
+        if progress.done == 1:
+            print("Initialization complete")
+        print(f"Iteration {progress.done - 1}, inertia {progress.sse}.")
+    elif progress.sse is None:
+        print(f"{progress.stage.capitalize()}: {progress.done / progress.total:.0%}")
+    else:
+        print(f"Search sweep {progress.done}, inertia {progress.sse}.")

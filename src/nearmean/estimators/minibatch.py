@@ -1,0 +1,148 @@
+"""The drop-in for `sklearn.cluster.MiniBatchKMeans`."""
+
+import math
+import warnings
+from typing import Any, Literal
+
+import numpy as np
+
+from nearmean.estimators.base import Centroids
+from nearmean.fit import Settings
+from nearmean.fit.checks import check_parameters, is_amount, is_count
+from nearmean.fit.minibatch import Learner, batches, first_centres
+from nearmean.fit.opening import is_lazy
+from nearmean.fit.plan import mean_variance
+from nearmean.fit.running import open_checked
+from nearmean.sources.memory import Memory
+
+
+class MiniBatchKMeans(Centroids):
+    """K-means from small random batches, for rows that arrive in pieces.
+
+    The parameters and attributes are scikit-learn's. Unless a start is given or `n_init` is 1, the start is
+    improved by a short search on `init_size` rows. Where all rows are at hand, `KMeans` ends lower.
+    """
+
+    n_steps_: int
+
+    def __init__(
+        self,
+        n_clusters: int = 8,
+        *,
+        init: Any = "k-means++",
+        max_iter: int = 100,
+        batch_size: int = 1024,
+        verbose: int = 0,
+        compute_labels: bool = True,
+        random_state: Any = None,
+        tol: float = 0.0,
+        max_no_improvement: int | None = 10,
+        init_size: int | None = None,
+        n_init: int | Literal["auto"] = "auto",
+        reassignment_ratio: float = 0.01,
+    ) -> None:
+        self.n_clusters = n_clusters
+        self.init = init
+        self.max_iter = max_iter
+        self.batch_size = batch_size
+        self.verbose = verbose
+        self.compute_labels = compute_labels
+        self.random_state = random_state
+        self.tol = tol
+        self.max_no_improvement = max_no_improvement
+        self.init_size = init_size
+        self.n_init = n_init
+        self.reassignment_ratio = reassignment_ratio
+
+    def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> "MiniBatchKMeans":
+        """Learn from batches drawn by weight, until they stop helping. `y` is ignored."""
+        whole = self._open(X, sample_weight, first=True)
+        size = min(self.batch_size, whole.n)
+        steps, tolerance = self.max_iter * whole.n // size, self.tol and self.tol * mean_variance(whole)
+        smoothed, lowest, idle = math.nan, math.inf, 0
+        for step, batch in enumerate(batches(whole.block, size, self._learner.rng), 1):
+            error, shift = self._learner.learn(batch)
+            # The first batch shows the start, not the progress.
+            smoothed = (
+                error if step <= 2 else smoothed + (error - smoothed) * min(2 * size / (whole.n + 1), 1)
+            )
+            self._say(f"Minibatch step {step}/{steps}: mean batch inertia: {error}, ewa inertia: {smoothed}")
+            if step > 1:
+                lowest, idle = (smoothed, 0) if smoothed < lowest else (lowest, idle + 1)
+                if tolerance and shift <= tolerance:
+                    self._say(f"Converged (small centers change) at step {step}/{steps}")
+                    break
+                if self.max_no_improvement is not None and idle >= self.max_no_improvement:
+                    self._say(f"Converged (lack of improvement in inertia) at step {step}/{steps}")
+                    break
+            if step == steps:
+                break
+        self.n_steps_, self.n_iter_ = step, math.ceil(step * size / whole.n)
+        if not self.compute_labels:
+            self.inertia_ = smoothed * float(whole.block.weights.sum())
+        return self._publish(whole)
+
+    def partial_fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> "MiniBatchKMeans":
+        """Learn from X as one batch. `y` is ignored."""
+        first = not hasattr(self, "cluster_centers_")
+        batch = self._open(X, sample_weight, first)
+        if not first and not np.array_equal(self._learner.centres.astype(self._dtype), self.cluster_centers_):
+            self._learner.centres = np.array(
+                self.cluster_centers_, np.float64, order="C"
+            )  # set by the caller
+        self._learner.learn(batch.block)
+        self.n_steps_ = 1 if first else self.n_steps_ + 1
+        return self._publish(batch)
+
+    def _open(self, X: Any, weights: Any, first: bool) -> Memory:
+        rows = self._rows(X, reset=first)
+        if is_lazy(rows):
+            raise ValueError(
+                "MiniBatchKMeans needs rows in memory or in a memory map. KMeans takes Dask input."
+            )
+        if not first:
+            source = open_checked(rows, Settings(1, algorithm="lloyd", memory=2**63), weights)
+            assert isinstance(source, Memory)
+            return source
+        patience, size = self.max_no_improvement, self.init_size
+        check_parameters(
+            ("batch_size", self.batch_size, is_count(self.batch_size), "a whole number from 1"),
+            ("tol", self.tol, is_amount(self.tol), "a number from 0"),
+            (
+                "max_no_improvement",
+                patience,
+                patience in (None, 0) or is_count(patience),
+                "None or a whole number",
+            ),
+            ("init_size", size, size is None or is_count(size), "None or a whole number from 1"),
+            (
+                "reassignment_ratio",
+                self.reassignment_ratio,
+                is_amount(self.reassignment_ratio),
+                "a number from 0",
+            ),
+        )
+        settings = self._settings(rows, algorithm="lloyd", memory=2**63)
+        source = open_checked(rows, settings, weights)
+        assert isinstance(source, Memory)
+        if size is not None and size < settings.k:
+            message = f"init_size={size} should be larger than n_clusters={settings.k}. Setting it to 3 * n_clusters."
+            warnings.warn(message, RuntimeWarning, stacklevel=3)
+        size = size or 3 * self.batch_size
+        rng = np.random.default_rng(settings.seed)
+        centres = first_centres(source.block, settings, size if size >= settings.k else 3 * settings.k, rng)
+        self._learner = Learner(centres, np.zeros(settings.k), self.reassignment_ratio, rng)
+        self._dtype = source.dtype
+        return source
+
+    def _publish(self, source: Memory) -> "MiniBatchKMeans":
+        self.cluster_centers_ = self._learner.centres.astype(self._dtype)
+        if self.compute_labels:
+            centres, block = self.cluster_centers_.astype(np.float64), source.block
+            self.labels_ = block.nearest(centres)
+            self.inertia_ = float(np.einsum("i,i", block.distances(centres), block.weights))
+        return self
+
+    def _say(self, line: str) -> None:
+        if self.verbose:
+            print(line)

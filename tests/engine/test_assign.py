@@ -1,0 +1,113 @@
+import os
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from oracle import blobs, squares
+
+from nearmean.assign.choice import assigner_for
+from nearmean.assign.fused import Bounded, Fused
+from nearmean.assign.grouped import Grouped
+from nearmean.assign.kdtree import KDTree
+from nearmean.kernels.rows import rows_of
+
+LAYOUTS = [np.ascontiguousarray, np.asfortranarray, lambda X: X[::-1, ::-1], lambda X: X.repeat(2, 1)[:, ::2]]
+
+
+@st.composite
+def problems(draw):
+    """Rows, and centres that drift, jump, coincide and stand still."""
+    rng = np.random.default_rng(draw(st.integers(0, 2**32)))
+    n, d = draw(st.sampled_from([1, 7, 33, 300])), draw(st.sampled_from([1, 2, 3, 8, 9, 30]))
+    k, dtype = draw(st.sampled_from([1, 2, 5, 17, 70])), draw(st.sampled_from([np.float32, np.float64]))
+    X = rng.integers(-3, 4, (n, d)).astype(float) if draw(st.booleans()) else rng.normal(size=(n, d))
+    X[rng.random(n) < 0.4] += draw(st.sampled_from([0, 0, 2.0**17]))
+    X[0] += draw(st.sampled_from([0, 0, 2.0**27, 2.0**70]))
+    scale = draw(st.sampled_from([1, 1, 2.0**-80, 2.0**50]))
+    X = draw(st.sampled_from(LAYOUTS))(((X + draw(st.sampled_from([0, 128, 2.0**40]))) * scale).astype(dtype))
+    path = [np.array(X[rng.integers(n, size=k)], float, order="C")]
+    for step in draw(st.lists(st.sampled_from([0, 2.0**-10, 0.125, 1, 2.0**30]), min_size=3, max_size=5)):
+        path.append(path[-1] + rng.integers(-2, 3, (k, d)) * (rng.random((k, 1)) < 0.5) * step * scale)
+    return X, [*path, path[0].copy()]
+
+
+def assert_nearest(X, centres, labels):
+    gaps = squares(X, centres)
+    own = gaps[np.arange(len(X)), labels]
+    assert (own <= gaps.min(axis=1) * (1 + 1e-14)).all()
+
+
+@settings(max_examples=250, derandomize=True, deadline=None)
+@given(problems())
+def test_every_assigner_gives_the_nearest_centre_and_the_same_ties(problem):
+    X, path = problem
+    assigners = [kind(rows_of(X), len(path[0]), 1) for kind in (Fused, Bounded, Grouped, KDTree)]
+    for centres in path:
+        brute, *others = (assign(centres) for assign in assigners)
+        assert_nearest(X, centres, brute)
+        for labels in others:
+            assert np.array_equal(labels, brute)
+
+
+@pytest.mark.parametrize("kind", [Fused, Bounded, Grouped, KDTree])
+def test_a_tie_goes_to_the_lowest_index(kind):
+    X = np.random.default_rng(0).integers(6, size=(3000, 3)) + 1e8
+    centres = X[:80].copy()
+    assert np.array_equal(kind(rows_of(X), 80, 2)(centres), squares(X, centres).argmin(axis=1))
+
+
+@pytest.mark.parametrize("kind", [Fused, Bounded, Grouped])
+def test_a_row_is_measured_over_the_cells_present(kind):
+    X, _ = blobs(400, 5, 20)
+    centres = X[:40].copy()
+    X[np.random.default_rng(0).random(X.shape) < 0.2] = np.nan
+    assign = kind(rows_of(X), 40, 1)
+    for shift in (0, 0.01, 0.5):
+        assert np.array_equal(assign(centres + shift), squares(X, centres + shift).argmin(axis=1))
+
+
+@pytest.mark.parametrize(("kind", "d"), [(Bounded, 4), (Grouped, 40), (KDTree, 2)])
+def test_pruning_skips_most_distances_once_centres_settle(kind, d):
+    X, _ = blobs(20_000, d, 128, spread=20)
+    assign = kind(rows_of(X), 128, 2)
+    assign(X[:128].copy())
+    assign(X[:128] + 0.01)
+    assert assign.pairs < 0.15 * len(X) * 128
+
+
+@pytest.mark.parametrize(("d", "k"), [(2, 600), (5, 12), (40, 200), (100, 1100)])
+def test_the_automatic_choice_agrees_with_brute_force_as_it_switches(d, k):
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(6000, d))
+    centres, auto, brute = (
+        X[:k].copy(),
+        assigner_for(rows_of(X), k, "auto", False, 2),
+        Fused(rows_of(X), k, 2),
+    )
+    for step in [0.3] * 6 + [1e-3] * 14:
+        centres = centres + rng.normal(size=(k, d)) * step
+        assert np.array_equal(auto(centres), brute(centres))
+
+
+def test_bounds_take_far_less_memory_than_rows_times_centres():
+    X = np.broadcast_to(np.zeros(16, np.float32), (2_000_000, 16))
+    assert Grouped(rows_of(X), 4096, 1).lowers.nbytes < 2**27 + 1000
+
+
+def test_a_cpu_with_narrow_registers_gives_the_same_labels(tmp_path):
+    code = """
+import numpy as np
+from nearmean.assign.fused import Fused
+from nearmean.assign.grouped import Grouped
+from nearmean.kernels.rows import rows_of
+from nearmean.kernels.vector import NATIVE
+X = np.random.default_rng(0).integers(5, size=(500, 11)) + 1e6
+truth = ((X[:, None] - X[:50]) ** 2).sum(axis=2).argmin(axis=1)
+print(NATIVE, [bool((kind(rows_of(X), 50, 1)(X[:50]) == truth).all()) for kind in (Fused, Grouped)])
+"""
+    env = os.environ | {"NUMBA_CPU_NAME": "generic", "NUMBA_CACHE_DIR": str(tmp_path)}
+    done = subprocess.run([sys.executable, "-c", code], env=env, capture_output=True, text=True, check=True)
+    assert done.stdout.strip() == "4 [True, True]"

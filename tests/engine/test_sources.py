@@ -1,0 +1,108 @@
+import dask.array as da
+import numpy as np
+import pytest
+import scipy.sparse
+from oracle import blobs, lloyd
+
+from nearmean.fit import Settings, fit, nearest
+
+
+def mapped(X, folder):
+    np.save(folder / "rows.npy", X)
+    return np.load(folder / "rows.npy", mmap_mode="r")
+
+
+SOURCES = {
+    "lloyd": lambda X, _: X,
+    "elkan": lambda X, _: X,
+    "kdtree": lambda X, _: X,
+    "sparse": lambda X, _: scipy.sparse.csr_array(X),
+    "stream": mapped,
+    "dask": lambda X, _: da.from_array(X, chunks=((150, 0, 1, 349), (4, 2))),
+}
+CASES = {"plain": {}, "cosine": {"cosine": True}, "trim": {"trim": 0.07}, "cut short": {"max_iter": 2}}
+
+
+@pytest.mark.parametrize("weighted", [False, True])
+@pytest.mark.parametrize("case", CASES)
+@pytest.mark.parametrize("source", SOURCES)
+def test_every_source_and_assigner_follows_the_textbook(source, case, weighted, tmp_path):
+    X, _ = blobs(500, 6, 9, spread=1.5)
+    X[np.abs(X) < 0.5] = 0
+    weights = np.random.default_rng(1).integers(4, size=len(X)) * 0.7 if weighted else None
+    centres, labels, sse, n_iter = lloyd(X, X[:5], weights, **CASES[case])
+    options = {"metric": "cosine"} if case == "cosine" else CASES[case]
+    algorithm = source if source in ("lloyd", "elkan", "kdtree") else "auto"
+    settings = Settings(5, X[:5], tol=0, algorithm=algorithm, memory=2**14, **options)
+    result = fit(SOURCES[source](X, tmp_path), settings, weights)
+    assert np.array_equal(np.asarray(result.labels), labels)
+    assert result.centres == pytest.approx(centres, abs=1e-12)
+    assert (result.sse, result.n_iter) == (pytest.approx(sse, rel=1e-10), n_iter)
+
+
+@pytest.mark.parametrize("source", ["elkan", "stream", "dask"])
+def test_centres_are_averaged_over_the_cells_present(source, tmp_path):
+    X, _ = blobs(500, 6, 4, spread=1.5)
+    start = X[:4].copy()
+    X[np.random.default_rng(0).random(X.shape) < 0.15] = np.nan
+    centres, labels, sse, _ = lloyd(X, start)
+    result = fit(SOURCES[source](X, tmp_path), Settings(4, start, blanks=True, memory=2**14))
+    assert np.array_equal(np.asarray(result.labels), labels)
+    assert result.centres == pytest.approx(centres, abs=1e-12)
+    assert result.sse == pytest.approx(sse, rel=1e-10)
+
+
+@pytest.mark.parametrize("source", SOURCES)
+def test_empty_clusters_are_refilled_alike(source, tmp_path):
+    X, _ = blobs(500, 6, 3)
+    settings = Settings(4, np.vstack([X[:1], np.full((3, 6), 99)]), memory=2**14)
+    result = fit(SOURCES[source](X, tmp_path), settings)
+    assert result.sizes.min() > 0
+    assert np.array_equal(np.asarray(result.labels), fit(X, settings).labels)
+
+
+@pytest.mark.parametrize("source", ["lloyd", "sparse", "stream", "dask"])
+@pytest.mark.parametrize(("cell", "named"), [(np.nan, "NaN"), (-np.inf, "infinity"), (1e200, "too large")])
+def test_a_bad_cell_is_named_with_its_place(source, cell, named, tmp_path):
+    X, _ = blobs(500, 6, 3)
+    X[417, 5] = cell
+    with pytest.raises(ValueError, match=f"{named}.* row 417, column 5"):
+        fit(SOURCES[source](X, tmp_path), Settings(3, memory=2**14))
+
+
+@pytest.mark.parametrize("source", ["sparse", "stream", "dask"])
+@pytest.mark.parametrize(
+    "options", [{}, {"metric": "cosine"}, {"trim": 0.05}, {"init": "range", "n_init": 2}]
+)
+def test_a_default_fit_is_as_good_from_any_source(source, options, tmp_path):
+    X, _ = blobs(500, 6, 7)
+    settings = Settings(7, memory=2**14, **options)
+    assert fit(SOURCES[source](X, tmp_path), settings).sse == pytest.approx(fit(X, settings).sse, rel=1e-3)
+
+
+@pytest.mark.parametrize("source", ["stream", "dask", "sparse"])
+def test_immediate_updates_are_refused_where_they_cannot_run(source, tmp_path):
+    with pytest.raises(ValueError, match="in memory, dense"):
+        fit(SOURCES[source](blobs(500, 6, 3)[0], tmp_path), Settings(3, algorithm="hartigan", memory=2**14))
+
+
+def test_sums_recover_after_a_huge_row_has_passed_through():
+    X = np.vstack([[[1e15]], np.random.default_rng(0).normal(size=(100, 1))])
+    result = fit(X, Settings(2, [[0.0], [-1e16]]))
+    assert result.centres.ravel() == pytest.approx([X[1:].mean(), 1e15], rel=1e-12)
+    assert result.sse == pytest.approx(X[1:].var() * 100, rel=1e-12)
+
+
+def test_sparse_rows_far_from_the_origin_get_exact_labels():
+    X = blobs(300, 4, 5)[0] + 1e9
+    for found, expected in zip(nearest(scipy.sparse.csr_array(X), X[:5]), nearest(X, X[:5]), strict=True):
+        assert found == pytest.approx(expected, rel=1e-12)
+
+
+def test_a_copy_on_write_map_keeps_its_changes(tmp_path):
+    mapped(blobs(5000, 6, 3)[0], tmp_path)
+    X = np.load(tmp_path / "rows.npy", mmap_mode="c")
+    X += 5
+    expected = np.array(X)
+    fit(X, Settings(3, memory=2**14, max_iter=2))
+    assert np.array_equal(X, expected)

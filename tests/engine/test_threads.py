@@ -1,0 +1,70 @@
+import multiprocessing
+import os
+import signal
+import threading
+import tracemalloc
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+from oracle import blobs
+
+from nearmean.fit import Settings, fit
+from nearmean.kernels.threads import run_all, thread_count
+
+
+def digest(n_jobs=2, shape=(60_000, 8), k=20):
+    result = fit(blobs(*shape, 3)[0], Settings(k, n_jobs=n_jobs, max_iter=15))
+    return result.centres.tobytes(), result.labels.tobytes(), result.sse
+
+
+@pytest.mark.parametrize(("shape", "k"), [((60_000, 8), 20), ((6000, 200), 70), ((40_000, 2), 400)])
+def test_the_same_bits_on_any_number_of_threads(shape, k):
+    assert len({digest(n_jobs, shape, k) for n_jobs in (1, 2, 5)}) == 1
+
+
+def test_fits_side_by_side_do_not_mix():
+    with ThreadPoolExecutor(3) as pool:
+        assert set(pool.map(digest, [2] * 3)) == {digest()}
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_a_forked_child_can_fit_after_its_parent():
+    first = digest()
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        assert pool.apply_async(digest).get(100) == first
+
+
+def test_ctrl_c_drops_the_tasks_not_yet_begun():
+    done = []
+
+    def job(task):
+        if threading.current_thread() is threading.main_thread():
+            signal.raise_signal(signal.SIGINT)
+        threading.Event().wait(0.01)
+        done.append(task)
+
+    former = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            run_all(job, range(1000), 3)
+    finally:
+        signal.signal(signal.SIGINT, former)
+    assert len(done) < 500
+
+
+def test_the_thread_count_follows_omp_num_threads(monkeypatch):
+    monkeypatch.setenv("OMP_NUM_THREADS", "37")
+    assert (thread_count(None), thread_count(3)) == (37, 3)
+
+
+@pytest.mark.parametrize("order", "CF")
+def test_the_input_is_not_copied(order):
+    X = np.random.default_rng(0).standard_normal((400_000, 60), np.float32).copy(order)
+    fit(X[:30_000], Settings(8, max_iter=2))
+    tracemalloc.start()
+    fit(X, Settings(8, max_iter=2))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 0.5 * X.nbytes
