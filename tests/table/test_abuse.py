@@ -30,6 +30,7 @@ REFUSED = {
     "header only": (b"a,b,c\n", "no rows of numbers"),
     "noise": (random.Random(0).randbytes(5000), "not a table"),
     "pdf": (b"%PDF-1.7\n1 0 obj\n2 0 obj\n", "not a table"),
+    "json": (b'{"a": [1,\n2,\n3]}', "not a table"),
     "web page": (b"<!DOCTYPE html><p>404</p>", "not a table"),
     "word": (zipped(**{"[Content_Types].xml": ""}), "not a table"),
     "gzip": (gzip.compress(b"a,b\n1,2\n"), "Unpack"),

@@ -50,6 +50,11 @@ def test_titles_and_footnotes(read, rows, as_text, values, above, below):
         ([["sample", 1, 2, 3, 4]], "1|2|3|4"),
         ([["name", "x", "x", "", "x"]], "x|x (2)|V4|x (3)"),
         ([["地  区", "食  品", "衣\u3000着", "居住 ", "交通"]], "食品|衣着|居住|交通"),
+        (
+            [["地区", "a", "", "", ""], ["", "", "b", "c", "d"], ["", "A", "B", "C", "D"]],
+            "a A|a b B|a c C|a d D",
+        ),
+        ([["制表：某单位", "", "", "日期：2020"], ["地区", "a", "b", "c", "d"]], "a|b|c|d"),
         ([], "V2|V3|V4|V5"),
         ([["A title"], []], "V2|V3|V4|V5"),
     ],
@@ -64,6 +69,11 @@ def test_headers(read, rows, as_text, values, header, columns):
 def test_a_first_row_that_looks_like_labels_stays_under_a_header(read, rows, as_text, first):
     rows[1][1:] = first
     assert read(as_text(rows)).values[0].tolist() == first
+
+
+def test_comments_above_a_table_with_no_header(read, as_text, values):
+    table = read("% made up in May, 2020\n@relation x\n@data\n" + as_text(values))
+    np.testing.assert_array_equal(table.values, values)
 
 
 def test_ratings_in_order_are_no_header(read, as_text):

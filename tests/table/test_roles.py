@@ -74,6 +74,16 @@ def test_a_real_measurement_stays(with_column, name, cells):
     assert with_column(name, cells).columns == (name, "a", "b")
 
 
+def test_a_short_table_may_measure_in_steps_of_one(read):
+    assert read("x,y\n1,4\n2,9\n3,1\n4,4\n5,7\n").columns == ("x", "y")
+    assert read("deaths,corps\n0,109\n1,65\n2,22\n3,3\n4,1\n").columns == ("deaths", "corps")
+
+
+def test_row_numbers_alone_are_nothing_to_cluster(read):
+    with pytest.raises(InputError, match="No column is left"):
+        read(",colour,size\n1,red,big\n2,red,small\n3,blue,big\n")
+
+
 def test_names_stay_as_typed(read):
     table = read("sample,a,b\n01,1,5\n02a,4,2\n03b,2,2\n1.10,9,9\nNA,3,1\n04c,5,5\n")
     assert table.names == ["01", "02a", "03b", "1.10", "NA", "04c"]

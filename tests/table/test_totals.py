@@ -23,7 +23,7 @@ def test_a_marked_row_needs_no_arithmetic(read, rows, as_text, values, name):
 
 
 def test_a_total_marked_in_the_serial_column(read, as_text, values):
-    rows = [["x", "a", "b", "c", "d"], *([row + 1, *values[row]] for row in range(12))]
+    rows = [["row", "a", "b", "c", "d"], *([row + 1, *values[row]] for row in range(12))]
     table = read(as_text([*rows, ["合计", *values.sum(axis=0)]]))
     np.testing.assert_array_equal(table.values, values)
 
@@ -37,6 +37,11 @@ def test_subtotals_and_their_total(values, flip):
     groups = [np.vstack([group.sum(axis=0), group]) for group in np.split(values, [3, 8])]
     table = read_table(np.vstack([values.sum(axis=0), *groups])[::flip])
     np.testing.assert_array_equal(table.values, values[::flip])
+
+
+def test_a_lone_row_that_is_the_sum_of_its_neighbours_stays(values):
+    values = np.vstack([values[:5], values[5:7].sum(axis=0), values[5:]])
+    assert len(read_table(values).values) == 13
 
 
 def test_a_company_called_total_stays(read, rows, as_text):

@@ -1,6 +1,7 @@
 """From a table that is larger than memory to an `Analysis`: k from a sample, the fit from all rows."""
 
 from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from functools import partial, reduce
 from operator import add
@@ -8,12 +9,13 @@ from typing import Any
 
 import numpy as np
 
+from nearmean import fit as engine
 from nearmean.analysis.clusters import Moments
 from nearmean.analysis.options import Options
 from nearmean.analysis.result import Analysis
 from nearmean.analysis.run import Watcher, numbered, plan
 from nearmean.analysis.scaling import Scaling, check_values, is_flat, make_scaling
-from nearmean.analysis.space import Space, fit_points, make_space
+from nearmean.analysis.space import Space, engine_refusals, make_space
 from nearmean.analysis.whole import Labelled, Summary, Whole
 from nearmean.fit import Fit, Settings
 from nearmean.kernels.arrays import Floats
@@ -24,7 +26,8 @@ from nearmean.table.budget import budget
 from nearmean.table.extract import Flaws
 from nearmean.table.large import LargeTable, Part, Piece, Recipe
 from nearmean.table.scratch import Scratch
-from nearmean.wording import Text
+from nearmean.table.value import Matrix, Rows
+from nearmean.wording import InputError, Text
 from nearmean.wording import large as say
 
 
@@ -52,7 +55,7 @@ class _Scaler:
     scaling: Scaling
     metric: str
 
-    def space(self, values: Floats, places: Any) -> Space:
+    def space(self, values: Matrix, places: Rows) -> Space:
         def label(row: int) -> str:
             return str(places[row] + 1)
 
@@ -91,6 +94,8 @@ class _Groups:
 
 
 def analyse_large(large: LargeTable, options: Options, argument: str | None, watch: Watcher) -> Analysis:
+    if options.algorithm in ("macqueen", "hartigan"):
+        raise InputError(say.NEEDS_MEMORY(what=f"--algorithm {options.algorithm}"))
     counts = large.totals(_Census.of, partial(watch, say.MEASURING()))
     census = reduce(add, counts)
     table = _sample_of(large, census, options)
@@ -106,7 +111,9 @@ def analyse_large(large: LargeTable, options: Options, argument: str | None, wat
         memory=min(settings.memory, budget(options.memory) // 2),
         progress=partial(_show_pass, watch, settings),
     )
-    fit = _fit(large, scaler, [count.rows for count in counts], settings, watch)
+    with _all_points(large, scaler, [count.rows for count in counts], watch) as points, engine_refusals():
+        fit = replace(engine.fit(points, settings), labels=None)
+    del points  # The scratch file's space is free once its map is gone.
     analysis = numbered(Analysis(table, options, scaler.scaling, space, fit, choice, census.rows, argument))
     return replace(analysis, whole=_whole(large, scaler, analysis.fit, watch))
 
@@ -164,8 +171,9 @@ def _scaler(large: LargeTable, table: Table, census: _Census, options: Options, 
     return made(Scaling(kind, shift, spread, base), options.metric)
 
 
-def _fit(large: LargeTable, scaler: _Scaler, rows: list[int], settings: Settings, watch: Watcher) -> Fit:
-    """`rows` counts each piece's kept rows."""
+@contextmanager
+def _all_points(large: LargeTable, scaler: _Scaler, rows: list[int], watch: Watcher) -> Iterator[Any]:
+    """The scaled rows, on the cluster's workers or in a scratch file. `rows` counts those of each piece."""
     width = len(scaler.columns)
     if large.client:
         import dask
@@ -176,17 +184,12 @@ def _fit(large: LargeTable, scaler: _Scaler, rows: list[int], settings: Settings
             dask.array.from_delayed(scale(dask.delayed(piece, traverse=False)), (count, width), np.float64)
             for piece, count in zip(large.pieces, rows, strict=True)
         ]
-        return replace(fit_points(dask.array.concatenate(chunks).persist(), settings), labels=None)
-    scratch = Scratch()
-    try:
+        yield dask.array.concatenate(chunks).persist()
+        return
+    with closing(Scratch()) as scratch:
         for part in large.parts(partial(watch, say.SCALING())):
             scratch.write(np.ascontiguousarray(scaler.points(part)).reshape(-1).data)
-        return replace(
-            fit_points(np.memmap(scratch.file, np.float64, "r", shape=(sum(rows), width)), settings),
-            labels=None,
-        )
-    finally:
-        scratch.close()
+        yield np.memmap(scratch.file, np.float64, "r", shape=(sum(rows), width))
 
 
 def _whole(large: LargeTable, scaler: _Scaler, fit: Fit, watch: Watcher) -> Whole:

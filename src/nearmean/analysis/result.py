@@ -125,7 +125,7 @@ class Analysis:
     @property
     def labels(self) -> Indices:
         """Each row's cluster as scikit-learn counts: from 0, and -1 if trimmed."""
-        return self._nearest[0] if self.fit.labels is None else self.fit.labels  # type: ignore[no-any-return]
+        return self._nearest[0] if self.fit.labels is None else self.fit.labels
 
     @cached_property
     def numbers(self) -> Indices:

@@ -33,14 +33,14 @@ class Space:
         return Space(self.points[rows], self.metric)
 
     def fit(self, settings: Settings, weights: Floats | None = None) -> Fit:
-        with _refusals():
+        with engine_refusals():
             return engine.fit(
                 self.points, replace(settings, metric=self.metric, blanks=self.has_blanks), weights
             )
 
     def nearest(self, centres: Floats, cutoff: float = np.inf) -> tuple[Labels, Floats]:
         """Each row's nearest centre, or -1 beyond the cut-off, and its squared distance."""
-        with _refusals():
+        with engine_refusals():
             return engine.nearest(
                 self.points, centres, metric=self.metric, cutoff=cutoff, blanks=self.has_blanks
             )
@@ -94,7 +94,7 @@ class Space:
 
 
 @contextmanager
-def _refusals() -> Iterator[None]:
+def engine_refusals() -> Iterator[None]:
     """The engine raises ValueError for what it cannot take."""
     try:
         yield

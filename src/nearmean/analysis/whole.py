@@ -8,6 +8,7 @@ import numpy as np
 
 from nearmean.kernels.arrays import Floats, Indices
 from nearmean.table import Table
+from nearmean.table.value import Matrix
 
 if TYPE_CHECKING:
     from nearmean.analysis.clusters import Moments
@@ -32,10 +33,10 @@ class Summary:
     """Statistics of the cells present that add up from block to block. A mean of no cells is 0."""
 
     counts: Indices
-    means: Floats
-    squares: Floats
-    lows: Floats
-    highs: Floats
+    means: Matrix
+    squares: Matrix
+    lows: Matrix
+    highs: Matrix
 
     @classmethod
     def of(cls, values: Floats) -> "Summary":
@@ -67,5 +68,5 @@ class Summary:
         return self + Summary(blanks, values, np.zeros(len(values)), ends, ends)
 
     @property
-    def sds(self) -> Floats:
+    def sds(self) -> Matrix:
         return np.sqrt(self.squares / np.maximum(self.counts - 1, 1))

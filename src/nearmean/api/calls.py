@@ -9,13 +9,12 @@ import numpy as np
 
 from nearmean.analysis import KChoice
 from nearmean.analysis.choice import choose
-from nearmean.analysis.run import analyse
+from nearmean.analysis.reading import read_and_analyse
 from nearmean.analysis.scaling import check_values
 from nearmean.analysis.space import Space
 from nearmean.api.arguments import make_options
 from nearmean.api.result import Result
 from nearmean.fit import Settings
-from nearmean.table import read_table
 
 CHOOSING_EFFORT = 0.5
 """No partition is returned, and an elbow shows long before the search has found the last fraction."""
@@ -40,7 +39,7 @@ def analyze(data: Any, k: int | range | None = None, **options: Any) -> Result:
     """
     asked = make_options(k=k, **options)
     argument = os.fspath(data) if isinstance(data, str | os.PathLike) else None
-    return Result.of(analyse(read_table(data, asked.reading), asked, argument))
+    return Result.of(read_and_analyse(data, asked, argument))
 
 
 def choose_k(X: Any, ks: Iterable[int] | None = None, random_state: Any = None) -> KChoice:

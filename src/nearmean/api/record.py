@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 from typing import Any
 
@@ -11,11 +11,18 @@ import numpy as np
 from nearmean.analysis import Analysis
 from nearmean.analysis.history import stages
 from nearmean.analysis.model import Assignment
+from nearmean.analysis.whole import Whole
 from nearmean.version import __version__
+from nearmean.wording import InputError, large
 
 ROWS_AT_ONCE = 20_000
 DIAGNOSED_ROWS = 200_000
 """Above this, rows come without silhouette and stability, which would take longer than the fit."""
+STREAMED_ROWS = 2_000_000
+"""Above this, a table that was streamed lists no rows."""
+
+Block = tuple[list[str] | None, dict[str, Any]]
+"""The names of some rows, and an array of their values for each key."""
 
 
 def analysis_json(analysis: Analysis, trace: bool) -> Iterator[str]:
@@ -57,6 +64,10 @@ def analysis_json(analysis: Analysis, trace: bool) -> Iterator[str]:
             "sample": choice.sample,
             "scores": [asdict(score) for score in choice.scores],
         }
+    if analysis.whole and analysis.n_rows > STREAMED_ROWS:
+        head["notes"].append(large.ROWS_NOT_LISTED(limit=STREAMED_ROWS).render(language))
+    if trace and analysis.whole:
+        raise InputError(large.NEEDS_MEMORY(what="--trace"))
     if trace:
         head["history"] = [
             {
@@ -67,12 +78,14 @@ def analysis_json(analysis: Analysis, trace: bool) -> Iterator[str]:
             }
             for stage in stages(analysis)
         ]
+    if analysis.whole:
+        return _with_rows(head, _streamed_rows(analysis.whole) if analysis.n_rows <= STREAMED_ROWS else [])
     cells = {"cluster": analysis.numbers, "distance": analysis.distances, "outlier": analysis.outliers}
     if len(analysis.numbers) <= DIAGNOSED_ROWS:
         found = analysis.diagnostics
         head["reference_rows"] = found.sample
         cells |= {"silhouette": found.silhouette, "second": found.second, "stability": found.stability}
-    return _with_rows(head, analysis.row_names, cells)
+    return _with_rows(head, [(analysis.row_names, cells)])
 
 
 def assignment_json(found: Assignment) -> Iterator[str]:
@@ -83,18 +96,28 @@ def assignment_json(found: Assignment) -> Iterator[str]:
         "decisions": [text.render(found.language) for text in found.table.decisions],
     }
     cells = {"cluster": found.numbers, "distance": found.distances, "far": found.far}
-    return _with_rows(head, found.table.names, cells)
+    return _with_rows(head, [(found.table.names, cells)])
 
 
-def _with_rows(head: dict[str, Any], names: list[str] | None, cells: dict[str, Any]) -> Iterator[str]:
+def _streamed_rows(whole: Whole) -> Iterator[Block]:
+    for table, numbers, distances in whole.labelled(True):
+        yield table.names, {"cluster": numbers, "distance": distances}
+
+
+def _with_rows(head: dict[str, Any], blocks: Iterable[Block]) -> Iterator[str]:
     yield _dumps(_plain(head)).removesuffix("}") + ', "rows": ['
+    for position, rows in enumerate(piece for block in blocks for piece in _rows(*block)):
+        yield (", " if position else "") + rows
+    yield "]}"
+
+
+def _rows(names: list[str] | None, cells: dict[str, Any]) -> Iterator[str]:
     keys = ("name", *cells)
     for first in range(0, len(cells["cluster"]), ROWS_AT_ONCE):
         block = slice(first, first + ROWS_AT_ONCE)
         columns = [_plain(column[block]) for column in cells.values()]
         rows = zip(names[block] if names else [None] * len(columns[0]), *columns, strict=True)
-        yield (", " if first else "") + _dumps([dict(zip(keys, row, strict=True)) for row in rows])[1:-1]
-    yield "]}"
+        yield _dumps([dict(zip(keys, row, strict=True)) for row in rows])[1:-1]
 
 
 def _dumps(value: object) -> str:

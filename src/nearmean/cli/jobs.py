@@ -4,14 +4,14 @@ from pathlib import Path
 from typing import Any
 
 from nearmean import report
-from nearmean.analysis.run import analyse
+from nearmean.analysis.reading import read_and_analyse
 from nearmean.api import Result, load_model
 from nearmean.api.arguments import input_paths, make_options
 from nearmean.api.record import analysis_json, assignment_json
 from nearmean.api.summary import summarise, summarise_assignment, trace
 from nearmean.cli.terminal import Terminal
-from nearmean.table import read_table
-from nearmean.wording import InputError, refusals
+from nearmean.table import Table
+from nearmean.wording import InputError, large, refusals
 from nearmean.wording import terminal as say
 
 
@@ -24,16 +24,19 @@ def cluster(
     with_trace: bool,
     **given: Any,
 ) -> None:
+    def on_read(table: Table, is_sample: bool) -> None:
+        terminal.prefer(table.language or terminal.language)
+        if is_sample and with_trace:
+            raise InputError(large.NEEDS_MEMORY(what="--trace"))
+        for path in output:
+            report.check_size(path, table.original_rows, len(table.original), in_memory=not is_sample)
+
     with terminal.failing_plainly():
         options = make_options(**given)
         _check_outputs(output, save, input_paths(file, options.start))
         with terminal.working() as watch:
             watch(say.READING(), 0, 1)
-            table = read_table(file, options.reading)
-            terminal.prefer(table.language or terminal.language)
-            for path in output:
-                report.check_size(path, table.original_rows, len(table.original))
-            result = Result.of(analyse(table, options, file, watch))
+            result = Result.of(read_and_analyse(file, options, file, watch, on_read))
 
             watch(say.DESCRIBING(), 0, 1)
             screen = terminal.screen()

@@ -44,6 +44,8 @@ VALUES: dict[str, str | tuple[str, ...] | None] = {
     "tol": "auto|NUMBER",
     "min_gain": "NUMBER",
     "seed": "N",
+    "memory": "SIZE",
+    "scheduler": "ADDRESS",
 }
 """What each option takes, in the order of the help. None is a switch."""
 SPELLINGS = {"output": ["-o", "--output"], "as_json": ["--json"], "with_trace": ["--trace"]}

@@ -3,7 +3,7 @@
 Each format's library is imported only when that format is written.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from html import escape
 from pathlib import Path
@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
     from nearmean.analysis import Analysis
+    from nearmean.analysis.whole import Whole
     from nearmean.report.figures import Gallery
     from nearmean.report.rows import Cells
     from nearmean.table import Table
@@ -62,7 +63,9 @@ def write_all(
     paths, writer = list(paths), _Writer(analysis, language or analysis.language)
     for path in paths:
         check_output(path, writer.inputs)
-        check_size(path, analysis.table.original_rows, len(analysis.table.original))
+        check_size(
+            path, analysis.table.original_rows, len(analysis.table.original), in_memory=not analysis.whole
+        )
     return [file for path in paths for file in writer.write(path)]
 
 
@@ -121,16 +124,29 @@ class _Writer:
 
     @property
     def added(self) -> dict[str, "Cells"]:
+        return self._added(self.analysis.numbers, self.analysis.distances)
+
+    def _added(self, numbers: "Cells", distances: "Cells") -> dict[str, "Cells"]:
         return {
-            say.CLUSTER_COLUMN().render(self.language): self.analysis.numbers,
-            say.DISTANCE_COLUMN().render(self.language): self.analysis.distances,
+            say.CLUSTER_COLUMN().render(self.language): numbers,
+            say.DISTANCE_COLUMN().render(self.language): distances,
         }
+
+    def _batches(self, whole: "Whole") -> Iterator["pa.RecordBatch"]:
+        from nearmean.report.rows import conformed, labelled_batch
+
+        rows = len(whole.specimen.kept)
+        schema = labelled_batch(whole.specimen, self._added([1] * rows, [0.5] * rows)).schema
+        for table, numbers, distances in whole.labelled(False):
+            yield conformed(labelled_batch(table, self._added(numbers, distances)), schema)
 
     def write(self, path: str | Path) -> list[Path]:
         kind = kind_of(path)
         if kind == FOLDER:
             return self._figures(Path(path))
-        if kind in (".csv", ".parquet"):
+        if kind in (".csv", ".parquet") and self.analysis.whole:
+            write_rows(path, self._batches(self.analysis.whole))
+        elif kind in (".csv", ".parquet"):
             write_labelled(self.analysis.table, self.added, path)
         else:
             with whole_file(path) as draft:

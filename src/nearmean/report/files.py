@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from nearmean.wording import InputError, outputs
+from nearmean.wording import InputError, large, outputs
 
 ROW_SUFFIXES = (".xlsx", ".csv", ".parquet")
 FOLDER = "/"
@@ -51,8 +51,10 @@ def check_file(path: str | Path, inputs: Iterable[Path] = ()) -> None:
         _check_folder(Path(os.path.realpath(target)).parent, path)
 
 
-def check_size(path: str | Path, rows: int, columns: int, added: int = 2) -> None:
+def check_size(path: str | Path, rows: int, columns: int, added: int = 2, *, in_memory: bool = True) -> None:
     """Refuse a workbook for a table that Excel cannot hold with its header and the `added` columns."""
+    if kind_of(path) == ".xlsx" and not in_memory:
+        raise InputError(large.NO_WORKBOOK(path=path))
     rows, columns = rows + 1, columns + added
     if kind_of(path) == ".xlsx" and (rows > EXCEL_ROWS or columns > EXCEL_COLUMNS):
         raise InputError(

@@ -39,6 +39,17 @@ def labelled_batch(table: Table, added: Mapping[str, Cells]) -> pa.RecordBatch:
     return pa.record_batch({name: _narrowed(_arrow(cells)) for name, cells in columns.items()})
 
 
+def conformed(batch: pa.RecordBatch, schema: pa.Schema) -> pa.RecordBatch:
+    """One block of a stream, in the types that its columns have over the whole file."""
+
+    def cast(column: pa.Array, kind: pa.DataType) -> pa.Array:
+        only_marks = column.type == pa.string() != kind  # a stretch of "NA" in a column of numbers
+        blank = only_marks or column.null_count == len(column)
+        return pa.nulls(len(column), kind) if blank else column.cast(kind, safe=False)
+
+    return pa.record_batch(list(map(cast, batch.columns, schema.types)), schema=schema)
+
+
 def write_csv(batches: Iterable[pa.RecordBatch], path: Path) -> None:
     with path.open("wb") as file:
         # Without the mark Excel reads the file in the machine's code page, and garbles Chinese.

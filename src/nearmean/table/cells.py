@@ -18,7 +18,8 @@ LARGEST = 1e150
 
 _PLAIN = re.compile(r"[+-]?(?:\d{1,100}(?:\.\d*)?|\.\d+)", re.ASCII)
 _MARK = re.compile(
-    r"[-–—―−─_.…·*/\\?:×#\s]+|n\.?[ad]\.?|n/[ad]|<na>|[+-]?nan|nat|null|none|nil|missing|unknown|\\n|k\.a\."
+    r"[-–—―−─_.…·*/\\?:×#\s]+|n\.?[ad]\.?|n/[ad]|<na>|[+-]?nan|nat|null|none|nil|missing|unknown"
+    r"|\\n|k\.a\.|: [cuz]"
     r"|#(?:n/a|null!|div/0!|value!|ref!|name\?|num!)"
     r"|\(?(?:无|空|空值|缺|缺失|缺考|缺测|暂无|未知|不详|无数据|暂无数据|未检出|跳过|不适用)\)?",
     re.IGNORECASE,
@@ -29,7 +30,7 @@ _DRESSED = re.compile(
     rf"'?(?P<open>\()?(?P<sign>[+-])? ?(?P<currency>{_CURRENCY})? ?(?P<inner>[+-])?"
     r"(?P<digits>[\d.,](?:[\d.,' ]*[\d.])?)(?P<exponent>[eE][+-]?\d{1,3})?"
     rf" ?(?P<myriad>万亿|万|亿)?(?P<unit>{_UNITS}|{_CURRENCY})?(?(open)\))"
-    r"(?: ?\*+| ?\[\w{1,3}\]| [bep]{1,3})?",  # a footnote's mark, or Eurostat's flag
+    r"(?: ?\*+| ?\[\w{1,3}\]| [bdeprsu]{1,3})?",  # a footnote's mark, or Eurostat's flag
     re.ASCII,
 )
 _GROUPED = r"[1-9]\d{{0,2}}(?:[{0} ']\d{{3}})+|[1-9]\d?(?:[{0}]\d\d)+[{0}]\d{{3}}"

@@ -79,10 +79,8 @@ class _Choice:
 
     def leave_out_totals(self) -> None:
         draft, before = self.draft, len(self.draft.kept)
-        worded = [column for column in draft.block.columns if column.typed is not None]
-        labels = [
-            column for column in worded[:_LABEL_COLUMNS] if self.roles.get(column.name) != "measurement"
-        ]
+        first_used = min(column.heading.position for column in self.used())
+        labels = draft.block.columns[: min(first_used, _LABEL_COLUMNS)]
         labels += [column for column in [draft.name, draft.block.columns[0]] if column]
         draft.leave_out(
             totals.marked_totals(labels, before, sampled=bool(self.unseen)), reading.MARKED_TOTALS

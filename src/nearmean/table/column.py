@@ -28,7 +28,7 @@ class Heading:
     index: bool = False
     """A DataFrame's index."""
     corner: bool = False
-    """The header's first cell, left blank while the others have names."""
+    """The header's first cell, left blank while the others have names: the column labels the rows."""
 
 
 @dataclass(frozen=True)

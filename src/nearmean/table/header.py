@@ -49,16 +49,16 @@ def _tidied(cell: cells.Cell) -> str:
 def headings(names: Sequence[str], kinds: Container[int] = (), index: Container[int] = ()) -> list[Heading]:
     """Give every column a name of its own: V3 where there is none, "x (2)" for a second x."""
     limits.check_columns(len(names))
-    taken, repeats = set(names), Counter[str]()
+    taken, seen, repeats = set(names), set(), Counter[str]()
     made = []
     for position, given in enumerate(names):
         name = base = given or f"V{position + 1}"
-        repeats[base] += 1
-        if not given or repeats[base] > 1:
+        if not given or given in seen:
             while name in taken:
-                repeats[base] = max(repeats[base], 2) + (name != base)
+                repeats[base] = max(repeats[base], 1) + 1
                 name = f"{base} ({repeats[base]})"
             taken.add(name)
-        corner = not given and position == 0 and any(names)
+        seen.add(given)
+        corner = not given and position == 0 and len(names) > 1 and all(names[1:2])
         made.append(Heading(name, position, bool(given), position in kinds, position in index, corner))
     return made

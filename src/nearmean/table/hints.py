@@ -13,9 +13,10 @@ ID = re.compile(
     r"|^unnamed( 0)+|^(?:s|sl|sr|serial|row) ?(?:no|number|num)$|^(?:rownames|obs|stkcd)$"
     r"|^(?:row|user|cust|customer|client|emp|order|item|product|student|patient|subject|case|object|geo|hh)id$"
     r"|(?:编号|序号|代码|编码|学号|工号|考号|卡号|账号|帐号|单号|证号|货号|座号|号码|手机号|邮编|編號|序號|代碼)$"
-    r"|^(?:手机|电话|联系电话|身份证)$"
+    r"|^(?:手机|电话|联系电话|身份证|行政区划)$"
 )
 MAYBE_ID = re.compile(r"(?:\b(?:no|nr|num|number|key|idx|lp|rank|ranking)|号|排名|名次|位次)$|^index$")
+AXIS = re.compile(r"[xyz]\d?")
 YEAR = re.compile(r"^(?:(?:fiscal|survey) )?(?:year|yr|time|jahr|rok|año|année|年|年份|年度|时间|统计年度)$")
 MONTH = re.compile(r"^(?:month|quarter|月|月份|季度)$")
 DATE = re.compile(r"\b(?:date|datetime|timestamp)$|^date\b|(?:日期|时间戳|年月)$")
@@ -30,7 +31,7 @@ NAME = re.compile(
 
 # These match the result of `cells.folded`.
 TOTAL = re.compile(
-    r"(?:[\u4e00-\u9fff]{0,6}(?:合计|总计|小计|合計|總計)|共计|总和|总数|汇总|平均|平均值|平均数|均值|标准差|最大值|最小值"
+    r"(?:[\u4e00-\u9fff]{0,6}(?:合计|总计|小计|合計|總計)|共计|总和|总数|汇总|平均|平均值|平均数|平均分|最高分|最低分|均值|标准差|最大值|最小值"
     r"|全国|全国平均|全省|全市|全县|全区|grandtotal|subtotal)(?:[(\[].*|[a-z]*total|[:.])?"
 )
 MAYBE_TOTAL = re.compile(
@@ -43,6 +44,7 @@ NOTE = re.compile(
     r"[(（]?(?:notes?|sources?|units?|注\s*\d*|注释|备注|说明|资料来源|数据来源|来源|单\s*位)\s*[:：]|```",
     re.IGNORECASE,
 )
+CAPTION = re.compile(r"(?!其中).*(?:：|:$)")
 
 
 def words(name: str) -> str:

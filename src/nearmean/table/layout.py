@@ -118,6 +118,7 @@ class _Survey:
         if not len(self.used) and guess:
             raise InputError(reading.NO_NUMBERS())
         if guess:
+            self._mark_preamble()
             self._mark_numeric_labels()
 
     def _of(self, kind: int, rows: range) -> list[int]:
@@ -128,6 +129,16 @@ class _Survey:
 
     def _values(self, row: int) -> np.ndarray:
         return np.array([cells.value(self.grid.rows[row][column]) for column in np.flatnonzero(self.numeric)])
+
+    def _mark_preamble(self) -> None:
+        """A short line of words with a number in it, ahead of any header, is no data."""
+        data = self._of(DATA, self.rows)
+        usual = np.median(self.filled[data])
+        for row in self.rows[:_LONGEST_PREAMBLE]:
+            if self.filled[row] >= usual:
+                return
+            if self.types[row] == DATA and self.words[row]:
+                self.types[row] = NOTE
 
     def _mark_numeric_labels(self) -> None:
         """Years, wavelengths or column numbers make a header look like data."""
@@ -149,11 +160,12 @@ class _Survey:
                 return len(values) >= 3 and bool(np.abs(steps).max() == 1)
             return bool(self.words[row]) or (len(values) >= 2 and (monotone or abs(steps).max() <= 10))
         stub = self.grid.rows[row][self.used[0]]
-        named_below = all(self.grid.kinds[other, self.used[0]] == WORD for other in later)
+        stubs = self.grid.kinds[later, self.used[0]]
+        named_below = (stubs == WORD).all() or (stub == "" and len(values) >= 5 and (stubs != BLANK).all())
         titled = self.first(LABELS, range(self.rows.start, row)) < row
         if named_below and not titled and len(values) >= 2 and monotone:
             label = hints.words(cells.shown(stub))
-            if not label or hints.ID.search(label) or hints.NAME.search(label):
+            if stub == "" or hints.ID.search(label) or hints.NAME.search(label):
                 return True
         if len(values) < 2 or not _is_even(values) or _is_even(rest[0]):
             return False
@@ -207,7 +219,10 @@ class _Survey:
         data = self.first(DATA, self.rows)
         labels = [row for row in self._of(LABELS, range(self.rows.start, data)) if not self._is_title(row)]
         if not labels:
-            return [], self._headless_start(data)
+            start = self._headless_start(data)
+            # Words over words, and a blank over the row numbers.
+            only_numbered = start == data - 1 and list(np.flatnonzero(self.numeric)) == [0]
+            return ([start], data) if only_numbered and self.grid.rows[start][0] == "" else ([], start)
         # Under a full header, a row that has a number is data with stray words.
         while len(labels) > 1 and self._is_wordy_data(labels[-1]) and self._is_complete(labels[-2:-1]):
             labels.pop()
@@ -223,7 +238,7 @@ class _Survey:
                 # A yearbook sets the first column's name on a line between those of the others.
                 if row - 1 not in labels or self._is_complete(chosen):
                     break
-            elif self._is_complete(chosen) and not self._is_upper_header(row):
+            elif self._is_complete(chosen) and not self._is_upper_header(row, chosen):
                 break
             chosen.insert(0, row)
         numbering = [row for row in chosen[1:] if self._is_numbering(row)]
@@ -255,12 +270,16 @@ class _Survey:
         names = self._numeric_names(rows)
         return all(names[1:]) and len(set(names)) == len(names)
 
-    def _is_upper_header(self, row: int) -> bool:
-        filled = self.grid.filled(row)
-        if len(self.used) == 1 or str(self.grid.rows[row][filled[0]]).endswith((":", "：")):
+    def _is_upper_header(self, row: int, lower: list[int]) -> bool:
+        """Whether a row belongs to a header whose lower rows would do without it."""
+        filled, names = self.grid.filled(row), header_names(self.grid, lower)
+        if len(self.used) == 1 or hints.CAPTION.match(str(self.grid.rows[row][filled[0]])):
             return False
-        if any(left > self.used[0] for left, _ in self.grid.spans.get(row, [])):
+        if any(not names[column] for column in filled if column in self.used):
             return True
+        if any(left > self.used[0] for left, _ in self.grid.spans.get(row, [])):
+            left, right = self.grid.spans[row][0]
+            return len(filled) > 1 or self.numeric[left : right + 1].sum() < self.numeric.sum()
         wide = filled[-1] >= self.used[len(self.used) // 2]
         return bool(wide and self.words[row] + self.numbers[row] >= min(2, self.numeric.sum()))
 

@@ -1,5 +1,6 @@
 """What each column is: a measurement, or something that must not be clustered."""
 
+import re
 from collections.abc import Sequence
 from typing import Literal
 
@@ -29,7 +30,11 @@ def judge(columns: Sequence[Column], places: Rows) -> list[Role]:
             return _word_role(column)
         if column.heading.categorical:
             return "category"
-        if column.heading.index or (column.has_codes() and not padded and _is_whole(column.numbers)):
+        if (
+            column.heading.index
+            or column.heading.corner
+            or (column.has_codes() and not padded and _is_whole(column.numbers))
+        ):
             return "id"
         if len(numeric) == 1 and not column.heading.named:
             return "measurement"
@@ -61,6 +66,8 @@ def holds_numbers(column: Column) -> bool:
     column = _spread(column)
     words = column.take(column.word_rows()).texts()
     numbers = int((~np.isnan(column.numbers)).sum())
+    if len({word for word in words if re.fullmatch(r"[A-Za-z]+\d+", word)}) >= 3:  # 5631, C5632: codes
+        return False
     if len(words) <= max(1, numbers // 10):
         return len(words) <= numbers
     kinds = {word for word in words if not word.startswith(("<", "＜"))}
@@ -108,13 +115,13 @@ def _number_role(column: Column, values: Matrix, places: Rows, *, first: bool) -
         serial = rising and levels >= 0.8 * count and (low <= 1 or (first and distinct))
         if serial or (digits >= 5 and (first or rising)) or (shuffled and first):
             return "id"
-    counts_rows = bool((steps == 1).all() or (steps == np.diff(places)).all())
-    if count >= 5 and counts_rows and (low <= 1 or (first and (low >= 1000 or not name))):
+    counts_rows = bool((steps == 1).all() or (steps == -1).all() or (steps == np.diff(places)).all())
+    # A short table may well measure 0, 1, 2, … deaths, or x = 1, 2, 3, …
+    measures = count < 30 and (hints.AXIS.fullmatch(name) or (low == 0 and name))
+    if count >= 5 and counts_rows and not measures and (low <= 1 or (first and (low >= 1000 or not name))):
         return "id"
-    if count >= 5 and distinct and digits >= 11 and (values % 1000).all():  # telephone and card numbers
-        return "id"
-    # What pandas and R write for the index of a filtered or shuffled frame.
-    return "id" if first and distinct and column.heading.corner and count >= 3 else None
+    is_card_number = count >= 5 and distinct and digits >= 11 and (values % 1000).all()
+    return "id" if is_card_number else None
 
 
 def _is_date(name: str, values: Matrix) -> bool:
@@ -150,6 +157,8 @@ def name_column(columns: Sequence[Column], roles: Sequence[Role]) -> Column | No
             return 0, False, False
         if role == "text":
             grade = 5 if distinct >= 0.8 else 4 if distinct > 0.5 else int(len(filled) > len(texts) / 2)
+            if column is not columns[0] and all(text[0].isdigit() for text in filled):  # 95秒, 10.0.0.7
+                grade = 1
         else:
             grade = (3 if role == "id" else 2) * (distinct >= 0.8)
         coded = all(text.isascii() and text == text.upper() and " " not in text for text in filled)

@@ -23,7 +23,10 @@ class Scratch:
     def __init__(self) -> None:
         with scratch_errors():
             self.file: IO[bytes] = tempfile.TemporaryFile(prefix="nearmean-")  # noqa: SIM115
-        self.close = weakref.finalize(self, _close, self.file)
+        self._closer = weakref.finalize(self, _close, self.file)
+
+    def close(self) -> None:
+        self._closer()
 
     def write(self, content: bytes | memoryview) -> None:
         with scratch_errors():

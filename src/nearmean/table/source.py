@@ -27,7 +27,8 @@ _SIGNATURES: dict[Format, bytes] = {
 }
 _PACKED = re.compile(rb"\x1f\x8b|Rar!|7z\xbc\xaf|BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd")
 _FOREIGN = re.compile(
-    rb"%PDF|\x89PNG|\xff\xd8\xff|GIF8|\x7fELF|SQLite format|\x89HDF|MATLAB \d|\x80[\x02-\x05]"
+    rb"%PDF|\x89PNG|\xff\xd8\xff|GIF8|\x7fELF|SQLite format|\x89HDF|MATLAB \d"
+    rb"|\s*\{\s*\"|\s*\[\s*\{|\x80[\x02-\x05]"
 )
 
 

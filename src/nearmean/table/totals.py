@@ -122,18 +122,21 @@ def _subtotals(values: Matrix, units: Matrix) -> Rows:
     amounts, units = np.nan_to_num(values[:, usable]), units[usable]
     rows = np.arange(len(values))
     for _ in range(EDGE if amounts.shape[1] >= 2 else 0):
-        below, above = _heads(amounts[rows], units), _heads(amounts[rows[::-1]], units)[::-1]
-        if not (below | above).any():
+        below, above = _runs(amounts[rows], units), _runs(amounts[rows[::-1]], units)[::-1]
+        # Subtotals are a way of laying out a whole table. A lone match is chance.
+        runs = max(below, above, key=np.sum)
+        if 3 * runs.sum() < len(rows):
             break
-        rows = rows[~(below | above)]
+        rows = rows[runs == 0]
     return np.setdiff1d(np.arange(len(values)), rows)
 
 
-def _heads(amounts: Matrix, units: Matrix) -> Mask:
+def _runs(amounts: Matrix, units: Matrix) -> Rows:
+    """For each row, how many of the next rows it is the sum of, or 0."""
     count = len(amounts)
     running = np.cumsum(amounts, axis=0)
     starts = np.arange(count)
-    found = np.zeros(count, bool)
+    found = np.zeros(count, np.intp)
     # Each of the most finely measured columns proposes where the run ends, and all columns check it.
     for guide in np.argsort(-running[-1] / units)[:3]:
         target = running[:, guide] + amounts[:, guide]
@@ -147,5 +150,5 @@ def _heads(amounts: Matrix, units: Matrix) -> Mask:
         evidence = np.where(agrees, _digits(amounts, error, units), 0).sum(axis=1)
         most = agrees.sum(axis=1) >= np.maximum(2, 0.5 * (amounts > 0).sum(axis=1))
         strong = evidence >= np.maximum(_SUBTOTAL_EVIDENCE, _DIGITS_A_COLUMN * agrees.sum(axis=1))
-        found |= (ends - starts >= 2) & most & strong
+        found = np.where((ends - starts >= 2) & most & strong, ends - starts, found)
     return found

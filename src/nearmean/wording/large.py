@@ -37,6 +37,10 @@ NO_SCRATCH = Phrase(
     "无法在 {folder} 写入临时文件：{reason}。请将 TMPDIR 设为空间更大的磁盘上的文件夹。",
 )
 CHANGED = Phrase("The file changed while it was being read.", "读取过程中文件发生了变化。")
+NEEDS_MEMORY = Phrase(
+    "{what} needs all rows in memory. Leave it out, or raise --memory and leave out --scheduler.",
+    "{what} 需要将全部数据载入内存。请去掉该选项，或调高 --memory 且不使用 --scheduler。",
+)
 NO_WORKBOOK = Phrase(
     "{path} needs all rows in memory. Write .csv or .parquet, or raise --memory and leave out --scheduler.",
     "写出 {path} 需要将全部数据载入内存。请改为 .csv 或 .parquet，或调高 --memory 且不使用 --scheduler。",
@@ -46,7 +50,8 @@ NOT_PARQUET = Phrase(
     "--scheduler 要求输入为各工作节点都能读取的 Parquet 文件或其所在的文件夹。",
 )
 NO_DASK = Phrase(
-    '--scheduler needs Dask: pip install "nearmean[dask]".', '--scheduler 需要 Dask：pip install "nearmean[dask]"。'
+    '--scheduler needs Dask: pip install "nearmean[dask]".',
+    '--scheduler 需要 Dask：pip install "nearmean[dask]"。',
 )
 NO_SCHEDULER = Phrase(
     "No Dask scheduler answers at {address}: {reason}", "无法连接 Dask 调度器 {address}：{reason}"

@@ -92,6 +92,14 @@ OPTIONS = {
     "min_gain": Phrase(
         "Stop once an iteration lowers the SSE by no more than this.", "误差降幅不超过此值即停止迭代。"
     ),
+    "memory": Phrase(
+        "A budget such as 500MB; a larger table is streamed. Default: half of the machine's.",
+        "内存预算，如 500MB；超出时分块读取。默认为本机内存的一半。",
+    ),
+    "scheduler": Phrase(
+        "Cluster Parquet files on the workers of this Dask scheduler.",
+        "由该 Dask 调度器的工作节点对 Parquet 文件聚类。",
+    ),
     "seed": Phrase("Default: 0, so runs repeat.", "随机种子，默认 0，结果可重现。"),
 }
 PREDICT_OPTIONS = {
