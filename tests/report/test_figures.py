@@ -46,7 +46,8 @@ def lettering(figure, monkeypatch):
         if text.get_visible() and text.get_text():
             drawn[text] = text.get_window_extent(renderer)
 
-    figure.get_layout_engine().execute(figure) if figure.axes[0].get_subplotspec() else None
+    if layout := figure.get_layout_engine():
+        layout.execute(figure)
     figure.set_layout_engine(None)
     with monkeypatch.context() as patch:
         patch.setattr(Text, "draw", recording)

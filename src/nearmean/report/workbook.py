@@ -4,6 +4,7 @@ import datetime
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -52,6 +53,7 @@ class _Book:
     def __init__(self, workbook: Any, language: Language) -> None:
         self._workbook, self._language = workbook, language
         self._heading = workbook.add_format({"bold": True, "bottom": 1})
+        self._over_numbers = workbook.add_format({"bold": True, "bottom": 1, "align": "right"})
         self._prose = workbook.add_format({"text_wrap": True, "valign": "top"})
         self._whole = workbook.add_format({"num_format": "0"})
         self._decimals = workbook.add_format({"num_format": "0.000"})
@@ -98,9 +100,12 @@ class _Book:
     ) -> Any:
         sheet, widths = self._sheet(key), [self._width(title) for title in header]
         sheet.freeze_panes(1, 0)
-        for column, title in enumerate(header):
-            self._write(sheet, 0, column, title, self._heading)
-        for row, cells in enumerate(rows, 1):
+        rest = iter(rows)
+        first = next(rest)
+        for column, (title, cell) in enumerate(zip(header, first, strict=True)):
+            look = self._over_numbers if isinstance(cell, int | float) else self._heading
+            self._write(sheet, 0, column, title, look)
+        for row, cells in enumerate(chain([first], rest), 1):
             for column, cell in enumerate(cells):
                 plain = not rounded or not isinstance(cell, float) or 0 < abs(cell) < 0.01
                 self._write(sheet, row, column, cell, None if plain else self._decimals)

@@ -53,9 +53,11 @@ def draw(pen: Pen, name: str, ax: Axes | None = None) -> Figure:
         raise InputError(outputs.UNKNOWN_FIGURE(name=name, names=available(pen.analysis)))
     draw_on, height = _FIGURES[name]
     if ax is None:
-        page = _SelfShowingFigure(figsize=(WIDTH, height(pen)), layout="constrained")
+        # The flowchart has no ticks or titles to make room for, and is drawn to scale.
+        layout: Any = "none" if name == "flowchart" else "constrained"
+        page = _SelfShowingFigure(figsize=(WIDTH, height(pen)), layout=layout)
         FigureCanvasAgg(page)
-        ax = page.add_axes((0, 0, 1, 1)) if name == "flowchart" else page.add_subplot()
+        ax = page.add_axes((0, 0, 1, 1)) if layout == "none" else page.add_subplot()
     figure = ax.figure.figure
     draw_on(pen, ax)
     return figure
@@ -85,7 +87,7 @@ class Gallery:
         if name not in self._figures:
             figure = self._figures[name] = draw(self.pen, name)
             figure.set_dpi(_DPI)
-            if (layout := figure.get_layout_engine()) and name != "flowchart":
+            if layout := figure.get_layout_engine():
                 layout.execute(figure)
             figure.set_layout_engine(None)
         image = BytesIO()

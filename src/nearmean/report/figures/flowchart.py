@@ -10,7 +10,7 @@ from nearmean.wording import figures
 
 # Lengths are in points, measured from the top of the chart and from its middle.
 _HALF_BOX, _HALF_CHART, _LOOP = 150.0, WIDTH * 36, 180.0
-_LINE, _PADDING, _ARROW = 12.5, 11.0, 17.0
+_LINE, _PADDING, _ARROW = 12.5, 9.0, 15.0
 _LETTERS = {"end": 60, "step": 60, "loop": 60, "test": 36}
 
 
@@ -41,7 +41,7 @@ def draw(pen: Pen, ax: Axes) -> None:
             ax.plot([_HALF_BOX, _LOOP, _LOOP], [middle, middle, loop_start], color=INK, linewidth=0.8)
             _draw_arrow(ax, (_LOOP, loop_start), (_HALF_BOX, loop_start), zoom)
             ax.text(_HALF_BOX + 8, middle - 5, pen.say(figures.NO()), **pen.font(SMALL * zoom))
-            ax.text(7, top + tall + 11, pen.say(figures.YES()), **pen.font(SMALL * zoom))
+            ax.text(7, top + tall + 10, pen.say(figures.YES()), **pen.font(SMALL * zoom))
         top += tall + _ARROW
 
 

@@ -95,7 +95,7 @@ def arrange(dots: Floats, radii: Floats, sizes: Floats, frame: Floats) -> tuple[
             + 2 * np.abs(_DIRECTIONS[free, 1])
             + clash * (2 * taken[free] + _crossing(lines, boxes).sum(axis=1))
             + clash * _crossing(leaders, tried).sum(axis=0)
-            + 25 * _crossing(lines, others).sum(axis=1)
+            + 25 * (_crossing(lines, others).sum(axis=1) + _intersecting(lines, leaders).sum(axis=1))
         )
         best = np.argmin(cost)
         boxes[name] = tried[best]
@@ -113,7 +113,18 @@ def _overlap(these: Floats, those: Floats) -> NDArray[np.bool_]:
 def _crossing(lines: Floats, boxes: Floats) -> NDArray[np.bool_]:
     """Which lines pass through which boxes: their bounds overlap, and the box lies astride the line."""
     start, end = lines[:, :2], lines[:, 2:]
-    normal = (end - start)[:, ::-1] * np.array([1, -1])
-    offset = normal @ ((boxes[:, :2] + boxes[:, 2:]) / 2).T - (normal * start).sum(axis=1)[:, None]
-    astride = np.abs(offset) < np.abs(normal) @ ((boxes[:, 2:] - boxes[:, :2]) / 2).T
+    reach = np.abs(end - start)[:, ::-1] @ ((boxes[:, 2:] - boxes[:, :2]) / 2).T
+    astride = np.abs(_side(lines, (boxes[:, :2] + boxes[:, 2:]) / 2)) < reach
     return np.asarray(astride & _overlap(np.hstack([np.minimum(start, end), np.maximum(start, end)]), boxes))
+
+
+def _intersecting(these: Floats, those: Floats) -> NDArray[np.bool_]:
+    """Two lines meet where each has its ends on opposite sides of the other."""
+    one, other = (_side(a, b[:, :2]) * _side(a, b[:, 2:]) < 0 for a, b in ((these, those), (those, these)))
+    return np.asarray(one & other.T)
+
+
+def _side(lines: Floats, points: Floats) -> Floats:
+    """Each point's signed distance from each line, times that line's length."""
+    normal = (lines[:, 2:] - lines[:, :2])[:, ::-1] * np.array([1, -1])
+    return np.asarray(normal @ points.T - (normal * lines[:, :2]).sum(axis=1)[:, None])

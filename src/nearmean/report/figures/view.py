@@ -7,8 +7,8 @@ from nearmean.kernels.arrays import Floats
 
 FEW_ROWS, MANY_ROWS = 60, 400
 _TAIL = 0.005
-_LONG_TAIL = 0.4
-"""A tail that is longer than this share of the rest is cut off."""
+_REACH = 0.25
+"""How far into a tail the view goes, as a share of the span between the tails."""
 
 
 def is_named(analysis: Analysis) -> bool:
@@ -37,15 +37,16 @@ def centre_positions(centres: Floats) -> Floats:
 def view_corners(analysis: Analysis, all_steps: bool) -> Floats:
     """The lower and the upper corner of a view with the final centres, or with those of every step."""
     points, frames = row_positions(analysis), analysis.projection.frames
-    ends = np.array([points.min(axis=0), points.max(axis=0)])
     if len(points) > MANY_ROWS:
         # A handful of far rows would press all the others into a corner.
-        inner = np.quantile(points, [_TAIL, 1 - _TAIL], axis=0)
-        spans = inner[1] - inner[0]
-        ends = np.where((np.abs(ends - inner) > _LONG_TAIL * spans) & (spans > 0), inner, ends)
-    held = np.vstack([ends, *(centre_positions(frame.centres) for frame in frames[0 if all_steps else -1 :])])
+        low, high = np.quantile(points, [_TAIL, 1 - _TAIL], axis=0)
+        reach = np.where(high > low, _REACH * (high - low), np.inf)
+        points = np.where((points < low - reach) | (points > high + reach), np.nan, points)
+    held = np.vstack(
+        [points, *(centre_positions(frame.centres) for frame in frames[0 if all_steps else -1 :])]
+    )
     low, high = np.nanmin(held, axis=0), np.nanmax(held, axis=0)
-    spare = 0.12 if is_named(analysis) and not all_steps else 0.06
+    spare = np.array([0.11 if is_named(analysis) and not all_steps else 0.06, 0.06])
     margin = spare * np.where(high > low, high - low, np.maximum(np.abs(high), 1))
     return np.array([low - margin, high + margin])
 
