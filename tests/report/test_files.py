@@ -13,6 +13,7 @@ from nearmean.wording import InputError
     [
         ("r.pptx", "must end in"),
         ("", "must end in"),
+        ("-", "must end in"),
         ("absent/r.html", "no folder"),
         ("absent/figures/", "no folder"),
         ("data.csv", "an input"),

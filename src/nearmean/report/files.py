@@ -25,8 +25,9 @@ def kind_of(path: str | Path) -> str:
 def check_output(path: str | Path, inputs: Iterable[Path] = (), suffixes: Sequence[str] = SUFFIXES) -> None:
     """Raise InputError unless `path` is of a known kind and can be written without harm."""
     kind = kind_of(path)
-    if kind not in suffixes or path == "":
-        raise InputError(outputs.UNKNOWN_SUFFIX(path=path, suffixes=suffixes))
+    if kind not in suffixes or path in ("", "-"):
+        phrase = outputs.UNKNOWN_KIND if FOLDER in suffixes else outputs.UNKNOWN_SUFFIX
+        raise InputError(phrase(path=path, suffixes=[suffix for suffix in suffixes if suffix != FOLDER]))
     if kind != FOLDER:
         check_file(path, inputs)
         return

@@ -6,6 +6,10 @@ UNKNOWN_SUFFIX = Phrase(
     "Cannot write {path}: the name must end in one of {suffixes}.",
     "无法写入 {path}：文件扩展名须为 {suffixes} 之一。",
 )
+UNKNOWN_KIND = Phrase(
+    "Cannot write {path}: the name must end in one of {suffixes}, or in / for a folder of figures.",
+    "无法写入 {path}：文件扩展名须为 {suffixes} 之一；保存图片的文件夹请以 / 结尾。",
+)
 NO_FOLDER = Phrase(
     "Cannot write {path}: there is no folder {folder}.", "无法写入 {path}：文件夹 {folder} 不存在。"
 )
