@@ -32,6 +32,4 @@ if __name__ == "__main__":
         short, long = (timed(nearmean.KMeans(K, init=X[:K], tol=0, max_iter=n).fit, rows)[0] for n in (2, 22))
     block = DenseBlock(X[:CHUNK], None, Rules())
     back = len(pickle.dumps(block.totals(X[:K], block.nearest(X[:K]))))
-    print(
-        f"an iteration: {(long - short) / 20:.3f} s; for each chunk {X[:K].nbytes} bytes of centres out, {back} back"
-    )
+    print(f"an iteration: {(long - short) / 20:.3f} s; a chunk: {X[:K].nbytes} bytes out, {back} back")

@@ -93,10 +93,10 @@ def main():
             seconds, sse = results.pop("nearmean")
             peer = min(results, key=results.get)
             speedups.setdefault(TITLES[kind], []).append(results[peer][0] / seconds)
+            excess = sse / min(each[1] for each in results.values()) - 1
             print(
-                f"| {name}, {len(X):,} × {X.shape[1]}, k={k} | {seconds:.3g} s | {results[peer][0]:.3g} s, {peer} | "
-                f"{results[peer][0] / seconds:.1f}× | {sse / min(each[1] for each in results.values()) - 1:+.2%} |",
-                flush=True,
+                f"| {name}, {len(X):,} × {X.shape[1]}, k={k} | {seconds:.3g} s | "
+                f"{results[peer][0]:.3g} s, {peer} | {results[peer][0] / seconds:.1f}× | {excess:+.2%} |"
             )
     if args.chart:
         draw(speedups, args.workloads, args.chart)

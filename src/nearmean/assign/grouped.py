@@ -157,7 +157,7 @@ def _within(groups: Groups, lowers: Floats, i: int, reach: float) -> int:
     return ~beyond & ((1 << groups.n_groups) - 1)
 
 
-@part
+@inline
 def _stage(rows: Rows, screen: Screen, i: int, desk: Desk, slot: int) -> None:
     """Write row i as a stream. Its last octet spills into the slots after it, which are filled later."""
     squares = splat(desk.lengths, 0.0, OCTET)
@@ -212,7 +212,7 @@ def _lower_bound(score: float) -> float:
     return np.sqrt(np.float32(min(score - UNDERFLOW, _FAR))) * _DOWN if score > UNDERFLOW else 0.0
 
 
-@part
+@inline
 def _decide(
     rows: Rows, screen: Screen, groups: Groups, i: int, desk: Desk, slot: int, lowers: Floats, uppers: Floats
 ) -> int:

@@ -8,7 +8,7 @@ from nearmean.assign.base import Assigner
 from nearmean.assign.screen import Screen
 from nearmean.assign.tiles import BATCH, WIDTH, Bench, assign_tile
 from nearmean.kernels.arrays import Floats, Labels
-from nearmean.kernels.compiling import kernel, part
+from nearmean.kernels.compiling import inline, kernel
 from nearmean.kernels.halving import halve
 from nearmean.kernels.rows import Rows, cell
 from nearmean.kernels.threads import run_all
@@ -69,7 +69,7 @@ def _enclose(rows: Rows, tree: Tree) -> None:
             tree.lows[node, t], tree.highs[node, t] = low, high
 
 
-@part
+@inline
 def _filter(centres: Floats, low: Floats, high: Floats, candidates: Labels, kept: Labels) -> int:
     """Keep those that, at some corner of the box, are about as near as the one nearest its middle."""
     champion, nearest, diagonal = candidates[0], np.inf, 0.0

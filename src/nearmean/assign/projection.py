@@ -1,4 +1,4 @@
-"""Rows times a few directions, on the tile kernel. BLAS would sum in an order that follows its thread count."""
+"""Rows times a few directions, on the tile kernel. The last bits from BLAS follow its thread count."""
 
 import numpy as np
 

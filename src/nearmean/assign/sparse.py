@@ -1,4 +1,4 @@
-"""Distances from CSR rows, which are never made dense. Centres lie across the lanes, a line for each column."""
+"""Distances from CSR rows, which are never made dense. Centres lie across the lanes."""
 
 from typing import NamedTuple
 
@@ -68,7 +68,7 @@ def _squared_distance(rows: SparseRows, i: int, spread: Spread, j: int) -> float
     return inside + outside
 
 
-@part
+@inline
 def _score(rows: SparseRows, i: int, spread: Spread, scores: Floats) -> float:
     """Write |c|² - 2 x·c for each centre, and give |x|²."""
     width, length, last = len(spread.lengths), 0.0, len(rows.columns) - 1

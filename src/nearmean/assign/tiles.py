@@ -50,7 +50,7 @@ def _piece(rows: Rows, screen: Screen, members: Labels, place: int, t: int) -> L
     return narrow(shifted(rows, screen, members[min(place, len(members) - 1)], t))
 
 
-@part
+@inline
 def fill_tile(rows: Rows, screen: Screen, members: Labels, first: int, tile: Floats) -> None:
     for lane in range(0, WIDTH, OCTET):
         at = first + lane
@@ -79,7 +79,7 @@ def _recheck(rows: Rows, screen: Screen, i: int, candidates: Labels, bench: Benc
     return int(winner)
 
 
-@part
+@inline
 def assign_tile(
     rows: Rows, screen: Screen, members: Labels, first: int, candidates: Labels, bench: Bench
 ) -> int:

@@ -64,7 +64,8 @@ def kmeans_plusplus(
         raise ValueError("kmeans_plusplus needs rows in memory or in a memory map. KMeans takes Dask input.")
     if x_squared_norms is not None and len(x_squared_norms) != source.n:
         raise ValueError(
-            f"The length of x_squared_norms {len(x_squared_norms)} should be equal to the length of n_samples {source.n}."
+            f"The length of x_squared_norms {len(x_squared_norms)} "
+            f"should be equal to the length of n_samples {source.n}."
         )
     indices = Field(source.block, np.random.default_rng(seed_of(random_state))).pick(
         "k-means++", n_clusters, trials

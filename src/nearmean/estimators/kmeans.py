@@ -44,7 +44,8 @@ class KMeans(Centroids):
         reassigned row.
     metric : "euclidean" or "cosine"
     refine : "auto", False or float
-        Whether to search. "auto" does, unless a start is given or `n_init` is 1. A number multiplies the budget.
+        Whether to search. "auto" does, unless a start is given or `n_init` is 1.
+        A number multiplies the budget.
     trim : float
         The share of the farthest rows, by weight, that takes no part in the centres and gets label -1.
     n_jobs : int or None

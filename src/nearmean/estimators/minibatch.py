@@ -126,7 +126,7 @@ class MiniBatchKMeans(Centroids):
         source = open_checked(rows, settings, weights)
         assert isinstance(source, Memory)
         if size is not None and size < settings.k:
-            message = f"init_size={size} should be larger than n_clusters={settings.k}. Setting it to 3 * n_clusters."
+            message = f"init_size={size} should be larger than n_clusters={settings.k}, so 3k is used."
             warnings.warn(message, RuntimeWarning, stacklevel=3)
         size = size or 3 * self.batch_size
         rng = np.random.default_rng(settings.seed)

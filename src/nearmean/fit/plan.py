@@ -16,7 +16,16 @@ from nearmean.sources.totals import Totals
 _CHEAP_SWEEP = 2e7
 """Below this work for a sweep, tol="auto" runs until no centre moves."""
 _RELATIVE_GAIN = 1e-5
-KNOBS = {"small": 8, "chains": 2, "trials": 1.0, "passes": 1000, "sweeps": 4, "floor": 2e7, "gain": 1e-5}
+KNOBS = {
+    "B": 400,
+    "small": 8,
+    "chains": 2,
+    "trials": 1.0,
+    "passes": 600,
+    "sweeps": 4,
+    "floor": 2e7,
+    "gain": 1e-5,
+}
 
 
 def is_given(settings: Settings) -> bool:
@@ -63,10 +72,10 @@ def budget_for(source: Source, cloud: Cloud, k: int, effort: float, rough: bool)
     """Generous where the cloud is the data itself. A sample's fine detail is not worth as much."""
     tiles, d, _ = cloud.tiles.shape
     chains = KNOBS["small"] if len(cloud.points) <= 512 else KNOBS["chains"]
-    one_pass = tiles * (k * (d + 6) + 60)
+    one_pass = tiles * (k * (d + 6) + KNOBS["B"])
     work = max(KNOBS["passes"] * one_pass, 3e6)
     if rough:
         work = min(
             work, max(KNOBS["floor"], KNOBS["sweeps"] * source.n * brute_work(min(source.d, 256), k) / 64)
         )
-    return Budget(chains, effort * KNOBS["trials"] * (30 * k + 180), effort * work)
+    return Budget(chains, effort * KNOBS["trials"] * (30 * k + 180) * 2 / chains, effort * work)

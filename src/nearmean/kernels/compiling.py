@@ -22,12 +22,12 @@ def kernel(function: Function) -> Function:
 
 
 def inline(function: Function) -> Function:
-    """A small piece of a kernel, merged into its callers."""
+    """A piece of a kernel, merged into its callers. A real call copies every field of every array it is given."""
     return cast(Function, njit(**_OPTIONS, no_cpython_wrapper=True, forceinline=True)(function))
 
 
 def part(function: Function) -> Function:
-    """A larger piece of a kernel, which only kernels call."""
+    """A piece of a kernel that is called seldom, and so is compiled once."""
     return cast(Function, njit(**_OPTIONS, no_cpython_wrapper=True)(function))
 
 

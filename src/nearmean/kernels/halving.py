@@ -1,4 +1,4 @@
-"""Order rows as the leaves of a KD-tree (Bentley 1975), with no nodes stored: each span is cut in its middle."""
+"""Order rows as the leaves of a KD-tree (Bentley 1975): each span is cut in its middle."""
 
 import numpy as np
 

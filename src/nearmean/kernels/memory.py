@@ -114,7 +114,7 @@ def dots(_: Any, panel: Any, start: Any, streams: Any, picks: Any, pick: Any, la
     """The inner loop of every dense search for a centre, unrolled so that its sums stay in registers.
 
     `streams` is a matrix whose rows hold a constant and then d cells. `panel` holds, from `start`, d vectors.
-    For each of the `count` rows named from `picks[pick]` on, gives the constant plus the sum of cell × vector.
+    For each of the `count` rows named from `picks[pick]` on, gives the constant + Σ cell × vector.
     """
     vector = Vector(panel.dtype, lanes.literal_value)
     result = types.UniTuple(vector, count.literal_value)

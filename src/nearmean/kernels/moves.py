@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from nearmean.kernels.arrays import Floats
-from nearmean.kernels.compiling import inline, part
+from nearmean.kernels.compiling import inline
 from nearmean.kernels.memory import OCTET, load, store
 from nearmean.kernels.vector import fma, splat, total
 
@@ -43,7 +43,7 @@ def cost_of(clusters: Clusters, mass: float, within: float) -> float:
 
 @inline
 def price(clusters: Clusters, j: int, weight: float, gap: float) -> float:
-    """The change in cost if a row at squared distance `gap` joins cluster j, or with a negative weight leaves."""
+    """What it costs if a row at squared distance `gap` joins cluster j, or with a negative weight leaves."""
     mass, within = clusters.mass[j], clusters.within[j]
     change: float = weight * gap * mass / (mass + weight)
     if clusters.spherical:
@@ -56,7 +56,7 @@ def can_leave(clusters: Clusters, j: int, weight: float) -> bool:
     return bool(clusters.counts[j] > 1 and clusters.mass[j] > weight * (1 + 1e-12))
 
 
-@part
+@inline
 def shift(clusters: Clusters, j: int, points: Floats, i: int, weight: float, gap: float) -> None:
     """Add row i to cluster j, or with a negative weight take it out."""
     if weight < 0 and not can_leave(clusters, j, -weight):

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.lib.stride_tricks import as_strided
 
 from nearmean.kernels.arrays import Floats, Labels
-from nearmean.kernels.compiling import inline, kernel, part
+from nearmean.kernels.compiling import inline, kernel
 from nearmean.kernels.memory import OCTET, load, load_octet, prefetch
 from nearmean.kernels.vector import Lanes, equal, splat, total, where
 
@@ -66,7 +66,7 @@ def present(differences: Lanes) -> Lanes:
     return where(equal(differences, differences), differences, 0.0)
 
 
-@part
+@inline
 def squared_distance(rows: Rows, i: int, centres: Floats, j: int) -> float:
     """From differences in float64. Every assigner agrees with this, ties to the lowest index."""
     squares = splat(centres, 0.0, OCTET)
@@ -78,7 +78,7 @@ def squared_distance(rows: Rows, i: int, centres: Floats, j: int) -> float:
 
 
 @kernel
-def measure_lengths(rows: Rows, blanks: bool, start: int, stop: int, lengths: Floats) -> float:
+def measure_lengths(rows: Rows, blanks: bool, lengths: Floats, start: int, stop: int) -> float:
     """The greatest squared length of a row, or NaN. Each row's goes to `lengths`, if that is given."""
     greatest = 0.0
     for i in range(start, stop):
@@ -96,13 +96,13 @@ def measure_lengths(rows: Rows, blanks: bool, start: int, stop: int, lengths: Fl
 
 
 @kernel
-def measure_own(rows: Rows, centres: Floats, labels: Labels, start: int, stop: int, out: Floats) -> None:
+def measure_own(rows: Rows, centres: Floats, labels: Labels, out: Floats, start: int, stop: int) -> None:
     for i in range(start, stop):
         out[i] = squared_distance(rows, i, centres, labels[i])
 
 
 @kernel
-def measure_all(rows: Rows, centres: Floats, start: int, stop: int, out: Floats) -> None:
+def measure_all(rows: Rows, centres: Floats, out: Floats, start: int, stop: int) -> None:
     """Plain distances, not squared."""
     for i in range(start, stop):
         for j in range(len(centres)):

@@ -1,4 +1,4 @@
-"""A Numba type that lives in SIMD registers, with its arithmetic. A scalar operand is spread over the lanes."""
+"""A Numba type that lives in SIMD registers. In its arithmetic, a scalar is spread over the lanes."""
 
 import operator
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""Over-relaxed sweeps (Drezner 1992): stepping past each mean crosses flat stretches sooner than Lloyd does."""
+"""Over-relaxed sweeps (Drezner 1992): stepping past each mean crosses flat stretches sooner."""
 
 from nearmean.kernels.arrays import Floats, squared_lengths
 from nearmean.lloyd.driver import Watcher

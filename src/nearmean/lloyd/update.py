@@ -13,7 +13,7 @@ def next_centres(source: Source, centres: Floats, totals: Totals) -> Floats:
 
 
 def admissible(source: Source, means: Floats, fallback: Floats) -> Floats:
-    """Centres as they will be returned, so that labels are exact for those: unit under the cosine, and rounded."""
+    """Centres as they are returned, so that labels are exact for those: rounded, and unit for the cosine."""
     if source.rules.cosine:
         lengths = np.sqrt(squared_lengths(means))
         means = means / np.where(lengths > 0, lengths, 1)[:, None]

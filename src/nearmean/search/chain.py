@@ -76,7 +76,7 @@ def chain_for(cloud: Cloud, labels: Labels, k: int, cap: float, seed: int) -> Ch
     )
 
 
-@part
+@inline
 def _uniform(chain: Chain) -> float:
     """SplitMix64 (Steele, Lea and Flood 2014)."""
     chain.random[0] += np.uint64(0x9E3779B97F4A7C15)
@@ -154,8 +154,8 @@ def _swap(cloud: Cloud, chain: Chain) -> None:
 
 
 @kernel
-def advance(cloud: Cloud, chain: Chain, trials: float, work: float, pause: float) -> float:
-    """Go on until either budget is spent or the work reaches `pause`, and give the share of the budget spent."""
+def advance(cloud: Cloud, trials: float, work: float, pause: float, chain: Chain) -> float:
+    """Go on until a budget is spent or the work reaches `pause`. Gives the share of the budget spent."""
     partition, figures, k = chain.partition, chain.figures, len(chain.partition.centres)
     if figures[TRIALS] < 0:
         begin(cloud, partition)

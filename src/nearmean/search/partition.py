@@ -4,6 +4,8 @@ The tiles propose moves in their own precision. Each is then priced exactly in f
 that of a real partition. Cluster k holds the trimmed points, each at a fixed price.
 """
 
+import math
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -38,7 +40,7 @@ _PAIR_WORK, _TILE_WORK, _MOVE_WORK = 6, 60, 40
 
 class Partition(NamedTuple):
     state: Floats
-    """The memory behind the next eight fields, so that one copy saves or restores them."""
+    """The memory behind the next seven fields, so that one copy saves or restores them."""
     clusters: Clusters
     labels: Labels
     centres: Floats
@@ -70,21 +72,21 @@ def partition_for(cloud: Cloud, k: int, cap: float) -> Partition:
         ((k,), kind),
         *[((shelf_lanes,), kind)] * 2,
     ]
-    sizes = [round_up(int(np.prod(shape)) * np.dtype(each).itemsize, 64) // 8 for shape, each in fields]
+    sizes = [round_up(math.prod(shape) * np.dtype(each).itemsize, 64) // 8 for shape, each in fields]
     state = aligned(sum(sizes), np.float64)
     views = [
-        piece.view(each)[: np.prod(shape)].reshape(shape)
-        for piece, (shape, each) in zip(np.split(state, np.cumsum(sizes)[:-1]), fields, strict=True)
+        piece.view(each)[: math.prod(shape)].reshape(shape)
+        for piece, (shape, each) in zip(
+            (state[start:] for start in accumulate([0, *sizes])), fields, strict=False
+        )
     ]
-    views[6][:] = np.inf
+    means, mass, within, counts, labels, centres, across, pulls, radii, margins = views
+    across[:] = np.inf
+    clusters = Clusters(means, mass, within, counts, cloud.spherical)
+    changed, losses, targets = np.zeros(k + 1, np.int32), aligned(shelf_lanes, kind), aligned(LANES, np.int32)
+    terms = np.array([cap, 1.2 if tiles > LANES else 2.0, 0.0, 0.0])
     return Partition(
-        state,
-        Clusters(*views[:4], cloud.spherical),  # type: ignore[call-arg]
-        *views[4:],
-        np.zeros(k + 1, np.int32),  # type: ignore[call-arg]
-        aligned(shelf_lanes, kind),
-        aligned(LANES, np.int32),
-        np.array([cap, 1.2 if tiles > LANES else 2.0, 0.0, 0.0]),
+        state, clusters, labels, centres, across, pulls, radii, margins, changed, losses, targets, terms
     )
 
 
@@ -109,7 +111,7 @@ def recount(cloud: Cloud, partition: Partition) -> None:
     partition.terms[WORK] += len(cloud.points) * (_MOVE_WORK + cloud.points.shape[1]) / 2
 
 
-@part
+@inline
 def disturb(cloud: Cloud, partition: Partition, j: int, drift: float) -> None:
     """Note a drift in the tiles to which centre j, where it now stands, can matter."""
     for shelf in range(len(cloud.lows)):
@@ -122,7 +124,7 @@ def disturb(cloud: Cloud, partition: Partition, j: int, drift: float) -> None:
     partition.terms[WORK] += len(cloud.lows) * (2 * cloud.tiles.shape[1] + _PAIR_WORK)
 
 
-@part
+@inline
 def place(partition: Partition, j: int, points: Floats, i: int, length: float) -> float:
     """Show the tiles centre j at a point divided by `length`, and give its drift."""
     drift = 0.0
@@ -144,7 +146,7 @@ def _publish(cloud: Cloud, partition: Partition) -> None:
             disturb(cloud, partition, j, place(partition, j, clusters.means, j, length))
 
 
-@part
+@inline
 def appraise(
     cloud: Cloud, partition: Partition, tile: int, radius: float, foresee: bool
 ) -> tuple[Lanes, Lanes]:
@@ -187,7 +189,7 @@ def appraise(
     return where(weights > 0.0, own, 0.0), other
 
 
-@part
+@inline
 def _move(cloud: Cloud, partition: Partition, i: int, target: int, forced: bool) -> bool:
     clusters, trimmed = partition.clusters, len(partition.centres)
     home, weight = partition.labels[i], cloud.weights[i]
@@ -216,7 +218,7 @@ def _move(cloud: Cloud, partition: Partition, i: int, target: int, forced: bool)
     return True
 
 
-@part
+@inline
 def _visit(cloud: Cloud, partition: Partition, tile: int, forced: bool) -> int:
     radius = np.float64(partition.radii[tile])
     while True:

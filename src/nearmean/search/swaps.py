@@ -1,6 +1,8 @@
 """Independent chains of swaps, side by side. Their number and budget never depend on the threads."""
 
 from collections.abc import Callable
+from functools import partial
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +14,6 @@ from nearmean.seeding.cloud import Cloud
 
 _PAUSE_WORK = 2e8
 """Chains pause this often, for Ctrl-C and progress."""
-_THREADED_WORK = 3e5
 
 
 class Budget(NamedTuple):
@@ -40,14 +41,16 @@ def search_swaps(
     report: Callable[[float], None],
 ) -> Found:
     chains = [chain_for(cloud, labels, k, cap, int(seed)) for seed in rng.integers(2**63, size=budget.chains)]
-    pause = progress = 0.0
-    while progress < 1:
-        pause += _PAUSE_WORK
-        progress = min(
-            run_all(lambda chain: advance(cloud, chain, budget.trials, budget.work, pause), chains, threads)
-        )
-        report(progress)
+    for rounds in count(1):
+        step = partial(advance, cloud, budget.trials, budget.work, rounds * _PAUSE_WORK)
+        report(progress := min(run_all(step, chains, threads)))
+        if progress == 1:
+            break
     costs = np.array([chain.figures[BEST] for chain in chains])
     agreeing = np.flatnonzero(costs <= costs.min() * (1 + 1e-9))
     best = chains[agreeing[0]]
-    return Found(best.best, 1 - costs.min() / best.figures[FIRST] if costs.min() else 0.0, len(agreeing))
+    return Found(
+        best.best,
+        max(float(1 - costs.min() / best.figures[FIRST]), 0.0) if costs.min() else 0.0,
+        len(agreeing),
+    )

@@ -83,7 +83,7 @@ class Field:
     def seed(self, method: str, k: int, report: Callable[[int], None] | None = None) -> Floats:
         if method == "range":
             low, high = self._range()
-            centres = self.rng.uniform(low, high, (k, self.block.d))
+            centres: Floats = self.rng.uniform(low, high, (k, self.block.d))
         else:
             centres = self._filled(self.pick(method, k, report=report))
         return admissible(self.rows, centres, centres)

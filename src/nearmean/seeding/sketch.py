@@ -18,7 +18,7 @@ def sketch(block: Block, width: int, rng: np.random.Generator) -> Floats:
     some = np.nan_to_num(some - np.nan_to_num(some).sum(axis=0) / np.maximum((some == some).sum(axis=0), 1))
     rules = type(block.rules)(threads=block.rules.threads)
     across, down = (DenseBlock(rows, None, rules, checked=True) for rows in (some, some.T.copy()))
-    basis = rng.standard_normal((width, block.d))
+    basis: Floats = rng.standard_normal((width, block.d))
     for _ in range(2):
         basis = _orthonormal(down.project(_orthonormal(across.project(basis).T)).T)
     return block.project(basis)
@@ -26,7 +26,7 @@ def sketch(block: Block, width: int, rng: np.random.Generator) -> Floats:
 
 def _sparse_sketch(block: SparseBlock, width: int, rng: np.random.Generator) -> Floats:
     scales = block.scales[:, None] if block.rules.cosine else 1.0
-    basis = rng.standard_normal((width, block.d))
+    basis: Floats = rng.standard_normal((width, block.d))
     for _ in range(3):
         along = block.project(basis)
         basis = _orthonormal((block.X.T @ ((along - along.mean(axis=0)) * scales)).T)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from nearmean.kernels.arrays import Floats, Indices, aligned
-from nearmean.kernels.compiling import kernel, part
+from nearmean.kernels.compiling import inline, kernel, part
 from nearmean.kernels.memory import load, store
 from nearmean.kernels.vector import bits, fma, lowest_bit, maximum, minimum, most, splat, total
 from nearmean.seeding.cloud import LANES, Cloud, box_gaps, copy_point, tile_gaps
@@ -51,7 +51,8 @@ def spread_centres(
     cover = Cover(
         aligned(tiles * LANES, kind),
         aligned(shelves * LANES, kind),
-        *np.zeros((2, tiles)),
+        np.zeros(tiles),
+        np.zeros(tiles),
         np.zeros(trials, np.int64),
         np.zeros((trials, d), kind),
         np.zeros(trials),
@@ -71,7 +72,7 @@ def spread_centres(
     return chosen
 
 
-@part
+@inline
 def _tally(cloud: Cloud, cover: Cover, tile: int, cap: float) -> None:
     gaps = minimum(load(cover.gaps, tile * LANES, LANES), cap)
     store(cover.gaps, tile * LANES, gaps)

@@ -26,7 +26,8 @@ class Strays(NamedTuple):
 
 class Source(ABC):
     def __init__(self, X: Any, weighted: bool, rules: Rules) -> None:
-        self.n, self.d = X.shape
+        self.n: int = X.shape[0]
+        self.d: int = X.shape[1]
         self.dtype = precision_of(X)
         """The precision of the centres."""
         self.weighted, self.rules = weighted, rules

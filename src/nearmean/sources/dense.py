@@ -1,5 +1,7 @@
 """A block of dense rows."""
 
+from functools import partial
+
 import numpy as np
 
 from nearmean.assign.base import Assigner, brute_work
@@ -29,7 +31,7 @@ class DenseBlock(Block):
         if rules.cosine or not checked:
             lengths = np.empty(self.n * rules.cosine)
             greatest = run_spans(
-                lambda *span: measure_lengths(self.rows, rules.blanks, *span, lengths),
+                partial(measure_lengths, self.rows, rules.blanks, lengths),
                 self.n,
                 self._reading,
                 rules.threads,
@@ -54,7 +56,7 @@ class DenseBlock(Block):
     def _measure(self, centres: Floats, labels: Labels) -> Floats:
         out = np.empty(self.n)
         run_spans(
-            lambda *span: measure_own(self.rows, centres, labels, *span, out),
+            partial(measure_own, self.rows, centres, labels, out),
             self.n,
             self._reading,
             self.rules.threads,
@@ -76,7 +78,7 @@ class DenseBlock(Block):
     def all_distances(self, centres: Floats) -> Floats:
         out = np.empty((self.n, len(centres)), self.X.dtype)
         work = len(centres) * self._reading / 3
-        run_spans(lambda *span: measure_all(self.rows, centres, *span, out), self.n, work, self.rules.threads)
+        run_spans(partial(measure_all, self.rows, centres, out), self.n, work, self.rules.threads)
         return out
 
     def _nonzero(self, start: int, stop: int) -> tuple[Indices, Indices, Floats]:

@@ -26,7 +26,7 @@ def as_array(X: Any) -> Any:
 
 class Distributed(Source):
     def __init__(self, X: Any, weights: Any, rules: Rules) -> None:
-        # Dask gives each thread of a worker its own chunk, and a task may run anywhere, so it keeps no bounds.
+        # Dask gives each thread its own chunk. A task may run on any worker, so it keeps no bounds.
         super().__init__(X, weights is not None, replace(rules, algorithm="lloyd", threads=1))
         lengths = X.chunks[0]
         if weights is None:

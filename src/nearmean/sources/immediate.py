@@ -1,5 +1,7 @@
 """Sweeps in which the two centres follow each row that moves: MacQueen (1967), Hartigan and Wong (1979)."""
 
+from functools import partial
+
 import numpy as np
 
 from nearmean.assign.base import brute_work
@@ -29,9 +31,7 @@ class Immediate(Memory):
         clusters = Clusters(means, before.weights.copy(), before.within.copy(), counts, self.rules.cosine)
         point = np.zeros((1, width))
         work = k * brute_work(self.d, 0)
-        run_spans(
-            lambda *span: _pass(self.rows, clusters, self.hartigan, *span, point, labels), self.n, work, 1
-        )
+        run_spans(partial(_pass, self.rows, clusters, self.hartigan, point, labels), self.n, work, 1)
         self._members = labels
         return self.block.totals(centres, labels, before.cutoff)
 
@@ -48,7 +48,7 @@ def _to_centre(clusters: Clusters, j: int, gap: float) -> float:
 
 @kernel
 def _pass(
-    rows: Rows, clusters: Clusters, hartigan: bool, start: int, stop: int, point: Floats, labels: Labels
+    rows: Rows, clusters: Clusters, hartigan: bool, point: Floats, labels: Labels, start: int, stop: int
 ) -> None:
     for i in range(start, stop):
         home, weight = labels[i], weight_of(rows, i)
