@@ -36,7 +36,7 @@ def _scatter_notes(analysis: Analysis, name: str) -> list[Text | None]:
     elif view.explained:
         notes.append(say.ON_COMPONENTS(columns=len(analysis.columns), share=sum(view.explained)))
     if view.cuts is not None:
-        cuts = [format_number(cut) for cut in view.cuts]
+        cuts = [format_number(cut).replace(",", "") for cut in view.cuts]
         notes += [say.CUTS(cuts=cuts) if cuts and name == "clusters" else None, say.ON_STRIP()]
     blanks = say.BLANKS_FILLED() if analysis.has_blanks else None
     return [*notes, blanks, *rows_shown(analysis, all_steps=name == "iterations")]

@@ -160,7 +160,8 @@ class _Author:
         grid, key = grids.as_grid(listing, self.language), listing.key
         cut = say.FIRST_ROWS(shown=len(listing.rows), rows=rows) if len(listing.rows) < rows else None
         sample = summary.sample_note(self.analysis) if key == "membership" else None
-        note = paragraph([listing.note, sample, cut], self.language)
+        rest = say.REST_IN_WORKBOOK() if cut and not self.analysis.whole else None
+        note = paragraph([listing.note, sample, cut, rest], self.language)
         return Tabulation(
             key,
             next(self._tables),

@@ -31,9 +31,9 @@ ROWS_ARE_SAMPLE = Phrase(
     "此处列出的样本取自 {rows:,} 个样本中随机抽取的 {sample:,} 个。",
 )
 FIRST_ROWS = Phrase(
-    "The first {shown:,} of {rows:,} rows are listed; the .xlsx output has the rest.",
-    "全表共 {rows:,} 行，此处列出前 {shown:,} 行，其余见 .xlsx 输出。",
+    "The first {shown:,} of {rows:,} rows are listed.", "全表共 {rows:,} 行，此处列出前 {shown:,} 行。"
 )
+REST_IN_WORKBOOK = Phrase("The .xlsx output has them all.", "完整内容见 .xlsx 输出。")
 MEAN_AND_SD = Phrase("Mean ± SD of each cluster", "各类的均值 ± 标准差")
 FIGURE = Phrase("Figure {number}.", "图 {number}")
 TABLE = Phrase("Table {number}.", "表 {number}")

@@ -10,7 +10,7 @@ from nearmean.analysis import Analysis, Frame
 from nearmean.kernels.arrays import Indices
 from nearmean.report.figures import scatter
 from nearmean.report.figures.style import INK, SMALL, Pen, panels
-from nearmean.report.figures.view import centre_positions, row_positions, view_corners
+from nearmean.report.figures.view import FEW_ROWS, centre_positions, row_positions, view_corners
 from nearmean.wording import Text, figures
 
 
@@ -41,7 +41,7 @@ def draw(pen: Pen, ax: Axes) -> None:
         place.locator_params(axis="x", nbins=5 if np.abs(limits[:, 0]).max() < 1e4 else 3)
         place.tick_params(labelbottom=lowest, labelleft=leftmost)
         scatter.draw_dots(place, points, panel.numbers, 0.65 * scatter.dot_size(len(points)))
-        _draw_path(place, panel.path)
+        _draw_path(place, panel.path, len(points))
         scatter.set_view(place, analysis, limits)
 
 
@@ -67,7 +67,7 @@ def _story(analysis: Analysis) -> list[_Panel]:
     ]
 
 
-def _draw_path(ax: Axes, path: list[Frame]) -> None:
+def _draw_path(ax: Axes, path: list[Frame], rows: int) -> None:
     if not path:
         return
     stops = np.array([centre_positions(frame.centres) for frame in path])
@@ -80,4 +80,4 @@ def _draw_path(ax: Axes, path: list[Frame]) -> None:
         ax.plot(
             *stops[0].T, "o", color=INK, markersize=3, markerfacecolor="white", markeredgewidth=0.7, zorder=3
         )
-    scatter.draw_centres(ax, stops[-1], 6.5 if stops.shape[1] <= 6 else 5)
+    scatter.draw_centres(ax, stops[-1], (6.5 if stops.shape[1] <= 6 else 5) + 2 * (rows <= FEW_ROWS), rows)

@@ -53,10 +53,11 @@ def draw_dots(ax: Axes, points: Floats, numbers: Indices | None, size: float) ->
         ax.plot(*points[numbers == number].T, **mark(number, size), **look)
 
 
-def draw_centres(ax: Axes, centres: Floats, size: float, pale: bool = False) -> None:
-    """`pale` centres lie behind the rows, so that they hide none of a few."""
+def draw_centres(ax: Axes, centres: Floats, size: float, rows: int) -> None:
+    """Among few `rows` they are pale and lie behind, to hide none. Among many they have a white rim."""
+    pale = rows <= FEW_ROWS
     for number, centre in enumerate(centres, 1):
-        if not pale:
+        if rows > MANY_ROWS:
             rim = mark(number, size, markeredgecolor="white", markeredgewidth=size / 3, zorder=3.9)
             ax.plot(*centre, **rim)
         fill = colour(number), 0.25 if pale else 1
@@ -81,9 +82,8 @@ def draw_clusters(pen: Pen, ax: Axes) -> None:
     numbers = analysis.numbers[view.rows]
     points, size = _draw_rows(pen, ax, numbers)
     centres = centre_positions(view.centres)
-    few = len(points) <= FEW_ROWS
-    centre_size = 11.0 if few else 8.0
-    draw_centres(ax, centres, centre_size, pale=few)
+    centre_size = 11.0 if len(points) <= FEW_ROWS else 8.0
+    draw_centres(ax, centres, centre_size, len(points))
     for cut in () if view.cuts is None else view.cuts:
         ax.axvline(cut, color=GREY, linewidth=0.7, linestyle=(0, (4, 3)), zorder=1)
 
