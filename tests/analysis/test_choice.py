@@ -85,3 +85,19 @@ def test_a_large_table_is_sampled_and_says_so(monkeypatch):
 def test_bad_input(rows, ks):
     with pytest.raises(ValueError, match=r"\w"):
         choose_k(rows, ks)
+
+
+def test_a_wide_table_is_scored_as_it_is():
+    rows = groups(np.random.default_rng(0), 3, 4, 10) @ np.random.default_rng(1).normal(size=(4, 300))
+    advice = choose_k(rows, range(2, 5), random_state=0)
+    labels = advice.curve.fit(3).labels
+    assert advice.k == 3
+    assert advice.scores[1].sse == pytest.approx(
+        sum(rows[labels == j].var(axis=0).sum() * sum(labels == j) for j in range(3))
+    )
+
+
+def test_a_far_row_hides_no_groups():
+    rows = np.vstack([groups(np.random.default_rng(0), 3, 3, 30), [[900, -900, 0]]])
+    advice = choose_k(rows, KS, random_state=0)
+    assert (advice.k, advice.structure) == (4, "clear")

@@ -64,7 +64,9 @@ def choose(
     """Choose among `ks`, or else in a range that suits the number of rows."""
     if ks is not None and len(ks) > MOST_KS:
         raise InputError(refusals.TOO_MANY_KS(most=MOST_KS, count=len(ks)))
-    curve = Curve(space.take(sample_rows(len(space), FITTED_ROWS, settings.seed)), settings, watch, rough)
+    curve = Curve(
+        space.take(sample_rows(len(space), FITTED_ROWS, settings.seed)).narrowed(), settings, watch, rough
+    )
     if ks is not None:
         return _choose_among(curve, ks, len(space))
     enough_rows = max(2, len(space) // 3)

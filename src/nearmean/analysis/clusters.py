@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from nearmean.analysis.moments import moments
 from nearmean.analysis.naming import name_clusters, sentence
-from nearmean.analysis.space import column_means
 from nearmean.fit import Fit
 from nearmean.kernels.arrays import Floats, Indices
 from nearmean.table import Table
@@ -43,36 +43,12 @@ class Cluster:
         return int(self.members[0]) if len(self.members) else None
 
 
-@dataclass(frozen=True)
-class Moments:
-    """For each cluster and column, over the cells present."""
-
-    counts: Indices
-    means: Floats
-    squares: Floats
-    """Sums of squared deviations from `means`."""
-
-    @property
-    def sds(self) -> Floats:
-        return np.sqrt(self.squares / np.where(self.counts > 1, self.counts - 1, np.nan))
-
-
-def moments(values: Floats, labels: Indices, k: int) -> Moments:
-    counts, means, squares = [], [], []
-    for strided in values.T:
-        column = np.ascontiguousarray(strided)
-        mean, count = column_means(column, labels, k)
-        squares.append(column_means((column - mean[labels]) ** 2, labels, k, empty=0.0)[0] * count)
-        counts.append(count)
-        means.append(mean)
-    return Moments(np.column_stack(counts), np.column_stack(means), np.column_stack(squares))
-
-
 def describe_clusters(analysis: "Analysis") -> list[Cluster]:
     fit, labels, space = analysis.fit, analysis.labels, analysis.space
     centres = analysis.scaling.restore(fit.centres) if analysis.is_linear else analysis.moments.means
     whole = moments(space.points, np.minimum(labels, 0), 1)
     profiles = _standardised(fit.centres, whole.means[0], whole.sds[0])
+    profiles[analysis.moments.counts == 0] = 0
     names = name_clusters(profiles, fit.sizes, analysis.table.columns, analysis.compares_patterns)
     by_distance = np.lexsort((analysis.distances, labels))
     members = np.split(by_distance, np.searchsorted(labels[by_distance], np.arange(analysis.k)))[1:]

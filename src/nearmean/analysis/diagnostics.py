@@ -5,8 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
+from nearmean.analysis.moments import group_means
 from nearmean.analysis.silhouette import mean_width, silhouettes
-from nearmean.analysis.space import Space, column_means
+from nearmean.analysis.space import Space
 from nearmean.analysis.stability import stabilities
 from nearmean.fit import Settings
 from nearmean.kernels.arrays import Floats, Indices
@@ -38,7 +39,7 @@ class Diagnostics:
 
     @property
     def cluster_silhouettes(self) -> Floats:
-        return column_means(self.silhouette, self.labels, len(self.centres))[0]
+        return group_means(self.silhouette[:, None], self.labels, len(self.centres))[:, 0]
 
     @cached_property
     def second(self) -> Indices:
@@ -52,4 +53,4 @@ class Diagnostics:
 
     @cached_property
     def stability(self) -> Floats:
-        return stabilities(self.space, self.labels, self.settings, self.sample or EXACT_ROWS)
+        return stabilities(self.space.narrowed(), self.labels, self.settings, self.sample or EXACT_ROWS)

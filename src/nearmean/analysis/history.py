@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from nearmean.analysis.space import group_means
+from nearmean.analysis.moments import group_means
 from nearmean.kernels.arrays import Floats, Indices
 from nearmean.wording import Text
 from nearmean.wording import explaining as say

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from nearmean import fit as engine
-from nearmean.analysis.clusters import Moments
+from nearmean.analysis.moments import Moments
 from nearmean.analysis.options import Options
 from nearmean.analysis.result import Analysis
 from nearmean.analysis.run import Watcher, numbered, plan

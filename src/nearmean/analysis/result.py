@@ -9,9 +9,10 @@ from numpy.typing import NDArray
 
 from nearmean.analysis import listings, remarks
 from nearmean.analysis.choice import KChoice
-from nearmean.analysis.clusters import Cluster, Moments, describe_clusters, moments
+from nearmean.analysis.clusters import Cluster, describe_clusters
 from nearmean.analysis.diagnostics import Diagnostics
 from nearmean.analysis.listings import Listing
+from nearmean.analysis.moments import Moments, moments
 from nearmean.analysis.options import Options, locale_language
 from nearmean.analysis.outliers import far_rows, fence, reaches
 from nearmean.analysis.projection import Projection, project

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from nearmean.analysis.moments import group_means
 from nearmean.analysis.silhouette import mean_width, silhouettes
-from nearmean.analysis.space import Space, column_means, generator, group_means, sample_rows
+from nearmean.analysis.space import Space, generator, sample_rows
 from nearmean.analysis.stability import light, stabilities
 from nearmean.fit import Fit, Settings
 from nearmean.kernels.arrays import Floats, Indices
@@ -63,10 +64,10 @@ def calinski_harabasz(points: Floats, labels: Indices, k: int) -> float:
 def davies_bouldin(points: Floats, labels: Indices, k: int) -> float:
     """Davies and Bouldin 1979, "A cluster separation measure"."""
     means = group_means(points, labels, k)
-    radii, _ = column_means(np.linalg.norm(points - means[labels], axis=1), labels, k)
+    radii = group_means(np.linalg.norm(points - means[labels], axis=1, keepdims=True), labels, k)
     apart = centre_distances(means)
     apart[apart == 0] = np.inf
-    return float(((radii[:, None] + radii) / apart).max(axis=1).mean()) if k > 1 else np.nan
+    return float(((radii + radii.T) / apart).max(axis=1).mean()) if k > 1 else np.nan
 
 
 def gap(points: Floats, labels: Indices, k: int, settings: Settings) -> float:

@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from nearmean import fit as engine
+from nearmean.analysis.moments import Moments, moments
 from nearmean.fit import Fit, Settings
 from nearmean.kernels.arrays import Floats, Indices, Labels
 from nearmean.wording import InputError
@@ -61,19 +62,27 @@ class Space:
 
     @cached_property
     def middle(self) -> Floats:
-        return group_means(self.points, np.zeros(len(self), np.intp), 1, empty=0.0)[0]  # type: ignore[no-any-return]
+        return np.nan_to_num(self._moments.means.ravel())
+
+    @cached_property
+    def _moments(self) -> Moments:
+        return moments(self.points, np.zeros(len(self), np.int8), 1)
+
+    def narrowed(self) -> "Space":
+        """The same distances in no more columns than there are rows."""
+        if self.has_blanks or self.points.shape[1] <= len(self):
+            return self
+        distinct, places = np.unique(self.points, axis=0, return_inverse=True)
+        origin = 0 if self.metric == "cosine" else self.middle
+        turned = np.asarray(np.linalg.qr((distinct - origin).T, mode="r")).T
+        return Space(turned[places.ravel()], self.metric)
 
     def total_squares(self, kept: Indices | slice = slice(None)) -> float:
         """The error of one cluster that holds all these rows."""
         space = self.take(kept)
         if self.metric == "cosine":
             return float(2 * len(space) * (1 - np.linalg.norm(space.middle)))
-        return float(
-            sum(
-                np.nansum((column - mean) ** 2)
-                for column, mean in zip(space.points.T, space.middle, strict=True)
-            )
-        )
+        return float(space._moments.squares.sum())
 
     def check_k(self, k: int) -> None:
         if len(self) < k:
@@ -128,16 +137,3 @@ def sample_rows(rows: int, most: int, seed: int) -> Indices:
     if rows <= most:
         return np.arange(rows)
     return np.sort(generator(seed).choice(rows, most, replace=False))
-
-
-def group_means(values: Floats, labels: Indices, k: int, empty: float = np.nan) -> Floats:
-    """Each cluster's column means over the cells present. Label -1 is no cluster."""
-    return np.column_stack([column_means(column, labels, k, empty)[0] for column in values.T])
-
-
-def column_means(column: Floats, labels: Indices, k: int, empty: float = np.nan) -> tuple[Floats, Indices]:
-    """Each cluster's mean of one column, and the number of cells behind it."""
-    present = (labels >= 0) & ~np.isnan(column)
-    counts = np.bincount(labels[present], minlength=k)
-    sums = np.bincount(labels[present], column[present], minlength=k)
-    return np.divide(sums, counts, out=np.full(k, empty), where=counts > 0), counts

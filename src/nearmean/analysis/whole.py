@@ -11,7 +11,7 @@ from nearmean.table import Table
 from nearmean.table.value import Matrix
 
 if TYPE_CHECKING:
-    from nearmean.analysis.clusters import Moments
+    from nearmean.analysis.moments import Moments
 
 Labelled = tuple[Table, Indices, Floats]
 """A block of the file, with the cluster number and the distance of each row kept."""

@@ -13,7 +13,7 @@ from nearmean.report.plain import spoken, wrapped
 from nearmean.wording import Language, Text
 
 UNLIMITED = 1_000_000
-WIDEST_LABEL = 36
+WIDEST_LABEL = 64
 GAP = 3
 ASCII_HEAD = box.Box("    \n    \n -- \n    \n    \n    \n    \n    \n", ascii=True)
 
