@@ -28,6 +28,7 @@ REFUSED = {
     "empty": (b"", "empty"),
     "blank": (b"\n \n,,\n", "no rows of numbers"),
     "header only": (b"a,b,c\n", "no rows of numbers"),
+    "quoted header only": (b'"a";"b"\n', "no rows of numbers"),
     "noise": (random.Random(0).randbytes(5000), "not a table"),
     "pdf": (b"%PDF-1.7\n1 0 obj\n2 0 obj\n", "not a table"),
     "json": (b'{"a": [1,\n2,\n3]}', "not a table"),

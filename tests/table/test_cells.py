@@ -77,6 +77,11 @@ def test_an_ambiguous_decimal_mark_stops_with_its_cell(read):
     assert read(text, decimal="point").values[0, 0] == 1234
 
 
+def test_thousands_commas_among_decimal_commas_stop(read):
+    with pytest.raises(InputError, match='"1,458"'):
+        read("a;b\n780;2,5\n1,458;3,25\n")
+
+
 def test_one_column_with_decimal_commas_is_not_silently_two(read):
     text = "price\n1,5\n2,25\n7,0\n"
     with pytest.raises(InputError, match="one number or two"):

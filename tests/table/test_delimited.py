@@ -113,6 +113,13 @@ def test_many_blocks_read_as_one(read, monkeypatch, said, seed):
     assert blocks.original[1].cells()[1700] == "00123"
 
 
+def test_a_long_file_of_aligned_columns(read, monkeypatch):
+    monkeypatch.setattr(delimited, "BLOCK_CHARACTERS", 5000)
+    truth = np.random.default_rng(0).normal(0, 90, (2000, 3)).round(2)
+    np.savetxt(out := io.StringIO(), truth, "%10.2f")
+    np.testing.assert_array_equal(read(out.getvalue()).values, truth)
+
+
 def test_a_second_table_in_a_long_file_is_not_read_as_more_rows(read, monkeypatch):
     monkeypatch.setattr(delimited, "BLOCK_CHARACTERS", 500)
     with pytest.raises(InputError, match="Another table starts at row 903"):

@@ -23,6 +23,8 @@ _CODE = r"^(0\d+|\d{16,})$"
 
 def regular_block(text: str, first_line: int, form: Form) -> Block | None:
     """The block, if each line is one full row of data. Anything else is left to the careful reader."""
+    if form.separator == " ":
+        text = "\n".join(" ".join(line.split()) for line in text.split("\n"))
     if not form.separator.isascii() or "\0" in text or '="' in text or f'{form.separator} "' in text:
         return None
     names = [str(position) for position in range(form.fields)]
@@ -40,8 +42,6 @@ def regular_block(text: str, first_line: int, form: Form) -> Block | None:
     width, count = len(form.headings), table.num_rows
     lines = text.count("\n") + (not text.endswith("\n"))
     if count != lines or any(array.null_count < count for array in table.columns[width:]):
-        return None
-    if form.separator == " " and any(array.null_count for array in table.columns):
         return None
     parts = zip(form.headings, table.columns[:width], form.decimals, strict=True)
     block = Block([_from_text(*part) for part in parts], np.arange(first_line, first_line + count))

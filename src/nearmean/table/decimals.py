@@ -24,12 +24,22 @@ def decimal_marks(
         votes.append(vote)
         doubts.append(doubt)
     overall: Counter[Decimal] = Counter(vote.most_common(1)[0][0] for vote in votes if vote)
-    if not overall and separator != "," and not any(CHINESE.search(heading.name) for heading in headings):
-        for heading, column, doubt in zip(headings, columns, doubts, strict=True):
-            if doubt is not None and _is_ambiguous(str(column[doubt]), column, separator):
-                place = reading.CELL(line=lines[doubt], column=heading.name)
-                raise InputError(reading.AMBIGUOUS_DECIMAL(place=place, cell=column[doubt]))
     usual: Decimal = "comma" if overall["comma"] > overall["point"] else "point"
+    settled = bool(overall) or separator == "," or any(CHINESE.search(heading.name) for heading in headings)
+    for heading, column, vote, doubt in zip(headings, columns, votes, doubts, strict=True):
+        if vote or doubt is None:
+            continue
+        cell = str(column[doubt])
+        if usual == "comma":
+            # The other columns have decimal commas, but beside 987 this one looks like thousands.
+            ambiguous = "," in cell and _has_whole(column, r"\d{3}")
+        else:
+            ambiguous = not settled and (
+                separator == ";" or ("," in cell and not _has_whole(column, r"\d{1,3}"))
+            )
+        if ambiguous:
+            place = reading.CELL(line=lines[doubt], column=heading.name)
+            raise InputError(reading.AMBIGUOUS_DECIMAL(place=place, cell=cell))
     return [vote.most_common(1)[0][0] if vote else usual for vote in votes]
 
 
@@ -50,8 +60,5 @@ def _evidence(column: Sequence[Cell]) -> tuple[Counter[Decimal], int | None]:
     return votes, doubt
 
 
-def _is_ambiguous(cell: str, column: Sequence[Cell], separator: str) -> bool:
-    if separator == ";":
-        return True
-    # Beside 987, 1,234 has a thousands comma.
-    return "," in cell and not any(re.fullmatch(r"\D?\d{1,3}", cells.shown(other)) for other in column)
+def _has_whole(column: Sequence[Cell], digits: str) -> bool:
+    return any(re.fullmatch(rf"\D?{digits}", cells.shown(cell)) for cell in column)

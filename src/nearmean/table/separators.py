@@ -76,6 +76,8 @@ def find_separator(lines: list[str], decimal: Decimal | None, header: str | None
         found, even, fields = _score(candidate, sample)
         if found > digits and (not candidate.run or not digits or even >= max(evenness, 0.9)):
             best, digits, evenness = Separator(candidate.mark, candidate.run, fields), found, even
+    if not digits and marks and NUMBER not in (cells.kind(line.strip(PADDING + '"')) for line in sample):
+        return Separator(marks[0])  # no numbers yet
     if best.mark == "," and best.fields == 2 and decimal is None and header is None:
         filled = [line.strip() for line in sample if line.strip()]
         if "," not in filled[0] and all(re.fullmatch(r"-?\d+(,\d+)?", line) for line in filled[1:]):
