@@ -22,7 +22,7 @@ def kernel(function: Function) -> Function:
 
 
 def inline(function: Function) -> Function:
-    """A piece of a kernel, merged into its callers. A real call copies every field of every array it is given."""
+    """A piece of a kernel, merged into its callers: a real call copies every field of every array."""
     return cast(Function, njit(**_OPTIONS, no_cpython_wrapper=True, forceinline=True)(function))
 
 

@@ -1,0 +1,53 @@
+"""Every `sh` and `python` block in the manual runs, in the order of its page, and every link leads somewhere."""
+
+import re
+import runpy
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+
+from nearmean.cli import main
+
+ROOT = Path(__file__).parents[1]
+PAGES = sorted([*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md")])
+
+
+@pytest.fixture(autouse=True)
+def scratch(tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("MPLBACKEND", "agg")
+
+
+def blocks(page):
+    return re.findall(r"^```(sh|python)\n(.*?)^```", page.read_text(encoding="utf-8"), re.S | re.M)
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page)], ids=lambda page: page.name)
+def test_the_blocks_of_a_page_run(page):
+    names = {"__name__": "__main__"}
+    for language, code in blocks(page):
+        if language == "python":
+            exec(code, names)
+            continue
+        for command in re.split(r"\n|&&", code.replace("\\\n", " ")):
+            program, *arguments = shlex.split(command, comments=True) or [None]
+            assert program in ("nearmean", "pip", "pytest", None)  # CI runs the installs and pytest itself
+            if program == "nearmean":
+                with pytest.raises(SystemExit) as ended:
+                    main(arguments)
+                assert not ended.value.code, command
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_script_moved_over_from_scikit_learn():
+    names = runpy.run_path("examples/from_sklearn.py")
+    assert len(set(names["palette"].labels_)) == 64
+    assert Path("from_sklearn.png").exists()
