@@ -13,8 +13,8 @@ from nearmean.assign.base import Assigner, brute_work
 from nearmean.assign.screen import UNDERFLOW, Screen, ceiling, shifted
 from nearmean.kernels.arrays import Floats, Indices, Labels, aligned, round_up, squared_lengths
 from nearmean.kernels.compiling import inline, kernel, part
-from nearmean.kernels.memory import OCTET, dots, load, store
-from nearmean.kernels.rows import Rows, fetch, squared_distance
+from nearmean.kernels.memory import OCTET, dots, load, prefetch, store
+from nearmean.kernels.rows import Rows, squared_distance
 from nearmean.kernels.threads import run_spans
 from nearmean.kernels.vector import (
     NATIVE,
@@ -32,7 +32,7 @@ from nearmean.kernels.vector import (
 PANEL = 16
 _BATCH = NATIVE // 2
 """Rows scored at once: eight registers of sums."""
-_CHUNK = 64
+_CHUNK = 128
 _SORTED = 8192
 _MOST_GROUPS = 48
 _BOUNDS_BYTES = 2**27
@@ -86,17 +86,18 @@ class Grouped(Assigner):
     def __init__(self, rows: Rows, k: int, threads: int) -> None:
         super().__init__(rows, k, threads)
         allowed = max(_BOUNDS_BYTES, rows.n * rows.d * rows.cells.itemsize // 6) // (4 * rows.n)
-        span = round_up(-(-k // min(max(allowed, 4), _MOST_GROUPS)), PANEL)
+        span = round_up(-(-k // min(max(allowed // OCTET, 1) * OCTET, _MOST_GROUPS)), PANEL)
         count = -(-k // span)
         self.groups = Groups(
             np.full(count * span, k, np.int32),
             np.zeros(k, np.int32),
             aligned(count * span * (rows.d + 1)),
-            np.zeros(count + PANEL, np.float32),
+            np.zeros(round_up(count, OCTET), np.float32),
             count,
             span,
         )
-        self.lowers = np.zeros(rows.n * count + PANEL, np.float32)
+        self.lowers = aligned(rows.n * len(self.groups.drifts)).reshape(rows.n, -1)
+        self.lowers[:, count:] = np.inf
         self.uppers = np.zeros(rows.n, np.float32)
         self._scale = 0.0
         self._desks: dict[int, Desk] = {}
@@ -152,16 +153,17 @@ def _arrange(screen: Screen, groups: Groups) -> None:
 def _within(groups: Groups, lowers: Floats, i: int, reach: float) -> int:
     """A bit for each group whose lower bound does not exceed `reach`."""
     beyond = 0
-    for group in range(0, groups.n_groups, PANEL):
-        beyond |= bits(load(lowers, i * groups.n_groups + group, PANEL) > reach) << group
+    for group in range(0, groups.n_groups, OCTET):
+        beyond |= bits(load(lowers, i * lowers.shape[1] + group, OCTET) > reach) << group
     return ~beyond & ((1 << groups.n_groups) - 1)
 
 
 @inline
-def _stage(rows: Rows, screen: Screen, i: int, desk: Desk, slot: int) -> None:
+def _stage(rows: Rows, screen: Screen, i: int, later: int, desk: Desk, slot: int) -> None:
     """Write row i as a stream. Its last octet spills into the slots after it, which are filled later."""
     squares = splat(desk.lengths, 0.0, OCTET)
     for t in range(0, rows.d, OCTET):
+        prefetch(rows.cells, later * rows.row_step + t * rows.column_step)
         cells = shifted(rows, screen, i, t)
         squares = fma(cells, cells, squares)
         store(desk.streams, slot * (rows.d + 1) + 1 + t, narrow(cells))
@@ -246,13 +248,11 @@ def _decide(
                         if distance < nearest or (distance == nearest and j < winner):
                             winner, nearest = j, distance
             floor = least(others) if nearest < 0 else 0.0
-        lowers[np.uintp(i * groups.n_groups + group)] = _lower_bound(floor)
+        lowers[np.uintp(i), np.uintp(group)] = _lower_bound(floor)
     if nearest >= 0:  # a near tie: the groups of the losers keep their best score as the bound
         for group in range(groups.n_groups):
             if desk.scored[slot] >> group & 1:
-                lowers[i * groups.n_groups + group] = (
-                    _lower_bound(desk.floors[slot, group]) if limit < _FAR else 0
-                )
+                lowers[i, group] = _lower_bound(desk.floors[slot, group]) if limit < _FAR else 0
     uppers[i] = np.sqrt(np.float32(limit)) * _UP
     return winner
 
@@ -274,9 +274,9 @@ def _list_unexcused(
         label = np.uint32(labels[i])
         upper = (uppers[i] * rescale + screen.moves[label] * screen.terms[0]) * _UP
         uppers[i] = upper
-        for group in range(groups.n_groups):
-            place = np.uintp(i * groups.n_groups + group)
-            lowers[place] = lowers[place] * shrink - groups.drifts[group]
+        for group in range(0, groups.n_groups, OCTET):
+            place = i * lowers.shape[1] + group
+            store(lowers, place, load(lowers, place, OCTET) * shrink - load(groups.drifts, group, OCTET))
         if not upper < _FAR or _within(groups, lowers, i, upper + 1e-15):
             desk.listed[count] = i
             desk.sizes[groups.homes[label] + 1] += 1
@@ -305,7 +305,7 @@ def _assign_span(
     desk: Desk,
     labels: Labels,
 ) -> int:
-    pairs = 0
+    pairs, ahead = 0, 1 + 1024 // (rows.d + 32)
     for begin in range(start, stop, _SORTED):
         count = _list_unexcused(
             screen, groups, begin, min(begin + _SORTED, stop), (lowers, uppers, rescale), desk, labels
@@ -313,8 +313,9 @@ def _assign_span(
         for first in range(0, count, _CHUNK):
             chunk = desk.ordered[first : min(first + _CHUNK, count)]
             for slot, i in enumerate(chunk):
-                fetch(rows, desk.ordered[min(first + slot + 4, count - 1)])
-                _stage(rows, screen, i, desk, slot)
+                later = desk.ordered[min(first + slot + ahead, count - 1)]
+                prefetch(lowers, later * lowers.shape[1])
+                _stage(rows, screen, i, later, desk, slot)
                 desk.scored[slot] = 0
                 _enqueue(desk, slot, 1 << groups.homes[labels[i]])
             pairs += _score_queues(groups, desk)

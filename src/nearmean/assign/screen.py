@@ -28,7 +28,7 @@ class Screen(NamedTuple):
     """For each centre its shrunk squared length, then -2e. One more, infinitely far, pads lists."""
     origin: Floats
     terms: Floats
-    """The scale, then the slop."""
+    """The scale, the slop, and the factor in `ceiling`."""
     moves: Floats
     """How far each centre went in the last `aim`."""
 
@@ -39,7 +39,8 @@ def screen_for(rows: Rows, k: int) -> Screen:
     glance.sort(axis=0)  # a median, which a sentinel row cannot drag away
     streams = np.zeros((k + 1, rows.d + 1), np.float32)
     streams[k, 0] = np.inf
-    terms = np.array([1.0, (2 * rows.d + 16) * 2.0**-24])
+    slop = (2 * rows.d + 16) * 2.0**-24
+    terms = np.array([1.0, slop, 1 / (1 - 4.5 * slop) if slop < 0.2 else np.inf])
     return Screen(np.zeros((k, rows.d)), streams, glance[len(glance) // 2].copy(), terms, np.zeros(k))
 
 
@@ -84,5 +85,4 @@ def shifted(rows: Rows, screen: Screen, i: int, t: int) -> Lanes:
 @inline
 def ceiling(screen: Screen, score: Lanes, length: Lanes) -> Lanes:
     """The most that a squared distance can be, given its score and |y|². Uses |e|² <= 2|y|² + 2|y - e|²."""
-    slop = screen.terms[1]
-    return (score + length * (6.5 * slop) + UNDERFLOW) * (1 / max(1 - 4.5 * slop, 0.0))
+    return (score + length * (6.5 * screen.terms[1]) + UNDERFLOW) * screen.terms[2]
