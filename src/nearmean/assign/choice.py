@@ -1,19 +1,67 @@
-"""Which assigner suits a shape."""
+"""Which assigner suits a shape. The thresholds and costs come from benchmarks/grid.py."""
 
-from nearmean.assign.base import Assigner
+from collections.abc import Callable
+
 from nearmean.assign.fused import Bounded, Fused
-from nearmean.assign.grouped import Grouped
+from nearmean.assign.grouped import PANEL, Grouped
 from nearmean.assign.kdtree import KDTree
+from nearmean.kernels.arrays import Floats, Labels
 from nearmean.kernels.rows import Rows
 
+_FIRST_REVIEW, _TRIAL_CALLS = 6, 2
 
-def assigner_for(rows: Rows, k: int, algorithm: str, blanks: bool, threads: int) -> Assigner:
-    bounds = Grouped if k >= 48 and rows.d >= 12 else Bounded
-    kind: type[Assigner] = bounds
-    if algorithm == "kdtree" and not blanks:  # a row with a blank lies in no box
-        kind = KDTree
-    elif algorithm == "lloyd" or (algorithm == "auto" and rows.n * k < 50_000):
-        kind = Fused
-    elif algorithm == "auto" and rows.d <= 4 and k >= 256 and not blanks:
-        kind = KDTree
-    return kind(rows, k, threads)
+
+def assigner_for(
+    rows: Rows, k: int, algorithm: str, blanks: bool, threads: int
+) -> Callable[[Floats], Labels]:
+    if algorithm == "lloyd":
+        return Fused(rows, k, threads)
+    tree_wins = algorithm == "auto" and rows.n >= 16 * k and k >= {1: 48, 2: 400}.get(rows.d, rows.n + 1)
+    if (algorithm == "kdtree" or tree_wins) and not blanks:  # a row with a blank lies in no box
+        return KDTree(rows, k, threads)
+    size = k * (rows.d + 8)
+    groups_win = k >= 2 * PANEL and (size >= 20_000 or rows.d >= 128)
+    if algorithm == "auto" and k >= 2 * PANEL and size >= 8_000:
+        return Adaptive(rows, k, threads, groups_win)
+    return (Grouped if groups_win else Bounded)(rows, k, threads)
+
+
+class Adaptive:
+    """Grouped bounds, or one bound, which costs no more than brute force when it prunes nothing.
+
+    How well each prunes depends on the data. So now and then the other gets a trial, if it could be cheaper.
+    """
+
+    def __init__(self, rows: Rows, k: int, threads: int, grouped: bool) -> None:
+        self.rows, self.k, self.threads, self.grouped = rows, k, threads, grouped
+        self.assigners: dict[bool, Bounded | Grouped] = {}
+        self.calls, self.review, self.to_beat = 0, _FIRST_REVIEW, 0.0
+
+    def __call__(self, centres: Floats) -> Labels:
+        if self.grouped not in self.assigners:
+            self.assigners[self.grouped] = (Grouped if self.grouped else Bounded)(
+                self.rows, self.k, self.threads
+            )
+        assigner = self.assigners[self.grouped]
+        labels = assigner(centres)
+        self.calls += 1
+        if self.calls == self.review:
+            self._review(self._cost(self.grouped, assigner.pairs / self.rows.n))
+        return labels
+
+    def _review(self, cost: float) -> None:
+        if self.to_beat:
+            self.grouped ^= cost > self.to_beat
+            self.review, self.to_beat = 5 * self.calls, 0.0
+        elif cost > 1.25 * self._cost(not self.grouped, self.k if self.grouped else 1.5 * PANEL):
+            self.grouped ^= True
+            self.review, self.to_beat = self.calls + _TRIAL_CALLS, cost
+        else:
+            self.review *= 2
+
+    def _cost(self, grouped: bool, pairs: float) -> float:
+        """For a row that is measured against this many centres on average, in multiply-adds."""
+        d = self.rows.d
+        if grouped:
+            return 600 + min(pairs / PANEL, 1) * (2900 + 32 * d) + pairs * (d + 48)
+        return 100 + pairs / self.k * (300 + 32 * d) + pairs * (d + 3)

@@ -13,7 +13,7 @@ from nearmean.kernels.halving import halve
 from nearmean.kernels.rows import Rows, cell
 from nearmean.kernels.threads import run_all
 
-_LEAF = 64
+_LEAF = 128
 _TREE_ROWS = 2**17
 """Each span of this many rows has its own tree, so that it is built and walked in the cache."""
 

@@ -36,13 +36,16 @@ class Bench(NamedTuple):
     limits: Floats
     gaps: Floats
     winners: Labels
+    nearest: Floats
 
 
 def bench_for(d: int, k: int) -> Bench:
     tile, scores = round_up(d, OCTET) * WIDTH, round_up(k, BATCH) * WIDTH
     room = aligned(tile + scores + 3 * WIDTH)
     ends = room[tile + scores :].reshape(3, WIDTH)
-    return Bench(room[:tile], room[tile : tile + scores], ends[0], ends[1], ends[2].view(np.int32))
+    return Bench(
+        room[:tile], room[tile : tile + scores], ends[0], ends[1], ends[2].view(np.int32), np.empty(WIDTH)
+    )
 
 
 @inline
@@ -69,14 +72,20 @@ def fill_tile(rows: Rows, screen: Screen, members: Labels, first: int, tile: Flo
 
 
 @part
-def _recheck(rows: Rows, screen: Screen, i: int, candidates: Labels, bench: Bench, lane: int) -> int:
-    winner, nearest = candidates[0], np.inf
+def _recheck(
+    rows: Rows, centres: Floats, members: Labels, candidates: Labels, bench: Bench, unclear: int
+) -> None:
+    """Decide the unclear lanes by exact distances to the candidates whose scores are within their limits."""
+    limits = load(bench.limits, 0, WIDTH)
+    store(bench.nearest, 0, splat(bench.nearest, np.inf, WIDTH))
     for place, j in enumerate(candidates):
-        if j < len(screen.centres) and not bench.scores[place * WIDTH + lane] > bench.limits[lane]:
-            distance = squared_distance(rows, i, screen.centres, j)
-            if distance < nearest:
-                winner, nearest = j, distance
-    return int(winner)
+        close = unclear & ~bits(load(bench.scores, place * WIDTH, WIDTH) > limits)
+        while close and j < len(centres):
+            lane = lowest_bit(close)
+            close &= close - 1
+            distance = squared_distance(rows, members[lane], centres, j)
+            if distance < bench.nearest[lane]:
+                bench.winners[lane], bench.nearest[lane] = j, distance
 
 
 @inline
@@ -117,8 +126,5 @@ def assign_tile(
     unclear = ~bits(clear) & ((1 << count) - 1)
     if unclear:
         store(bench.limits, 0, upper - shrunk)
-    while unclear:
-        lane = lowest_bit(unclear)
-        bench.winners[lane] = _recheck(rows, screen, members[first + lane], candidates, bench, lane)
-        unclear &= unclear - 1
+        _recheck(rows, screen.centres, members[first:], candidates, bench, unclear)
     return count

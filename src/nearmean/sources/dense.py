@@ -1,10 +1,11 @@
 """A block of dense rows."""
 
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 
-from nearmean.assign.base import Assigner, brute_work
+from nearmean.assign.base import brute_work
 from nearmean.assign.choice import assigner_for
 from nearmean.assign.projection import project
 from nearmean.kernels.arrays import Floats, Indices, Labels
@@ -38,7 +39,7 @@ class DenseBlock(Block):
             )
             self._accept(greatest[0] if len(greatest) == 1 else float(np.max(greatest)), lengths)
             self.rows = self.rows._replace(scales=self.scales)
-        self._assigner: Assigner | None = None
+        self._assigner: Callable[[Floats], Labels] | None = None
         self._ledger: Ledger | None = None
 
     def forget(self) -> None:
