@@ -22,13 +22,15 @@ def compare(title, ours, theirs):
 
 
 def kernel():
-    """Brute force with the argmin, beside a bare sgemm of the same shape and a bare read of memory."""
-    threads = thread_count(None)
+    """Brute force with the argmin, beside a large square sgemm and a bare read of memory."""
+    threads, square = thread_count(None), np.ones((4096, 4096), np.float32)
+    peak = 2e-9 * 4096**3 / least_time(np.matmul, square, square, repeats=5)
+    print(f"sgemm: {peak:.0f} GFLOP/s")
     for n, d, k in [(100_000, 64, 128), (100_000, 108, 256), (30_000, 768, 512)]:
         X = groups(n, d, k, 1, np.float32)
         ours = least_time(Fused(rows_of(X), k, threads), np.float64(X[:k]), repeats=5)
-        blas = least_time(np.matmul, X, X[:k].T, out=np.empty((n, k), np.float32), repeats=5)
-        print(f"{n} × {d}, k={k}: {2e-9 * n * d * k / ours:.0f} GFLOP/s, {blas / ours:.0%} of sgemm")
+        speed = 2e-9 * n * d * k / ours
+        print(f"{n} × {d}, k={k}: {speed:.0f} GFLOP/s, {speed / peak:.0%} of sgemm")
     X = groups(4_000_000, 16, 8, 1)
     ours = least_time(Fused(rows_of(X), 8, threads), X[:8])
     bare = least_time(run_all, np.max, np.array_split(X, threads), threads)

@@ -8,6 +8,8 @@ from nearmean.assign.kdtree import KDTree
 from nearmean.kernels.arrays import Floats, Labels
 from nearmean.kernels.rows import Rows
 
+_TREE_CLUSTERS = {1: range(48, 2**31), 2: range(400, 2500)}
+"""For each number of columns, the k at which the tree wins."""
 _FIRST_REVIEW, _TRIAL_CALLS = 6, 2
 
 
@@ -16,7 +18,7 @@ def assigner_for(
 ) -> Callable[[Floats], Labels]:
     if algorithm == "lloyd":
         return Fused(rows, k, threads)
-    tree_wins = algorithm == "auto" and rows.n >= 16 * k and k >= {1: 48, 2: 400}.get(rows.d, rows.n + 1)
+    tree_wins = algorithm == "auto" and rows.n >= 16 * k and k in _TREE_CLUSTERS.get(rows.d, ())
     if (algorithm == "kdtree" or tree_wins) and not blanks:  # a row with a blank lies in no box
         return KDTree(rows, k, threads)
     size = k * (rows.d + 8)

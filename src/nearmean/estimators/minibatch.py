@@ -11,8 +11,9 @@ from nearmean.fit import Settings
 from nearmean.fit.checks import check_parameters, is_amount, is_count
 from nearmean.fit.minibatch import Learner, batches, first_centres
 from nearmean.fit.opening import is_lazy
-from nearmean.fit.plan import mean_variance
+from nearmean.fit.plan import mean_variance, search_effort
 from nearmean.fit.running import open_checked
+from nearmean.lloyd.update import next_centres
 from nearmean.sources.memory import Memory
 
 
@@ -20,7 +21,7 @@ class MiniBatchKMeans(Centroids):
     """K-means from small random batches, for rows that arrive in pieces.
 
     The parameters and attributes are scikit-learn's. Unless a start is given or `n_init` is 1, the start is
-    improved by a short search on `init_size` rows. Where all rows are at hand, `KMeans` ends lower.
+    improved by a short search on `init_size` rows, and `fit` ends with one Lloyd step on all rows.
     """
 
     n_steps_: int
@@ -78,6 +79,10 @@ class MiniBatchKMeans(Centroids):
             if step == steps:
                 break
         self.n_steps_, self.n_iter_ = step, math.ceil(step * size / whole.n)
+        if self._searches:
+            self._learner.centres = next_centres(
+                whole, self._learner.centres, whole.measure(self._learner.centres)
+            )
         if not self.compute_labels:
             self.inertia_ = smoothed * float(whole.block.weights.sum())
         return self._publish(whole)
@@ -132,7 +137,7 @@ class MiniBatchKMeans(Centroids):
         rng = np.random.default_rng(settings.seed)
         centres = first_centres(source.block, settings, size if size >= settings.k else 3 * settings.k, rng)
         self._learner = Learner(centres, np.zeros(settings.k), self.reassignment_ratio, rng)
-        self._dtype = source.dtype
+        self._dtype, self._searches = source.dtype, bool(search_effort(settings))
         return source
 
     def _publish(self, source: Memory) -> "MiniBatchKMeans":

@@ -16,16 +16,9 @@ from nearmean.sources.totals import Totals
 _CHEAP_SWEEP = 2e7
 """Below this work for a sweep, tol="auto" runs until no centre moves."""
 _RELATIVE_GAIN = 1e-5
-KNOBS = {
-    "B": 400,
-    "small": 8,
-    "chains": 2,
-    "trials": 1.0,
-    "passes": 600,
-    "sweeps": 4,
-    "floor": 2e7,
-    "gain": 1e-5,
-}
+_SMALL_POINTS = 512
+_PASSES, _LEAST_WORK, _MOST_WORK, _SAMPLE_WORK = 450, 3e6, 4e8, 8e7
+"""A chain's work, in brute-force passes over the cloud, and its limits in vector instructions."""
 
 
 def is_given(settings: Settings) -> bool:
@@ -49,7 +42,7 @@ def stopping_for(source: Source, settings: Settings) -> Stopping:
     if settings.tol != "auto":
         return replace(stopping, shift=settings.tol and settings.tol * mean_variance(source))
     cheap = source.n * brute_work(source.d, settings.k) < _CHEAP_SWEEP
-    return stopping if cheap else replace(stopping, relative_gain=KNOBS["gain"])
+    return stopping if cheap else replace(stopping, relative_gain=_RELATIVE_GAIN)
 
 
 def mean_variance(source: Source) -> float:
@@ -71,11 +64,9 @@ def mean_variance(source: Source) -> float:
 def budget_for(source: Source, cloud: Cloud, k: int, effort: float, rough: bool) -> Budget:
     """Generous where the cloud is the data itself. A sample's fine detail is not worth as much."""
     tiles, d, _ = cloud.tiles.shape
-    chains = KNOBS["small"] if len(cloud.points) <= 512 else KNOBS["chains"]
-    one_pass = tiles * (k * (d + 6) + KNOBS["B"])
-    work = max(KNOBS["passes"] * one_pass, 3e6)
-    if rough:
-        work = min(
-            work, max(KNOBS["floor"], KNOBS["sweeps"] * source.n * brute_work(min(source.d, 256), k) / 64)
-        )
-    return Budget(chains, effort * KNOBS["trials"] * (30 * k + 180) * 2 / chains, effort * work)
+    one_pass = tiles * (k * (d + 6) + 400)
+    work = min(max(_PASSES * one_pass, _LEAST_WORK), max(_MOST_WORK, 20 * one_pass))
+    chains = 8 if len(cloud.points) <= _SMALL_POINTS else 4
+    if rough:  # about what a few sweeps over all rows cost
+        chains, work = 2, min(work, max(_SAMPLE_WORK, source.n * brute_work(min(source.d, 256), k) / 12))
+    return Budget(chains, effort * (27 * k + 160), effort * work)

@@ -3,7 +3,7 @@
 Random swap is from Fränti (2018), and annealing from Kirkpatrick, Gelatt and Vecchi (1983).
 """
 
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -28,13 +28,18 @@ from nearmean.seeding.cloud import LANES, Cloud
 from nearmean.seeding.spreading import draw_point
 
 FIRST, HELD, BEST, TRIALS = range(4)
-_HEAT = 0.06
+_HEAT = 0.04
 """At the start, a result worse by about this share of one cluster's error is accepted."""
-_PATIENCE = 12
+_PATIENCE = 10.0
 """A trial is given up once this many times its last gain would not be enough."""
-_DOUBLE = 0.3
+_DOUBLE = 0.25
+"""The share of trials that move two centres."""
+_RIVALS = 6
+"""The centre to move is the least useful of up to this many."""
 _MOST_SWEEPS = 200
 _SAME = 1e-10
+_LLOYD, _HARTIGAN = cast(bool, np.True_), cast(bool, np.False_)
+"""With Python's own True and False, Numba would compile the sweep once for each."""
 
 
 class Chain(NamedTuple):
@@ -50,10 +55,6 @@ class Chain(NamedTuple):
     """What it would cost to do without each centre."""
     spare: Floats
     random: Indices
-    knobs: Floats
-
-
-KNOBS = np.array([0.06, 12, 0.3, 3, 0.0, 0.0, 0.0, 0.0])
 
 
 def chain_for(cloud: Cloud, labels: Labels, k: int, cap: float, seed: int) -> Chain:
@@ -72,7 +73,6 @@ def chain_for(cloud: Cloud, labels: Labels, k: int, cap: float, seed: int) -> Ch
         np.zeros(k + 1),
         aligned(LANES, kind),
         random,
-        KNOBS,
     )
 
 
@@ -88,15 +88,15 @@ def _uniform(chain: Chain) -> float:
 
 @inline
 def _copy(origin: Floats, destination: Floats) -> None:
-    for place_ in range(0, len(origin), OCTET):
-        store(destination, place_, load(origin, place_, OCTET))
+    for first in range(0, len(origin), OCTET):
+        store(destination, first, load(origin, first, OCTET))
 
 
 @part
 def _settle(cloud: Cloud, partition: Partition, goal: float, patience: float, work_limit: float) -> float:
     now = cost(partition)
     for _ in range(_MOST_SWEEPS):
-        if not sweep(cloud, partition, False):
+        if not sweep(cloud, partition, _HARTIGAN):
             break
         before, now = now, cost(partition)
         if now - patience * (before - now) > goal or partition.terms[WORK] > work_limit:
@@ -127,14 +127,10 @@ def _hold(cloud: Cloud, chain: Chain) -> None:
         store(chain.gaps, tile * LANES, gaps)
         so_far += total(gaps * weights)
         chain.running[tile] = so_far
-        store(
-            chain.spare,
-            0,
-            maximum(
-                minimum(other, max(4 * radius * radius, chain.figures[HELD] / len(cloud.points))) - gaps, 0.0
-            )
-            * weights,
-        )
+        beyond = max(
+            4 * radius * radius, chain.figures[HELD] / len(cloud.points)
+        )  # if no other centre is near
+        store(chain.spare, 0, maximum(minimum(other, beyond) - gaps, 0.0) * weights)
         for lane in range(LANES):
             chain.uses[np.uint32(partition.labels[tile * LANES + lane])] += chain.spare[lane]
 
@@ -144,7 +140,7 @@ def _swap(cloud: Cloud, chain: Chain) -> None:
     """Move one of the less useful centres to a point drawn by its squared distance."""
     partition, k = chain.partition, len(chain.partition.centres)
     j = int(_uniform(chain) * k)
-    for _ in range(int(_uniform(chain) * chain.knobs[3] * 2)):
+    for _ in range(int(_uniform(chain) * _RIVALS)):
         rival = int(_uniform(chain) * k)
         j = rival if chain.uses[rival] < chain.uses[j] else j
     disturb(cloud, partition, j, np.inf)
@@ -168,12 +164,12 @@ def advance(cloud: Cloud, trials: float, work: float, pause: float, chain: Chain
         if progress >= 1 or partition.terms[WORK] >= pause:
             return min(progress, 1.0)
         figures[TRIALS] += 1
-        heat = chain.knobs[0] * figures[HELD] / k * (1 - progress) ** 2
+        heat = _HEAT * figures[HELD] / k * (1 - progress) ** 2
         goal = figures[HELD] - heat * np.log(1 - _uniform(chain))
-        for _ in range(2 if _uniform(chain) < chain.knobs[2] else 1):
+        for _ in range(2 if _uniform(chain) < _DOUBLE else 1):
             _swap(cloud, chain)
-        sweep(cloud, partition, k > 0)
-        result = _settle(cloud, partition, goal, chain.knobs[1], 2 * work)
+        sweep(cloud, partition, _LLOYD)
+        result = _settle(cloud, partition, goal, _PATIENCE, 2 * work)
         if result < goal and abs(result - figures[HELD]) > _SAME * result:
             _hold(cloud, chain)
         else:

@@ -15,8 +15,7 @@ from nearmean.sources.base import Source
 from nearmean.sources.block import Block
 from nearmean.sources.memory import Memory
 
-_WHOLE_ROWS = 20_000
-_SAMPLE_ROWS, _ROWS_PER_CLUSTER = 12_000, 32
+_SAMPLE_ROWS, _NARROW_SAMPLE_ROWS, _ROWS_PER_CLUSTER = 12_000, 30_000, 32
 _WHOLE_COLUMNS, _SKETCH_COLUMNS = 64, 32
 _WHOLE_CELLS = 1_000_000
 
@@ -31,8 +30,10 @@ class Field:
     @classmethod
     def of(cls, source: Source, k: int, rng: np.random.Generator) -> "Field":
         size = max(_SAMPLE_ROWS, _ROWS_PER_CLUSTER * k)
-        if isinstance(source, Memory) and source.n <= max(_WHOLE_ROWS, 2 * size):
+        if isinstance(source, Memory) and source.n <= 2 * size:
             return cls(source.block, rng)
+        if source.d <= 8:
+            size = max(size, min(_NARROW_SAMPLE_ROWS, source.n // 3))
         if source.rules.trim:
             return cls(draw_sample(source, size, rng), rng)
         pilot = cls(draw_sample(source, size // 8, rng), rng)
