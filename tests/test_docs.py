@@ -1,4 +1,4 @@
-"""Every `sh` and `python` block in the manual runs, in the order of its page, and every link leads somewhere."""
+"""Every `sh` and `python` block in the manual runs, in order, and every link leads somewhere."""
 
 import re
 import runpy
