@@ -1,3 +1,6 @@
+import os
+import pickle
+
 import dask.array as da
 import dask.dataframe as dd
 import numpy as np
@@ -16,7 +19,7 @@ def test_losing_a_worker_during_the_fit_changes_nothing():
     options = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
     with LocalCluster(**options) as cluster, Client(cluster) as client:
         rows = da.from_array(X, chunks=(500, 5)).map_blocks(np.copy).persist()
-        before = client.run(lambda: __import__("os").getpid())
+        before = client.run(os.getpid)
 
         def end_a_worker(progress):
             if progress.done == 2:
@@ -39,5 +42,6 @@ def test_a_dask_frame_gives_lazy_answers_and_keeps_its_column_names():
     assert np.array_equal(model.predict(lazy).compute(), model.predict(frame))
     assert model.transform(lazy).compute() == pytest.approx(model.transform(frame))
     assert model.score(lazy, sample_weight=np.abs(X[:, 0])) == pytest.approx(-model.inertia_)
+    assert np.array_equal(pickle.loads(pickle.dumps(model)).predict(frame), model.predict(frame))
     with pytest.raises(ValueError, match="feature names"):
         model.predict(lazy[["c", "b", "a"]])

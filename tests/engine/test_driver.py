@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+import scipy.sparse
 import sklearn.cluster
 from oracle import blobs
 
@@ -74,6 +75,7 @@ def test_progress_tells_of_each_stage():
         (ROWS, {"trim": 1}, None, "'trim'"),
         (ROWS, {"algorithm": "full"}, None, "'algorithm'"),
         (ROWS, {}, [1] * 10 + [-1], "-1.0 at row 10"),
+        (ROWS, {}, [1e305] * 11, "Rescale sample_weight"),
         (ROWS, {}, [0] * 11, "non-zero"),
         (ROWS, {}, [1, 1], "one weight for each row"),
     ],
@@ -81,3 +83,18 @@ def test_progress_tells_of_each_stage():
 def test_bad_input_is_named(X, options, weights, message):
     with pytest.raises(ValueError, match=message):
         fit(X, Settings(2, **options), weights)
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "cosine"])
+@pytest.mark.parametrize("seed", range(4))
+def test_repeated_sparse_rows_converge(seed, metric):
+    X = scipy.sparse.csr_array(np.repeat(np.random.default_rng(seed).random((3, 4)), 50, axis=0))
+    assert fit(X, Settings(5, seed=seed, metric=metric)).n_iter < 10
+
+
+def test_the_error_falls_through_a_refill():
+    X, _ = blobs(200, 2, 3)
+    for seed in range(20):
+        start = np.random.default_rng(seed).normal(size=(5, 2)) * 30
+        errors = [step.sse for step in fit(X, Settings(5, start, history="centres")).history]
+        assert np.diff(errors).max() < 1e-9

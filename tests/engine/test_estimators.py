@@ -102,3 +102,17 @@ def test_partial_fit_keeps_each_centre_the_mean_of_all_its_rows():
 def test_importing_the_package_loads_nothing_heavy():
     code = "import sys, nearmean; print({'sklearn', 'numba', 'matplotlib', 'pandas'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+@BOTH
+def test_a_narrow_numpy_integer_is_a_number_of_clusters(kind):
+    assert same_partition(kind(np.uint8(3), max_iter=np.int8(100)).fit(X).labels_, TRUTH)
+
+
+def test_centres_set_by_hand_predict_any_row():
+    model = KMeans(2)
+    model.cluster_centers_ = np.array([[5.0], [0.0]])
+    assert model.predict(np.array([[1e-200]])).tolist() == [1]
+    model.cluster_centers_[1] = np.nan
+    with pytest.raises(ValueError, match="Centre 1"):
+        model.predict([[1]])

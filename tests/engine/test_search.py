@@ -155,3 +155,31 @@ def test_macqueen_moves_the_centres_after_each_row():
     first = fit(X, Settings(5, X[:5], algorithm="macqueen", history="members")).history[1]
     assert np.array_equal(first.labels, labels)
     assert first.centres == pytest.approx(np.array([X[labels == j].mean(axis=0) for j in range(5)]))
+
+
+def test_far_rows_of_every_magnitude_reach_the_sample():
+    rng = np.random.default_rng(1)
+    X, truth = blobs(60_000, 2, 3, spread=30)
+    X[:20], truth[:20] = rng.normal(size=(20, 2)) * 10 ** rng.uniform(4, 10, (20, 1)), 3 + np.arange(20)
+    for seed in range(6):
+        assert same_partition(fit(X, Settings(23, seed=seed)).labels, truth)
+
+
+@pytest.mark.parametrize("heavy", [1, 20])
+def test_a_few_heavy_rows_neither_empty_nor_swell_the_sample(heavy):
+    X, truth = blobs(72_000, 3, 36, spread=100)
+    result = fit(X, Settings(36), np.where(np.arange(len(X)) < heavy, 1e12, 1))
+    assert 2000 < result.search.sample < 30_000
+    assert same_partition(result.labels, truth)
+
+
+def test_groups_that_a_sketch_blurs_are_found_in_all_columns():
+    truth = np.arange(12_000) % 100
+    X = 3 * np.eye(100)[truth] + np.random.default_rng(0).normal(size=(12_000, 100)) * 0.1
+    assert same_partition(fit(X, Settings(100)).labels, truth)
+    X, truth = blobs(6000, 200, 20)
+    assert same_partition(fit(X + 1e9 * (truth[:, None] % 2), Settings(20)).labels, truth)
+
+
+def test_no_proof_is_claimed_where_a_weight_drowns_the_rest():
+    assert not fit(np.arange(30.0)[:, None], Settings(6), np.append(1e17, np.ones(29))).search.proven

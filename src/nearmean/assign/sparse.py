@@ -54,7 +54,7 @@ def _squared_distance(rows: SparseRows, i: int, spread: Spread, j: int) -> float
     inside = covered = 0.0
     start, stop = rows.starts[i], rows.starts[i + 1]
     for entry in range(start, stop):
-        cell = spread.by_column[rows.columns[entry], j]
+        cell = spread.centres[j, rows.columns[entry]]
         inside += (rows.values[entry] * _scale(rows, i) - cell) ** 2
         covered += cell * cell
     outside: float = spread.lengths[j] - covered
@@ -130,3 +130,11 @@ def measure_sparse(
         for j in range(len(spread.centres)):
             sound = scores[j] + length > _CANCELLED * length
             out[i, j] = np.sqrt(scores[j] + length if sound else _squared_distance(rows, i, spread, j))
+
+
+@kernel
+def measure_own_sparse(
+    rows: SparseRows, spread: Spread, labels: Labels, out: Floats, start: int, stop: int
+) -> None:
+    for i in range(start, stop):
+        out[i] = _squared_distance(rows, i, spread, labels[i])

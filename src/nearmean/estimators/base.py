@@ -62,7 +62,7 @@ class Centroids(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin,
         unnamed = type(X) is np.ndarray and not hasattr(self, "feature_names_in_")
         if unnamed and reset:
             self.n_features_in_ = X.shape[1]
-        elif not (unnamed and X.shape[1] == self.n_features_in_):
+        elif not (unnamed and X.shape[1] == getattr(self, "n_features_in_", X.shape[1])):
             # Only the columns matter here, and a lazy frame's rows are not worth counting.
             described = getattr(X, "_meta", X) if is_lazy(X) and hasattr(X, "columns") else X
             named = hasattr(described, "columns")
@@ -122,6 +122,10 @@ class Centroids(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin,
     def score(self, X: Any, y: Any = None, sample_weight: Any = None) -> float:
         """Minus the weighted sum of squared distances to the nearest centres."""
         return -error_of(self._new_rows(X), self.cluster_centers_, sample_weight, **self._measure())
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Lazy labels are left behind: they hold the data that they would be computed from."""
+        return {name: value for name, value in super().__getstate__().items() if not is_lazy(value)}
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

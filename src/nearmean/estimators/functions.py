@@ -67,7 +67,6 @@ def kmeans_plusplus(
             f"The length of x_squared_norms {len(x_squared_norms)} "
             f"should be equal to the length of n_samples {source.n}."
         )
-    indices = Field(source.block, np.random.default_rng(seed_of(random_state))).pick(
-        "k-means++", n_clusters, trials
-    )
-    return source.block.take(indices).astype(source.dtype), indices.astype(np.intp)
+    field = Field.of(source, int(n_clusters), np.random.default_rng(seed_of(random_state)))
+    indices = field.places[field.pick("k-means++", int(n_clusters), trials and int(trials))]
+    return source.block.take(indices).astype(source.dtype), indices

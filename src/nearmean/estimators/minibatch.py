@@ -58,8 +58,8 @@ class MiniBatchKMeans(Centroids):
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> "MiniBatchKMeans":
         """Learn from batches drawn by weight, until they stop helping. `y` is ignored."""
         whole = self._open(X, sample_weight, first=True)
-        size = min(self.batch_size, whole.n)
-        steps, tolerance = self.max_iter * whole.n // size, self.tol and self.tol * mean_variance(whole)
+        size = min(int(self.batch_size), whole.n)
+        steps, tolerance = int(self.max_iter) * whole.n // size, self.tol and self.tol * mean_variance(whole)
         smoothed, lowest, idle = math.nan, math.inf, 0
         for step, batch in enumerate(batches(whole.block, size, self._learner.rng), 1):
             error, shift = self._learner.learn(batch)
@@ -133,7 +133,7 @@ class MiniBatchKMeans(Centroids):
         if size is not None and size < settings.k:
             message = f"init_size={size} should be larger than n_clusters={settings.k}, so 3k is used."
             warnings.warn(message, RuntimeWarning, stacklevel=3)
-        size = size or 3 * self.batch_size
+        size = int(size or 3 * int(self.batch_size))
         rng = np.random.default_rng(settings.seed)
         centres = first_centres(source.block, settings, size if size >= settings.k else 3 * settings.k, rng)
         self._learner = Learner(centres, np.zeros(settings.k), self.reassignment_ratio, rng)

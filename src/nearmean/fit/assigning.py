@@ -19,6 +19,8 @@ def _opened(
     centres = np.array(centres, np.float64, order="C")
     if centres.ndim != 2 or centres.shape[1] != source.d or not len(centres):
         raise ValueError(f"X has {source.d} columns, but the centres have shape {centres.shape}.")
+    if not np.isfinite(centres).all():
+        raise ValueError(f"Centre {np.argwhere(~np.isfinite(centres))[0, 0]} contains NaN or infinity.")
     return source, centres
 
 

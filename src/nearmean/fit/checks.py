@@ -7,7 +7,8 @@ import numpy as np
 
 from nearmean.fit.settings import ALGORITHMS, INITS, METRICS, Settings
 from nearmean.kernels.arrays import Floats
-from nearmean.sources.block import LONGEST
+from nearmean.sources.base import Source
+from nearmean.sources.block import LONGEST, SHORTEST, Block
 
 MOST_ROWS_IN_MEMORY = 2**31 - 2**16
 
@@ -84,7 +85,23 @@ def checked_weights(weights: Any, n: int) -> Any:
         )
     if not weights.any():
         raise ValueError("Sample weights must contain at least one non-zero number.")
+    if not SHORTEST < float(weights.max()) < LONGEST:
+        raise ValueError(
+            f"The greatest weight, {float(weights.max())}, is too far from 1. Rescale sample_weight."
+        )
     return weights
+
+
+def check_error(source: Source, sse: float) -> None:
+    """Refuse a fit whose squares have left the range of float64."""
+
+    def extent(block: Block) -> float:
+        return float(np.nan_to_num(max(abs(block.X.min()), abs(block.X.max())), nan=1))
+
+    if not sse < np.inf:
+        raise ValueError("The weighted squares of X are too large for float64. Rescale X or sample_weight.")
+    if sse < SHORTEST**2 and 0 < max(source.each(extent)) < SHORTEST:
+        raise ValueError(f"Every value of X is below {SHORTEST}, too small to square. Rescale X.")
 
 
 def checked_start(given: Any, k: int, d: int, cosine: bool) -> Floats:

@@ -39,22 +39,25 @@ class History:
     def _note(self, iteration: int, centres: Floats, totals: Totals, moved: Floats) -> None:
         source, with_members = self.source, self.settings.history == "members"
         if iteration == 1:
-            start = source.measure(centres)
-            labels = source.labels(centres, start.cutoff) if with_members else None
-            self.steps.append(Step("start", centres, start.cost, labels))
-        members = source.members(centres, totals.cutoff) if with_members else None
-        self.steps.append(Step("lloyd", moved, totals.error_about(moved), members))
+            self.steps.append(self._at_nearest("start", centres, source.measure(centres)))
+        if totals.weights.all():
+            members = source.members(centres, totals.cutoff) if with_members else None
+            self.steps.append(Step("lloyd", moved, totals.error_about(moved), members))
+        else:  # a refilled cluster has no members until the rows are assigned again
+            self.steps.append(self._at_nearest("lloyd", moved, source.measure(moved)))
         tell(self.settings, "lloyd", iteration, self.settings.max_iter, totals.cost)
+
+    def _at_nearest(self, kind: Literal["start", "lloyd", "search"], centres: Floats, totals: Totals) -> Step:
+        with_members = self.settings.history == "members"
+        return Step(
+            kind, centres, totals.cost, self.source.labels(centres, totals.cutoff) if with_members else None
+        )
 
     def end_at(self, run: Run, searched: bool) -> list[Step]:
         """The steps, ending at the result. A run cut short ends with its rows at their nearest centres."""
         if self.steps:
-            with_members = self.settings.history == "members"
-            labels = self.source.labels(run.centres, run.totals.cutoff) if with_members else None
-            if searched:
-                self.steps.append(Step("search", run.centres, run.totals.cost, labels))
-            else:
-                self.steps[-1] = Step("lloyd", run.centres, run.totals.cost, labels)
+            last = self._at_nearest("search" if searched else "lloyd", run.centres, run.totals)
+            self.steps[len(self.steps) - (not searched) :] = [last]
         return self.steps
 
 

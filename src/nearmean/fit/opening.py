@@ -31,6 +31,8 @@ def open_source(X: Any, weights: Any, rules: Rules, memory: int = Settings.memor
         X, weights = as_array(X), as_array(weights) if is_lazy(weights) else weights
     refuse_masked(X)
     check_shape(X.shape)
+    if X.dtype.kind == "c":
+        raise ValueError("Complex data not supported.")
     weights = None if weights is None else checked_weights(weights, X.shape[0])
     immediate = rules.algorithm in ("macqueen", "hartigan")
     if immediate and (is_lazy(X) or is_streamed(X, memory) or hasattr(X, "tocsr") or rules.blanks):

@@ -14,6 +14,7 @@ from nearmean.lloyd.relaxed import relax
 from nearmean.lloyd.stopping import Stopping
 from nearmean.lloyd.update import admissible
 from nearmean.search.line import optimal_centres
+from nearmean.search.regroup import regroup
 from nearmean.search.swaps import search_swaps
 from nearmean.seeding.field import Field
 from nearmean.sources.base import Source
@@ -44,7 +45,6 @@ def head_start(
     for _ in range(2 if source.rules.trim else 1):
         centres, search = swapped(source, field, centres, settings, rough=True)
         gain += search.gain
-    source.forget()
     centres = relax(source, centres, stopping, teller(settings, "search"))
     return centres, replace(
         search, gain=gain * source.measure(centres).cost / (1 - min(gain, 0.999)), sample=field.block.n
@@ -108,6 +108,12 @@ def swapped(
         tell(settings, "search", int(100 * share), 100)
 
     found = search_swaps(cloud, labels, settings.k, cap, budget, field.rng, field.block.rules.threads, report)
-    return field.centres_of(found.labels, centres), Search(
-        found.gain, budget.chains, found.agreed, False, None
-    )
+    searched, gain = field.centres_of(found.labels, centres), found.gain
+    if rough:  # the cloud may have misjudged the rows
+        before = field.rows.measure(centres).cost
+        after = field.rows.measure(searched).cost
+        searched = searched if after <= before else centres
+        if field.sketched:
+            searched = regroup(field.rows, searched, field.rng)
+            gain += 1 - field.rows.measure(searched).cost / min(before, after) if before and after else 0
+    return searched, Search(gain, budget.chains, found.agreed, False, None)

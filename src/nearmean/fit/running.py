@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from nearmean.fit.checks import check_settings, checked_start
+from nearmean.fit.checks import check_error, check_settings, checked_start
 from nearmean.fit.history import History, tell
 from nearmean.fit.opening import open_source
 from nearmean.fit.plan import is_given, run_count, search_effort, stopping_for
@@ -75,6 +75,7 @@ def fit(X: Any, settings: Settings, weights: Any = None) -> Fit:
     if searched:
         run, search = refine(source, field(), run, settings, stopping)
     totals = run.totals
+    check_error(source, totals.cost)
     labels = source.labels(run.centres, totals.cutoff) if settings.keep_labels else None
     steps = history.end_at(run, searched)
     return Fit(

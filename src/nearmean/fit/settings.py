@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal
 
+import numpy as np
+
 from nearmean.lloyd.record import Progress
 
 INITS = ("k-means++", "random", "range", "farthest")
@@ -38,3 +40,10 @@ class Settings:
     memory: int = 256 * 2**20
     """Bytes that a stream may hold at once."""
     progress: Callable[[Progress], None] | None = None
+
+    def __post_init__(self) -> None:
+        # A NumPy integer, such as `labels.max() + 1`, would overflow in the sums that size buffers.
+        for name in ("k", "n_init", "max_iter", "n_jobs", "tol", "refine", "trim"):
+            if isinstance(value := getattr(self, name), np.generic):
+                value = value.item()
+            object.__setattr__(self, name, int(value) if isinstance(value, bool) else value)

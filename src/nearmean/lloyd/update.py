@@ -16,7 +16,7 @@ def admissible(source: Source, means: Floats, fallback: Floats) -> Floats:
     """Centres as they are returned, so that labels are exact for those: rounded, and unit for the cosine."""
     if source.rules.cosine:
         lengths = np.sqrt(squared_lengths(means))
-        means = means / np.where(lengths > 0, lengths, 1)[:, None]
+        means = means / np.where((lengths > 0) & (abs(lengths - 1) > 1e-15), lengths, 1)[:, None]
         means[lengths == 0] = fallback[lengths == 0]
     return means if source.dtype is np.float64 else means.astype(source.dtype).astype(np.float64)
 

@@ -11,16 +11,18 @@ from nearmean.kernels.compiling import kernel
 
 MOST_STATES = 2**27
 """Distinct values times clusters. Each takes four bytes."""
+_WEIGHT_RANGE = 1e9
+"""Past this ratio, running sums lose the light values, and with them the proof."""
 
 
 def optimal_centres(values: Floats, weights: Floats, k: int, known_cost: float) -> Floats | None:
-    """Ascending, or None if the problem is too large. `known_cost` is that of any k centres."""
+    """Ascending, or None if the problem is too large or too uneven. `known_cost` is that of any k centres."""
     values, places = np.unique(values[weights > 0], return_inverse=True)
     weights = np.bincount(places, weights[weights > 0]).astype(np.float64)
     n = len(values)
     if n <= k:
         return np.pad(values, (0, k - n), mode="edge")
-    if n * k > MOST_STATES:
+    if n * k > MOST_STATES or weights.max() > _WEIGHT_RANGE * weights.min():
         return None
 
     # No optimal cluster spans a gap that alone costs more than a known answer. Centring each stretch between

@@ -21,8 +21,10 @@ _WHOLE_CELLS = 1_000_000
 
 
 class Field:
-    def __init__(self, block: Block, rng: np.random.Generator) -> None:
+    def __init__(self, block: Block, rng: np.random.Generator, places: Indices | None = None) -> None:
         self.block, self.rng = block, rng
+        self.places = np.arange(block.n) if places is None else places
+        """Where each row is in the source."""
         self.rows = Memory(block)
         self.sketched = block.d > _WHOLE_COLUMNS and block.n * block.d > _WHOLE_CELLS
         self._filler: Floats | None = None
@@ -34,13 +36,11 @@ class Field:
             return cls(source.block, rng)
         if source.d <= 8:
             size = max(size, min(_NARROW_SAMPLE_ROWS, source.n // 3))
-        if source.rules.trim:
-            return cls(draw_sample(source, size, rng), rng)
-        pilot = cls(draw_sample(source, size // 8, rng), rng)
-        centres = pilot.seed("k-means++", min(k, 16))
-        totals = pilot.rows.measure(centres)
-        typical = max(totals.cost / totals.weights.sum(), 1e-300)
-        return cls(draw_sample(source, size, rng, centres, typical), rng)
+        centres = None
+        if not source.rules.trim:  # the far rows would be trimmed anyway
+            centres = cls(draw_sample(source, size // 8, rng)[0], rng).seed("k-means++", min(k, 16))
+        sample, places = draw_sample(source, size, rng, centres)
+        return cls(sample, rng, places)
 
     @cached_property
     def laid_out(self) -> tuple[Cloud, Placing]:

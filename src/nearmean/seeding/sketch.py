@@ -1,36 +1,47 @@
 """A few directions that hold most of the spread of wide rows (Halko, Martinsson and Tropp 2011)."""
 
+from functools import partial
+
 import numpy as np
 
 from nearmean.kernels.arrays import Floats
+from nearmean.kernels.rows import rows_of
+from nearmean.seeding.projection import project
 from nearmean.sources.block import Block
 from nearmean.sources.dense import DenseBlock
 from nearmean.sources.sparse import SparseBlock
 
-_DENSE_ROWS = 1024
+_DENSE_ROWS, _DENSE_CELLS = 1024, 2**21
+_SPARSE_COLUMNS = 2**16
+"""The rarer columns beyond these hardly shape the leading directions."""
 
 
 def sketch(block: Block, width: int, rng: np.random.Generator) -> Floats:
     """Each row's coordinates along `width` leading directions."""
     if isinstance(block, SparseBlock):
         return _sparse_sketch(block, width, rng)
-    some = block.take(np.sort(rng.choice(block.n, min(block.n, _DENSE_ROWS), replace=False)))
-    some = np.nan_to_num(some - np.nan_to_num(some).sum(axis=0) / np.maximum((some == some).sum(axis=0), 1))
-    rules = type(block.rules)(threads=block.rules.threads)
-    across, down = (DenseBlock(rows, None, rules, checked=True) for rows in (some, some.T.copy()))
-    basis: Floats = rng.standard_normal((width, block.d))
+    assert isinstance(block, DenseBlock)
+    count = min(block.n, _DENSE_ROWS, max(_DENSE_CELLS // block.d, 2 * width))
+    some = block.take(np.sort(rng.choice(block.n, count, replace=False)))
+    present = ~np.isnan(some)
+    some -= some.sum(axis=0, where=present) / np.maximum(present.sum(axis=0), 1)
+    some[~present] = 0
+    times = partial(project, threads=block.rules.threads)
+    basis: Floats = rng.standard_normal((width, block.d), np.float32)
     for _ in range(2):
-        basis = _orthonormal(down.project(_orthonormal(across.project(basis).T)).T)
-    return block.project(basis)
+        basis = _orthonormal(times(rows_of(some.T), _orthonormal(times(rows_of(some), basis).T)).T)
+    return times(block.rows, basis)
 
 
 def _sparse_sketch(block: SparseBlock, width: int, rng: np.random.Generator) -> Floats:
+    counts = np.bincount(block.X.indices, minlength=1)
+    common = np.argsort(-counts, kind="stable")[: min(max(np.count_nonzero(counts), 1), _SPARSE_COLUMNS)]
+    X = block.X if block.d <= _SPARSE_COLUMNS else block.X[:, np.sort(common)]
     scales = block.scales[:, None] if block.rules.cosine else 1.0
-    basis: Floats = rng.standard_normal((width, block.d))
+    along: Floats = (X @ rng.standard_normal((X.shape[1], width))) * scales
     for _ in range(3):
-        along = block.project(basis)
-        basis = _orthonormal((block.X.T @ ((along - along.mean(axis=0)) * scales)).T)
-    return block.project(basis)
+        along = (X @ _orthonormal((X.T @ ((along - along.mean(axis=0)) * scales)).T).T) * scales
+    return along
 
 
 def _orthonormal(vectors: Floats) -> Floats:

@@ -61,7 +61,7 @@ class Block(ABC):
         """Squared, to the nearest centre."""
         labels = self.nearest(centres)
         if self._distances is None:
-            self._distances = self._measure(centres, labels)
+            self._distances = self.distances_to(centres, labels)
         return self._distances
 
     def labels(self, centres: Floats, cutoff: float) -> Labels:
@@ -76,13 +76,9 @@ class Block(ABC):
 
     def _accept(self, greatest: float, lengths: Floats) -> None:
         """Refuse rows that cannot be measured, given their squared lengths, and set the cosine's scales."""
-        if (
-            not greatest <= LONGEST**2
-            or greatest < SHORTEST**2
-            or (len(lengths) and lengths.min() < SHORTEST**2)
-        ):
+        if not greatest <= LONGEST**2:
             for start in range(0, self.n, step := 1 + 2**20 // self.d):
-                self._refuse_cells(start, start + step, greatest)
+                self._refuse_cells(start, start + step)
         if len(lengths):
             if (short := lengths < SHORTEST**2).any():
                 row = self.first + int(short.argmax())
@@ -91,14 +87,13 @@ class Block(ABC):
                 )
             self.scales = np.reciprocal(np.sqrt(lengths, out=lengths), out=lengths)
 
-    def _refuse_cells(self, start: int, stop: int, greatest: float) -> None:
+    def _refuse_cells(self, start: int, stop: int) -> None:
         rows, columns, values = self._nonzero(start, stop)
         sizes = np.abs(values, dtype=np.float64)
         faults = {
             "NaN": np.isnan(sizes) & (not self.rules.blanks),
             "infinity": np.isinf(sizes),
-            "a value too large to square": (sizes > LONGEST / self.d**0.5) & (greatest > LONGEST**2),
-            "only values too small to square, as": (sizes > 0) & (greatest < SHORTEST**2),
+            "a value too large to square": sizes > LONGEST / self.d**0.5,
         }
         for fault, found in faults.items():
             if found.any():
@@ -117,8 +112,8 @@ class Block(ABC):
         """These rows as they are measured: dense, in float64, and of unit length under the cosine."""
 
     @abstractmethod
-    def project(self, basis: Floats) -> Floats:
-        """Every row's coordinates along the rows of `basis`, up to a shift. Approximate."""
+    def distances_to(self, centres: Floats, labels: Labels) -> Floats:
+        """Squared, to the centres named."""
 
     @abstractmethod
     def all_distances(self, centres: Floats) -> Floats:
@@ -126,9 +121,6 @@ class Block(ABC):
 
     @abstractmethod
     def _assign(self, centres: Floats) -> Labels: ...
-
-    @abstractmethod
-    def _measure(self, centres: Floats, labels: Labels) -> Floats: ...
 
     @abstractmethod
     def _nonzero(self, start: int, stop: int) -> tuple[Indices, Indices, Floats]: ...

@@ -7,7 +7,6 @@ import numpy as np
 
 from nearmean.assign.base import brute_work
 from nearmean.assign.choice import assigner_for
-from nearmean.assign.projection import project
 from nearmean.kernels.arrays import Floats, Indices, Labels
 from nearmean.kernels.rows import measure_all, measure_lengths, measure_own, rows_of
 from nearmean.kernels.threads import run_spans
@@ -54,7 +53,7 @@ class DenseBlock(Block):
             )
         return self._assigner(centres)
 
-    def _measure(self, centres: Floats, labels: Labels) -> Floats:
+    def distances_to(self, centres: Floats, labels: Labels) -> Floats:
         out = np.empty(self.n)
         run_spans(
             partial(measure_own, self.rows, centres, labels, out),
@@ -72,9 +71,6 @@ class DenseBlock(Block):
     def take(self, indices: Indices) -> Floats:
         rows: Floats = self.X[indices].astype(np.float64, order="C", copy=False)
         return rows * self.scales[indices, None] if self.rules.cosine else rows
-
-    def project(self, basis: Floats) -> Floats:
-        return project(self.rows, basis, self.rules.threads)
 
     def all_distances(self, centres: Floats) -> Floats:
         out = np.empty((self.n, len(centres)), self.X.dtype)

@@ -1,11 +1,12 @@
 """A block of sparse rows."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from nearmean.assign.sparse import SparseRows, assign_sparse, measure_sparse, spread_out
-from nearmean.kernels.arrays import Floats, Indices, Labels, aligned
+from nearmean.assign.sparse import SparseRows, assign_sparse, measure_own_sparse, measure_sparse, spread_out
+from nearmean.kernels.arrays import Floats, Indices, Labels, aligned, squared_lengths
 from nearmean.kernels.compiling import kernel
 from nearmean.kernels.threads import run_all, run_spans
 from nearmean.sources.block import Block, Rules, precision_of
@@ -29,7 +30,6 @@ class SparseBlock(Block):
         _measure_lengths(self.rows, lengths)
         self._accept(lengths.max(), lengths[: self.n * rules.cosine])
         self.rows = self.rows._replace(scales=self.scales)
-        self._nearest = np.empty(0)
 
     def _over_rows(self, job: Any, centres: Floats, *outputs: Any) -> None:
         spread = spread_out(centres)
@@ -41,12 +41,15 @@ class SparseBlock(Block):
         run_spans(span, self.n, 8 * width * (1 + self.X.nnz / self.n), self.rules.threads)
 
     def _assign(self, centres: Floats) -> Labels:
-        labels, self._nearest = np.empty(self.n, np.int32), np.empty(self.n)
-        self._over_rows(assign_sparse, centres, labels, self._nearest)
+        labels, self._distances = np.empty(self.n, np.int32), np.empty(self.n)
+        self._over_rows(assign_sparse, centres, labels, self._distances)
         return labels
 
-    def _measure(self, centres: Floats, labels: Labels) -> Floats:
-        return self._nearest
+    def distances_to(self, centres: Floats, labels: Labels) -> Floats:
+        out = np.empty(self.n)
+        job = partial(measure_own_sparse, self.rows, spread_out(centres), labels, out)
+        run_spans(job, self.n, 100 * self.X.nnz / self.n, self.rules.threads)
+        return out
 
     def all_distances(self, centres: Floats) -> Floats:
         out = np.empty((self.n, len(centres)), self.X.dtype)
@@ -76,15 +79,14 @@ class SparseBlock(Block):
     def totals(self, centres: Floats, labels: Labels, cutoff: float = np.inf) -> Totals:
         means, mass, saved = self._averaged(centres, labels)
         costs = np.bincount(labels + 1, self.weights * self.distances(centres), len(centres) + 1)[1:]
+        # Where the rows all but equal their centre, summing them again would only jiggle it for ever.
+        settled = costs <= 1e-26 * mass * squared_lengths(centres)
+        means[settled] = centres[settled]
         return Totals(means, mass[:, None], mass, np.maximum(costs - saved, 0), float(costs.sum()), cutoff)
 
     def take(self, indices: Indices) -> Floats:
         rows: Floats = self.X[indices].astype(np.float64).toarray()
         return rows * self.scales[indices, None] if self.rules.cosine else rows
-
-    def project(self, basis: Floats) -> Floats:
-        along: Floats = self.X @ basis.T
-        return along * self.scales[:, None] if self.rules.cosine else along
 
     def _nonzero(self, start: int, stop: int) -> tuple[Indices, Indices, Floats]:
         entries = self.X[start : min(stop, self.n)].tocoo()
