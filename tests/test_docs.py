@@ -1,9 +1,12 @@
 """Every `sh` and `python` block in the manual runs, in order, and every link leads somewhere."""
 
+import os
 import re
 import runpy
 import shlex
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -33,6 +36,10 @@ def test_the_blocks_of_a_page_run(page):
             exec(code, names)
             continue
         for command in re.split(r"\n|&&", code.replace("\\\n", " ")):
+            if command.startswith("printf"):  # it feeds standard input, so it needs a shell
+                path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+                subprocess.run(["sh", "-c", command], env=os.environ | {"PATH": path}, check=True)
+                continue
             program, *arguments = shlex.split(command, comments=True) or [None]
             assert program in ("nearmean", "pip", "pytest", None)  # CI runs the installs and pytest itself
             if program == "nearmean":
