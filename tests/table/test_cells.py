@@ -55,7 +55,7 @@ def test_a_stray_word_is_reported_and_costs_one_cell(read, rows, as_text, values
     values[row - 1, 1] = np.nan
     table = read(as_text(rows, "\t"))
     np.testing.assert_array_equal(table.values, values)
-    assert f'"{word}" (row {row + 1}, column 衣着)' in said(table)
+    assert f'"{word}" (source row {row + 1}, column 衣着)' in said(table)
 
 
 def test_another_unit_is_not_read_as_the_usual_one(read):
@@ -71,7 +71,7 @@ def test_a_doubtful_column_follows_the_others(read):
 
 def test_an_ambiguous_decimal_mark_stops_with_its_cell(read):
     text = "a;b\n1,234;2\n2,500;7\n"
-    with pytest.raises(InputError, match=r'"1,234" \(row 2, column a\).*--decimal'):
+    with pytest.raises(InputError, match=r'"1,234" \(source row 2, column a\).*--decimal'):
         read(text)
     assert read(text, decimal="comma").values[0, 0] == 1.234
     assert read(text, decimal="point").values[0, 0] == 1234
@@ -87,3 +87,8 @@ def test_one_column_with_decimal_commas_is_not_silently_two(read):
     with pytest.raises(InputError, match="one number or two"):
         read(text)
     assert read(text, decimal="comma").values.ravel().tolist() == [1.5, 2.25, 7]
+
+
+def test_sums_of_money_in_thousands_and_millions(read):
+    assert read("value,a\n€1.5M,1\n€900K,4\n€0,2\n").values[:, 0].tolist() == [1.5e6, 9e5, 0]
+    assert read("room,a\n1B,1\n9K,4\n3M,2\n").columns == ("a",)

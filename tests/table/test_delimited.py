@@ -26,6 +26,23 @@ def test_a_short_chinese_header_over_many_digits(read):
     assert read(f"序号,语文,数学\n{body}".encode("gbk")).columns == ("语文", "数学")
 
 
+@pytest.mark.parametrize(
+    ("encoding", "name"), [("cp1252", "temp °C"), ("cp1252", "price €"), ("big5", "身高與體重")]
+)
+def test_one_name_beyond_ascii(read, encoding, name):
+    assert read(f"city,{name},y\na,1.5,2\nb,3,4.5\n".encode(encoding)).columns == (name, "y")
+
+
+@pytest.mark.parametrize("numbered", [False, True])
+def test_most_names_spaced_out_between_spaces(read, rows, as_text, values, numbered):
+    for row in rows[1:-2]:
+        row[0] = "  ".join(row[0][:2])
+    lines = [[place or "序号", *row] for place, row in enumerate(rows)] if numbered else rows
+    table = read(as_text(lines, " "))
+    np.testing.assert_array_equal(table.values, values)
+    assert table.names[0] == "青 山"
+
+
 def test_a_wrong_encoding_is_named(read, rows, as_text):
     with pytest.raises(InputError, match="not utf-8 text"):
         read(as_text(rows).encode("gbk"), encoding="utf-8")

@@ -107,6 +107,7 @@ def test_spss_labels_tell_kinds_from_ratings(tmp_path):
     rng = np.random.default_rng(0)
     frame = pd.DataFrame(rng.integers(1, 3, (30, 4)), columns=["v", "q1", "q2", "q3"])
     labels = {"v": {1: "town", 2: "country"}} | {name: {1: "no", 2: "yes"} for name in frame.columns[1:]}
+    labels["q1"][9] = "refused"
     pyreadstat.write_sav(frame, tmp_path / "a.sav", variable_value_labels=labels)
     table = read_table(tmp_path / "a.sav")
     assert (table.columns, table.categories[0].levels) == (("q1", "q2", "q3"), ("country", "town"))

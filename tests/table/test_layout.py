@@ -72,7 +72,7 @@ def test_a_first_row_that_looks_like_labels_stays_under_a_header(read, rows, as_
 
 
 def test_comments_above_a_table_with_no_header(read, as_text, values):
-    table = read("% made up in May, 2020\n@relation x\n@data\n" + as_text(values))
+    table = read("% made up in May, 2020\n@relation x\n@attribute c {p,q,r}\n@data\n" + as_text(values))
     np.testing.assert_array_equal(table.values, values)
 
 
@@ -93,6 +93,34 @@ def test_a_row_of_words_does_not_end_the_table(read, rows, as_text, values):
 def test_a_header_repeated_on_each_page(read, rows, as_text, values):
     table = read(as_text([*rows[:7], [], ["续表"], rows[0], *rows[7:]]))
     np.testing.assert_array_equal(table.values, values)
+
+
+@pytest.mark.parametrize("caption", [["续表 1"], ["6-2 续表", "continued"]])
+def test_a_table_continued_with_more_columns(read, rows, as_text, values, said, caption):
+    left, right = [row[:3] for row in rows], [[row[0], *row[3:]] for row in rows]
+    text = as_text([["6-2 消费"], *left, [], *([line] for line in caption), *right])
+    table = read(text)
+    np.testing.assert_array_equal(table.values, values)
+    assert table.columns == PLAIN and "continued" in said(table)
+    assert read(text, header="2").columns == PLAIN[:2]
+
+
+def test_a_page_that_counts_its_rows_from_one_again(read, rows, as_text, values):
+    header, body = ["序号", *PLAIN], [[1 + place % 6, *row[1:]] for place, row in enumerate(rows[1:])]
+    table = read(as_text([header, *body[:6], ["续表"], header, *body[6:]]))
+    np.testing.assert_array_equal(table.values, values)
+
+
+def test_column_numbers_beside_lettered_stubs(read, rows, as_text, values):
+    body = ([row[0], place + 1, *row[1:]] for place, row in enumerate(rows[1:]))
+    table = read(as_text([["地区", "代码", *PLAIN], ["甲", "乙", 1, 2, 3, 4], *body]))
+    np.testing.assert_array_equal(table.values, values)
+    assert table.columns == PLAIN
+
+
+def test_two_columns_as_pandas_names_them(read, as_text, values):
+    np.testing.assert_array_equal(read(as_text([[0, 1], *values[:, :2]])).values, values[:, :2])
+    assert len(read("0,1\n3,4\n2,9\n5,5\n8,2\n7,7\n4,6\n").values) == 7
 
 
 def test_the_largest_of_several_tables_is_read_and_the_other_named(read, rows, as_text, values, said):

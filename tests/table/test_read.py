@@ -37,9 +37,7 @@ def test_start_centres(file, text):
     assert read_centres(file(text), ["a", "b"]).tolist() == [[1, 2], [3, 4]]
 
 
-@pytest.mark.parametrize(
-    ("text", "cause"), [("1,2,3\n", "have 3 number"), ("a,b\n1,2\n3,\n", "row 3, column b")]
-)
+@pytest.mark.parametrize(("text", "cause"), [("1,2,3\n", "but has 3"), ("a,b\n1,2\n3,\n", "row 3, column b")])
 def test_bad_start_centres(file, text, cause):
     with pytest.raises(InputError, match=cause):
         read_centres(file(text), ["a", "b"])

@@ -30,6 +30,11 @@ def with_column(read, as_text):
         ("客户编号", SCATTERED),
         ("EmployeeNumber", np.sort(SCATTERED)),
         ("InvoiceNo", 536_000 + ROWS // 4),
+        ("MEMBER_NO", SCATTERED),
+        ("CLIENTNUM", 700_000_000 + SCATTERED * 99),
+        ("Customer", SCATTERED),
+        ("#", 1 + ROWS * 9 // 10),
+        ("year", [20, *(2000 + ROWS[1:] % 5)]),
         ("Overall rank", ROWS + 1),
         ("x", [f"{value:05d}" for value in SCATTERED]),
         ("x", 13_800_000_001 + SCATTERED * 1010),
@@ -63,6 +68,8 @@ def test_what_is_no_measurement(with_column, said, name, cells):
         ("price index", np.sort(SCATTERED)),
         ("ID", SCATTERED / 7),
         ("population", 100_000 + SCATTERED * 90),
+        ("revenue", 10**10 + SCATTERED * 7_654_321 // 10 * 10 + 1),
+        ("customers", SCATTERED),
         ("salary", 1900 + ROWS * 7 % 200),
         ("years", ROWS % 9),
         ("owns a car", ROWS % 2),
@@ -72,6 +79,35 @@ def test_what_is_no_measurement(with_column, said, name, cells):
 )
 def test_a_real_measurement_stays(with_column, name, cells):
     assert with_column(name, cells).columns == (name, "a", "b")
+
+
+@pytest.mark.parametrize(
+    ("first", "last", "dropped"),
+    [
+        (800_000 + SCATTERED, 2 + SCATTERED % 2 * 2, {"V1", "V8"}),
+        (ROWS + 1, np.repeat([1, 2, 4, 5], 15), {"V1", "V8"}),
+        (SCATTERED, SCATTERED % 9, set()),
+    ],
+)
+def test_ids_and_classes_with_no_header(read, as_text, first, last, dropped):
+    measured = np.random.default_rng(2).normal(50, 9, (COUNT, 6)).round(2)
+    table = read(as_text([head, *row, tail] for head, row, tail in zip(first, measured, last, strict=True)))
+    assert {f"V{number}" for number in range(1, 9)} - set(table.columns) == dropped
+
+
+def test_a_key_that_does_not_come_first(read, as_text):
+    body = ([row + 1, 20_000 + key, key % 97, 50_000 + key] for row, key in enumerate(SCATTERED))
+    assert read(as_text([["Sl_No", "Customer Key", "calls", "limit"], *body])).columns == ("calls", "limit")
+
+
+@pytest.mark.parametrize("added", [["cluster", "distance"], ["类别", "距离", "类别_", "距离_"]])
+def test_an_export_is_not_clustered_on_its_own_results(read, rows, as_text, values, said, added):
+    body = (
+        [*row, *[1 + place % 3, 0.5 + place / 8] * (len(added) // 2)] for place, row in enumerate(rows[1:])
+    )
+    table = read(as_text([rows[0] + added, *body]))
+    np.testing.assert_array_equal(table.values, values)
+    assert "earlier run" in said(table)
 
 
 def test_a_short_table_may_measure_in_steps_of_one(read):

@@ -16,10 +16,54 @@ def test_an_unmarked_total_is_found_by_arithmetic(read, rows, as_text, values, s
     assert len(read(as_text(rows), keep_totals=True).values) == 13
 
 
-@pytest.mark.parametrize("name", ["全  国", "合计", "Total", "平均", "东部地区"])
+@pytest.mark.parametrize("name", ["全  国", "合计", "Total", "平均", "各县平均", "东部地区"])
 def test_a_marked_row_needs_no_arithmetic(read, rows, as_text, values, name):
     rows.insert(1, [name, *(values.mean(axis=0) + 3).round(1)])
     np.testing.assert_array_equal(read(as_text(rows)).values, values)
+
+
+@pytest.mark.parametrize(
+    ("above", "below"),
+    [
+        ([2010, 2018, 2019], []),
+        (["某某省"], []),
+        (["European Union - 27 countries (from 2020)", "Euro area"], []),
+        ([], ["Mean", "Std. Dev", "Max", "Min"]),
+        ([], ["比上年增长(%)"]),
+    ],
+)
+def test_rows_that_speak_for_all_the_others(read, rows, as_text, values, above, below):
+    def made(names):
+        return [[name, *(values.mean(axis=0) + 3 + place).round(1)] for place, name in enumerate(names)]
+
+    text = as_text([rows[0], *made(above), *rows[1:], *made(below)])
+    np.testing.assert_array_equal(read(text).values, values)
+    assert len(read(text, keep_totals=True).values) == 12 + len(above + below)
+
+
+@pytest.mark.parametrize(
+    "names",
+    [{1: "1917", 2: "2012"}, {12: "Max"}, {3: "European Union"}, {1: "中国"}, {1: "甲省", 5: "乙省"}],
+)
+def test_names_that_only_resemble_them_stay(read, rows, as_text, names):
+    for place, name in names.items():
+        rows[place][0] = name
+    assert len(read(as_text(rows)).values) == 12
+
+
+@pytest.mark.parametrize(
+    "names", [["中国", "河北省", "山西省", "广东省"], ["China", "Hebei", "Hunan", "Jiangsu"]]
+)
+def test_the_country_among_its_provinces(read, rows, as_text, values, names):
+    for row, name in zip(rows[1:], names, strict=False):
+        row[0] = name
+    np.testing.assert_array_equal(read(as_text(rows)).values, values[1:])
+
+
+@pytest.mark.parametrize(("step", "first"), [(200_000, 1), (1, 0)])
+def test_the_area_code_of_the_whole_country(read, rows, as_text, values, step, first):
+    coded = [["Kod", *rows[0]], *([f"{place * step:07}", *row] for place, row in enumerate(rows[1:]))]
+    np.testing.assert_array_equal(read(as_text(coded)).values, values[first:])
 
 
 def test_a_total_marked_in_the_serial_column(read, as_text, values):

@@ -29,7 +29,7 @@ _UNITS = "%|‰|元|美元|人|户|岁|分|个|次|件|天|吨|亩|米|平米|�
 _DRESSED = re.compile(
     rf"'?(?P<open>\()?(?P<sign>[+-])? ?(?P<currency>{_CURRENCY})? ?(?P<inner>[+-])?"
     r"(?P<digits>[\d.,](?:[\d.,' ]*[\d.])?)(?P<exponent>[eE][+-]?\d{1,3})?"
-    rf" ?(?P<myriad>万亿|万|亿)?(?P<unit>{_UNITS}|{_CURRENCY})?(?(open)\))"
+    rf" ?(?P<myriad>万亿|万|亿|(?(currency)[KMB]|(?!)))?(?P<unit>{_UNITS}|{_CURRENCY})?(?(open)\))"
     r"(?: ?\*+| ?\[\w{1,3}\]| [bdeprsu]{1,3})?",  # a footnote's mark, or Eurostat's flag
     re.ASCII,
 )
@@ -40,7 +40,7 @@ _DIGITS = {
 }
 _BARE = {"point": str.maketrans("", "", ", '"), "comma": str.maketrans(",", ".", ". '")}
 _SIGNS = str.maketrans("−–。’", "--.'")
-_MYRIADS = {None: 1.0, "万": 1e4, "亿": 1e8, "万亿": 1e12}
+_MYRIADS = {None: 1.0, "万": 1e4, "亿": 1e8, "万亿": 1e12, "K": 1e3, "M": 1e6, "B": 1e9}
 _DATE = re.compile(
     r"\d{4}[-/.年]\d{1,2}(?:[-/.月]\d{0,2}日?)?(?:[ T].*)?|\d{1,2}[-/.]\d{1,2}[-/.]\d{2,4}(?:[ T].*)?"
     r"|\d{4}年|\d{4} ?-?Q[1-4]|\d{1,2}:\d\d(?::\d\d)?|\d{1,2}[- ][A-Za-z]{3}[- ]\d{2,4}"

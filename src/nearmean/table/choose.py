@@ -6,6 +6,7 @@ from nearmean.table import blanks, totals
 from nearmean.table.column import Block, Column, Origin, Unseen
 from nearmean.table.draft import Draft
 from nearmean.table.extract import matrix
+from nearmean.table.marked import marked_totals
 from nearmean.table.options import MISSING, Missing, ReadOptions
 from nearmean.table.pick import pick
 from nearmean.table.roles import Role, judge, name_column
@@ -82,9 +83,8 @@ class _Choice:
         first_used = min(column.heading.position for column in self.used())
         labels = draft.block.columns[: min(first_used, _LABEL_COLUMNS)]
         labels += [column for column in [draft.name, draft.block.columns[0]] if column]
-        draft.leave_out(
-            totals.marked_totals(labels, before, sampled=bool(self.unseen)), reading.MARKED_TOTALS
-        )
+        labels = list({column.name: column for column in labels}.values())
+        draft.leave_out(marked_totals(labels, before, sampled=bool(self.unseen)), reading.MARKED_TOTALS)
         if len(draft.kept) < before:
             self.judge()
         values = matrix(draft.kept_part(self.used()))

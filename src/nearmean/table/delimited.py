@@ -28,9 +28,8 @@ def decoded(file: IO[bytes], encoding: str | None, origin: Origin) -> Iterator[I
         head = file.read(_ENCODING_SAMPLE) + file.readline(_ENCODING_SAMPLE)
         file.seek(0)
         # Lines of plain digits say nothing of the encoding, and would drown a short header.
-        encoding = chardet.detect(b"\n".join(line for line in head.splitlines() if not line.isascii()))[
-            "encoding"
-        ]
+        sample = b"\n".join(line for line in head.splitlines() if not line.isascii())
+        encoding = chardet.detect(sample, encoding_era=chardet.EncodingEra.MODERN_WEB)["encoding"]
         if encoding is None:
             raise InputError(reading.NOT_A_TABLE())
         if not encoding.lower().startswith("utf"):

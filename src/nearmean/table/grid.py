@@ -37,6 +37,12 @@ class Grid:
                 if right > left:
                     self.spans.setdefault(row, []).append((left, min(right, self.width - 1)))
 
+    def part(self, start: int, stop: int) -> "Grid":
+        rows = [self.rows[row][: self.lengths[row]] for row in range(start, stop)]
+        part = Grid(rows, self.lines[start:stop], separator=self.separator)
+        part.spans = {row - start: self.spans[row] for row in range(start, stop) if row in self.spans}
+        return part
+
     @cached_property
     def kinds(self) -> NDArray[np.int8]:
         flat = (cells.kind(cell) for row in self.rows for cell in row)

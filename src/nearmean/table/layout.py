@@ -114,6 +114,8 @@ class _Survey:
             first = next(cell for cell in grid.rows[row] if cell != "")
             if isinstance(first, str) and hints.NOTE.match(first):
                 self.types[row] = NOTE
+            elif first in ("@data", "@DATA"):  # all above it is the preamble of an ARFF file
+                self.types[: row + 1] = NOTE
         self.used = np.flatnonzero((grid.kinds[inside & (self.types == DATA)] != BLANK).any(axis=0))
         if not len(self.used) and guess:
             raise InputError(reading.NO_NUMBERS())
@@ -129,6 +131,10 @@ class _Survey:
 
     def _values(self, row: int) -> np.ndarray:
         return np.array([cells.value(self.grid.rows[row][column]) for column in np.flatnonzero(self.numeric)])
+
+    def _present(self, row: int) -> np.ndarray:
+        values = self._values(row)
+        return np.compress(~np.isnan(values), values)
 
     def _mark_preamble(self) -> None:
         """A short line of words with a number in it, ahead of any header, is no data."""
@@ -167,14 +173,16 @@ class _Survey:
             label = hints.words(cells.shown(stub))
             if stub == "" or hints.ID.search(label) or hints.NAME.search(label):
                 return True
-        if len(values) < 2 or not _is_even(values) or _is_even(rest[0]):
+        unlike = (values % 1 == 0) & ((rest % 1 > 0).mean(axis=0) > 0.8)
+        if len(values) < 3:  # as pandas names two columns
+            return values.tolist() == [0, 1] and not under_header and len(later) >= 5 and bool(unlike.all())
+        if not _is_even(values) or _is_even(rest[0]):
             return False
-        unlike = (values < np.fmin.reduce(rest)) | (values > np.fmax.reduce(rest))
-        unlike |= (values % 1 == 0) & ((rest % 1 > 0).mean(axis=0) > 0.8)
+        unlike |= (values < np.fmin.reduce(rest)) | (values > np.fmax.reduce(rest))
         counts = abs(values[0]) <= 1 and abs(steps[0]) == 1
         if under_header:
-            return bool(counts and len(values) >= 3 and unlike.mean() > 0.5 and stub in _NUMBERING_STUBS)
-        enough = 2 if values[0] == 0 and counts else 3 if counts else 5
+            return bool(counts and unlike.mean() > 0.5 and stub in _NUMBERING_STUBS)
+        enough = 3 if counts else 5
         return bool(len(values) >= enough and len(later) >= 5 and (unlike.mean() > 0.5 or len(values) >= 10))
 
     def tables(self) -> list[range]:
@@ -251,12 +259,10 @@ class _Survey:
         return data
 
     def _is_wordy_data(self, row: int) -> bool:
-        values = self._values(row)
-        values = values[~np.isnan(values)]
-        return bool(len(values)) and bool(self.words[row]) and not _are_years(values).all()
+        return bool(self.words[row]) and not (_are_years(self._present(row)).all() or self._is_numbering(row))
 
     def _is_numbering(self, row: int) -> bool:
-        values = self._values(row)
+        values = self._present(row)
         return bool(len(values) >= 3 and abs(values[0]) <= 1 and (np.abs(np.diff(values)) == 1).all())
 
     def _is_title(self, row: int) -> bool:

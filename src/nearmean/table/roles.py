@@ -9,11 +9,15 @@ import numpy as np
 from nearmean.table import cells, hints
 from nearmean.table.column import Column
 from nearmean.table.value import Category, Matrix, Rows
+from nearmean.wording.report import CLUSTER_COLUMN, DISTANCE_COLUMN
 
-Role = Literal["measurement", "id", "date", "category", "text", "constant", "sparse", "empty"]
+Role = Literal["measurement", "id", "date", "category", "text", "constant", "sparse", "empty", "result"]
 
 MOST_LEVELS = 50
+_EXPORTED = {(CLUSTER_COLUMN.en, DISTANCE_COLUMN.en), (CLUSTER_COLUMN.zh, DISTANCE_COLUMN.zh)}
 _SAMPLE = 5000
+_LONG = 50
+"""The fewest rows on which a column with no name is judged by its values alone."""
 
 
 def judge(columns: Sequence[Column], places: Rows) -> list[Role]:
@@ -24,10 +28,13 @@ def judge(columns: Sequence[Column], places: Rows) -> list[Role]:
     fractional = 2 * sum(bool((_spread(column).numbers % 1 > 0).any()) for column in numeric) > len(numeric)
     filled = [column for column in columns if column.typed is not None or not np.isnan(column.numbers).all()]
     names = {column.name for column in numeric}
+    results = _earlier_results(numeric)
 
     def role(column: Column) -> Role:
         if column.name not in names:
             return _word_role(column)
+        if column.name in results:
+            return "result"
         if column.heading.categorical:
             return "category"
         if (
@@ -41,14 +48,28 @@ def judge(columns: Sequence[Column], places: Rows) -> list[Role]:
         present = ~np.isnan(column.numbers)
         first, last = column is filled[0], column is filled[-1]
         found = _number_role(column, column.numbers[present], places[present], first=first)
-        nameless_label = not column.heading.named and (first or last) and fractional
-        return (
-            "category"
-            if not found and nameless_label and _is_in_runs(column.numbers)
-            else found or "measurement"
+        if found or column.heading.named or not (first or last) or not _is_whole(column.numbers):
+            return found or "measurement"
+        others = [other.numbers for other in numeric if other is not column]
+        if first and _is_record_number(column.numbers, others):
+            return "id"
+        is_class = (fractional and _is_in_runs(column.numbers)) or (
+            last and _is_outcome(column.numbers, others)
         )
+        return "category" if is_class else "measurement"
 
     return [role(column) for column in columns]
+
+
+def _earlier_results(numeric: Sequence[Column]) -> set[str]:
+    """The cluster and the distance that an export adds to each row."""
+    found: set[str] = set()
+    for cluster, distance in zip(numeric[-2::-2], numeric[::-2], strict=False):
+        names = tuple(re.sub(r"[\W\d_]+$", "", column.name) for column in (cluster, distance))
+        if names not in _EXPORTED or not _is_whole(cluster.numbers) or _is_whole(distance.numbers):
+            break
+        found |= {cluster.name, distance.name}
+    return found
 
 
 def _spread(column: Column) -> Column:
@@ -111,16 +132,20 @@ def _number_role(column: Column, values: Matrix, places: Rows, *, first: bool) -
     distinct, rising = levels == count, bool((steps >= 0).all())
     digits = len(f"{low:.0f}") if len(f"{low:.0f}") == len(f"{high:.0f}") else 0
     shuffled = distinct and low <= 1 and high - low == count - 1
+    if first and distinct and count >= 10 and hints.CASE.fullmatch(name):
+        return "id"
     if hints.MAYBE_ID.search(name) and count >= 3:
         serial = rising and levels >= 0.8 * count and (low <= 1 or (first and distinct))
-        if serial or (digits >= 5 and (first or rising)) or (shuffled and first):
+        keyed = first or rising or (count >= 30 and levels >= 0.95 * count)
+        if serial or (digits >= 5 and keyed) or (shuffled and first):
             return "id"
     counts_rows = bool((steps == 1).all() or (steps == -1).all() or (steps == np.diff(places)).all())
     # A short table may well measure 0, 1, 2, … deaths, or x = 1, 2, 3, …
     measures = count < 30 and (hints.AXIS.fullmatch(name) or (low == 0 and name))
     if count >= 5 and counts_rows and not measures and (low <= 1 or (first and (low >= 1000 or not name))):
         return "id"
-    is_card_number = count >= 5 and distinct and digits >= 11 and (values % 1000).all()
+    # Telephone and card numbers start alike, which large amounts do not.
+    is_card_number = count >= 5 and distinct and digits >= 11 and high < 1.6 * low and (values % 1000).all()
     return "id" if is_card_number else None
 
 
@@ -128,7 +153,7 @@ def _is_date(name: str, values: Matrix) -> bool:
     low, high = values.min(), values.max()
     if hints.DATE.search(name):
         return bool(low >= 1800)
-    if hints.YEAR.search(name) and low >= 1800 and high <= 2100:
+    if hints.YEAR.search(name) and ((values >= 1800) & (values <= 2100)).mean() >= 0.9:
         return True
     if hints.MONTH.search(name) and (high <= 12 or low >= 190001):
         return True
@@ -142,7 +167,23 @@ def _is_in_runs(values: Matrix) -> bool:
     """1 1 1 2 2 2 3 3 3: the class that a data set lists beside its measurements."""
     steps = np.diff(values)
     changes = int((steps != 0).sum())
-    return values[0] in (0, 1) and bool(np.isin(steps, (0, 1)).all()) and 1 <= changes <= len(values) // 15
+    return values[0] in (0, 1) and bool(np.isin(steps, (0, 1, 2)).all()) and 1 <= changes <= len(values) // 15
+
+
+def _is_outcome(values: Matrix, others: Sequence[Matrix]) -> bool:
+    """Two or three small numbers after columns that all take many values."""
+    if len(values) < _LONG or len(others) < 3 or not ((values >= -1) & (values <= 9)).all():
+        return False
+    return 2 <= len(np.unique(values)) <= 3 and all(len(np.unique(other[:_SAMPLE])) > 6 for other in others)
+
+
+def _is_record_number(values: Matrix, others: Sequence[Matrix]) -> bool:
+    """Long numbers that hardly repeat, ahead of many columns that are all far smaller."""
+    if len(values) < _LONG or len(others) < 5 or not (values >= 1000).all():
+        return False
+    middle = np.median(values)
+    far_above = middle >= 100_000 and not any((np.abs(other) > middle / 100).any() for other in others)
+    return bool(far_above and len(np.unique(values)) >= 0.9 * len(values))
 
 
 def name_column(columns: Sequence[Column], roles: Sequence[Role]) -> Column | None:

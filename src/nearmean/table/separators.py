@@ -6,11 +6,12 @@ from collections import Counter
 from dataclasses import dataclass
 
 from nearmean.table import cells
-from nearmean.table.cells import NUMBER, PADDING, Cell, Decimal
+from nearmean.table.cells import NUMBER, PADDING, WORD, Cell, Decimal
 from nearmean.wording import InputError, reading
 
 _MARKS = ("\t", ";", "|", ",", "，", "；")
 _RUNS = (re.compile(r"[^\t]+"), re.compile(r'"[^"]*"|[^ \t\u3000]+'))
+_LONGEST_NAME = 20
 _SAMPLE_LINES = 200
 _SAMPLE_CHARACTERS = 50_000
 
@@ -49,9 +50,9 @@ class Separator:
             return row
         kinds = [cells.kind(cell) for cell in row]
         extra = len(row) - self.fields
-        spaced_name = extra > 0 and NUMBER in kinds and kinds.index(NUMBER) == extra + 1  # New York 1 2 3
-        if spaced_name and 2 * kinds.count(NUMBER) >= self.fields - 1:
-            return [" ".join(map(str, row[: extra + 1])), *row[extra + 1 :]]
+        start, stop = _name_span(row)
+        if extra > 0 and stop - start == extra + 1 and 2 * kinds.count(NUMBER) >= self.fields - 1:
+            return [*row[:start], " ".join(map(str, row[start:stop])), *row[stop:]]
         if not row or 2 * kinds.count(NUMBER) >= len(row) > 2 or (extra == -1 and kinds[-1] == NUMBER):
             return row
         wide: list[Cell] = [*re.split(r"\s{2,}|\t", line)]
@@ -97,12 +98,29 @@ def _sample(lines: list[str]) -> list[str]:
 def _score(separator: Separator, sample: list[str]) -> tuple[int, float, int]:
     """The digits read as numbers in lines of the best length, the share of such lines, and that length."""
     digits, count = Counter[int](), Counter[int]()
-    for row in separator.split(sample, 1, strict=False)[0]:
-        numbers = "".join(str(cell) for cell in row if cells.kind(cell) == NUMBER)
-        if numbers:
-            digits[len(row)] += sum(map(str.isdigit, numbers))
-            count[len(row)] += 1
+    rows = [row for row in separator.split(sample, 1, strict=False)[0] if NUMBER in map(cells.kind, row)]
+    for row, length in zip(rows, _lengths(rows) if separator.run else map(len, rows), strict=True):
+        digits[length] += sum(
+            map(str.isdigit, "".join(str(cell) for cell in row if cells.kind(cell) == NUMBER))
+        )
+        count[length] += 1
     fields = max(count, key=lambda length: (digits[length], -length), default=0)
     if fields < 2:
         return 0, 0.0, 0
     return digits[fields], count[fields] / count.total(), fields
+
+
+def _name_span(row: list[Cell]) -> tuple[int, int]:
+    """Where the words are that open a line of numbers, perhaps after a serial number: New York 1 2 3."""
+    kinds = [cells.kind(cell) for cell in row[:_LONGEST_NAME]]
+    start = int(kinds[:2] == [NUMBER, WORD])
+    return start, kinds.index(NUMBER, start) if NUMBER in kinds[start:] else start
+
+
+def _lengths(rows: list[list[Cell]]) -> list[int]:
+    """A name with spaces in it is one cell, if another line has as many cells with a name of one word."""
+    names = [row[slice(*_name_span(row))] for row in rows]
+    words = [len(name) if all(cells.kind(cell) == WORD for cell in name) else 0 for name in names]
+    plain = {len(row) for row, count in zip(rows, words, strict=True) if count == 1}
+    joined = [len(row) - max(count - 1, 0) for row, count in zip(rows, words, strict=True)]
+    return [length if length in plain else len(row) for row, length in zip(rows, joined, strict=True)]

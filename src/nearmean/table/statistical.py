@@ -1,6 +1,5 @@
 """Read SPSS and Stata files."""
 
-from collections import Counter
 from dataclasses import replace
 from typing import IO, Any
 
@@ -33,6 +32,11 @@ def _is_category(name: str, data: dict[str, Any], about: Any) -> bool:
     labels = about.variable_value_labels.get(name)
     if not labels or about.variable_measure.get(name) == "ordinal":
         return False
-    shared = Counter(other == labels for other in about.variable_value_labels.values())[True]
     present = {value for value in data[name] if value is not None and value == value}
-    return shared < _ITEMS_OF_A_SCALE and present <= set(labels)
+    if not present <= set(labels):
+        return False
+    # Only the answers given are compared: one item may have a label more, for "refused".
+    sets = about.variable_value_labels.values()
+    return (
+        sum(all(other.get(value) == labels[value] for value in present) for other in sets) < _ITEMS_OF_A_SCALE
+    )

@@ -1,17 +1,15 @@
-"""Find the rows that only sum up other rows, by their words and by arithmetic."""
+"""Find the rows that only sum up other rows, by arithmetic."""
 
 from collections import Counter
-from collections.abc import Sequence
 
 import numpy as np
 
-from nearmean.table import cells, hints
-from nearmean.table.column import Column, Mask
+from nearmean.table.column import Mask
 from nearmean.table.value import Matrix, Rows
 
 EDGE = 3
 """How many rows at either end of a table count as its edge."""
-_LONGEST_WITH_SUBTOTALS = 20_000
+LONGEST_WITH_SUBTOTALS = 20_000
 _MOST_COLUMNS = 60
 _ROUNDING = 0.6
 """Twice the SD of one rounding error, in units of the last place."""
@@ -21,32 +19,6 @@ _SLACK = 0.005
 _EDGE_EVIDENCE, _INNER_EVIDENCE, _SUBTOTAL_EVIDENCE = 3.5, 6.0, 8.0
 _DIGITS_A_COLUMN = 2.2
 """Columns rise and fall together, so many small matches are not many pieces of evidence."""
-
-
-def marked_totals(labels: Sequence[Column], count: int, *, sampled: bool) -> Mask:
-    """Rows whose label says "total". A word that could be a name counts only at the table's edge."""
-    marked = np.zeros(count, bool)
-    edge = np.unique(np.r_[:EDGE, -EDGE:0] % count)
-    for column in labels:
-        searched = edge if sampled or count > _LONGEST_WITH_SUBTOTALS else np.arange(count)
-        rows = searched[column.take(searched).word_rows()]
-        texts = column.take(rows).texts()
-        folded = {text: cells.folded(text) for text in set(texts) if len(text) <= 40}
-        sure = {text for text, key in folded.items() if hints.TOTAL.fullmatch(key)}
-        parts = {text for text, key in folded.items() if hints.PART_OF_CHINA.fullmatch(key)}
-        if len(folded) == len(rows) > 4 * len(parts):  # among provinces, and not a column of regions
-            sure |= parts
-        doubtful = {text for text, key in folded.items() if hints.MAYBE_TOTAL.fullmatch(key)}
-        repeats = Counter(texts)
-        found = [
-            row
-            for row, text in zip(rows, texts, strict=True)
-            if (text in sure and (repeats[text] == 1 or "计" in text or "total" in folded[text]))
-            or (text in doubtful and row in edge and repeats[text] == 1)
-        ]
-        if 2 * len(found) <= count:
-            marked[found] = True
-    return marked
 
 
 def summed_totals(values: Matrix, nameless: Mask, unseen: Matrix | None = None, unseen_rows: int = 0) -> Mask:
@@ -59,7 +31,7 @@ def summed_totals(values: Matrix, nameless: Mask, unseen: Matrix | None = None, 
         return found
     values = values[:, :_MOST_COLUMNS]
     units = _rounding_units(values)
-    if len(values) <= _LONGEST_WITH_SUBTOTALS and unseen is None:
+    if len(values) <= LONGEST_WITH_SUBTOTALS and unseen is None:
         found[_subtotals(values, units)] = True
     while len(rows := np.flatnonzero(~found)) >= 4:
         rest = values[rows] if found.any() else values

@@ -20,9 +20,10 @@ def sentences(texts: Sequence[object]) -> object:
     return reduce(lambda first, second: _SENTENCES(first=first, second=second), texts) if texts else ""
 
 
-ROW = Phrase("row {line}", "第 {line} 行")
-NAMED_ROW = Phrase("{name} (row {line})", "{name}（第 {line} 行）")
-CELL = Phrase("row {line}, column {column}", "第 {line} 行“{column}”列")
+# These count titles and headers too, unlike the row numbers of the results.
+ROW = Phrase("source row {line}", "原表第 {line} 行")
+NAMED_ROW = Phrase("{name} (source row {line})", "{name}（原表第 {line} 行）")
+CELL = Phrase("source row {line}, column {column}", "原表第 {line} 行“{column}”列")
 STRAY = Phrase('"{cell}" ({place})', "{place}的“{cell}”")
 
 # Decisions
@@ -33,11 +34,11 @@ SHEET = Phrase(
     "读取数值最多的工作表“{sheet}”，另有工作表：{others}（--sheet）。",
 )
 ABOVE = Phrase(
-    'Skipped {count} line(s) above the table, from "{first}" (--header).',
+    'Lines skipped above the table: {count}, from "{first}" (--header).',
     "跳过表格上方的 {count} 行，首行为“{first}”（--header）。",
 )
 BELOW = Phrase(
-    'Skipped {count} line(s) below the table, from row {line}: "{first}".',
+    'Lines skipped below the table: {count}, from "{first}" (source row {line}).',
     "跳过表格下方自第 {line} 行起的 {count} 行：“{first}”。",
 )
 HEADER = Phrase("Row {line} is the header (--header).", "以第 {line} 行为表头（--header）。")
@@ -56,6 +57,10 @@ SHIFTED_HEADER = Phrase(
 OTHER_TABLES = Phrase(
     "Other tables, not read, start at row {lines} (--header).",
     "第 {lines} 行处另有表格，未读取（--header）。",
+)
+SEQUELS = Phrase(
+    "The table is continued from row {lines} with more columns, which are read too (--header).",
+    "第 {lines} 行起的续表各列已并入（--header）。",
 )
 STACKED = Phrase(
     "The same columns repeat side by side, and are read as one long table (--columns).",
@@ -86,6 +91,7 @@ LEFT_OUT = {
         ("constant", "constant", "取值全部相同的列"),
         ("sparse", "mostly blank", "缺失过半的列"),
         ("empty", "empty", "空列"),
+        ("result", "the result of an earlier run", "此前的聚类结果"),
     ]
 }
 MARKED_TOTALS = Phrase(
@@ -97,15 +103,15 @@ SUMMED_TOTALS = Phrase(
     "经核算为其他各行的合计或均值，不参与聚类：{items}（--keep-totals）。",
 )
 NO_MEASUREMENT = Phrase(
-    "Left out {count:,} row(s) with no measurement: {items}.",
+    "Left out for having no measurement: {items}.",
     "{count:,} 行没有任何观测值，不参与聚类：{items}。",
 )
 DROPPED_ROWS = Phrase(
-    "Left out {count:,} row(s) with a blank: {items} (--missing).",
+    "Left out for having a blank: {items} (--missing).",
     "剔除含缺失值的 {count:,} 行：{items}（--missing）。",
 )
 STRAYS = Phrase(
-    "Read {count:,} cell(s) that are not numbers as blank: {items} (--missing).",
+    "Not numbers, and read as blank: {items} (--missing).",
     "{count:,} 个单元格不是数值，按缺失处理：{items}（--missing）。",
 )
 SENTINELS = Phrase(
@@ -118,19 +124,19 @@ COMPOSITIONS = Phrase(
 )
 BLANKS = {
     "skip": Phrase(
-        "{count:,} blank cell(s): each row is measured over the cells it has (--missing).",
+        "Blank cells: {count:,}. Each row is measured over the cells it has (--missing).",
         "有 {count:,} 个缺失值，各样本按已有的变量计算距离（--missing）。",
     ),
     "mean": Phrase(
-        "Filled {count:,} blank cell(s) with the column's mean (--missing).",
+        "Blank cells: {count:,}, filled with the column's mean (--missing).",
         "{count:,} 个缺失值以所在列的均值填补（--missing）。",
     ),
     "median": Phrase(
-        "Filled {count:,} blank cell(s) with the column's median (--missing).",
+        "Blank cells: {count:,}, filled with the column's median (--missing).",
         "{count:,} 个缺失值以所在列的中位数填补（--missing）。",
     ),
     "zero": Phrase(
-        "Read {count:,} blank cell(s) as 0 (--missing).", "{count:,} 个空白单元格按 0 计（--missing）。"
+        "Blank cells: {count:,}, read as 0 (--missing).", "{count:,} 个空白单元格按 0 计（--missing）。"
     ),
 }
 
@@ -244,7 +250,7 @@ BAD_HEADER = Phrase(
 )
 BAD_RULE = Phrase("--missing takes {rules}; not {rule}.", "--missing 应为 {rules} 之一，不能是 {rule}。")
 CENTRE_WIDTH = Phrase(
-    "The start centres have {found} number(s) each, but need one for each of {columns}.",
+    "Each start centre needs a number for each of {columns}, but has {found}.",
     "每个初始中心有 {found} 个数值，应与这些列一一对应：{columns}。",
 )
 CENTRE_BLANK = Phrase("A start centre has no number at {place}.", "初始中心在{place}处没有数值。")
