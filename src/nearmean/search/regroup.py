@@ -53,7 +53,7 @@ def _splits(
         second = twin.distances_to(halves, homes + k) < twin.distances_to(halves, homes)
         sides: Labels = np.where(second & (labels >= 0), labels + k, labels)
         halves = twin.means(halves, sides)
-    one, other = np.bincount(sides + 1, block.weights, 2 * k + 1)[1:].reshape(2, k)
+    one, other = np.bincount(sides + 1, block.weights, 2 * k + 1)[1:].astype(np.float64).reshape(2, k)
     return halves, _harmonic(one, other) * squared_lengths(halves[:k] - halves[k:])
 
 
@@ -80,7 +80,8 @@ def _exchanged(totals: Totals, halves: Floats, gains: Floats, block: Block) -> F
     """The means after every exchange of a merger for a split that pays, or None if none does."""
     partners, costs = _merges(totals, block)
     means, weights, k = totals.means.copy(), totals.weights, len(gains)
-    splits, used = list(np.argsort(-gains, kind="stable")), set()
+    splits = list(np.argsort(-gains, kind="stable"))
+    used: set[int] = set()
     for freed in np.argsort(costs, kind="stable"):
         pair = {freed, keeper := partners[freed]}
         if pair & used:

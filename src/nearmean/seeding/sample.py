@@ -17,9 +17,9 @@ def draw_sample(
 ) -> tuple[Block, Indices]:
     """About `size` rows, each weighted by the inverse of its chance, and their places in the source.
 
-    Half of a row's chance follows its weight and half does not, so a few heavy rows cannot crowd out the rest.
-    Given rough centres, far rows and the rows of small clusters are favoured, so that no small distant group is
-    missed (sensitivity sampling: Feldman and Langberg 2011).
+    Half of a row's chance follows its weight and half does not, so a few heavy rows cannot crowd out the
+    rest. Given rough centres, far rows and the rows of small clusters are favoured, so that no small distant
+    group is missed (sensitivity sampling: Feldman and Langberg 2011).
     """
     seed, n = int(rng.integers(2**63)), source.n
     weight, count = _census(source)
