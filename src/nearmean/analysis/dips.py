@@ -9,6 +9,7 @@ from typing import Literal
 
 import numpy as np
 
+from nearmean.analysis.positions import positions
 from nearmean.analysis.scores import centre_distances
 from nearmean.analysis.space import Space, generator
 from nearmean.fit import Fit
@@ -70,7 +71,7 @@ def dips(space: Space, fit: Fit) -> list[Dip]:
     groups = [points[labels == label] for label in range(len(fit.centres))]
     large = [label for label, rows in enumerate(groups) if len(rows) >= FEWEST_ROWS]
     links = [(large[a], large[b]) for a, b in _shortest_tree(fit.centres[large])]
-    return [_dip(_positions(groups[a], groups[b])) for a, b in links]
+    return [_dip(positions(groups[a], groups[b])) for a, b in links]
 
 
 def _spread_ties(points: Floats) -> Floats:
@@ -93,22 +94,8 @@ def _shortest_tree(centres: Floats) -> list[tuple[int, int]]:
     return links
 
 
-def _positions(first: Floats, second: Floats) -> Floats:
-    """Each row's place on the line from the first cluster's mean, at 0, to the second's, at 1."""
-    return np.concatenate([_away_from_own(first, second), 1 - _away_from_own(second, first)])
-
-
-def _away_from_own(own: Floats, other: Floats) -> Floats:
-    """A row is left out of its own mean: with few rows and many columns it would tilt the line its way."""
-    with np.errstate(divide="ignore", invalid="ignore"):
-        present = ~np.isnan(own)
-        origin = (np.nansum(own, axis=0) - own) / (present.sum(axis=0) - 1)
-        line = np.nansum(other, axis=0) / (~np.isnan(other)).sum(axis=0) - origin
-        return np.asarray(np.nansum((own - origin) * line, axis=1) / np.nansum(line**2, axis=1))
-
-
-def _dip(positions: Floats) -> Dip:
-    ordered = np.sort(positions)
+def _dip(places: Floats) -> Dip:
+    ordered = np.sort(places)
     reach, first, last = WINDOWS.T
 
     def count(low: Floats, high: Floats) -> Indices:

@@ -12,9 +12,8 @@ VERDICTS = {
         "数据有一定的分组迹象，但部分类别之间界限不清。",
     ),
     "none": Phrase(
-        "No natural groups were found: the rows look like one cloud or gradient, and the clusters are a "
-        "convenient cut.",
-        "未发现自然分组：样本大致呈连续分布，各类只是便于描述的划分。",
+        "No gap was found between the clusters: take them as a convenient cut, not as natural groups.",
+        "各类之间未发现明显的间隔，宜视为便于描述的划分，而非自然分组。",
     ),
 }
 ELBOW = Phrase(
