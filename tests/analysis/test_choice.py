@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 from sklearn.datasets import load_iris
 
-from nearmean import choose_k
+from nearmean import analyze, choose_k
 from nearmean.analysis import choice
+from nearmean.analysis.positions import positions
 
 KS = range(2, 9)
 
@@ -101,3 +102,42 @@ def test_a_far_row_hides_no_groups():
     rows = np.vstack([groups(np.random.default_rng(0), 3, 3, 30), [[900, -900, 0]]])
     advice = choose_k(rows, KS, random_state=0)
     assert (advice.k, advice.structure) == (4, "clear")
+
+
+@pytest.mark.parametrize("blanks", [0, 5])
+def test_finds_a_gap_that_runs_aslant_the_line_between_the_centres(blanks):
+    rng = np.random.default_rng(0)
+    side = np.repeat([-1.0, 1.0], 150)
+    size = 1.3 * side + rng.normal(size=300)
+    rows = size[:, None] + 0.08 * rng.normal(size=(300, 6))
+    rows[:, 0] += 0.6 * side
+    rows[:blanks, 3] = np.nan
+    assert choose_k(rows, KS, random_state=0).structure != "none"
+
+
+def test_each_row_is_placed_on_a_line_that_was_found_without_it():
+    rng = np.random.default_rng(0)
+    first, second = rng.normal(size=(9, 4)), rng.normal(1, size=(7, 4))
+
+    def scatter(rows):
+        return (len(rows) - 1) * np.cov(rows.T)
+
+    ridge = np.trace(scatter(first) + scatter(second)) / 16 * np.eye(4)
+    line = second.mean(axis=0) - first[1:].mean(axis=0)
+    weights = np.linalg.solve(scatter(first[1:]) + scatter(second) + ridge, line)
+    expected = (first[0] - first[1:].mean(axis=0)) @ weights / (line @ weights)
+    assert positions(first, second)[0] == pytest.approx(expected)
+
+
+def test_a_few_rows_are_not_each_given_a_cluster():
+    assert choose_k([[1.5, 2], [5, 9], [6, 9.5]], KS).k == 2
+
+
+def test_says_when_logarithms_show_groups_that_skew_hides():
+    rng = np.random.default_rng(0)
+    side = np.repeat([-1.0, 1.0], 40)[:, None] * [1, -1, 1, -1, 1, -1]
+    amounts = np.exp(2 * side + 1.5 * rng.normal(size=side.shape))
+    result, logged = analyze(amounts), analyze(amounts, scale="log")
+    assert (result.choice.structure, logged.choice.structure, logged.k) == ("none", "clear", 2)
+    assert "--scale log finds 2 natural" in str(result.notes[-1])
+    assert "Try --scale log" in str(analyze(rng.lognormal(0, 1.5, (80, 6))).notes[-1])

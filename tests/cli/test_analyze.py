@@ -49,3 +49,34 @@ def test_a_result_writes_and_saves_itself_but_not_over_its_input():
 def test_a_misspelt_option_is_refused():
     with pytest.raises(TypeError, match="scaling"):
         analyze(TOWNS, scaling="z")
+
+
+def test_the_call_repeats_a_start_whose_columns_are_in_another_order():
+    data = pd.read_csv(TOWNS, skiprows=1)
+    result = analyze(data, np.int64(3), start=data.iloc[:3, :0:-1], max_iter=np.int64(1))
+    assert eval(result.command, {"nearmean": package, "data": data}).sse == result.sse
+
+
+def test_a_cluster_is_readable_at_a_prompt():
+    assert repr(analyze(TOWNS, 3).clusters[0]) == "Cluster(number=1, name='High', size=5)"
+
+
+def test_choose_k_takes_the_blanks_of_a_nullable_dataframe():
+    data = pd.read_csv(TOWNS, skiprows=1, index_col=0).convert_dtypes()
+    data.iloc[0, 0] = pd.NA
+    assert package.choose_k(data, random_state=0).k == 3
+
+
+@pytest.mark.parametrize(
+    ("call", "cause"),
+    [
+        (lambda rows: package.choose_k(rows, 5), "such as range"),
+        (lambda rows: package.choose_k(rows, random_state=-1), "random_state"),
+        (lambda rows: package.choose_k([["a", 1], ["b", 2]]), "only numbers"),
+        (lambda rows: analyze(rows, True), "whole number"),
+        (lambda rows: analyze(rows[:, :1], metric="cosine"), "cosine needs two columns"),
+    ],
+)
+def test_slips_are_named(call, cause):
+    with pytest.raises(ValueError, match=cause):
+        call(np.random.default_rng(0).random((12, 2)))

@@ -1,9 +1,11 @@
 """What takes a real process: pipes, encodings, a terminal, and what gets imported."""
 
+import io
 import json
 import os
 import subprocess
 import sys
+from contextlib import redirect_stdout
 from pathlib import Path
 
 import pytest
@@ -11,6 +13,7 @@ from rich.cells import cell_len
 
 import nearmean as package
 from nearmean.api.screen import Screen
+from nearmean.cli import main
 
 COMMAND = [sys.executable, "-m", "nearmean"]
 CHINESE = ["examples/spending_zh.csv", "-k", "3"]
@@ -92,3 +95,20 @@ def test_a_narrow_screen_wraps_words_and_continues_tables():
     screen.table(["变量", *"abcdefghi"], [["食品", *figures]])
     assert max(map(cell_len, screen.text().splitlines())) <= 40
     assert all(figure in screen.text() for figure in figures)
+
+
+def test_ctrl_c_while_loading_gives_no_traceback():
+    script = """
+import signal, sys
+from nearmean.cli import main
+sys.addaudithook(lambda event, about: event == "import" and about[0] == "numpy" and signal.raise_signal(2))
+main(["examples/towns.csv"])
+"""
+    ended = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert (ended.returncode, ended.stderr.strip()) == (1, "Aborted!")
+
+
+def test_prints_into_a_string():
+    with redirect_stdout(io.StringIO()) as out, pytest.raises(SystemExit):
+        main(["examples/spending_zh.csv", "-k", "3"])
+    assert "第1类" in out.getvalue()

@@ -127,7 +127,7 @@ def test_each_figure_draws_inside_a_callers_axes_and_changes_no_setting(towns):
     for name in report.FIGURES:
         figure = Figure(figsize=(12, 5))
         left, right = figure.subplots(1, 2)
-        assert report.plot(towns, name, right, "zh") is figure
+        assert report.plot(towns, name, right) is figure
         assert not left.has_data()
         assert all(ax.has_data() and ax.get_position().x0 > 0.5 for ax in figure.axes[1:])
         figure.savefig(BytesIO(), format="svg")

@@ -76,7 +76,7 @@ def test_a_replaced_file_keeps_its_permissions_and_its_links(tmp_path):
 def test_nothing_is_written_when_one_path_is_the_input(towns, tmp_path):
     before = towns.path.read_bytes()
     with pytest.raises(InputError, match="an input"):
-        report.write_all(towns, [tmp_path / "r.parquet", towns.path])
+        report.write(towns, tmp_path / "r.parquet", towns.path)
     assert towns.path.read_bytes() == before
     assert not list(tmp_path.iterdir())
 

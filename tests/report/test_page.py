@@ -136,8 +136,8 @@ def test_it_fits_a_phone_and_a_sheet_of_a4(visit, written, name, media, width):
 
 def test_it_works_in_a_notebooks_frame(visit, towns, tmp_path):
     notebook = tmp_path / "notebook.html"
-    notebook.write_text(f"<!doctype html><meta charset=utf-8>{report.notebook_html(towns, 'en')}", "utf-8")
+    notebook.write_text(f"<!doctype html><meta charset=utf-8>{report.notebook_html(towns)}", "utf-8")
     frame = visit(notebook).frame_locator("iframe")
-    frame.get_by_role("link", name="Members").click()
+    frame.get_by_role("link", name="聚类成员").click()
     frame.locator("#search").fill("丙")
-    assert frame.locator("#found").inner_text() == "Showing 1 of 1"
+    assert frame.locator("#found").inner_text() == "显示 1 条，共 1 条"

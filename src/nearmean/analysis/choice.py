@@ -13,6 +13,8 @@ from nearmean.wording import InputError, Text, refusals
 from nearmean.wording import choosing as say
 
 FITTED_ROWS = 20_000
+FULLY_SEARCHED_ROWS = 1000
+"""Up to this size, every k that is compared gets the whole search."""
 MOST_KS = 200
 USUAL_KS = range(2, 11)
 WIDER_KS = range(2, 26)
@@ -95,11 +97,12 @@ def _choose_among(curve: Curve, asked: Sequence[int], n_rows: int) -> KChoice:
     return KChoice(k, structure, runner_up, _reason(curve, k, by_elbow, runner_up), ks, curve, n_rows)
 
 
-def _awkwardness(curve: Curve, k: int) -> tuple[float, float]:
+def _awkwardness(curve: Curve, k: int) -> tuple[int, float, float]:
     """A few clusters are easiest to describe. A tiny one is worse than one too few or too many."""
     sizes = curve.fit(k).sizes
     has_tiny = bool(sizes.min() < max(3, SMALL_SHARE * sizes.sum()))
-    return max(EASY_KS[0] - k, k - EASY_KS[-1], 0) + 1.5 * has_tiny, -curve.elbow(k)
+    too_many = max(0, 2 * k - len(curve.space))
+    return too_many, max(EASY_KS[0] - k, k - EASY_KS[-1], 0) + 1.5 * has_tiny, -curve.elbow(k)
 
 
 def _reason(curve: Curve, k: int, by_elbow: bool, runner_up: int | None) -> Text:

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from nearmean.analysis.result import Analysis
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False, eq=False)
 class Cluster:
     number: int
     name: Text
@@ -33,6 +33,9 @@ class Cluster:
     members: Indices
     """Row indices, nearest the centre first."""
 
+    def __repr__(self) -> str:
+        return f"Cluster(number={self.number}, name={str(self.name)!r}, size={self.size})"
+
     @property
     def label(self) -> Text:
         return say.LABEL(number=self.number, name=self.name)
@@ -45,7 +48,6 @@ class Cluster:
 
 def describe_clusters(analysis: "Analysis") -> list[Cluster]:
     fit, labels, space = analysis.fit, analysis.labels, analysis.space
-    centres = analysis.scaling.restore(fit.centres) if analysis.is_linear else analysis.moments.means
     whole = moments(space.points, np.minimum(labels, 0), 1)
     profiles = _standardised(fit.centres, whole.means[0], whole.sds[0])
     profiles[analysis.moments.counts == 0] = 0
@@ -57,10 +59,10 @@ def describe_clusters(analysis: "Analysis") -> list[Cluster]:
         Cluster(
             number=label + 1,
             name=names[label],
-            sentence=sentence(analysis, label, centres[label], profiles[label]),
+            sentence=sentence(analysis, label, profiles[label]),
             size=int(size),
             share=float(size / analysis.n_rows),
-            centre=centres[label],
+            centre=analysis.centres[label],
             mean=means[label],
             sd=sds[label],
             profile=profiles[label],

@@ -14,7 +14,7 @@ from nearmean.analysis.moments import Moments
 from nearmean.analysis.options import Options
 from nearmean.analysis.result import Analysis
 from nearmean.analysis.run import Watcher, numbered, plan
-from nearmean.analysis.scaling import Scaling, check_values, is_flat, make_scaling
+from nearmean.analysis.scaling import Scaling, check_values, is_flat, make_scaling, without_wild_rows
 from nearmean.analysis.space import Space, engine_refusals, make_space
 from nearmean.analysis.whole import Labelled, Summary, Whole
 from nearmean.fit import Fit, Settings
@@ -78,19 +78,20 @@ class _Scaler:
         space = self.space(values, part.places)
         labels = space.nearest(centres, cutoff)[0] if len(space) else np.empty(0, np.int32)
         order = np.argsort(labels, kind="stable")
-        trimmed, *members = np.split(values[order], np.searchsorted(labels[order], np.arange(len(centres))))
-        kept = space.points[labels >= 0] if len(trimmed) else space.points
-        return _Groups([Summary.of(rows) for rows in members], Summary.of(kept))
+        members = np.split(order, np.searchsorted(labels[order], np.arange(len(centres))))[1:]
+        return _Groups(*([Summary.of(cells[rows]) for rows in members] for cells in (values, space.points)))
 
 
 @dataclass(frozen=True)
 class _Groups:
     clusters: list[Summary]
     """In original units."""
-    scaled: Summary
+    scaled: list[Summary]
 
     def __add__(self, other: "_Groups") -> "_Groups":
-        return _Groups(list(map(add, self.clusters, other.clusters)), self.scaled + other.scaled)
+        return _Groups(
+            list(map(add, self.clusters, other.clusters)), list(map(add, self.scaled, other.scaled))
+        )
 
 
 def analyse_large(large: LargeTable, options: Options, argument: str | None, watch: Watcher) -> Analysis:
@@ -168,7 +169,8 @@ def _scaler(large: LargeTable, table: Table, census: _Census, options: Options, 
     if kind == "minmax":
         shift, spread = summary.lows, summary.highs - summary.lows
     spread = np.where(is_flat(summary.lows, summary.highs), 1.0, spread)
-    return made(Scaling(kind, shift, spread, base), options.metric)
+    scaling = without_wild_rows(Scaling(kind, shift, spread, base), table.values, options.trim)
+    return made(scaling, options.metric)
 
 
 @contextmanager
@@ -195,13 +197,10 @@ def _all_points(large: LargeTable, scaler: _Scaler, rows: list[int], watch: Watc
 def _whole(large: LargeTable, scaler: _Scaler, fit: Fit, watch: Watcher) -> Whole:
     measure = partial(scaler.groups, fit.centres, fit.cutoff)
     groups = reduce(add, large.totals(measure, partial(watch, say.DESCRIBING())))
-    counts, means, squares = (
-        np.array([getattr(cluster, name) for cluster in groups.clusters])
-        for name in ("counts", "means", "squares")
-    )
-    total = float(groups.scaled.squares.sum())
+    kept = reduce(add, groups.scaled)
+    total = float(kept.squares.sum())
     if scaler.metric == "cosine":
-        total = float(2 * fit.sizes.sum() * (1 - np.linalg.norm(groups.scaled.means)))
+        total = float(2 * fit.sizes.sum() * (1 - np.linalg.norm(kept.means)))
 
     def labelled(named: bool) -> Iterator[Labelled]:
         for part in large.parts(partial(watch, say.LABELLING())):
@@ -211,6 +210,11 @@ def _whole(large: LargeTable, scaler: _Scaler, fit: Fit, watch: Watcher) -> Whol
             )
             yield large.as_table(part, named=named), labels + 1, np.sqrt(distances)
 
-    return Whole(
-        Moments(counts, np.where(counts > 0, means, np.nan), squares), total, large.specimen, labelled
+    return Whole(_moments(groups.clusters), _moments(groups.scaled), total, large.specimen, labelled)
+
+
+def _moments(clusters: list[Summary]) -> Moments:
+    counts, means, squares = (
+        np.array([getattr(cluster, name) for cluster in clusters]) for name in ("counts", "means", "squares")
     )
+    return Moments(counts, np.where(counts > 0, means, np.nan), squares)

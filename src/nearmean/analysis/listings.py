@@ -45,9 +45,10 @@ def sizes(analysis: "Analysis") -> Listing:
 
 
 def centres(analysis: "Analysis") -> Listing:
-    values = np.vstack([*(cluster.centre for cluster in analysis.clusters), analysis.table.means])
+    compared = analysis.comparison
+    values = np.vstack([compared.centres, compared.overall])
     header: list[Text | str] = [say.COLUMN(), *_numbers(analysis), say.OVERALL()]
-    note = say.IN_ORIGINAL_UNITS() if analysis.is_linear else say.MEMBER_MEANS()
+    note = _units(analysis) if analysis.is_linear or compared.in_percent else say.MEMBER_MEANS()
     return Listing("centres", say.CENTRES(), header, _by_column(analysis, values), note)
 
 
@@ -106,13 +107,13 @@ def anova(analysis: "Analysis") -> Listing | None:
 
     if analysis.k == 1:
         return None
-    counts, means = analysis.moments.counts, np.nan_to_num(analysis.moments.means)
+    found = analysis.comparison.moments
+    counts, means = found.counts, np.nan_to_num(found.means)
     cells, groups = counts.sum(axis=0), (counts > 0).sum(axis=0)
     between_df, within_df = groups - 1, cells - groups
     with np.errstate(divide="ignore", invalid="ignore"):
-        overall = (counts * means).sum(axis=0) / cells
-        between = (counts * (means - overall) ** 2).sum(axis=0) / between_df
-        within = analysis.moments.squares.sum(axis=0) / within_df
+        between = (counts * (means - found.overall) ** 2).sum(axis=0) / between_df
+        within = found.squares.sum(axis=0) / within_df
         ratio = between / within
     figures = (between, between_df, within, within_df, ratio, fdtrc(between_df, within_df, ratio))
     rows = [list(row) for row in zip(analysis.table.columns, *map(_cells, figures), strict=True)]
@@ -125,7 +126,7 @@ def anova(analysis: "Analysis") -> Listing | None:
         "F",
         "p",
     ]
-    return Listing("anova", say.ANOVA(), header, rows, say.ANOVA_NOTE())
+    return Listing("anova", say.ANOVA(), header, rows, say.ANOVA_NOTE(units=_units(analysis)))
 
 
 def categories(analysis: "Analysis") -> Listing | None:
@@ -175,6 +176,10 @@ BUILDERS: dict[str, Callable[["Analysis"], Listing | None]] = {
     "anova": anova,
     "categories": categories,
 }
+
+
+def _units(analysis: "Analysis") -> Text:
+    return say.IN_PERCENT() if analysis.comparison.in_percent else say.IN_ORIGINAL_UNITS()
 
 
 def _numbers(analysis: "Analysis") -> list[Text]:

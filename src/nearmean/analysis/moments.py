@@ -21,6 +21,12 @@ class Moments:
     def sds(self) -> Floats:
         return np.sqrt(self.squares / np.where(self.counts > 1, self.counts - 1, np.nan))
 
+    @property
+    def overall(self) -> Floats:
+        """Each column's mean over all the clusters."""
+        cells = self.counts.sum(axis=0)
+        return np.asarray(np.nansum(self.counts * self.means, axis=0) / np.where(cells > 0, cells, np.nan))
+
 
 def moments(values: Floats, labels: Indices, k: int) -> Moments:
     """Label -1 is no cluster."""

@@ -1,7 +1,7 @@
 """A name and a sentence for each cluster."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -43,15 +43,15 @@ def name_clusters(profiles: Floats, sizes: Floats, columns: Sequence[str], patte
     return names
 
 
-def sentence(analysis: "Analysis", label: int, centre: Floats, profile: Floats) -> Text:
+def sentence(analysis: "Analysis", label: int, profile: Floats) -> Text:
     table, size = analysis.table, int(analysis.fit.sizes[label])
-    means: Floats = centre
-    overall: Floats = table.means
-    write: Callable[[float], str] = format_number
-    trait = say.MEAN_OF
-    if analysis.scaling.kind == "share" and analysis.space.metric != "cosine":
-        means, overall = analysis.scaling.restore(analysis.fit.centres[label]), analysis.scaling.shift
-        write, trait = format_share, say.SHARE_OF
+    compared = analysis.comparison
+    means, overall = compared.centres[label], compared.overall
+    trait = say.SHARE_OF if compared.in_percent else say.MEAN_OF
+
+    def write(value: float) -> str:
+        return format_share(value / 100) if compared.in_percent else format_number(value)
+
     measured = np.flatnonzero(analysis.moments.counts[label] > 0)
     marked = measured[np.argsort(-np.abs(profile[measured]), kind="stable")[:2]]
     facts = [trait(column=table.columns[j], value=write(means[j]), overall=write(overall[j])) for j in marked]

@@ -4,6 +4,7 @@ import math
 import os
 from dataclasses import dataclass, field
 from numbers import Integral, Real
+from pathlib import Path
 from typing import Any, Literal
 
 from nearmean.analysis.scaling import SCALES
@@ -97,6 +98,12 @@ class Options:
             raise InputError(say.TWO_STARTS())
 
 
+def input_paths(*sources: object) -> tuple[Path, ...]:
+    """Those of the sources that are files, which no output may replace."""
+    paths = [source for source in sources if isinstance(source, str | os.PathLike)]
+    return tuple(Path("/dev/stdin" if path == "-" else path).absolute() for path in paths)
+
+
 def flag(name: str) -> str:
     return "-k" if name == "k" else "--" + name.replace("_", "-")
 
@@ -117,7 +124,7 @@ def _among(value: object, choices: tuple[str, ...]) -> tuple[bool, Text]:
 
 
 def _whole(value: Any, least: int) -> bool:
-    return isinstance(value, Integral) and int(value) >= least
+    return isinstance(value, Integral) and not isinstance(value, bool) and int(value) >= least
 
 
 def _amount(value: Any) -> bool:

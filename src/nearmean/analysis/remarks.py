@@ -6,7 +6,7 @@ import numpy as np
 
 from nearmean.analysis.numerals import format_exactly, format_share
 from nearmean.analysis.rows import row_list
-from nearmean.analysis.space import sample_rows
+from nearmean.analysis.skew import skew_note
 from nearmean.analysis.starts import find_rows
 from nearmean.wording import Text
 from nearmean.wording import remarks as say
@@ -14,7 +14,6 @@ from nearmean.wording import remarks as say
 if TYPE_CHECKING:
     from nearmean.analysis.result import Analysis
 
-HEAVY_SKEW = 2.0
 NAMED_ROWS = 6
 
 
@@ -42,6 +41,8 @@ def method(analysis: "Analysis") -> list[Text]:
         say.SPACE(scale=say.SCALES[analysis.scaling.kind](), metric=say.METRICS[options.metric]()),
         say.STOPS[fit.stop](start=start, iterations=iterations, min_gain=options.min_gain),
     ]
+    if analysis.scaling.ignores_wild_rows:
+        sentences.insert(1, say.SCALED_WITHOUT_WILD(percent=100 * options.trim))
     if search := fit.search:
         gain = search.gain / (fit.sse + search.gain) if search.gain > 0 else 0.0
         found = (
@@ -74,22 +75,10 @@ def notes(analysis: "Analysis") -> list[Text]:
         )
     if len(far := np.flatnonzero(analysis.outliers & ~strays & (analysis.labels >= 0))):
         found.append(say.OUTLIERS(rows=_farthest(analysis, far)))
-    if skewed := _skewed_columns(analysis):
-        found.append(say.SKEWED(count=skewed, columns=len(table.columns)))
+    if skewed := skew_note(analysis):
+        found.append(skewed)
     return found
 
 
 def _farthest(analysis: "Analysis", rows: np.ndarray) -> Text:
     return row_list(analysis.table, rows[np.argsort(-analysis.distances[rows], kind="stable")], NAMED_ROWS)
-
-
-def _skewed_columns(analysis: "Analysis") -> int:
-    """How many columns have a long right tail, if a third or more do and logarithms would work."""
-    table = analysis.table
-    if not analysis.is_linear or np.nanmin(table.values) < 0:
-        return 0
-    varying = table.sds > 0
-    values = table.values[sample_rows(len(table.values), 20_000, 0)][:, varying]
-    cubes = ((values - table.means[varying]) / table.sds[varying]) ** 3
-    count = int(np.sum(np.nansum(cubes, axis=0) > HEAVY_SKEW * np.sum(~np.isnan(cubes), axis=0)))
-    return count if 3 * count >= len(table.columns) else 0

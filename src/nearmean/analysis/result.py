@@ -10,10 +10,11 @@ from numpy.typing import NDArray
 from nearmean.analysis import listings, remarks
 from nearmean.analysis.choice import KChoice
 from nearmean.analysis.clusters import Cluster, describe_clusters
+from nearmean.analysis.comparison import Comparison, compare
 from nearmean.analysis.diagnostics import Diagnostics
 from nearmean.analysis.listings import Listing
 from nearmean.analysis.moments import Moments, moments
-from nearmean.analysis.options import Options, locale_language
+from nearmean.analysis.options import Options, input_paths, locale_language
 from nearmean.analysis.outliers import far_rows, fence, reaches
 from nearmean.analysis.projection import Projection, project
 from nearmean.analysis.reproduce import command_line, python_call
@@ -24,7 +25,7 @@ from nearmean.analysis.space import Space
 from nearmean.analysis.whole import Whole
 from nearmean.fit import Fit
 from nearmean.kernels.arrays import Floats, Indices
-from nearmean.table import Table
+from nearmean.table import Table, read_centres
 from nearmean.wording import Language, Text
 
 
@@ -68,13 +69,22 @@ class Analysis:
         return self.table.path
 
     @property
+    def inputs(self) -> tuple[Path, ...]:
+        """The files that no output may replace."""
+        return input_paths(self.path, self.asked.start)
+
+    @property
     def source(self) -> str:
         return self.path.name if self.path else "stdin" if self.argument else "data"
 
     @property
     def command(self) -> str:
         """What to run for the same result."""
-        return command_line(self.argument, self.asked) if self.argument else python_call(self.asked)
+        asked = self.asked
+        if hasattr(asked.start, "columns"):
+            # A frame is matched by name, and the call spells it as an array.
+            asked = replace(asked, start=read_centres(asked.start, self.table.columns))
+        return command_line(self.argument, asked) if self.argument else python_call(asked)
 
     @property
     def k(self) -> int:
@@ -141,6 +151,15 @@ class Analysis:
     @cached_property
     def moments(self) -> Moments:
         return self.whole.moments if self.whole else moments(self.table.values, self.labels, self.k)
+
+    @cached_property
+    def centres(self) -> Floats:
+        """In original units: the members' means, where the scaling cannot be undone."""
+        return self.scaling.restore(self.fit.centres) if self.is_linear else self.moments.means
+
+    @cached_property
+    def comparison(self) -> Comparison:
+        return compare(self)
 
     @cached_property
     def clusters(self) -> list[Cluster]:

@@ -4,22 +4,19 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from nearmean.analysis.choice import KChoice, choose
+from nearmean.analysis.choice import FULLY_SEARCHED_ROWS, KChoice, choose
 from nearmean.analysis.clusters import highest_first
 from nearmean.analysis.diagnostics import EXACT_ROWS
 from nearmean.analysis.history import in_original_units
 from nearmean.analysis.options import Options
+from nearmean.analysis.preparing import prepare
 from nearmean.analysis.result import Analysis
-from nearmean.analysis.rows import row_label
-from nearmean.analysis.scaling import Scaling, check_values, make_scaling
-from nearmean.analysis.space import Space, make_space
+from nearmean.analysis.scaling import Scaling
+from nearmean.analysis.space import Space
 from nearmean.analysis.starts import given_start
 from nearmean.fit import Settings
 from nearmean.table import Table
 from nearmean.wording import InputError, Text, refusals, terminal
-
-FULLY_SEARCHED_ROWS = 1000
-"""Up to this size, every k that is compared gets the whole search."""
 
 Watcher = Callable[[Text, int, int], None]
 """Told what is being done, how much of it is done, and how much there can be."""
@@ -36,13 +33,6 @@ def analyse(
     settings, choice = plan(table, scaling, space, options, watch)
     fit = space.fit(settings)
     return numbered(Analysis(table, options, scaling, space, fit, choice, len(space), argument))
-
-
-def prepare(table: Table, options: Options) -> tuple[Scaling, Space]:
-    label = partial(row_label, table)
-    check_values(options.scale_kind, table.values, table.columns, label)
-    scaling = make_scaling(options.scale_kind, table.values)
-    return scaling, make_space(scaling.apply(table.values), options.metric, label)
 
 
 def plan(

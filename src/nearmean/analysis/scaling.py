@@ -1,7 +1,7 @@
 """Put columns on a common scale, the same way for the fitted rows and for new ones."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +14,8 @@ from nearmean.wording import refusals as say
 SCALES = ("z", "none", "minmax", "robust", "log", "share")
 LARGEST_VALUE = 1e135
 """Above this, sums of squares overflow."""
+INFLATED = 3.0
+"""Rows are wild when they widen a column's spread this many times."""
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,7 @@ class Scaling:
     base: Floats
     """With "log", what is added first: 1 in a column that has zeros. With "share", the column's usual
     part of a row's total, which stands in for a blank cell's part. Otherwise zeros."""
+    ignores_wild_rows: bool = False
 
     @property
     def is_linear(self) -> bool:
@@ -51,6 +54,23 @@ def make_scaling(kind: str, values: Floats) -> Scaling:
     return Scaling(kind, np.array(shifts), np.array(spreads), base)
 
 
+def without_wild_rows(scaling: Scaling, values: Floats, trim: float) -> Scaling:
+    """A wild cell would flatten its column for all the other rows, even though its own row is trimmed."""
+    count = int(trim * len(values))
+    if not count or scaling.kind in ("none", "robust"):
+        return scaling
+    cells = _transform(scaling.kind, scaling.base, values)
+    offsets = np.nan_to_num(np.abs(cells - np.nanmedian(cells, axis=0))) / scaling.spread
+    tame = cells[np.argsort(offsets.max(axis=1), kind="stable")[:-count]]
+    shift, spread = scaling.shift.copy(), scaling.spread.copy()
+    lowest, highest = np.fmin.reduce(tame, axis=0), np.fmax.reduce(tame, axis=0)
+    for column in np.flatnonzero((highest > lowest) & ~is_flat(lowest, highest)):
+        shift[column], spread[column] = _locate(scaling.kind, tame[:, column])
+    if (scaling.spread < INFLATED * spread).all():
+        return scaling
+    return replace(scaling, shift=shift, spread=spread, ignores_wild_rows=True)
+
+
 def check_values(
     kind: str, values: Floats, columns: Sequence[str], label: Callable[[int], str], base: Floats | None = None
 ) -> None:
@@ -68,7 +88,7 @@ def check_values(
             )
     if kind == "share":
         if len(columns) == 1:
-            raise InputError(say.SHARE_OF_ONE())
+            raise InputError(say.NEEDS_TWO_COLUMNS(option="--scale share"))
         if (empty := np.nansum(values, axis=1) == 0).any():
             raise InputError(say.NO_TOTAL(row=label(int(empty.argmax()))))
 

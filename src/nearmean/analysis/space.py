@@ -114,6 +114,8 @@ def engine_refusals() -> Iterator[None]:
 def make_space(points: Floats, metric: str, label: Callable[[int], str]) -> Space:
     if metric != "cosine":
         return Space(points, metric)
+    if points.shape[1] == 1:
+        raise InputError(say.NEEDS_TWO_COLUMNS(option="--metric cosine"))
     largest = np.nanmax(np.abs(points), axis=1, keepdims=True)
     if not largest.all():
         raise InputError(say.NO_DIRECTION(row=label(int(largest.argmin()))))

@@ -20,6 +20,7 @@ Labelled = tuple[Table, Indices, Floats]
 @dataclass(frozen=True)
 class Whole:
     moments: "Moments"
+    scaled_moments: "Moments"
     total_squares: float
     """The error of one cluster that holds all the rows that are not trimmed."""
     specimen: Table

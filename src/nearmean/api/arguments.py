@@ -1,12 +1,12 @@
 """Options from what a person types, at a prompt or in Python."""
 
-import os
 import re
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import fields
-from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from nearmean.analysis import Options
 from nearmean.table import ReadOptions
@@ -34,6 +34,8 @@ def make_options(**given: Any) -> Options:
 
 def _converted(name: str, value: Any) -> Any:
     """What cannot be converted stays as it is, for `Options.check` to refuse."""
+    if isinstance(value, np.generic):
+        value = value.item()
     if name in LISTS:
         is_one = isinstance(value, str) or not isinstance(value, Iterable)
         return (str(value),) if is_one else tuple(map(str, value))
@@ -48,9 +50,3 @@ def _converted(name: str, value: Any) -> Any:
             with suppress(ValueError):
                 return kind(value)
     return value
-
-
-def input_paths(*sources: object) -> tuple[Path, ...]:
-    """Those of the sources that are files, which no output may replace."""
-    paths = [source for source in sources if isinstance(source, str | os.PathLike)]
-    return tuple(Path("/dev/stdin" if path == "-" else path).absolute() for path in paths)

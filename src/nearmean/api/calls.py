@@ -1,7 +1,7 @@
 """`analyze` and `choose_k`."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from numbers import Integral
 from typing import Any
 
@@ -15,6 +15,7 @@ from nearmean.analysis.space import Space
 from nearmean.api.arguments import make_options
 from nearmean.api.result import Result
 from nearmean.fit import Settings
+from nearmean.kernels.arrays import Floats
 
 CHOOSING_EFFORT = 0.5
 """No partition is returned, and an elbow shows long before the search has found the last fraction."""
@@ -58,17 +59,10 @@ def choose_k(X: Any, ks: Iterable[int] | None = None, random_state: Any = None) 
     KChoice
         With `k`, `runner_up`, `reason`, `structure` ("clear", "weak" or "none") and `scores`.
     """
-    points = np.asarray(X)
-    if points.ndim != 2 or not points.size or points.dtype.kind == "c":
-        raise ValueError(
-            f"X must be a 2-D array of real numbers with rows and columns; its shape is {points.shape}"
-        )
-    points = np.ascontiguousarray(points, np.float64)
+    points = _points(X)
     check_values("none", points, [str(column) for column in range(points.shape[1])], str)
     if ks is not None:
-        ks = ks if isinstance(ks, range) else list(ks)
-        if not ks or not all(isinstance(k, Integral) and int(k) >= 1 for k in ks):
-            raise ValueError(f"ks must be whole numbers from 1, not {ks!r}")
+        ks = _candidates(ks)
     return choose(
         Space(points),
         ks,
@@ -78,8 +72,30 @@ def choose_k(X: Any, ks: Iterable[int] | None = None, random_state: Any = None) 
     )
 
 
+def _points(X: Any) -> Floats:
+    cells = np.asarray(X)
+    if cells.ndim != 2 or not cells.size or cells.dtype.kind == "c":
+        raise ValueError(
+            f"X must be a 2-D array of real numbers with rows and columns; its shape is {cells.shape}"
+        )
+    try:
+        # Only a DataFrame itself can turn its own mark for a blank into NaN.
+        return np.ascontiguousarray(X.astype(np.float64) if hasattr(X, "isna") else cells, np.float64)
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"X must hold only numbers ({error}); `analyze` takes a table as it is") from error
+
+
+def _candidates(ks: Any) -> Sequence[int]:
+    listed = ks if isinstance(ks, range) else list(ks) if isinstance(ks, Iterable) else []
+    if not listed or not all(isinstance(k, Integral) and int(k) >= 1 for k in listed):
+        raise ValueError(f"ks must be whole numbers from 1, such as range(2, 11), not {ks!r}")
+    return listed
+
+
 def _seed(random_state: Any) -> int:
     if isinstance(random_state, Integral):
+        if int(random_state) < 0:
+            raise ValueError(f"random_state must not be negative, but is {random_state}")
         return int(random_state)
     source = random_state if hasattr(random_state, "bytes") else np.random.default_rng(random_state)
     return int.from_bytes(source.bytes(4), "little")

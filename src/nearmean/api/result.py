@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any
 from nearmean import report
 from nearmean.analysis import Analysis
 from nearmean.analysis.model import model_of
-from nearmean.api.arguments import input_paths
 from nearmean.api.record import analysis_json
 from nearmean.api.saved import SavedModel
 from nearmean.api.screen import Screen
@@ -28,14 +27,11 @@ class Result(Analysis):
     @property
     def model(self) -> SavedModel:
         """The clusters in a form that can be saved, and can take new rows."""
-        return SavedModel(model_of(self), self._inputs)
+        return SavedModel(model_of(self), self.inputs)
 
     def write(self, *paths: str | os.PathLike[str]) -> list[Path]:
         """Write .html, .docx, .xlsx, .csv or .parquet, by suffix. A folder gets the figures."""
-        names = [os.fspath(path) for path in paths]
-        for name in names:
-            report.check_output(name, self._inputs)
-        return report.write_all(self, names, self.language)
+        return report.write(self, *(os.fspath(path) for path in paths))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the model, for `load_model` and `nearmean predict`."""
@@ -43,7 +39,7 @@ class Result(Analysis):
 
     def plot(self, name: str = "clusters", ax: "Axes | None" = None) -> "Figure":
         """Draw "data", "clusters", "profiles", "choice", "silhouette", "iterations" or "flowchart"."""
-        return report.plot(self, name, ax, self.language)
+        return report.plot(self, name, ax)
 
     def to_dict(self, trace: bool = False) -> dict[str, Any]:
         """What the command prints with `--json`."""
@@ -55,8 +51,4 @@ class Result(Analysis):
         return screen.text()
 
     def _repr_html_(self) -> str:
-        return report.notebook_html(self, self.language)
-
-    @property
-    def _inputs(self) -> tuple[Path, ...]:
-        return input_paths(self.path, self.asked.start)
+        return report.notebook_html(self)

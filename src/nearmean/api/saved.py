@@ -9,7 +9,8 @@ from typing import Any
 from nearmean import report
 from nearmean.analysis.model import Assignment, Model
 from nearmean.analysis.model_file import model_text, read_model
-from nearmean.api.arguments import input_paths, make_options
+from nearmean.analysis.options import input_paths
+from nearmean.api.arguments import make_options
 from nearmean.api.record import assignment_json
 from nearmean.api.screen import Screen
 from nearmean.api.summary import summarise_assignment

@@ -58,7 +58,7 @@ def trace(analysis: Analysis, screen: Screen) -> None:
 
 def summarise_assignment(found: Assignment, screen: Screen) -> None:
     table, names, count = found.table, found.cluster_names, len(found.numbers)
-    screen.heading(say.ASSIGNED(rows=count, k=len(found.model.names)))
+    screen.heading((say.ASSIGNED if count > 1 else say.ONE_ASSIGNED)(rows=count, k=len(found.model.names)))
     screen.gap()
     header: list[Text | str]
     rows: list[list[Text | str]]
@@ -93,10 +93,14 @@ def _centres(analysis: Analysis, screen: Screen) -> None:
     clusters, table = analysis.clusters[:SHOWN_CLUSTERS], analysis.table
     differences = analysis.fit.sizes @ np.array([cluster.profile for cluster in analysis.clusters]) ** 2
     shown = np.sort(np.argsort(-differences, kind="stable")[:SHOWN_COLUMNS])
-    values = np.vstack([*(cluster.centre for cluster in clusters), table.means])
+    compared = analysis.comparison
+    values = np.vstack([compared.centres[:SHOWN_CLUSTERS], compared.overall])
     numbers = [listings.CLUSTER_NUMBER(number=cluster.number) for cluster in clusters]
-    screen.heading(say.CENTRES() if analysis.is_linear else say.MEANS())
-    rows = [[table.columns[column], *format_numbers(values[:, column], 5)] for column in shown]
+    title, digits = (say.CENTRES if analysis.is_linear else say.MEANS), 5
+    if compared.in_percent:
+        title, digits = say.SHARES, 3
+    screen.heading(title())
+    rows = [[table.columns[column], *format_numbers(values[:, column], digits)] for column in shown]
     screen.table([listings.COLUMN(), *numbers, listings.OVERALL()], rows)
     if len(shown) < len(table.columns):
         screen.say(say.MORE_COLUMNS(count=len(table.columns) - len(shown)))

@@ -4,9 +4,10 @@ from pathlib import Path
 from typing import Any
 
 from nearmean import report
+from nearmean.analysis.options import input_paths
 from nearmean.analysis.reading import read_and_analyse
 from nearmean.api import Result, load_model
-from nearmean.api.arguments import input_paths, make_options
+from nearmean.api.arguments import make_options
 from nearmean.api.record import analysis_json, assignment_json
 from nearmean.api.summary import summarise, summarise_assignment, trace
 from nearmean.cli.terminal import Terminal

@@ -1,6 +1,7 @@
 """The commands' options and help. Values stay text here, and are checked with those given in Python."""
 
 from functools import partial
+from itertools import pairwise
 from typing import Any
 
 import click
@@ -50,6 +51,16 @@ VALUES: dict[str, str | tuple[str, ...] | None] = {
 """What each option takes, in the order of the help. None is a switch."""
 SPELLINGS = {"output": ["-o", "--output"], "as_json": ["--json"], "with_trace": ["--trace"]}
 REPEATABLE = ("output", "columns", "drop", "start_rows")
+
+
+def run(words: list[str]) -> None:
+    # The help is worded before the options are parsed.
+    asked = [value for name, value in pairwise(" ".join(words).replace("=", " ").split()) if name == "--lang"]
+    terminal = Terminal(asked[-1] if asked else None)
+    if words[:1] == ["predict"]:
+        predict_command(terminal).main(words[1:], "nearmean predict")
+    else:
+        cluster_command(terminal).main(words, "nearmean")
 
 
 def cluster_command(terminal: Terminal) -> click.Command:

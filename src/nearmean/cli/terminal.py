@@ -21,6 +21,7 @@ class Terminal:
     def __init__(self, asked: str | None) -> None:
         self._is_fixed = asked in ("zh", "en")
         self.language: Language = "zh" if asked == "zh" else "en"
+        self._encoding = sys.stdout.encoding or "utf-8"
         self.prefer(locale_language())
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
@@ -29,20 +30,20 @@ class Terminal:
     def prefer(self, language: Language) -> None:
         """Use this language, unless the user chose one or the terminal cannot show it."""
         if not self._is_fixed:
-            self.language = language if "类".encode(sys.stdout.encoding, "ignore") else "en"
+            self.language = language if "类".encode(self._encoding, "ignore") else "en"
 
     def screen(self) -> Screen:
         """Lines are left whole in a pipe or a file, where they may be searched."""
         is_terminal = sys.stdout.isatty()
         width = shutil.get_terminal_size().columns if is_terminal else UNLIMITED
-        return Screen(self.language, width, sys.stdout.encoding, styled=is_terminal)
+        return Screen(self.language, width, self._encoding, styled=is_terminal)
 
     def show(self, screen: Screen) -> None:
         self._print([screen.text()])
 
     def show_json(self, pieces: Iterable[str]) -> None:
         """JSON is UTF-8, so on any other terminal it keeps to ASCII."""
-        is_utf8 = "é".encode(sys.stdout.encoding, "ignore") == "é".encode()
+        is_utf8 = "é".encode(self._encoding, "ignore") == "é".encode()
         unsafe = re.compile(
             "[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]" if is_utf8 else "[^\x00-\x7e]+"
         )

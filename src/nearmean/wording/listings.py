@@ -43,6 +43,7 @@ OUTLIER = Phrase("Outlier", "离群")
 YES = Phrase("yes", "是")
 
 IN_ORIGINAL_UNITS = Phrase("In original units.", "按原始单位列示。")
+IN_PERCENT = Phrase("In percent of a row's total.", "按占本行合计的比重（%）列示。")
 IN_SCALED_UNITS = Phrase("In the scaled space.", "按标准化后的数值列示。")
 MEMBER_MEANS = Phrase("The members' means, in original units.", "为各类成员的均值，按原始单位列示。")
 HISTORY_NOTE = Phrase(
@@ -55,10 +56,8 @@ K_SCORES_NOTE = Phrase(
     "稳定性为重抽样后样本仍归原类的比例。{sample}",
 )
 ANOVA_NOTE = Phrase(
-    "Descriptive only: the clusters were chosen to differ, so p is no test of equal means. "
-    "In original units.",
-    "聚类本身即以类间差异最大为目标，故 F 值和 p 值仅用于描述，"
-    "不能作为各类均值是否相等的检验。按原始单位计算。",
+    "Descriptive only: the clusters were chosen to differ, so p is no test of equal means. {units}",
+    "聚类本身即以类间差异最大为目标，故 F 值和 p 值仅用于描述，不能作为各类均值是否相等的检验。{units}",
 )
 CATEGORIES_NOTE = Phrase(
     "Numbers of rows. These columns took no part in the clustering.", "表中为样本数；这些变量未参与聚类。"

@@ -25,7 +25,7 @@ NO_TOTAL = Phrase(
     "Row {row} sums to zero, so it has no shares (--scale share).",
     "样本 {row} 各变量之和为 0，无法计算占比（--scale share）。",
 )
-SHARE_OF_ONE = Phrase("--scale share needs two columns or more.", "--scale share 至少需要两个变量。")
+NEEDS_TWO_COLUMNS = Phrase("{option} needs two columns or more.", "{option} 至少需要两个变量。")
 NO_DIRECTION = Phrase(
     "Row {row} is all zeros (after any scaling), so it has no direction for --metric cosine.",
     "样本 {row}（标准化后）各变量均为 0，没有方向，不能使用 --metric cosine。",

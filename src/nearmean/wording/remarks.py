@@ -32,6 +32,10 @@ SCALES = {
         "各变量折算为占本行合计的比重后作 Z 分数标准化（--scale share）",
     ),
 }
+SCALED_WITHOUT_WILD = Phrase(
+    "The scaling was measured without the most extreme {percent:g}% of rows, which would have distorted it.",
+    "为避免极端值的影响，计算标准化参数时不计最极端的 {percent:g}% 样本。",
+)
 METRICS = {
     "euclidean": Phrase("distance is Euclidean (--metric euclidean)", "采用欧氏距离（--metric euclidean）"),
     "cosine": Phrase("distance is by direction (--metric cosine)", "采用余弦距离（--metric cosine）"),
@@ -99,4 +103,8 @@ SKEWED = Phrase(
     "Heavily skewed columns ({count} of {columns}) let a few large values steer the clusters. "
     "Try --scale log.",
     "{columns} 个变量中有 {count} 个严重右偏，少数极大值会左右分类，建议尝试 --scale log。",
+)
+SKEW_HIDES_GROUPS = Phrase(
+    "Heavily skewed columns ({count} of {columns}) hide groups: --scale log finds {k} natural ones.",
+    "{columns} 个变量中有 {count} 个严重右偏，掩盖了分组：改用 --scale log 可得到 {k} 个自然分组。",
 )

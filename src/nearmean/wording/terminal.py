@@ -26,6 +26,7 @@ MEMBERS = Phrase("Members, most typical first: {rows}", "成员（由典型到�
 TYPICAL = Phrase("Most typical: {rows}", "典型样本：{rows}")
 CENTRES = Phrase("Centres, in original units", "聚类中心（原始单位）")
 MEANS = Phrase("Means of the members, in original units", "各类均值（原始单位）")
+SHARES = Phrase("Centres, in percent of a row's total", "聚类中心（占本行合计的比重，%）")
 EXPLAINED = Phrase("Expl. %", "解释率%")
 MORE_COLUMNS = Phrase(
     "These columns differ most; -o and --json have the other {count}.",
@@ -42,8 +43,9 @@ START_CLUSTER = Phrase("{number}  centre ({centre})", "{number}  中心 ({centre
 SCALED_START = Phrase("Start, in the scaled space", "初始（标准化后的数值）")
 
 ASSIGNED = Phrase(
-    "Rows assigned to the model's {k} clusters: {rows:,}.", "已按模型将 {rows:,} 个样本归入 {k} 个类别。"
+    "{rows:,} rows are assigned by a model of {k} clusters.", "已按模型（共 {k} 类）判别 {rows:,} 个样本。"
 )
+ONE_ASSIGNED = Phrase("1 row is assigned by a model of {k} clusters.", ASSIGNED.zh)
 CLUSTER_NAME = Phrase("cluster_name", "类别名称")
 FAR = Phrase("far", "离群")
 FAR_ROWS = Phrase(

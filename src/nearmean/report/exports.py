@@ -1,0 +1,38 @@
+"""Write a table's own rows with added columns, in the format that the path names."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from nearmean.report.files import check_size, kind_of, whole_file
+from nearmean.wording import Language
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+    from nearmean.report.rows import Cells
+    from nearmean.table import Table
+
+
+def write_labelled(
+    table: "Table", added: Mapping[str, "Cells"], path: str | Path, language: Language = "en"
+) -> None:
+    """Write the table's original rows, with `added` columns that have a value for each kept row."""
+    from nearmean.report.rows import labelled_batch, labelled_columns
+
+    if kind_of(path) != ".xlsx":
+        write_rows(path, [labelled_batch(table, added)])
+        return
+    from nearmean.report.workbook import write_columns
+
+    check_size(path, table.original_rows, len(table.original), len(added))
+    with whole_file(path) as draft:
+        write_columns(labelled_columns(table, added), language, draft)
+
+
+def write_rows(path: str | Path, batches: Iterable["pa.RecordBatch"]) -> None:
+    """Write one or more batches as .csv or .parquet, holding one at a time."""
+    from nearmean.report.rows import write_csv, write_parquet
+
+    with whole_file(path) as draft:
+        {".csv": write_csv, ".parquet": write_parquet}[kind_of(path)](batches, draft)

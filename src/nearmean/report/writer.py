@@ -1,0 +1,96 @@
+"""Write one analysis in any format, drawing each figure once."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from nearmean.report.exports import write_labelled, write_rows
+from nearmean.report.files import FOLDER, check_file, explaining_failure, kind_of, whole_file
+from nearmean.wording import report as say
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+    from nearmean.analysis import Analysis
+    from nearmean.analysis.whole import Whole
+    from nearmean.report.figures import Gallery
+    from nearmean.report.rows import Cells
+
+
+class Writer:
+    def __init__(self, analysis: "Analysis") -> None:
+        self.analysis, self.language = analysis, analysis.language
+
+    @cached_property
+    def gallery(self) -> "Gallery":
+        from nearmean.report.figures import Gallery, Pen
+
+        return Gallery(Pen(self.analysis, self.language))
+
+    @property
+    def added(self) -> dict[str, "Cells"]:
+        return self._added(self.analysis.numbers, self.analysis.distances)
+
+    def _added(self, numbers: "Cells", distances: "Cells") -> dict[str, "Cells"]:
+        return {
+            say.CLUSTER_COLUMN().render(self.language): numbers,
+            say.DISTANCE_COLUMN().render(self.language): distances,
+        }
+
+    def _batches(self, whole: "Whole") -> Iterator["pa.RecordBatch"]:
+        from nearmean.report.rows import conformed, labelled_batch
+
+        rows = len(whole.specimen.kept)
+        schema = labelled_batch(whole.specimen, self._added([1] * rows, [0.5] * rows)).schema
+        for table, numbers, distances in whole.labelled(False):
+            yield conformed(labelled_batch(table, self._added(numbers, distances)), schema)
+
+    def write(self, path: str | Path) -> list[Path]:
+        kind = kind_of(path)
+        if kind == FOLDER:
+            return self._figures(Path(path))
+        if kind in (".csv", ".parquet") and self.analysis.whole:
+            write_rows(path, self._batches(self.analysis.whole))
+        elif kind in (".csv", ".parquet"):
+            write_labelled(self.analysis.table, self.added, path)
+        else:
+            with whole_file(path) as draft:
+                {".html": self._html, ".docx": self._word, ".xlsx": self._workbook}[kind](draft)
+        return [Path(path)]
+
+    def page(self) -> str:
+        from nearmean.report.page import render
+
+        return render(self.gallery)
+
+    def _html(self, path: Path) -> None:
+        path.write_text(self.page(), encoding="utf-8")
+
+    def _word(self, path: Path) -> None:
+        from nearmean.report.word import write_document
+
+        write_document(self.gallery, path)
+
+    def _workbook(self, path: Path) -> None:
+        from nearmean.report.rows import labelled_columns
+        from nearmean.report.workbook import write_analysis
+
+        write_analysis(self.analysis, labelled_columns(self.analysis.table, self.added), self.language, path)
+
+    def _figures(self, folder: Path) -> list[Path]:
+        from nearmean.report.figures import FORMATS, available
+
+        images = {
+            folder / f"{name}.{suffix}": self.gallery.image(name, suffix)
+            for name in available(self.analysis)
+            for suffix in FORMATS
+        }
+        with explaining_failure(folder):
+            folder.mkdir(exist_ok=True)
+        for file in images:
+            check_file(file, self.analysis.inputs)
+        for file, image in images.items():
+            with whole_file(file) as draft:
+                draft.write_bytes(image)
+        return list(images)
