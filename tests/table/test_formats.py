@@ -52,6 +52,17 @@ def test_merged_cells(read, rows, values):
     assert table.categories[0].codes.tolist() == [0] * 6 + [1] * 6
 
 
+def test_a_far_cell_counts_only_if_it_holds_something(read, rows, values):
+    book = openpyxl.load_workbook(io.BytesIO(workbook({"表": rows})))
+    book.active["XFD1048576"].number_format = "0.00"
+    book.save(formatted := io.BytesIO())
+    np.testing.assert_array_equal(read(formatted.getvalue(), ".xlsx").values, values)
+    book.active["XFD1048576"] = 1
+    book.save(filled := io.BytesIO())
+    with pytest.raises(InputError, match="Delete stray cells"):
+        read(filled.getvalue(), ".xlsx")
+
+
 def test_what_a_workbook_stores(read):
     days = [datetime.date(2020, 1, day) for day in (1, 2, 3)]
     rows = [
@@ -135,7 +146,9 @@ def test_npy(tmp_path, monkeypatch, order, dtype):
 
 def test_frames_and_arrays(frame, values):
     mixed = frame.assign(when=pd.Timestamp(2020, 1, 1), a=frame.a.astype(str), b=frame.b.astype("Float64"))
-    polars = pl.DataFrame(frame.to_dict("list")).with_columns(pl.col("c").cast(pl.Decimal(10, 2)))
+    polars = pl.DataFrame(frame.to_dict("list")).with_columns(
+        pl.col("c").cast(pl.String).cast(pl.Decimal(10, 2))
+    )
     for source in (mixed, frame.set_index("place"), polars, frame.to_dict("list"), frame.to_numpy()):
         table = read_table(source)
         np.testing.assert_allclose(table.values, values, rtol=1e-15)

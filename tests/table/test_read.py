@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 
 from nearmean.table import Blanks, read_centres, read_new_rows
@@ -25,6 +26,17 @@ def test_one_new_row_is_matched_by_name(file):
 def test_new_rows_get_the_models_fill(file):
     table = read_new_rows(file("a,b\n1,\n,4\n"), ["a", "b"], Blanks("mean", (10.0, 20.0)))
     assert table.values.tolist() == [[1, 20], [10, 4]]
+
+
+def test_one_row_of_a_frame_is_a_new_row():
+    frame = pd.DataFrame({"name": ["x", "y"], "b": [2.5, 4], "a": [1, 3]})
+    table = read_new_rows(frame.iloc[1], ["a", "b"], Blanks(), name_column="name")
+    assert (table.values.tolist(), table.names) == ([[3, 4]], ["y"])
+    assert read_new_rows(frame.a, ["a"], Blanks()).values.tolist() == [[1], [3]]
+
+
+def test_decisions_read_as_sentences_at_a_prompt(read):
+    assert repr(read("1,5\n7,2\n3,3\n").decisions[0]).startswith("'There is no header")
 
 
 def test_missing_columns_are_named(file):

@@ -33,6 +33,8 @@ def read_new_rows(
     name_column: str | None = None,
 ) -> Table:
     """Read the named columns, in that order. None is judged, and no row is taken for a total."""
+    if hasattr(source, "iloc") and source.ndim == 1 and columns[0] in map(str, source.index):
+        source = source.to_frame().T  # one row of a DataFrame
     draft = Draft(*_whole(source, options))
     used = _matched(draft.block, columns)
     for column in used:

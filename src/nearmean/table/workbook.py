@@ -1,5 +1,6 @@
 """Read the sheet of an Excel or OpenDocument workbook that holds the table."""
 
+import inspect
 import re
 import zipfile
 from collections.abc import Iterator
@@ -18,6 +19,9 @@ from nearmean.wording import InputError, reading
 _LOCKED = re.compile(
     "EncryptedPackage".encode("utf-16-le") + rb"|\x09\x08\x10\x00.{16}(\x86\0{3})?\x2f\0", re.DOTALL
 )
+_DIMENSION = re.compile(rb'<dimension ref="\w+:([A-Z]{1,3})(\d{1,9})"')
+_FILLED_CELL = re.compile(rb'<c r="([A-Z]{1,3})(\d{1,9})"[^<>/]*><[^/]')
+_CHUNK = 2**20
 
 
 def read_workbook(file: IO[bytes], options: ReadOptions, origin: Origin) -> Blocks:
@@ -27,7 +31,7 @@ def read_workbook(file: IO[bytes], options: ReadOptions, origin: Origin) -> Bloc
             filled = []
             best: tuple[tuple[bool, int], str, Grid] | None = None
             for name, visible in _candidates(book, options.sheet):
-                grid = _grid(book.get_sheet_by_name(name, load_merged_cells=has_merges), has_merges)
+                grid = _grid(book, name, has_merges)
                 numbers = int((grid.kinds == cells.NUMBER).sum())
                 filled += [name] * bool(grid.rows)
                 rank = (visible and numbers > 0, numbers)
@@ -67,8 +71,33 @@ def _inspect(file: IO[bytes]) -> bool:
         if "content.xml" not in names and not any(name.lower().startswith("xl") for name in names):
             raise InputError(reading.NOT_A_TABLE() if "[Content_Types].xml" in names else reading.PACKED())
         limits.check_bytes(sum(entry.file_size for entry in archive.infolist()), limits.WORKBOOK_BYTES)
+        for name in names:
+            if re.fullmatch(r"xl/worksheets/[^/]+\.xml", name):
+                with archive.open(name) as sheet:
+                    _check_span(sheet)
     file.seek(0)
     return "content.xml" not in names
+
+
+def _check_span(sheet: IO[bytes]) -> None:
+    """Calamine sets aside room for the whole span, and an old one aborts the process if there is none."""
+    text = sheet.read(_CHUNK)
+    declared = _DIMENSION.search(text)
+    if not declared or _column_number(declared[1]) * int(declared[2]) <= limits.WORKBOOK_CELLS:
+        return
+    # The declared span takes in cells that are only formatted.
+    columns = rows = 0
+    while True:
+        for letters, row in _FILLED_CELL.findall(text):
+            columns, rows = max(columns, _column_number(letters)), max(rows, int(row))
+        limits.check_cells(columns * rows)
+        if not (following := sheet.read(_CHUNK)):
+            return
+        text = text[-200:] + following
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
 
 
 def _candidates(book: calamine.CalamineWorkbook, wanted: str | None) -> Iterator[tuple[str, bool]]:
@@ -85,7 +114,10 @@ def _candidates(book: calamine.CalamineWorkbook, wanted: str | None) -> Iterator
     yield name, True
 
 
-def _grid(sheet: calamine.CalamineSheet, has_merges: bool) -> Grid:
+def _grid(book: calamine.CalamineWorkbook, name: str, has_merges: bool) -> Grid:
+    # The last calamine for Python 3.10 has no such option, and always loads the merges.
+    optional = "load_merged_cells" in inspect.signature(book.get_sheet_by_name).parameters
+    sheet = book.get_sheet_by_name(name, **({"load_merged_cells": has_merges} if optional else {}))
     bottom, right = sheet.end or (0, 0)
     limits.check_cells((bottom + 1) * (right + 1))
     rows: list[list[Any]] = sheet.to_python(skip_empty_area=False)

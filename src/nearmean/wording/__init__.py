@@ -31,6 +31,9 @@ class Text:
     def __str__(self) -> str:
         return self.render("en")
 
+    def __repr__(self) -> str:
+        return repr(str(self))
+
 
 def _rendered(value: object, language: Language) -> object:
     if isinstance(value, Text):
