@@ -76,6 +76,11 @@ def test_comments_above_a_table_with_no_header(read, as_text, values):
     np.testing.assert_array_equal(table.values, values)
 
 
+def test_a_row_named_like_a_directive_stays(read, rows, as_text, values):
+    rows[6][0] = "@data"
+    np.testing.assert_array_equal(read(as_text(rows)).values, values)
+
+
 def test_ratings_in_order_are_no_header(read, as_text):
     ratings = np.random.default_rng(0).integers(1, 6, (40, 5))
     ratings[0] = [1, 2, 3, 4, 5]

@@ -114,8 +114,8 @@ class _Survey:
             first = next(cell for cell in grid.rows[row] if cell != "")
             if isinstance(first, str) and hints.NOTE.match(first):
                 self.types[row] = NOTE
-            elif first in ("@data", "@DATA"):  # all above it is the preamble of an ARFF file
-                self.types[: row + 1] = NOTE
+            elif first in ("@data", "@DATA") and self.filled[row] == 1:
+                self.types[: row + 1] = NOTE  # the preamble of an ARFF file
         self.used = np.flatnonzero((grid.kinds[inside & (self.types == DATA)] != BLANK).any(axis=0))
         if not len(self.used) and guess:
             raise InputError(reading.NO_NUMBERS())
