@@ -183,3 +183,10 @@ def test_groups_that_a_sketch_blurs_are_found_in_all_columns():
 
 def test_no_proof_is_claimed_where_a_weight_drowns_the_rest():
     assert not fit(np.arange(30.0)[:, None], Settings(6), np.append(1e17, np.ones(29))).search.proven
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_centre_that_jumps_does_not_strand_its_tiles(seed):
+    truth = np.arange(100_000) // 1000
+    X = np.column_stack(divmod(truth, 10)) + np.random.default_rng(0).normal(size=(len(truth), 2)) * 0.09
+    assert fit(X, Settings(100, seed=seed)).sse < 1.01 * X.size * 0.09**2

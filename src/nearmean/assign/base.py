@@ -1,14 +1,15 @@
 """What every dense assigner has."""
 
-import threading
 from abc import ABC, abstractmethod
+from functools import partial
 
 import numpy as np
 
 from nearmean.assign.screen import aim, screen_for
-from nearmean.assign.tiles import BATCH, Bench, bench_for
+from nearmean.assign.tiles import BATCH, bench_for
 from nearmean.kernels.arrays import Floats, Labels, round_up
 from nearmean.kernels.rows import Rows
+from nearmean.kernels.threads import per_thread
 
 ROW_WORK, PAIR_WORK = 300, 8
 """The cost of handling a row, and a pair of row and centre, beside their cells. In multiply-adds."""
@@ -29,7 +30,7 @@ class Assigner(ABC):
         self.everyone = np.minimum(np.arange(round_up(k, BATCH), dtype=np.int32), np.int32(k))
         self.pairs = 0
         """How many distances the last call computed."""
-        self._benches: dict[int, Bench] = {}
+        self._bench = per_thread(partial(bench_for, rows.d, k))
 
     def __call__(self, centres: Floats) -> Labels:
         """The labels. The next call writes over them."""
@@ -40,9 +41,3 @@ class Assigner(ABC):
     @abstractmethod
     def _assign(self) -> int:
         """Bring the labels up to date with the screen, and count the distances computed."""
-
-    def _bench(self) -> Bench:
-        thread = threading.get_ident()
-        if thread not in self._benches:
-            self._benches[thread] = bench_for(self.rows.d, self.k)
-        return self._benches[thread]

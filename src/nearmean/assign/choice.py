@@ -52,6 +52,7 @@ class Adaptive:
         return labels
 
     def _review(self, cost: float) -> None:
+        """End a trial, and go back if it lost; or begin one, if the other at its best could win; or wait."""
         if self.to_beat:
             self.grouped ^= cost > self.to_beat
             self.review, self.to_beat = 5 * self.calls, 0.0

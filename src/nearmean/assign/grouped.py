@@ -4,7 +4,7 @@ Centres lie across the lanes, PANEL at a time. A row that its bounds cannot excu
 group, which tightens its upper bound, and then against the groups that are still within reach.
 """
 
-import threading
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +15,7 @@ from nearmean.kernels.arrays import Floats, Indices, Labels, aligned, round_up, 
 from nearmean.kernels.compiling import inline, kernel, part
 from nearmean.kernels.memory import OCTET, dots, load, prefetch, store
 from nearmean.kernels.rows import Rows, squared_distance
-from nearmean.kernels.threads import run_spans
+from nearmean.kernels.threads import per_thread, run_spans
 from nearmean.kernels.vector import (
     NATIVE,
     bits,
@@ -100,7 +100,7 @@ class Grouped(Assigner):
         self.lowers[:, count:] = np.inf
         self.uppers = np.zeros(rows.n, np.float32)
         self._scale = 0.0
-        self._desks: dict[int, Desk] = {}
+        self._desk = per_thread(partial(_desk_for, rows.d, self.groups))
 
     def _assign(self) -> int:
         groups, scale = self.groups, self.screen.terms[0]
@@ -119,20 +119,18 @@ class Grouped(Assigner):
 
         return sum(run_spans(span, self.rows.n, brute_work(self.rows.d, self.k) / 2, self.threads))
 
-    def _desk(self) -> Desk:
-        thread, count = threading.get_ident(), self.groups.n_groups
-        if thread not in self._desks:
-            self._desks[thread] = Desk(
-                np.zeros((_CHUNK + OCTET, self.rows.d + 1), np.float32),
-                np.zeros(_CHUNK),
-                aligned(_CHUNK * len(self.groups.members)),
-                np.zeros((_CHUNK, count), np.float32),
-                np.zeros(_CHUNK, np.int64),
-                np.zeros((count, _CHUNK + _BATCH), np.int32),
-                np.zeros(count + 1, np.int32),
-                *np.zeros((2, _SORTED), np.int32),
-            )
-        return self._desks[thread]
+
+def _desk_for(d: int, groups: Groups) -> Desk:
+    return Desk(
+        np.zeros((_CHUNK + OCTET, d + 1), np.float32),
+        np.zeros(_CHUNK),
+        aligned(_CHUNK * len(groups.members)),
+        np.zeros((_CHUNK, groups.n_groups), np.float32),
+        np.zeros(_CHUNK, np.int64),
+        np.zeros((groups.n_groups, _CHUNK + _BATCH), np.int32),
+        np.zeros(groups.n_groups + 1, np.int32),
+        *np.zeros((2, _SORTED), np.int32),
+    )
 
 
 @kernel
@@ -218,7 +216,11 @@ def _lower_bound(score: float) -> float:
 def _decide(
     rows: Rows, screen: Screen, groups: Groups, i: int, desk: Desk, slot: int, lowers: Floats, uppers: Floats
 ) -> int:
-    """The nearest centre of a scored row. Renews its bounds."""
+    """The nearest centre of a scored row. Renews its bounds.
+
+    Any centre that scores within `limit` could be the nearest. Mostly there is one, and its group's new bound
+    is the best of the others there. Several are compared exactly, and `nearest` is then no longer negative.
+    """
     scores, best, left = slot * len(groups.members), np.inf, desk.scored[slot]
     while left:
         best = min(best, desk.floors[slot, np.uintp(lowest_bit(left))])

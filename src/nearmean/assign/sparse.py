@@ -45,7 +45,7 @@ def _transpose(centres: Floats, by_column: Floats) -> None:
 
 
 @inline
-def _scale(rows: SparseRows, i: int) -> float:
+def scale_of(rows: SparseRows, i: int) -> float:
     return rows.scales[i] if len(rows.scales) else 1.0
 
 
@@ -55,7 +55,7 @@ def _squared_distance(rows: SparseRows, i: int, spread: Spread, j: int) -> float
     start, stop = rows.starts[i], rows.starts[i + 1]
     for entry in range(start, stop):
         cell = spread.centres[j, rows.columns[entry]]
-        inside += (rows.values[entry] * _scale(rows, i) - cell) ** 2
+        inside += (rows.values[entry] * scale_of(rows, i) - cell) ** 2
         covered += cell * cell
     outside: float = spread.lengths[j] - covered
     if inside + outside < _CANCELLED * covered:
@@ -75,7 +75,7 @@ def _score(rows: SparseRows, i: int, spread: Spread, scores: Floats) -> float:
     for j in range(0, width, OCTET):
         store(scores, j, load(spread.lengths, j, OCTET))
     for entry in range(rows.starts[i], rows.starts[i + 1]):
-        value = rows.values[np.uintp(entry)] * _scale(rows, i)
+        value = rows.values[np.uintp(entry)] * scale_of(rows, i)
         line, later = (
             rows.columns[np.uintp(entry)] * width,
             rows.columns[np.uintp(min(entry + _AHEAD, last))] * width,

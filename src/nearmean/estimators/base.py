@@ -24,7 +24,8 @@ def as_rows(X: Any, estimator: Any = None) -> Any:
     if type(X) is np.ndarray and X.ndim == 2 and X.size and X.dtype in _FLOATS:
         return X
     if is_lazy(X) or (is_streamed(X) and X.dtype.kind in "biuf"):
-        check_shape((1,) * X.ndim)
+        if X.ndim != 2:
+            check_shape(X.shape)
         return X
     refuse_masked(X)
     return check_array(

@@ -8,10 +8,9 @@ from nearmean.estimators.base import as_rows, seed_of
 from nearmean.estimators.kmeans import KMeans
 from nearmean.fit import Settings
 from nearmean.fit.checks import check_parameters, is_count
-from nearmean.fit.running import open_checked
+from nearmean.fit.running import open_whole
 from nearmean.kernels.arrays import Floats, Indices
 from nearmean.seeding.field import Field
-from nearmean.sources.memory import Memory
 
 
 def k_means(
@@ -59,9 +58,7 @@ def kmeans_plusplus(
     check_parameters(
         ("n_local_trials", trials, trials is None or is_count(trials), "None or a whole number from 1")
     )
-    source = open_checked(as_rows(X), Settings(n_clusters, memory=2**63), sample_weight)
-    if not isinstance(source, Memory):
-        raise ValueError("kmeans_plusplus needs rows in memory or in a memory map. KMeans takes Dask input.")
+    source = open_whole(as_rows(X), Settings(n_clusters), sample_weight)
     if x_squared_norms is not None and len(x_squared_norms) != source.n:
         raise ValueError(
             f"The length of x_squared_norms {len(x_squared_norms)} "

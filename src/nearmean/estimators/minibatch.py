@@ -10,9 +10,8 @@ from nearmean.estimators.base import Centroids
 from nearmean.fit import Settings
 from nearmean.fit.checks import check_parameters, is_amount, is_count
 from nearmean.fit.minibatch import Learner, batches, first_centres
-from nearmean.fit.opening import is_lazy
 from nearmean.fit.plan import mean_variance, search_effort
-from nearmean.fit.running import open_checked
+from nearmean.fit.running import open_whole
 from nearmean.lloyd.update import next_centres
 from nearmean.sources.memory import Memory
 
@@ -62,7 +61,7 @@ class MiniBatchKMeans(Centroids):
         steps, tolerance = int(self.max_iter) * whole.n // size, self.tol and self.tol * mean_variance(whole)
         smoothed, lowest, idle = math.nan, math.inf, 0
         for step, batch in enumerate(batches(whole.block, size, self._learner.rng), 1):
-            error, shift = self._learner.learn(batch)
+            error, shift = self._learner.learn(batch, self.reassignment_ratio)
             # The first batch shows the start, not the progress.
             smoothed = (
                 error if step <= 2 else smoothed + (error - smoothed) * min(2 * size / (whole.n + 1), 1)
@@ -95,20 +94,14 @@ class MiniBatchKMeans(Centroids):
             self._learner.centres = np.array(
                 self.cluster_centers_, np.float64, order="C"
             )  # set by the caller
-        self._learner.learn(batch.block)
+        self._learner.learn(batch.block, self.reassignment_ratio)
         self.n_steps_ = 1 if first else self.n_steps_ + 1
         return self._publish(batch)
 
     def _open(self, X: Any, weights: Any, first: bool) -> Memory:
         rows = self._rows(X, reset=first)
-        if is_lazy(rows):
-            raise ValueError(
-                "MiniBatchKMeans needs rows in memory or in a memory map. KMeans takes Dask input."
-            )
         if not first:
-            source = open_checked(rows, Settings(1, algorithm="lloyd", memory=2**63), weights)
-            assert isinstance(source, Memory)
-            return source
+            return open_whole(rows, Settings(1), weights)
         patience, size = self.max_no_improvement, self.init_size
         check_parameters(
             ("batch_size", self.batch_size, is_count(self.batch_size), "a whole number from 1"),
@@ -127,16 +120,15 @@ class MiniBatchKMeans(Centroids):
                 "a number from 0",
             ),
         )
-        settings = self._settings(rows, algorithm="lloyd", memory=2**63)
-        source = open_checked(rows, settings, weights)
-        assert isinstance(source, Memory)
+        settings = self._settings(rows)
+        source = open_whole(rows, settings, weights)
         if size is not None and size < settings.k:
             message = f"init_size={size} should be larger than n_clusters={settings.k}, so 3k is used."
             warnings.warn(message, RuntimeWarning, stacklevel=3)
         size = int(size or 3 * int(self.batch_size))
         rng = np.random.default_rng(settings.seed)
         centres = first_centres(source.block, settings, size if size >= settings.k else 3 * settings.k, rng)
-        self._learner = Learner(centres, np.zeros(settings.k), self.reassignment_ratio, rng)
+        self._learner = Learner(centres, np.zeros(settings.k), rng)
         self._dtype, self._searches = source.dtype, bool(search_effort(settings))
         return source
 

@@ -34,11 +34,10 @@ class Learner:
     centres: Floats
     counts: Floats
     """The weight that each centre has absorbed."""
-    reassignment_ratio: float
     rng: np.random.Generator
     rows_since_review: int = 0
 
-    def learn(self, batch: Block) -> Lesson:
+    def learn(self, batch: Block, reassignment_ratio: float) -> Lesson:
         """Each centre becomes the mean of all the rows that it was ever given."""
         batch.forget()
         totals = batch.totals(self.centres, batch.nearest(self.centres))
@@ -52,12 +51,12 @@ class Learner:
         shift = float(np.einsum("ij,ij", step, step))
         if review:
             self.rows_since_review = 0
-            shift += self._reassign(batch)
+            shift += self._reassign(batch, reassignment_ratio)
         return Lesson(totals.cost / totals.weights.sum(), shift)
 
-    def _reassign(self, batch: Block) -> float:
+    def _reassign(self, batch: Block, ratio: float) -> float:
         """Move the starved centres to rows of the batch, as scikit-learn does."""
-        starved = np.flatnonzero(self.counts < self.reassignment_ratio * self.counts.max())
+        starved = np.flatnonzero(self.counts < ratio * self.counts.max())
         if not len(starved):
             return 0.0
         counted = np.flatnonzero(batch.weights)

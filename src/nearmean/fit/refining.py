@@ -1,6 +1,7 @@
 """Run the search that suits the rows, before Lloyd's run or after it."""
 
 from dataclasses import replace
+from typing import TypeGuard
 
 import numpy as np
 
@@ -29,7 +30,7 @@ def is_rough(source: Source, field: Field) -> bool:
     return field.sketched or field.block.n < source.n
 
 
-def is_line(source: Source) -> bool:
+def is_line(source: Source) -> TypeGuard[Memory]:
     return (
         isinstance(source, Memory)
         and source.d == 1
@@ -75,7 +76,7 @@ def refine(
 
 
 def _solved(source: Source, run: Run, settings: Settings) -> tuple[Floats, Search] | None:
-    if not (isinstance(source, Memory) and is_line(source)):
+    if not is_line(source):
         return None
     block = source.block
     centres = optimal_centres(

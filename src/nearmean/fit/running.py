@@ -1,5 +1,7 @@
 """A whole fit: start, iterate, search."""
 
+import sys
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -7,7 +9,7 @@ import numpy as np
 
 from nearmean.fit.checks import check_error, check_settings, checked_start
 from nearmean.fit.history import History, tell
-from nearmean.fit.opening import open_source
+from nearmean.fit.opening import is_lazy, open_source
 from nearmean.fit.plan import is_given, run_count, search_effort, stopping_for
 from nearmean.fit.refining import head_start, is_line, is_rough, refine
 from nearmean.fit.result import Fit
@@ -19,6 +21,7 @@ from nearmean.lloyd.update import admissible
 from nearmean.seeding.field import Field
 from nearmean.sources.base import Source
 from nearmean.sources.block import Rules
+from nearmean.sources.memory import Memory
 
 
 def open_checked(X: Any, settings: Settings, weights: Any) -> Source:
@@ -28,6 +31,15 @@ def open_checked(X: Any, settings: Settings, weights: Any) -> Source:
     source = open_source(X, weights, rules, settings.memory)
     if source.n < settings.k:
         raise ValueError(f"n_samples={source.n} should be >= n_clusters={settings.k}.")
+    return source
+
+
+def open_whole(X: Any, settings: Settings, weights: Any) -> Memory:
+    """For work that picks rows at random: a memory map is not streamed."""
+    if is_lazy(X):
+        raise ValueError("This needs rows in memory or in a memory map. KMeans takes Dask input.")
+    source = open_checked(X, replace(settings, memory=sys.maxsize, algorithm="lloyd"), weights)
+    assert isinstance(source, Memory)
     return source
 
 

@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
+from threading import get_ident
 from typing import TypeVar
 
 Task = TypeVar("Task")
@@ -35,6 +36,18 @@ def thread_count(n_jobs: int | None) -> int:
     return int(asked) if asked.isdecimal() and int(asked) else cpus
 
 
+def per_thread(make: Callable[[], Result]) -> Callable[[], Result]:
+    """A function that gives each thread its own result of `make`, made once."""
+    made: dict[int, Result] = {}
+
+    def own() -> Result:
+        if (thread := get_ident()) not in made:
+            made[thread] = make()
+        return made[thread]
+
+    return own
+
+
 def run_all(job: Callable[[Task], Result], tasks: Iterable[Task], threads: int) -> list[Result]:
     """The result of each task, in the tasks' order."""
     if threads == 1:
@@ -59,6 +72,11 @@ def run_all(job: Callable[[Task], Result], tasks: Iterable[Task], threads: int) 
             if not other.cancel():
                 other.result()
     return [results[number] for number in range(len(results))]
+
+
+def run_aside(job: Callable[[], Result]) -> Result:
+    """Do a long job on another thread, so that Ctrl-C reaches this one. The caller must then end the job."""
+    return _pool().submit(job).result()
 
 
 def run_spans(job: Callable[[int, int], Result], count: int, work_each: float, threads: int) -> list[Result]:

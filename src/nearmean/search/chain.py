@@ -12,6 +12,7 @@ from nearmean.kernels.compiling import inline, kernel, part
 from nearmean.kernels.memory import OCTET, load, store
 from nearmean.kernels.vector import maximum, minimum, total
 from nearmean.search.partition import (
+    HALT,
     PEAK,
     WORK,
     Partition,
@@ -121,9 +122,12 @@ def _hold(cloud: Cloud, chain: Chain) -> None:
         chain.uses[j] = 0
     so_far = 0.0
     for tile in range(len(cloud.tiles)):
+        if partition.terms[HALT]:
+            return
         radius = 2.0 * partition.radii[tile]
         own, other = appraise(cloud, partition, tile, radius, False)
-        gaps, weights = minimum(own, other), load(cloud.lane_weights, tile * LANES, LANES)
+        gaps = minimum(minimum(own, other), min(radius * radius, 4.0 * cloud.tiles.shape[1]))
+        weights = load(cloud.lane_weights, tile * LANES, LANES)
         store(chain.gaps, tile * LANES, gaps)
         so_far += total(gaps * weights)
         chain.running[tile] = so_far
@@ -143,9 +147,9 @@ def _swap(cloud: Cloud, chain: Chain) -> None:
     for _ in range(int(_uniform(chain) * _RIVALS)):
         rival = int(_uniform(chain) * k)
         j = rival if chain.uses[rival] < chain.uses[j] else j
-    disturb(cloud, partition, j, np.inf)
+    disturb(cloud, partition, j, np.inf, 0.0)
     place(partition, j, cloud.points, draw_point(cloud, chain.gaps, chain.running, _uniform(chain)), 1.0)
-    disturb(cloud, partition, j, np.inf)
+    disturb(cloud, partition, j, np.inf, 0.0)
     partition.changed[j] = 1
 
 
@@ -161,7 +165,7 @@ def advance(cloud: Cloud, trials: float, work: float, pause: float, chain: Chain
         progress: float = (
             max(figures[TRIALS] / trials, partition.terms[WORK] / work) if figures[BEST] > 0 else 1.0
         )
-        if progress >= 1 or partition.terms[WORK] >= pause:
+        if progress >= 1 or partition.terms[WORK] >= pause or partition.terms[HALT]:
             return min(progress, 1.0)
         figures[TRIALS] += 1
         heat = _HEAT * figures[HELD] / k * (1 - progress) ** 2

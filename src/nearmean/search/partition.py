@@ -30,9 +30,9 @@ from nearmean.kernels.vector import (
 )
 from nearmean.seeding.cloud import LANES, Cloud, box_gaps, tile_gaps
 
-CAP, ROOM, WORK, PEAK = range(4)
-"""The price of a trimmed point, how much wider than needed a radius is, the work done, and the greatest error
-that a cluster has had since the last recount."""
+CAP, ROOM, WORK, PEAK, HALT = range(5)
+"""The price of a trimmed point, how much wider than needed a radius is, the work done, the greatest error that
+a cluster has had since the last recount, and a flag that another thread raises on Ctrl-C."""
 _TINY = 1e-30
 _PAIR_WORK, _TILE_WORK, _MOVE_WORK = 6, 60, 40
 """Costs in vector instructions, beside those for the columns."""
@@ -40,7 +40,7 @@ _PAIR_WORK, _TILE_WORK, _MOVE_WORK = 6, 60, 40
 
 class Partition(NamedTuple):
     state: Floats
-    """The memory behind the next seven fields, so that one copy saves or restores them."""
+    """The memory behind the fields from `clusters` to `margins`, so that one copy saves or restores them."""
     clusters: Clusters
     labels: Labels
     centres: Floats
@@ -57,7 +57,7 @@ class Partition(NamedTuple):
     losses: Floats
     targets: Labels
     terms: Floats
-    """Indexed by CAP, ROOM, WORK and PEAK."""
+    """Indexed by CAP, ROOM, WORK, PEAK and HALT."""
 
 
 def partition_for(cloud: Cloud, k: int, cap: float) -> Partition:
@@ -84,7 +84,7 @@ def partition_for(cloud: Cloud, k: int, cap: float) -> Partition:
     across[:] = np.inf
     clusters = Clusters(means, mass, within, counts, cloud.spherical)
     changed, losses, targets = np.zeros(k + 1, np.int32), aligned(shelf_lanes, kind), aligned(LANES, np.int32)
-    terms = np.array([cap, 1.2 if tiles > LANES else 2.0, 0.0, 0.0])
+    terms = np.array([cap, 1.2 if tiles > LANES else 2.0, 0.0, 0.0, 0.0])
     return Partition(
         state, clusters, labels, centres, across, pulls, radii, margins, changed, losses, targets, terms
     )
@@ -112,11 +112,11 @@ def recount(cloud: Cloud, partition: Partition) -> None:
 
 
 @inline
-def disturb(cloud: Cloud, partition: Partition, j: int, drift: float) -> None:
-    """Note a drift in the tiles to which centre j, where it now stands, can matter."""
+def disturb(cloud: Cloud, partition: Partition, j: int, drift: float, travelled: float) -> None:
+    """Note a drift in the tiles to which centre j can matter, where it stands or within `travelled` of there."""
     for shelf in range(len(cloud.lows)):
         radii, losses = (
-            load(partition.radii, shelf * LANES, LANES),
+            load(partition.radii, shelf * LANES, LANES) + travelled,
             load(partition.losses, shelf * LANES, LANES),
         )
         apart = box_gaps(cloud, shelf, partition.centres[j]) > radii * radii
@@ -143,7 +143,8 @@ def _publish(cloud: Cloud, partition: Partition) -> None:
             partition.changed[j] = 0
             length = resultant(clusters, clusters.mass[j], clusters.within[j])
             partition.pulls[j] = clusters.mass[j] * length + _TINY
-            disturb(cloud, partition, j, place(partition, j, clusters.means, j, length))
+            drift = place(partition, j, clusters.means, j, length)
+            disturb(cloud, partition, j, drift, drift)
 
 
 @inline
@@ -248,7 +249,7 @@ def sweep(cloud: Cloud, partition: Partition, forced: bool) -> int:
         store(partition.margins, first, margins)
         store(partition.losses, first, splat(cloud.tiles, 0.0, LANES))
         upset = bits(losses > 0.0) & ~bits(margins > 0.0)
-        while upset:
+        while upset and not partition.terms[HALT]:
             tile = first + lowest_bit(upset)
             upset &= upset - 1
             if tile < len(cloud.tiles):

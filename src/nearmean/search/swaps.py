@@ -8,12 +8,13 @@ from typing import NamedTuple
 import numpy as np
 
 from nearmean.kernels.arrays import Labels
-from nearmean.kernels.threads import run_all
+from nearmean.kernels.threads import run_all, run_aside
 from nearmean.search.chain import BEST, FIRST, advance, chain_for
+from nearmean.search.partition import HALT
 from nearmean.seeding.cloud import Cloud
 
 _PAUSE_WORK = 2e8
-"""Chains pause this often, for Ctrl-C and progress."""
+"""Chains pause this often, to tell of their progress."""
 
 
 class Budget(NamedTuple):
@@ -41,11 +42,15 @@ def search_swaps(
     report: Callable[[float], None],
 ) -> Found:
     chains = [chain_for(cloud, labels, k, cap, int(seed)) for seed in rng.integers(2**63, size=budget.chains)]
-    for rounds in count(1):
-        step = partial(advance, cloud, budget.trials, budget.work, rounds * _PAUSE_WORK)
-        report(progress := min(run_all(step, chains, threads)))
-        if progress == 1:
-            break
+    try:
+        for rounds in count(1):
+            step = partial(advance, cloud, budget.trials, budget.work, rounds * _PAUSE_WORK)
+            report(progress := min(run_aside(partial(run_all, step, chains, threads))))
+            if progress == 1:
+                break
+    finally:
+        for chain in chains:
+            chain.partition.terms[HALT] = 1
     costs = np.array([chain.figures[BEST] for chain in chains])
     agreeing = np.flatnonzero(costs <= costs.min() * (1 + 1e-9))
     best = chains[agreeing[0]]

@@ -5,7 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from nearmean.assign.sparse import SparseRows, assign_sparse, measure_own_sparse, measure_sparse, spread_out
+from nearmean.assign.sparse import (
+    SparseRows,
+    assign_sparse,
+    measure_own_sparse,
+    measure_sparse,
+    scale_of,
+    spread_out,
+)
 from nearmean.kernels.arrays import Floats, Indices, Labels, aligned, squared_lengths
 from nearmean.kernels.compiling import kernel
 from nearmean.kernels.threads import run_all, run_spans
@@ -110,7 +117,7 @@ def _average(
     for t in range(len(mean)):
         mean[t] = 0
     for i in members:
-        factor = weights[i] * (rows.scales[i] if len(rows.scales) else 1.0)
+        factor = weights[i] * scale_of(rows, i)
         for entry in range(rows.starts[i], rows.starts[i + 1]):
             mean[np.uintp(rows.columns[np.uintp(entry)])] += factor * rows.values[np.uintp(entry)]
     offset = 0.0
