@@ -8,7 +8,8 @@ from nearmean.assign.base import brute_work
 from nearmean.fit.settings import Settings
 from nearmean.lloyd.stopping import Stopping
 from nearmean.search.swaps import Budget
-from nearmean.seeding.cloud import Cloud
+from nearmean.seeding.cloud import LANES, Cloud
+from nearmean.seeding.field import Field
 from nearmean.sources.base import Source
 from nearmean.sources.block import Block, Rules
 from nearmean.sources.totals import Totals
@@ -61,12 +62,21 @@ def mean_variance(source: Source) -> float:
     return float(totals.within[0]) / (source.n * source.d)
 
 
+def pass_work(n: int, d: int, k: int) -> float:
+    """What it takes a chain to try every point against every centre."""
+    return -(-n // LANES) * (k * (d + 6) + 400)
+
+
+def is_rough(source: Source, field: Field, k: int) -> bool:
+    """Whether the search can only give a head start: it sees a sample or a sketch, or has few passes."""
+    return field.sketched or field.block.n < source.n or 20 * pass_work(source.n, source.d, k) > _MOST_WORK
+
+
 def budget_for(source: Source, cloud: Cloud, k: int, effort: float, rough: bool) -> Budget:
     """Generous where the cloud is the data itself. A sample's fine detail is not worth as much."""
-    tiles, d, _ = cloud.tiles.shape
-    one_pass = tiles * (k * (d + 6) + 400)
-    work = min(max(_PASSES * one_pass, _LEAST_WORK), max(_MOST_WORK, 20 * one_pass))
-    chains = 8 if len(cloud.points) <= _SMALL_POINTS else 4
+    n = len(cloud.points)
+    chains, most = 8 if n <= _SMALL_POINTS else 4, _MOST_WORK
     if rough:  # about what a few sweeps over all rows cost
-        chains, work = 2, min(work, max(_SAMPLE_WORK, source.n * brute_work(min(source.d, 256), k) / 12))
+        chains, most = 2, max(_SAMPLE_WORK, source.n * brute_work(min(source.d, 256), k) / 16)
+    work = min(max(_PASSES * pass_work(n, cloud.tiles.shape[1], k), _LEAST_WORK), most)
     return Budget(chains, effort * (27 * k + 160), effort * work)

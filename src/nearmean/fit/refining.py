@@ -6,7 +6,7 @@ from typing import TypeGuard
 import numpy as np
 
 from nearmean.fit.history import matched, tell, teller
-from nearmean.fit.plan import budget_for, search_effort
+from nearmean.fit.plan import budget_for, is_rough, search_effort
 from nearmean.fit.result import Search
 from nearmean.fit.settings import Settings
 from nearmean.kernels.arrays import Floats, squared_lengths
@@ -24,10 +24,6 @@ from nearmean.sources.trimming import cutoff_of
 
 _ROUNDS = 4
 """The trimming price and the blanks' fill follow the centres, so a search that gains is run again."""
-
-
-def is_rough(source: Source, field: Field) -> bool:
-    return field.sketched or field.block.n < source.n
 
 
 def is_line(source: Source) -> TypeGuard[Memory]:
@@ -59,7 +55,7 @@ def refine(
     best = run
     for _ in range(_ROUNDS if source.rules.trim or source.rules.blanks else 1):
         centres, search = _solved(source, best, settings) or swapped(
-            source, field, best.centres, settings, is_rough(source, field)
+            source, field, best.centres, settings, is_rough(source, field, settings.k)
         )
         polished = lloyd(
             source,

@@ -10,8 +10,8 @@ import numpy as np
 from nearmean.fit.checks import check_error, check_settings, checked_start
 from nearmean.fit.history import History, tell
 from nearmean.fit.opening import is_lazy, open_source
-from nearmean.fit.plan import is_given, run_count, search_effort, stopping_for
-from nearmean.fit.refining import head_start, is_line, is_rough, refine
+from nearmean.fit.plan import is_given, is_rough, run_count, search_effort, stopping_for
+from nearmean.fit.refining import head_start, is_line, refine
 from nearmean.fit.result import Fit
 from nearmean.fit.settings import Settings
 from nearmean.kernels.arrays import Floats
@@ -72,7 +72,7 @@ def fit(X: Any, settings: Settings, weights: Any = None) -> Fit:
             effort
             and runs == 1
             and isinstance(settings.init, str)
-            and is_rough(source, field())
+            and is_rough(source, field(), settings.k)
             and not is_line(source)
         ):
             start, search = head_start(source, field(), start, settings, stopping)

@@ -52,6 +52,7 @@ class Chain(NamedTuple):
     """The cost when first settled, the cost held, the best cost, and the trials made."""
     gaps: Floats
     running: Floats
+    """The weighted gaps, summed up to each tile. The last is negative while a survey is due."""
     uses: Floats
     """What it would cost to do without each centre."""
     spare: Floats
@@ -107,7 +108,7 @@ def _settle(cloud: Cloud, partition: Partition, goal: float, patience: float, wo
 
 @part
 def _hold(cloud: Cloud, chain: Chain) -> None:
-    """Make the partition the one that trials start from, and survey it for where to swap."""
+    """Make the partition the one that trials start from."""
     partition = chain.partition
     chain.figures[HELD] = cost(partition)
     if chain.figures[HELD] < chain.figures[BEST] * (1 - _SAME):
@@ -118,6 +119,13 @@ def _hold(cloud: Cloud, chain: Chain) -> None:
         for i in range(len(chain.best)):
             chain.best[i] = partition.labels[i]
     _copy(partition.state, chain.held)
+    chain.running[-1] = -1
+
+
+@part
+def _survey(cloud: Cloud, chain: Chain) -> None:
+    """Find how far each point is from its centre, and how useful each centre is."""
+    partition = chain.partition
     for j in range(len(chain.uses)):
         chain.uses[j] = 0
     so_far = 0.0
@@ -168,12 +176,14 @@ def advance(cloud: Cloud, trials: float, work: float, pause: float, chain: Chain
         if progress >= 1 or partition.terms[WORK] >= pause or partition.terms[HALT]:
             return min(progress, 1.0)
         figures[TRIALS] += 1
+        if chain.running[-1] < 0:
+            _survey(cloud, chain)
         heat = _HEAT * figures[HELD] / k * (1 - progress) ** 2
         goal = figures[HELD] - heat * np.log(1 - _uniform(chain))
         for _ in range(2 if _uniform(chain) < _DOUBLE else 1):
             _swap(cloud, chain)
         sweep(cloud, partition, _LLOYD)
-        result = _settle(cloud, partition, goal, _PATIENCE, 2 * work)
+        result = _settle(cloud, partition, goal, _PATIENCE, 1.25 * work)
         if result < goal and abs(result - figures[HELD]) > _SAME * result:
             _hold(cloud, chain)
         else:

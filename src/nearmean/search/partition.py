@@ -31,8 +31,8 @@ from nearmean.kernels.vector import (
 from nearmean.seeding.cloud import LANES, Cloud, box_gaps, tile_gaps
 
 CAP, ROOM, WORK, PEAK, HALT = range(5)
-"""The price of a trimmed point, how much wider than needed a radius is, the work done, the greatest error that
-a cluster has had since the last recount, and a flag that another thread raises on Ctrl-C."""
+"""The price of a trimmed point, how much wider than needed a radius is, the work done, the greatest error
+that a cluster has had since the last recount, and a flag that another thread raises on Ctrl-C."""
 _TINY = 1e-30
 _PAIR_WORK, _TILE_WORK, _MOVE_WORK = 6, 60, 40
 """Costs in vector instructions, beside those for the columns."""
@@ -113,7 +113,7 @@ def recount(cloud: Cloud, partition: Partition) -> None:
 
 @inline
 def disturb(cloud: Cloud, partition: Partition, j: int, drift: float, travelled: float) -> None:
-    """Note a drift in the tiles to which centre j can matter, where it stands or within `travelled` of there."""
+    """Note a drift in the tiles to which centre j can matter, here or up to `travelled` away."""
     for shelf in range(len(cloud.lows)):
         radii, losses = (
             load(partition.radii, shelf * LANES, LANES) + travelled,

@@ -15,7 +15,7 @@ from nearmean.sources.base import Source
 from nearmean.sources.block import Block
 from nearmean.sources.memory import Memory
 
-_SAMPLE_ROWS, _NARROW_SAMPLE_ROWS, _ROWS_PER_CLUSTER = 12_000, 30_000, 32
+_SAMPLE_ROWS, _NARROW_SAMPLE_ROWS, _ROWS_PER_CLUSTER = 12_000, 30_000, 24
 _WHOLE_COLUMNS, _SKETCH_COLUMNS = 64, 32
 _WHOLE_CELLS = 1_000_000
 
@@ -32,7 +32,7 @@ class Field:
     @classmethod
     def of(cls, source: Source, k: int, rng: np.random.Generator) -> "Field":
         size = max(_SAMPLE_ROWS, _ROWS_PER_CLUSTER * k)
-        if isinstance(source, Memory) and source.n <= 2 * size:
+        if isinstance(source, Memory) and source.n <= size + _SAMPLE_ROWS:
             return cls(source.block, rng)
         if source.d <= 8:
             size = max(size, min(_NARROW_SAMPLE_ROWS, source.n // 3))
@@ -78,7 +78,16 @@ class Field:
         cloud, placing = self.laid_out
         farthest, trim = method == "farthest", self.block.rules.trim
         return placing.rows[
-            spread_centres(cloud, k, self.rng, farthest=farthest, trials=trials, trim=trim, report=report)
+            spread_centres(
+                cloud,
+                k,
+                self.rng,
+                farthest=farthest,
+                trials=trials,
+                trim=trim,
+                threads=self.block.rules.threads,
+                report=report,
+            )
         ]
 
     def seed(self, method: str, k: int, report: Callable[[int], None] | None = None) -> Floats:

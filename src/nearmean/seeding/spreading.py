@@ -5,6 +5,7 @@ A tile whose box is farther from a candidate than any of its points is from its 
 
 import math
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -12,11 +13,10 @@ import numpy as np
 from nearmean.kernels.arrays import Floats, Indices, aligned
 from nearmean.kernels.compiling import inline, kernel, part
 from nearmean.kernels.memory import load, store
-from nearmean.kernels.vector import bits, fma, lowest_bit, maximum, minimum, most, splat, total
+from nearmean.kernels.threads import run_spans
+from nearmean.kernels.vector import Lanes, bits, fma, lowest_bit, maximum, minimum, most, splat, total
 from nearmean.seeding.cloud import LANES, Cloud, box_gaps, copy_point, tile_gaps
 from nearmean.sources.trimming import cutoff_of
-
-_SLICE_WORK = 2e9
 
 
 class Cover(NamedTuple):
@@ -32,7 +32,7 @@ class Cover(NamedTuple):
     places: Floats
     gains: Floats
     helped: Indices
-    """For each candidate and shelf, a bit for each tile with a point that it is nearer to."""
+    """For each shelf and candidate, a bit for each tile with a point that it is nearer to."""
 
 
 def spread_centres(
@@ -43,6 +43,7 @@ def spread_centres(
     farthest: bool = False,
     trials: int | None = None,
     trim: float = 0.0,
+    threads: int = 1,
     report: Callable[[int], None] | None = None,
 ) -> Indices:
     """The points chosen. With `trim`, far points count for no more than near ones (Bhaskara et al. 2019)."""
@@ -55,26 +56,30 @@ def spread_centres(
         np.zeros(tiles),
         np.zeros(trials, np.int64),
         np.zeros((trials, d), kind),
-        np.zeros(trials),
-        np.zeros((trials, shelves), np.int64),
+        np.zeros((shelves, trials)),
+        np.zeros((shelves, trials), np.int64),
     )
     n = len(cloud.points)
     cover.gaps[:n] = 4 * d + 1  # more than any squared distance in the cloud
     draws, chosen, cap = rng.random((k, trials)), np.empty(k, np.int64), np.inf
-    step = 1 if trim else 1 + int(_SLICE_WORK / (trials * cloud.tiles.size))
-    for start in range(0, k, step):
-        if trim and start:
+    _cap(cloud, cover, cap)
+    for j in range(k):
+        if trim and j:
             weights = cloud.weights if np.ptp(cloud.weights) else cloud.weights[:0]
             cap = cutoff_of(cover.gaps[:n], weights, min(2 * trim, (1 + trim) / 2)) or cap
-        _choose(cloud, cover, draws, farthest, cap, start, min(start + step, k), chosen)
-        if report:
-            report(min(start + step, k))
+            _cap(cloud, cover, cap)
+        tried = _propose(cloud, cover, draws, farthest, cap, j)
+        run_spans(
+            partial(_weigh, cloud, cover, tried), shelves, 2 * trials * cloud.tiles.size / shelves, threads
+        )
+        chosen[j] = _commit(cloud, cover, tried)
+        if report and not (k - 1 - j) % (1 + k // 20):
+            report(j + 1)
     return chosen
 
 
 @inline
-def _tally(cloud: Cloud, cover: Cover, tile: int, cap: float) -> None:
-    gaps = minimum(load(cover.gaps, tile * LANES, LANES), cap)
+def _tally(cloud: Cloud, cover: Cover, tile: int, gaps: Lanes) -> None:
     store(cover.gaps, tile * LANES, gaps)
     cover.reaches[tile] = most(gaps)
     cover.costs[tile] = total(gaps * load(cloud.lane_weights, tile * LANES, LANES))
@@ -107,10 +112,33 @@ def _farthest_point(gaps: Floats, cap: float) -> int:
     return point
 
 
-@part
-def _weigh(cloud: Cloud, cover: Cover, trials: int) -> int:
-    """The candidate that lowers the cost most."""
-    for shelf in range(len(cloud.lows)):
+@kernel
+def _cap(cloud: Cloud, cover: Cover, cap: float) -> None:
+    for tile in range(len(cloud.tiles)):
+        _tally(cloud, cover, tile, minimum(load(cover.gaps, tile * LANES, LANES), cap))
+
+
+@kernel
+def _propose(cloud: Cloud, cover: Cover, draws: Floats, farthest: bool, cap: float, j: int) -> int:
+    """Draw the candidates for centre j, and count them."""
+    so_far = 0.0
+    for tile, cost in enumerate(cover.costs):
+        so_far += cost
+        cover.running[tile] = so_far
+    trials = draws.shape[1] if j else 1
+    for trial in range(trials):
+        if farthest and j:
+            cover.candidates[trial] = _farthest_point(cover.gaps[: len(cloud.points)], cap)
+        else:
+            cover.candidates[trial] = draw_point(cloud, cover.gaps, cover.running, draws[j, trial])
+        copy_point(cloud, cover.candidates[trial], cover.places[trial])
+    return trials
+
+
+@kernel
+def _weigh(cloud: Cloud, cover: Cover, trials: int, start: int, stop: int) -> None:
+    """How much each candidate would lower the cost of each of these shelves."""
+    for shelf in range(start, stop):
         reaches = load(cover.reaches, shelf * LANES, LANES)
         for trial in range(trials):
             place, helped = cover.places[trial], 0
@@ -123,49 +151,25 @@ def _weigh(cloud: Cloud, cover: Cover, trials: int) -> int:
                 saved = load(cover.gaps, tile * LANES, LANES) - tile_gaps(cloud, tile, place)
                 gains = fma(maximum(saved, 0.0), load(cloud.lane_weights, tile * LANES, LANES), gains)
                 helped |= (bits(saved > 0.0) != 0) << lane
-            cover.gains[trial] += total(gains)
-            cover.helped[trial, shelf] = helped
-    best = 0
-    for trial in range(trials):
-        if cover.gains[trial] > cover.gains[best] * (1 + 1e-5):  # rounding does not break a tie
-            best = trial
-    return best
+            cover.gains[shelf, trial], cover.helped[shelf, trial] = total(gains), helped
 
 
 @kernel
-def _choose(
-    cloud: Cloud,
-    cover: Cover,
-    draws: Floats,
-    farthest: bool,
-    cap: float,
-    start: int,
-    stop: int,
-    chosen: Indices,
-) -> None:
-    for tile in range(len(cloud.tiles)):
-        _tally(cloud, cover, tile, cap)
-    for j in range(start, stop):
-        so_far = 0.0
-        for tile, cost in enumerate(cover.costs):
-            so_far += cost
-            cover.running[tile] = so_far
-        trials = draws.shape[1] if j else 1
-        for trial in range(trials):
-            if farthest and j:
-                cover.candidates[trial] = _farthest_point(cover.gaps[: len(cloud.points)], cap)
-            else:
-                cover.candidates[trial] = draw_point(cloud, cover.gaps, cover.running, draws[j, trial])
-            copy_point(cloud, cover.candidates[trial], cover.places[trial])
-            cover.gains[trial] = 0
-        best = _weigh(cloud, cover, trials)
-        chosen[j] = cover.candidates[best]
-        for shelf, helped in enumerate(cover.helped[best]):
-            while helped:
-                tile = shelf * LANES + lowest_bit(helped)
-                helped &= helped - 1
-                gaps = minimum(
-                    tile_gaps(cloud, tile, cover.places[best]), load(cover.gaps, tile * LANES, LANES)
-                )
-                store(cover.gaps, tile * LANES, gaps)
-                _tally(cloud, cover, tile, cap)
+def _commit(cloud: Cloud, cover: Cover, trials: int) -> int:
+    """Make the best candidate a centre."""
+    best, greatest = 0, 0.0
+    for trial in range(trials):
+        gain = 0.0
+        for shelf in range(len(cover.gains)):
+            gain += cover.gains[shelf, trial]
+        if gain > greatest * (1 + 1e-5):  # rounding does not break a tie
+            best, greatest = trial, gain
+    for shelf in range(len(cover.helped)):
+        helped = cover.helped[shelf, best]
+        while helped:
+            tile = shelf * LANES + lowest_bit(helped)
+            helped &= helped - 1
+            gaps = tile_gaps(cloud, tile, cover.places[best])
+            _tally(cloud, cover, tile, minimum(gaps, load(cover.gaps, tile * LANES, LANES)))
+    point: int = cover.candidates[best]
+    return point
