@@ -78,7 +78,7 @@ def test_pruning_skips_most_distances_once_centres_settle(kind, d):
     assert assign.pairs < 0.15 * len(X) * 128
 
 
-@pytest.mark.parametrize(("d", "k"), [(2, 600), (5, 12), (40, 200), (100, 1100)])
+@pytest.mark.parametrize(("d", "k"), [(2, 600), (5, 12), (50, 200), (100, 1100)])
 def test_the_automatic_choice_agrees_with_brute_force_as_it_switches(d, k):
     rng = np.random.default_rng(0)
     X = rng.normal(size=(6000, d))

@@ -8,9 +8,9 @@ from nearmean.assign.kdtree import KDTree
 from nearmean.kernels.arrays import Floats, Labels
 from nearmean.kernels.rows import Rows
 
-_TREE_CLUSTERS = {1: range(48, 2**31), 2: range(400, 2500)}
+_TREE_CLUSTERS = {1: range(32, 2**31), 2: range(400, 2500)}
 """For each number of columns, the k at which the tree wins."""
-_FIRST_REVIEW, _TRIAL_CALLS = 6, 2
+_FIRST_REVIEW, _TRIAL_CALLS = 8, 2
 
 
 def assigner_for(
@@ -23,7 +23,9 @@ def assigner_for(
         return KDTree(rows, k, threads)
     size = k * (rows.d + 8)
     groups_win = k >= 2 * PANEL and (size >= 20_000 or rows.d >= 128)
-    if algorithm == "auto" and k >= 2 * PANEL and size >= 8_000:
+    if (
+        algorithm == "auto" and k >= 2 * PANEL and size >= 8_000 and rows.d >= 48
+    ):  # with fewer, a trial costs too much
         return Adaptive(rows, k, threads, groups_win)
     return (Grouped if groups_win else Bounded)(rows, k, threads)
 
@@ -56,7 +58,7 @@ class Adaptive:
         if self.to_beat:
             self.grouped ^= cost > self.to_beat
             self.review, self.to_beat = 5 * self.calls, 0.0
-        elif cost > 1.25 * self._cost(not self.grouped, self.k if self.grouped else 1.5 * PANEL):
+        elif cost > 1.4 * self._cost(not self.grouped, self.k if self.grouped else 1.5 * PANEL):
             self.grouped ^= True
             self.review, self.to_beat = self.calls + _TRIAL_CALLS, cost
         else:
