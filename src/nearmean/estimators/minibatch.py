@@ -101,7 +101,7 @@ class MiniBatchKMeans(Centroids):
     def _open(self, X: Any, weights: Any, first: bool) -> Memory:
         rows = self._rows(X, reset=first)
         if not first:
-            return open_whole(rows, Settings(1), weights)
+            return open_whole(rows, Settings(1, algorithm="lloyd"), weights)
         patience, size = self.max_no_improvement, self.init_size
         check_parameters(
             ("batch_size", self.batch_size, is_count(self.batch_size), "a whole number from 1"),

@@ -18,7 +18,7 @@ from nearmean.sources.block import Block
 from nearmean.sources.memory import Memory
 
 _REVIEW_ROWS_PER_CLUSTER = 10
-_SEARCH_EFFORT = 0.25
+_SEARCH_EFFORT = 0.1
 
 
 class Lesson(NamedTuple):

@@ -38,7 +38,7 @@ def open_whole(X: Any, settings: Settings, weights: Any) -> Memory:
     """For work that picks rows at random: a memory map is not streamed."""
     if is_lazy(X):
         raise ValueError("This needs rows in memory or in a memory map. KMeans takes Dask input.")
-    source = open_checked(X, replace(settings, memory=sys.maxsize, algorithm="lloyd"), weights)
+    source = open_checked(X, replace(settings, memory=sys.maxsize), weights)
     assert isinstance(source, Memory)
     return source
 
