@@ -111,3 +111,14 @@ print(NATIVE, [bool((kind(rows_of(X), 50, 1)(X[:50]) == truth).all()) for kind i
     env = os.environ | {"NUMBA_CPU_NAME": "generic", "NUMBA_CACHE_DIR": str(tmp_path)}
     done = subprocess.run([sys.executable, "-c", code], env=env, capture_output=True, text=True, check=True)
     assert done.stdout.strip() == "4 [True, True]"
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_drift_from_neighbours_alone_misses_no_change(seed):
+    rng = np.random.default_rng(seed)
+    X = rng.normal(size=(3000, 1 + seed % 3)) ** (1 + 2 * (seed % 2))
+    centres, bounded, brute = X[:24].copy(), Bounded(rows_of(X), 24, 2), Fused(rows_of(X), 24, 2)
+    heading = rng.normal(size=centres.shape) * 10 ** rng.uniform(-4, -1, (24, 1))
+    for _ in range(60):
+        centres = centres + heading + rng.normal(size=centres.shape) * (rng.random((24, 1)) < 0.01)
+        assert np.array_equal(bounded(centres), brute(centres))

@@ -39,8 +39,8 @@ def screen_for(rows: Rows, k: int) -> Screen:
     glance.sort(axis=0)  # a median, which a sentinel row cannot drag away
     streams = np.zeros((k + 1, rows.d + 1), np.float32)
     streams[k, 0] = np.inf
-    slop = (2 * rows.d + 16) * 2.0**-24
-    terms = np.array([1.0, slop, 1 / (1 - 4.5 * slop) if slop < 0.2 else np.inf])
+    slop = (2 * rows.d + 10) * 2.0**-24
+    terms = np.array([1.0, slop, 1 / (1 - 19 * slop) if slop < 0.05 else np.inf])
     return Screen(np.zeros((k, rows.d)), streams, glance[len(glance) // 2].copy(), terms, np.zeros(k))
 
 
@@ -84,5 +84,5 @@ def shifted(rows: Rows, screen: Screen, i: int, t: int) -> Lanes:
 
 @inline
 def ceiling(screen: Screen, score: Lanes, length: Lanes) -> Lanes:
-    """The most that a squared distance can be, given its score and |y|². Uses |e|² <= 2|y|² + 2|y - e|²."""
-    return (score + length * (6.5 * screen.terms[1]) + UNDERFLOW) * screen.terms[2]
+    """The most that a squared distance can be, given its score and |y|². Uses |e|² <= 9|y|²/8 + 9|y-e|²."""
+    return (score + length * (4.3 * screen.terms[1]) + UNDERFLOW) * screen.terms[2]

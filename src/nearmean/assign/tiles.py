@@ -35,16 +35,23 @@ class Bench(NamedTuple):
     scores: Floats
     limits: Floats
     gaps: Floats
+    spans: Floats
     winners: Labels
     nearest: Floats
 
 
 def bench_for(d: int, k: int) -> Bench:
     tile, scores = round_up(d, OCTET) * WIDTH, round_up(k, BATCH) * WIDTH
-    room = aligned(tile + scores + 3 * WIDTH)
-    ends = room[tile + scores :].reshape(3, WIDTH)
+    room = aligned(tile + scores + 4 * WIDTH)
+    ends = room[tile + scores :].reshape(4, WIDTH)
     return Bench(
-        room[:tile], room[tile : tile + scores], ends[0], ends[1], ends[2].view(np.int32), np.empty(WIDTH)
+        room[:tile],
+        room[tile : tile + scores],
+        ends[0],
+        ends[1],
+        ends[2],
+        ends[3].view(np.int32),
+        np.empty(WIDTH),
     )
 
 
@@ -96,6 +103,7 @@ def assign_tile(
 
     `candidates` ascend, and are padded to a multiple of BATCH. `bench.winners` gets the answers, and
     `bench.gaps` a lower bound, in scaled units, on how much farther the next candidate is.
+    `bench.spans` gets the sum of the two distances of which that is the difference.
     """
     fill_tile(rows, screen, members, first, bench.tile)
     if rows.d >= OCTET:
@@ -121,7 +129,9 @@ def assign_tile(
     upper, lower = ceiling(screen, best + shrunk, lengths), second + shrunk - UNDERFLOW
     clear = lower > upper  # false for a NaN too, as from a blank cell or an overflow
     store(bench.winners, 0, winners)
-    store(bench.gaps, 0, where(clear, root(minimum(lower, 1e36)) * (1 - 1e-6) - root(upper), 0.0))
+    far, near = root(minimum(lower, 1e36)) * (1 - 1e-6), root(upper)
+    store(bench.gaps, 0, where(clear, far - near, 0.0))
+    store(bench.spans, 0, where(clear, (far + near) * (1 + 1e-6), 0.0))
     count = min(WIDTH, len(members) - first)
     unclear = ~bits(clear) & ((1 << count) - 1)
     if unclear:

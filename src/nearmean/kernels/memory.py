@@ -45,6 +45,21 @@ def store(_: Any, array: Any, position: Any, value: Any) -> Any:
 
 
 @primitive
+def gather(_: Any, array: Any, positions: Any) -> Any:
+    result = Vector(array.dtype, positions.lanes)
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        cells = context.get_value_type(result)(None)
+        for lane in range(result.lanes):
+            position = builder.zext(builder.extract_element(args[1], _INT(lane)), _LONG)
+            cell = builder.load(_cell(context, builder, array, args[0], position))
+            cells = builder.insert_element(cells, cell, _INT(lane))
+        return cells
+
+    return result(array, positions), emit
+
+
+@primitive
 def prefetch(_: Any, array: Any, position: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
         address = builder.bitcast(_cell(context, builder, array, *args), cgutils.voidptr_t)

@@ -40,19 +40,20 @@ class Ledger:
         anchors, sums = np.zeros((2, k, round_up(rows.d, OCTET)))
         absent = np.zeros((k * blanks, sums.shape[1]))
         self.books = Books(np.full(rows.n, -1, np.int32), anchors, sums, absent, np.zeros((k, 8)))
-        self.rows, self.threads = rows, min(threads, k) if rows.n * rows.d > _THREADED_CELLS else 1
-        self.shares = [
-            (k * part // self.threads, k * (part + 1) // self.threads) for part in range(self.threads)
-        ]
+        self.rows, self.threads, self.moved = rows, min(threads, k), rows.n
 
     def totals(self, labels: Labels, centres: Floats, cutoff: float) -> Totals:
-        books, means = self.books, np.empty_like(centres)
+        books, means, k = self.books, np.empty_like(centres), len(centres)
+        # About as many rows move as last time, and a few are not worth waking a thread for.
+        parts = self.threads if self.moved * (self.rows.d + 16) > _THREADED_CELLS else 1
 
-        def update(share: tuple[int, int]) -> None:
-            _update(self.rows, books, labels, centres, *share, np.empty(1024, np.int32), means)
+        def update(part: int) -> int:
+            share = k * part // parts, k * (part + 1) // parts
+            return _update(self.rows, books, labels, centres, *share, np.empty(1024, np.int32), means)
 
-        run_all(update, self.shares, self.threads)
-        books.counted[:] = labels
+        self.moved = sum(run_all(update, range(parts), parts))
+        if parts > 1:
+            books.counted[:] = labels
         figures = books.figures.T.copy()
         mass = figures[_WEIGHT, :, None]
         if len(books.absent):
@@ -147,8 +148,9 @@ def _update(
     last: int,
     moved: Labels,
     means: Floats,
-) -> None:
-    start = 0
+) -> int:
+    """Bring the clusters from first to last up to date, and count the rows that entered or left them."""
+    start = changes = 0
     while start < rows.n:
         count = 0
         while start < rows.n and count + _SCAN <= len(moved):
@@ -165,6 +167,9 @@ def _update(
             for j, sign in ((old, -1.0), (new, 1.0)):
                 if new != old and first <= j < last:
                     _enter(rows, books, centres, i, j, sign)
+            if last - first == len(centres):  # no other thread needs the old label
+                books.counted[i] = new
+        changes += count
     for attempt in range(_MOST_RESUMS):
         worn = False
         for j in range(first, last):
@@ -176,3 +181,4 @@ def _update(
         for i, j in enumerate(labels):
             if first <= j < last and books.figures[j, _STALE]:
                 _enter(rows, books, means, i, j, 1.0)
+    return changes
