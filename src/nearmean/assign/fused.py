@@ -36,8 +36,8 @@ class Bounded(Fused):
     Drift is summed for each cluster from the first call on, and a margin is stored with the drift of its day
     added. So a skipped row costs one comparison, and nothing is written for it.
 
-    Only neighbours count towards a cluster's drift (Ryšavý and Hamerly 2016). Its span is the most that any of
-    its rows' two bounds add up to, and a centre farther off than that is beyond every lower bound anyway.
+    Only neighbours count towards a cluster's drift (Ryšavý and Hamerly 2016). Its span is the most that any
+    of its rows' two bounds add up to, and a centre farther off than that is beyond every lower bound anyway.
     """
 
     def __init__(self, rows: Rows, k: int, threads: int) -> None:
@@ -53,7 +53,7 @@ class Bounded(Fused):
         else:
             _add_drift(self.screen, self.spans, self.drifts)
         pairs = super()._assign()
-        # Spans only grow, so while nearly every row is measured anyway, those of the early centres are dropped.
+        # Spans only grow, so while nearly every row is measured anyway, the early ones are dropped.
         self._afresh = 0.9 * self.rows.n * self.k < pairs and not self._afresh and len(self.spans) > 0
         return pairs
 

@@ -33,7 +33,7 @@ def check_output(path: str | Path, inputs: Iterable[Path] = (), suffixes: Sequen
         return
     folder = Path(path)
     with explaining_failure(path):
-        if folder.exists() and not folder.is_dir():
+        if _exists(folder) and not folder.is_dir():
             raise InputError(outputs.NOT_A_FOLDER(path=path))
         _check_folder(folder if folder.exists() else folder.parent, path)
 
@@ -44,12 +44,21 @@ def check_file(path: str | Path, inputs: Iterable[Path] = ()) -> None:
     with explaining_failure(path):
         if any(_is_part_of(target, source) for source in inputs):
             raise InputError(outputs.IS_INPUT(path=path))
-        if target.exists():
+        if _exists(target):
             if not target.is_file():
                 raise InputError(outputs.NOT_A_FILE(path=path))
             if not os.access(target, os.W_OK):
                 raise InputError(outputs.READ_ONLY(path=path))
         _check_folder(Path(os.path.realpath(target)).parent, path)
+
+
+def _exists(path: Path) -> bool:
+    """From Python 3.14, `Path.exists` hides every error, such as a name that is too long."""
+    try:
+        path.stat()
+    except (FileNotFoundError, NotADirectoryError):
+        return False
+    return True
 
 
 def check_size(path: str | Path, rows: int, columns: int, added: int = 2, *, in_memory: bool = True) -> None:
