@@ -66,7 +66,9 @@ def draw(speedups, names, path):
         (-0.2, 0.2), speedups.items(), ("#0072b2", "#e69f00"), strict=True
     ):
         ax.bar_label(
-            ax.bar(np.arange(len(names)) + offset, ratios, 0.4, label=title, color=colour), fmt="%.1f×"
+            ax.bar(np.arange(len(names)) + offset, ratios, 0.4, label=title, color=colour),
+            fmt="%.1f×",
+            fontsize=7.5,
         )
     ax.axhline(1, color="black", linewidth=0.8)
     ax.set(xticks=range(len(names)), xticklabels=names, ylabel="times as fast as the fastest peer")
