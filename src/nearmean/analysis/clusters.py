@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from nearmean.analysis.moments import moments
+from nearmean.analysis.moments import moments, split_by_cluster
 from nearmean.analysis.naming import name_clusters, sentence
 from nearmean.fit import Fit
 from nearmean.kernels.arrays import Floats, Indices
@@ -52,8 +52,7 @@ def describe_clusters(analysis: "Analysis") -> list[Cluster]:
     profiles = _standardised(fit.centres, whole.means[0], whole.sds[0])
     profiles[analysis.moments.counts == 0] = 0
     names = name_clusters(profiles, fit.sizes, analysis.table.columns, analysis.compares_patterns)
-    by_distance = np.lexsort((analysis.distances, labels))
-    members = np.split(by_distance, np.searchsorted(labels[by_distance], np.arange(analysis.k)))[1:]
+    members = split_by_cluster(np.lexsort((analysis.distances, labels)), labels, analysis.k)
     means, sds = analysis.moments.means, analysis.moments.sds
     return [
         Cluster(

@@ -10,14 +10,15 @@ from typing import Any
 import numpy as np
 
 from nearmean import fit as engine
-from nearmean.analysis.moments import Moments
+from nearmean.analysis.moments import Moments, split_by_cluster
 from nearmean.analysis.options import Options
 from nearmean.analysis.result import Analysis
 from nearmean.analysis.run import Watcher, numbered, plan
 from nearmean.analysis.scaling import Scaling, check_values, is_flat, make_scaling, without_wild_rows
-from nearmean.analysis.space import Space, engine_refusals, make_space
+from nearmean.analysis.space import Space, engine_refusals, make_space, spherical_error
 from nearmean.analysis.whole import Labelled, Summary, Whole
 from nearmean.fit import Fit, Settings
+from nearmean.fit.settings import IMMEDIATE
 from nearmean.kernels.arrays import Floats
 from nearmean.lloyd.record import Progress
 from nearmean.table import Blanks, Table
@@ -77,8 +78,7 @@ class _Scaler:
         values = part.extract.values
         space = self.space(values, part.places)
         labels = space.nearest(centres, cutoff)[0] if len(space) else np.empty(0, np.int32)
-        order = np.argsort(labels, kind="stable")
-        members = np.split(order, np.searchsorted(labels[order], np.arange(len(centres))))[1:]
+        members = split_by_cluster(np.argsort(labels, kind="stable"), labels, len(centres))
         return _Groups(*([Summary.of(cells[rows]) for rows in members] for cells in (values, space.points)))
 
 
@@ -95,7 +95,7 @@ class _Groups:
 
 
 def analyse_large(large: LargeTable, options: Options, argument: str | None, watch: Watcher) -> Analysis:
-    if options.algorithm in ("macqueen", "hartigan"):
+    if options.algorithm in IMMEDIATE:
         raise InputError(say.NEEDS_MEMORY(what=f"--algorithm {options.algorithm}"))
     counts = large.totals(_Census.of, partial(watch, say.MEASURING()))
     census = reduce(add, counts)
@@ -200,7 +200,7 @@ def _whole(large: LargeTable, scaler: _Scaler, fit: Fit, watch: Watcher) -> Whol
     kept = reduce(add, groups.scaled)
     total = float(kept.squares.sum())
     if scaler.metric == "cosine":
-        total = float(2 * fit.sizes.sum() * (1 - np.linalg.norm(kept.means)))
+        total = spherical_error(fit.sizes.sum(), kept.means)
 
     def labelled(named: bool) -> Iterator[Labelled]:
         for part in large.parts(partial(watch, say.LABELLING())):

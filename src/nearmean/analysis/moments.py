@@ -40,6 +40,11 @@ def group_means(values: Floats, labels: Indices, k: int) -> Floats:
     return sums / np.where(counts > 0, counts, np.nan)
 
 
+def split_by_cluster(order: Indices, labels: Indices, k: int) -> list[Indices]:
+    """Each cluster's rows, given an order that sorts the labels. Label -1 is no cluster."""
+    return np.split(order, np.searchsorted(labels[order], np.arange(k)))[1:]
+
+
 def _sums(values: Floats, labels: Indices, k: int, means: Floats | None) -> tuple[Indices, Floats]:
     """Of the cells, or of their squared deviations from `means`."""
     width = values.shape[1]

@@ -1,13 +1,13 @@
 """What a user asks of an analysis. The names are those of the command's options."""
 
-import math
 import os
 from dataclasses import dataclass, field
-from numbers import Integral, Real
+from numbers import Integral
 from pathlib import Path
 from typing import Any, Literal
 
 from nearmean.analysis.scaling import SCALES
+from nearmean.fit.checks import is_amount
 from nearmean.fit.settings import ALGORITHMS, INITS, METRICS, Settings
 from nearmean.table import MISSING, ReadOptions
 from nearmean.wording import InputError, Language, Text
@@ -82,10 +82,10 @@ class Options:
             "n_init": (self.n_init == "auto" or _whole(self.n_init, 1), say.A_WHOLE_NUMBER(least=1)),
             "max_iter": (_whole(self.max_iter, 1), say.A_WHOLE_NUMBER(least=1)),
             "seed": (_whole(self.seed, 0), say.A_WHOLE_NUMBER(least=0)),
-            "refine": (self.refine == "auto" or _amount(self.refine), say.AN_AMOUNT()),
-            "tol": (self.tol == "auto" or _amount(self.tol), say.AN_AMOUNT()),
-            "min_gain": (self.min_gain is None or _amount(self.min_gain), say.AN_AMOUNT()),
-            "trim": (_amount(self.trim) and self.trim < 0.5, say.A_TRIM()),
+            "refine": (self.refine == "auto" or is_amount(self.refine), say.AN_AMOUNT()),
+            "tol": (self.tol == "auto" or is_amount(self.tol), say.AN_AMOUNT()),
+            "min_gain": (self.min_gain is None or is_amount(self.min_gain), say.AN_AMOUNT()),
+            "trim": (is_amount(self.trim) and self.trim < 0.5, say.A_TRIM()),
         }
         for name, (holds, wanted) in rules.items():
             if not holds:
@@ -125,7 +125,3 @@ def _among(value: object, choices: tuple[str, ...]) -> tuple[bool, Text]:
 
 def _whole(value: Any, least: int) -> bool:
     return isinstance(value, Integral) and not isinstance(value, bool) and int(value) >= least
-
-
-def _amount(value: Any) -> bool:
-    return isinstance(value, Real) and 0 <= float(value) < math.inf

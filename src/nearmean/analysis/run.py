@@ -15,6 +15,7 @@ from nearmean.analysis.scaling import Scaling
 from nearmean.analysis.space import Space
 from nearmean.analysis.starts import given_start
 from nearmean.fit import Settings
+from nearmean.fit.settings import IMMEDIATE
 from nearmean.table import Table
 from nearmean.wording import InputError, Text, refusals, terminal
 
@@ -39,7 +40,7 @@ def plan(
     table: Table, scaling: Scaling, space: Space, options: Options, watch: Watcher = unwatched
 ) -> tuple[Settings, KChoice | None]:
     """The settings of the final fit, and the reasons for its k if that was left open."""
-    if options.algorithm in ("macqueen", "hartigan") and space.has_blanks:
+    if options.algorithm in IMMEDIATE and space.has_blanks:
         raise InputError(refusals.NEEDS_EVERY_CELL(algorithm=options.algorithm))
     choice = None
     if options.has_start:

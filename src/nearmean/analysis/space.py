@@ -81,7 +81,7 @@ class Space:
         """The error of one cluster that holds all these rows."""
         space = self.take(kept)
         if self.metric == "cosine":
-            return float(2 * len(space) * (1 - np.linalg.norm(space.middle)))
+            return spherical_error(len(space), space.middle)
         return float(space._moments.squares.sum())
 
     def check_k(self, k: int) -> None:
@@ -122,6 +122,11 @@ def make_space(points: Floats, metric: str, label: Callable[[int], str]) -> Spac
     units = points / largest
     units /= np.sqrt(np.nansum(units**2, axis=1, keepdims=True))
     return Space(units, metric)
+
+
+def spherical_error(rows: float, mean: Floats) -> float:
+    """Of unit rows with this mean, about its direction."""
+    return float(2 * rows * (1 - np.linalg.norm(mean)))
 
 
 def blocks(rows: int, width: int) -> Iterator[slice]:

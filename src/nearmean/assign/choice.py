@@ -23,9 +23,8 @@ def assigner_for(
         return KDTree(rows, k, threads)
     size = k * (rows.d + 8)
     groups_win = k >= 2 * PANEL and (size >= 20_000 or rows.d >= 128)
-    if (
-        algorithm == "auto" and k >= 2 * PANEL and size >= 8_000 and rows.d >= 48
-    ):  # with fewer, a trial costs too much
+    # With fewer columns, a trial costs too much.
+    if algorithm == "auto" and k >= 2 * PANEL and size >= 8_000 and rows.d >= 48:
         return Adaptive(rows, k, threads, groups_win)
     return (Grouped if groups_win else Bounded)(rows, k, threads)
 

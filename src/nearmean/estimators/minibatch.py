@@ -91,9 +91,8 @@ class MiniBatchKMeans(Centroids):
         first = not hasattr(self, "cluster_centers_")
         batch = self._open(X, sample_weight, first)
         if not first and not np.array_equal(self._learner.centres.astype(self._dtype), self.cluster_centers_):
-            self._learner.centres = np.array(
-                self.cluster_centers_, np.float64, order="C"
-            )  # set by the caller
+            # The caller has set the centres.
+            self._learner.centres = np.array(self.cluster_centers_, np.float64, order="C")
         self._learner.learn(batch.block, self.reassignment_ratio)
         self.n_steps_ = 1 if first else self.n_steps_ + 1
         return self._publish(batch)

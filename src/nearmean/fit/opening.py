@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from nearmean.fit.checks import MOST_ROWS_IN_MEMORY, check_shape, checked_weights, refuse_masked
-from nearmean.fit.settings import Settings
+from nearmean.fit.settings import IMMEDIATE, Settings
 from nearmean.sources.base import Source
 from nearmean.sources.block import Block, Rules
 from nearmean.sources.dense import DenseBlock
@@ -34,7 +34,7 @@ def open_source(X: Any, weights: Any, rules: Rules, memory: int = Settings.memor
     if X.dtype.kind == "c":
         raise ValueError("Complex data not supported.")
     weights = None if weights is None else checked_weights(weights, X.shape[0])
-    immediate = rules.algorithm in ("macqueen", "hartigan")
+    immediate = rules.algorithm in IMMEDIATE
     if immediate and (is_lazy(X) or is_streamed(X, memory) or hasattr(X, "tocsr") or rules.blanks):
         raise ValueError(
             f"algorithm={rules.algorithm!r} needs all rows in memory, dense, and with no blank cell."

@@ -1,6 +1,7 @@
 """How much to do: starts, stopping rule and search budget. Budgets count work, never seconds."""
 
 from dataclasses import replace
+from functools import reduce
 
 import numpy as np
 
@@ -55,10 +56,7 @@ def mean_variance(source: Source) -> float:
         )
         return plain.totals(np.nan_to_num(plain.take(np.arange(1))), np.zeros(block.n, np.int32))
 
-    parts = iter(source.each(in_block))
-    totals = next(parts)
-    for part in parts:
-        totals = totals.merge(part)
+    totals = reduce(Totals.merge, source.each(in_block))
     return float(totals.within[0]) / (source.n * source.d)
 
 

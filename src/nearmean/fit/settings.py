@@ -9,7 +9,9 @@ import numpy as np
 from nearmean.lloyd.record import Progress
 
 INITS = ("k-means++", "random", "range", "farthest")
-ALGORITHMS = ("auto", "lloyd", "elkan", "kdtree", "macqueen", "hartigan")
+IMMEDIATE = ("macqueen", "hartigan")
+"""The algorithms that move the centres after each row, and so need every cell in memory."""
+ALGORITHMS = ("auto", "lloyd", "elkan", "kdtree", *IMMEDIATE)
 METRICS = ("euclidean", "cosine")
 
 

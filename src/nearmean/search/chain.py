@@ -139,9 +139,8 @@ def _survey(cloud: Cloud, chain: Chain) -> None:
         store(chain.gaps, tile * LANES, gaps)
         so_far += total(gaps * weights)
         chain.running[tile] = so_far
-        beyond = max(
-            4 * radius * radius, chain.figures[HELD] / len(cloud.points)
-        )  # if no other centre is near
+        # What a point would cost elsewhere if no other centre is near.
+        beyond = max(4 * radius * radius, chain.figures[HELD] / len(cloud.points))
         store(chain.spare, 0, maximum(minimum(other, beyond) - gaps, 0.0) * weights)
         for lane in range(LANES):
             chain.uses[np.uint32(partition.labels[tile * LANES + lane])] += chain.spare[lane]

@@ -254,9 +254,8 @@ def sweep(cloud: Cloud, partition: Partition, forced: bool) -> int:
             upset &= upset - 1
             if tile < len(cloud.tiles):
                 moved += _visit(cloud, partition, tile, forced)
-    if partition.terms[PEAK] > 1e5 * cost(
-        partition
-    ):  # far points have passed through, and left their rounding
+    # Far points that have passed through leave their rounding behind.
+    if partition.terms[PEAK] > 1e5 * cost(partition):
         recount(cloud, partition)
     _publish(cloud, partition)
     return moved
