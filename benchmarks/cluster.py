@@ -9,8 +9,8 @@ from distributed import Client, LocalCluster, wait
 from workloads import groups, timed
 
 import nearmean
-from nearmean.sources.block import Rules
-from nearmean.sources.dense import DenseBlock
+from nearmean.engine.sources.block import Rules
+from nearmean.engine.sources.dense import DenseBlock
 
 ROWS, CHUNK, COLUMNS, K = 5_000_000, 625_000, 16, 50
 

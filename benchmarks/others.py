@@ -10,9 +10,9 @@ import sklearn.cluster
 from workloads import documents, groups, least_time, patches, timed
 
 import nearmean
-from nearmean.assign.fused import Fused
-from nearmean.kernels.rows import rows_of
-from nearmean.kernels.threads import run_all, thread_count
+from nearmean.engine.assign.fused import Fused
+from nearmean.engine.kernels.rows import rows_of
+from nearmean.engine.kernels.threads import run_all, thread_count
 
 LIBRARIES = nearmean, sklearn.cluster
 

@@ -1,31 +1,74 @@
+"""The layout that docs/architecture.md describes."""
+
 import ast
+from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
 import pytest
 
 import nearmean
 
-LAYERS = ["cli", "api", "report", "analysis", "table", "estimators", "fit", "search", "seeding", "lloyd"]
-LAYERS += ["sources", "assign", "kernels", "wording", "version"]
+ENGINE = [f"engine.{part}" for part in ("search", "seeding", "lloyd", "sources", "assign", "kernels")]
+LAYERS = ["cli", "api", "report", "analysis", "table", "estimators", "fit", *ENGINE, "wording", "version"]
+MOST_FILES_IN_A_FOLDER = 15
 ROOT = Path(nearmean.__file__).parent
 
 
-def imports(layer):
-    for path in [*ROOT.glob(f"{layer}/**/*.py"), *ROOT.glob(f"{layer}.py")]:
+def import_graph(root):
+    """For each module, what it imports anywhere: inside functions and for types too."""
+    files = {
+        ".".join(path.relative_to(root.parent).with_suffix("").parts).removesuffix(".__init__"): path
+        for path in root.rglob("*.py")
+    }
+
+    def imported(path):
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
             if isinstance(node, ast.Import):
-                yield from (alias.name.split(".") for alias in node.names)
+                yield from (alias.name for alias in node.names)
             elif isinstance(node, ast.ImportFrom):
                 assert not node.level, f"{path} has a relative import"
-                yield from ([*node.module.split("."), alias.name] for alias in node.names)
+                members = (f"{node.module}.{alias.name}" for alias in node.names)
+                yield from (member if member in files else node.module for member in members)
+
+    return {module: set(imported(path)) for module, path in files.items()}
 
 
-def test_every_package_has_a_layer():
-    assert {path.stem for path in ROOT.glob("[a-z]*") if path.name != "py.typed"} == set(LAYERS)
+def circle(graph):
+    try:
+        TopologicalSorter(graph).prepare()
+    except CycleError as error:
+        return error.args[1]
+    return None
+
+
+def layer_of(module):
+    return next((layer for layer in LAYERS if f"{module}.".startswith(f"nearmean.{layer}.")), None)
+
+
+GRAPH = import_graph(ROOT)
+
+
+def test_every_module_has_a_layer():
+    outside = {module for module in GRAPH if not layer_of(module)}
+    assert outside == {"nearmean", "nearmean.__main__", "nearmean.engine"}
 
 
 @pytest.mark.parametrize("layer", LAYERS)
 def test_a_package_imports_only_those_below_it(layer):
-    found = list(imports(layer))
-    assert {name[1] for name in found if name[0] == "nearmean"} <= set(LAYERS[LAYERS.index(layer) :])
-    assert any(name[0] == "sklearn" for name in found) == (layer == "estimators")
+    found = set().union(*(names for module, names in GRAPH.items() if layer_of(module) == layer))
+    ours = {layer_of(name) for name in found if name.startswith("nearmean")}
+    assert ours <= set(LAYERS[LAYERS.index(layer) :])
+    assert any(name.startswith("sklearn") for name in found) == (layer == "estimators")
+
+
+def test_a_circle_is_found_even_if_it_is_for_types(tmp_path):
+    (package := tmp_path / "package").mkdir()
+    (package / "a.py").write_text("from package import b")
+    (package / "b.py").write_text("if TYPE_CHECKING:\n    from package.a import A")
+    assert set(circle(import_graph(package))) == {"package.a", "package.b"}
+
+
+def test_a_folder_can_be_read_at_a_glance():
+    folders = {path.parent for path in ROOT.rglob("*.py")}
+    counts = {folder: len(list(folder.glob("[!_]*.py"))) for folder in folders}
+    assert {folder: count for folder, count in counts.items() if count > MOST_FILES_IN_A_FOLDER} == {}

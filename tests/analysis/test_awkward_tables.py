@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from nearmean import analyze
-from nearmean.analysis.scaling import SCALES
+from nearmean.analysis.prepare.scaling import SCALES
 from nearmean.wording import InputError
 
 

@@ -3,8 +3,8 @@ import pytest
 from sklearn.datasets import load_iris
 
 from nearmean import analyze, choose_k
-from nearmean.analysis import choice
-from nearmean.analysis.positions import positions
+from nearmean.analysis.choose import choice
+from nearmean.analysis.choose.positions import positions
 
 KS = range(2, 9)
 

@@ -3,7 +3,8 @@ import pytest
 from scipy.stats import f_oneway
 
 from nearmean import analyze
-from nearmean.table import frames, large
+from nearmean.table.formats import frames
+from nearmean.table.stream import large
 
 
 def figures(result, key):

@@ -3,7 +3,7 @@ import pytest
 from scipy.stats import zscore
 from sklearn.preprocessing import minmax_scale, robust_scale
 
-from nearmean.analysis.scaling import SCALES, make_scaling
+from nearmean.analysis.prepare.scaling import SCALES, make_scaling
 
 VALUES = np.random.default_rng(0).lognormal(size=(40, 4)) * [1, 10, 1e3, 1e-3]
 

@@ -10,9 +10,10 @@ from sklearn.datasets import make_blobs
 from sklearn.decomposition import PCA
 
 from nearmean import analyze, choose_k
-from nearmean.analysis import diagnostics, run
-from nearmean.analysis.numerals import format_exactly, format_number, format_numbers
-from nearmean.analysis.silhouette import silhouettes
+from nearmean.analysis import run
+from nearmean.analysis.choose.silhouette import silhouettes
+from nearmean.analysis.describe import diagnostics
+from nearmean.analysis.describe.numerals import format_exactly, format_number, format_numbers
 
 X, KINDS = make_blobs(150, 4, centers=4, cluster_std=2.5, random_state=1)
 Z = zscore(X, ddof=1)

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from rich.cells import cell_len
 
-from nearmean.analysis.scaling import SCALES
+from nearmean.analysis.prepare.scaling import SCALES
 from nearmean.fit.settings import ALGORITHMS, INITS
 
 TOWNS = "examples/towns.csv"

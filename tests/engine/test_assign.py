@@ -8,11 +8,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from oracle import blobs, squares
 
-from nearmean.assign.choice import assigner_for
-from nearmean.assign.fused import Bounded, Fused
-from nearmean.assign.grouped import Grouped
-from nearmean.assign.kdtree import KDTree
-from nearmean.kernels.rows import rows_of
+from nearmean.engine.assign.choice import assigner_for
+from nearmean.engine.assign.fused import Bounded, Fused
+from nearmean.engine.assign.grouped import Grouped
+from nearmean.engine.assign.kdtree import KDTree
+from nearmean.engine.kernels.rows import rows_of
 
 LAYOUTS = [np.ascontiguousarray, np.asfortranarray, lambda X: X[::-1, ::-1], lambda X: X.repeat(2, 1)[:, ::2]]
 
@@ -100,10 +100,10 @@ def test_bounds_take_far_less_memory_than_rows_times_centres():
 def test_a_cpu_with_narrow_registers_gives_the_same_labels(tmp_path):
     code = """
 import numpy as np
-from nearmean.assign.fused import Fused
-from nearmean.assign.grouped import Grouped
-from nearmean.kernels.rows import rows_of
-from nearmean.kernels.vector import NATIVE
+from nearmean.engine.assign.fused import Fused
+from nearmean.engine.assign.grouped import Grouped
+from nearmean.engine.kernels.rows import rows_of
+from nearmean.engine.kernels.vector import NATIVE
 X = np.random.default_rng(0).integers(5, size=(500, 11)) + 1e6
 truth = ((X[:, None] - X[:50]) ** 2).sum(axis=2).argmin(axis=1)
 print(NATIVE, [bool((kind(rows_of(X), 50, 1)(X[:50]) == truth).all()) for kind in (Fused, Grouped)])

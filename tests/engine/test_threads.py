@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 from oracle import blobs
 
+from nearmean.engine.kernels.threads import run_all, thread_count
 from nearmean.fit import Settings, fit
-from nearmean.kernels.threads import run_all, thread_count
 
 
 def digest(n_jobs=2, shape=(60_000, 8), k=20):

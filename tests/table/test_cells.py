@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from nearmean.table import cells
+from nearmean.table.cells import numbers as cells
 from nearmean.wording import InputError
 
 

@@ -6,7 +6,8 @@ import sys
 import numpy as np
 import pytest
 
-from nearmean.table import delimited, read_table
+from nearmean.table import read_table
+from nearmean.table.formats import delimited
 from nearmean.wording import InputError
 
 

@@ -9,7 +9,8 @@ import polars as pl
 import pyreadstat
 import pytest
 
-from nearmean.table import ReadOptions, frames, read_table
+from nearmean.table import ReadOptions, read_table
+from nearmean.table.formats import frames
 from nearmean.wording import InputError
 
 

@@ -11,11 +11,13 @@ import pandas as pd
 import pytest
 
 from nearmean import analyze
-from nearmean.table import ReadOptions, delimited, frames, large, parquet, read_table, scratch
-from nearmean.table.budget import budget
-from nearmean.table.column import Origin
-from nearmean.table.source import read_blocks
-from nearmean.table.survey import Survey
+from nearmean.table import ReadOptions, read_table
+from nearmean.table.cells.column import Origin
+from nearmean.table.formats import delimited, frames, parquet
+from nearmean.table.formats.source import read_blocks
+from nearmean.table.stream import large, scratch
+from nearmean.table.stream.budget import budget
+from nearmean.table.stream.survey import Survey
 from nearmean.wording import InputError
 
 ROWS = 6000

@@ -1,13 +1,13 @@
 """Scale a table, fit it, choose k and describe the clusters, as one `Analysis` value."""
 
-from nearmean.analysis.choice import KChoice
-from nearmean.analysis.clusters import Cluster
-from nearmean.analysis.listings import Listing
-from nearmean.analysis.numerals import format_number, format_numbers
+from nearmean.analysis.choose.choice import KChoice
+from nearmean.analysis.choose.scores import KScore
+from nearmean.analysis.describe.clusters import Cluster
+from nearmean.analysis.describe.listings import Listing
+from nearmean.analysis.describe.numerals import format_number, format_numbers
+from nearmean.analysis.describe.projection import Frame, Projection
 from nearmean.analysis.options import Options
-from nearmean.analysis.projection import Frame, Projection
 from nearmean.analysis.result import Analysis
-from nearmean.analysis.scores import KScore
 
 __all__ = [
     "Analysis",

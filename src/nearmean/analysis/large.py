@@ -10,23 +10,23 @@ from typing import Any
 import numpy as np
 
 from nearmean import fit as engine
-from nearmean.analysis.moments import Moments, split_by_cluster
+from nearmean.analysis.describe.moments import Moments, split_by_cluster
 from nearmean.analysis.options import Options
+from nearmean.analysis.prepare.scaling import Scaling, check_values, is_flat, make_scaling, without_wild_rows
+from nearmean.analysis.prepare.space import Space, engine_refusals, make_space, spherical_error
 from nearmean.analysis.result import Analysis
 from nearmean.analysis.run import Watcher, numbered, plan
-from nearmean.analysis.scaling import Scaling, check_values, is_flat, make_scaling, without_wild_rows
-from nearmean.analysis.space import Space, engine_refusals, make_space, spherical_error
 from nearmean.analysis.whole import Labelled, Summary, Whole
+from nearmean.engine.kernels.arrays import Floats
+from nearmean.engine.lloyd.record import Progress
 from nearmean.fit import Fit, Settings
 from nearmean.fit.settings import IMMEDIATE
-from nearmean.kernels.arrays import Floats
-from nearmean.lloyd.record import Progress
 from nearmean.table import Blanks, Table
-from nearmean.table.blanks import fill
-from nearmean.table.budget import budget
-from nearmean.table.extract import Flaws
-from nearmean.table.large import LargeTable, Part, Piece, Recipe
-from nearmean.table.scratch import Scratch
+from nearmean.table.cells.blanks import fill
+from nearmean.table.select.extract import Flaws
+from nearmean.table.stream.budget import budget
+from nearmean.table.stream.large import LargeTable, Part, Piece, Recipe
+from nearmean.table.stream.scratch import Scratch
 from nearmean.table.value import Matrix, Rows
 from nearmean.wording import InputError, Text
 from nearmean.wording import large as say

@@ -6,7 +6,7 @@ from numbers import Integral
 from pathlib import Path
 from typing import Any, Literal
 
-from nearmean.analysis.scaling import SCALES
+from nearmean.analysis.prepare.scaling import SCALES
 from nearmean.fit.checks import is_amount
 from nearmean.fit.settings import ALGORITHMS, INITS, METRICS, Settings
 from nearmean.table import MISSING, ReadOptions

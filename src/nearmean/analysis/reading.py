@@ -9,9 +9,9 @@ from nearmean.analysis.options import Options
 from nearmean.analysis.result import Analysis
 from nearmean.analysis.run import Watcher, analyse, unwatched
 from nearmean.table import Table
-from nearmean.table.budget import budget
-from nearmean.table.large import read_on_cluster, read_within
-from nearmean.table.workers import connected
+from nearmean.table.stream.budget import budget
+from nearmean.table.stream.large import read_on_cluster, read_within
+from nearmean.table.stream.workers import connected
 from nearmean.wording import terminal
 
 

@@ -7,24 +7,24 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from nearmean.analysis import listings, remarks
-from nearmean.analysis.choice import KChoice
-from nearmean.analysis.clusters import Cluster, describe_clusters
-from nearmean.analysis.comparison import Comparison, compare
-from nearmean.analysis.diagnostics import Diagnostics
-from nearmean.analysis.listings import Listing
-from nearmean.analysis.moments import Moments, moments
+from nearmean.analysis.choose.choice import KChoice
+from nearmean.analysis.choose.scores import explained
+from nearmean.analysis.describe import listings, remarks
+from nearmean.analysis.describe.clusters import Cluster, describe_clusters
+from nearmean.analysis.describe.comparison import Comparison, compare
+from nearmean.analysis.describe.diagnostics import Diagnostics
+from nearmean.analysis.describe.listings import Listing
+from nearmean.analysis.describe.moments import Moments, moments
+from nearmean.analysis.describe.outliers import far_rows, fence, reaches
+from nearmean.analysis.describe.projection import Projection, project
+from nearmean.analysis.describe.rows import row_label
 from nearmean.analysis.options import Options, input_paths, locale_language
-from nearmean.analysis.outliers import far_rows, fence, reaches
-from nearmean.analysis.projection import Projection, project
+from nearmean.analysis.prepare.scaling import Scaling
+from nearmean.analysis.prepare.space import Space
 from nearmean.analysis.reproduce import command_line, python_call
-from nearmean.analysis.rows import row_label
-from nearmean.analysis.scaling import Scaling
-from nearmean.analysis.scores import explained
-from nearmean.analysis.space import Space
 from nearmean.analysis.whole import Whole
+from nearmean.engine.kernels.arrays import Floats, Indices
 from nearmean.fit import Fit
-from nearmean.kernels.arrays import Floats, Indices
 from nearmean.table import Table, read_centres
 from nearmean.wording import Language, Text
 

@@ -4,16 +4,16 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from nearmean.analysis.choice import FULLY_SEARCHED_ROWS, KChoice, choose
-from nearmean.analysis.clusters import highest_first
-from nearmean.analysis.diagnostics import EXACT_ROWS
-from nearmean.analysis.history import in_original_units
+from nearmean.analysis.choose.choice import FULLY_SEARCHED_ROWS, KChoice, choose
+from nearmean.analysis.describe.clusters import highest_first
+from nearmean.analysis.describe.diagnostics import EXACT_ROWS
+from nearmean.analysis.describe.history import in_original_units
 from nearmean.analysis.options import Options
-from nearmean.analysis.preparing import prepare
+from nearmean.analysis.prepare.preparing import prepare
+from nearmean.analysis.prepare.scaling import Scaling
+from nearmean.analysis.prepare.space import Space
+from nearmean.analysis.prepare.starts import given_start
 from nearmean.analysis.result import Analysis
-from nearmean.analysis.scaling import Scaling
-from nearmean.analysis.space import Space
-from nearmean.analysis.starts import given_start
 from nearmean.fit import Settings
 from nearmean.fit.settings import IMMEDIATE
 from nearmean.table import Table

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from nearmean.kernels.arrays import Floats, Indices
+from nearmean.engine.kernels.arrays import Floats, Indices
 from nearmean.table import Table
 from nearmean.table.value import Matrix
 
 if TYPE_CHECKING:
-    from nearmean.analysis.moments import Moments
+    from nearmean.analysis.describe.moments import Moments
 
 Labelled = tuple[Table, Indices, Floats]
 """A block of the file, with the cluster number and the distance of each row kept."""

@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 
 from nearmean.analysis import KChoice
-from nearmean.analysis.choice import choose
+from nearmean.analysis.choose.choice import choose
+from nearmean.analysis.prepare.scaling import check_values
+from nearmean.analysis.prepare.space import Space
 from nearmean.analysis.reading import read_and_analyse
-from nearmean.analysis.scaling import check_values
-from nearmean.analysis.space import Space
 from nearmean.api.arguments import make_options
 from nearmean.api.result import Result
+from nearmean.engine.kernels.arrays import Floats
 from nearmean.fit import Settings
-from nearmean.kernels.arrays import Floats
 
 CHOOSING_EFFORT = 0.5
 """No partition is returned, and an elbow shows long before the search has found the last fraction."""

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from nearmean.analysis import Analysis
-from nearmean.analysis.history import stages
-from nearmean.analysis.model import Assignment
+from nearmean.analysis.describe.history import stages
+from nearmean.analysis.model.saved import Assignment
 from nearmean.analysis.whole import Whole
 from nearmean.version import __version__
 from nearmean.wording import InputError, large

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from nearmean import report
 from nearmean.analysis import Analysis
-from nearmean.analysis.model import model_of
+from nearmean.analysis.model.saved import model_of
 from nearmean.api.record import analysis_json
 from nearmean.api.saved import SavedModel
 from nearmean.api.screen import Screen

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from nearmean import report
-from nearmean.analysis.model import Assignment, Model
-from nearmean.analysis.model_file import model_text, read_model
+from nearmean.analysis.model.file import model_text, read_model
+from nearmean.analysis.model.saved import Assignment, Model
 from nearmean.analysis.options import input_paths
 from nearmean.api.arguments import make_options
 from nearmean.api.record import assignment_json

@@ -3,12 +3,12 @@
 import numpy as np
 
 from nearmean.analysis import Analysis, KChoice, Listing, format_numbers
-from nearmean.analysis.history import stages
-from nearmean.analysis.model import Assignment
-from nearmean.analysis.numerals import format_exactly, format_share
-from nearmean.analysis.rows import row_label, row_list
+from nearmean.analysis.describe.history import stages
+from nearmean.analysis.describe.numerals import format_exactly, format_share
+from nearmean.analysis.describe.rows import row_label, row_list
+from nearmean.analysis.model.saved import Assignment
 from nearmean.api.screen import Screen
-from nearmean.kernels.arrays import Floats
+from nearmean.engine.kernels.arrays import Floats
 from nearmean.wording import Text, explaining, listings
 from nearmean.wording import terminal as say
 

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from nearmean.analysis.options import DECIMALS, LANGUAGES, flag
-from nearmean.analysis.scaling import SCALES
+from nearmean.analysis.prepare.scaling import SCALES
 from nearmean.api.saved import PREDICT_OPTIONS
 from nearmean.cli import jobs
 from nearmean.cli.terminal import Terminal

@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from nearmean.analysis.options import locale_language
 from nearmean.analysis.run import Watcher, unwatched
 from nearmean.api.screen import UNLIMITED, Screen
-from nearmean.kernels.compiling import on_compile
+from nearmean.engine.kernels.compiling import on_compile
 from nearmean.report.plain import spoken
 from nearmean.wording import InputError, Language, Text, refusals
 from nearmean.wording import terminal as say

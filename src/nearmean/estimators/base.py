@@ -9,12 +9,12 @@ from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, Cluster
 from sklearn.utils import check_array, check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from nearmean.engine.kernels.arrays import Floats, Labels
 from nearmean.fit import Settings
 from nearmean.fit.assigning import distances, error_of, labels_of
 from nearmean.fit.checks import check_shape, refuse_masked
 from nearmean.fit.opening import is_lazy, is_streamed
 from nearmean.fit.plan import is_given
-from nearmean.kernels.arrays import Floats, Labels
 
 _FLOATS = (np.float64, np.float32)
 

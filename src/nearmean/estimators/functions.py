@@ -4,13 +4,13 @@ from typing import Any, Literal
 
 import numpy as np
 
+from nearmean.engine.kernels.arrays import Floats, Indices
+from nearmean.engine.seeding.field import Field
 from nearmean.estimators.base import as_rows, seed_of
 from nearmean.estimators.kmeans import KMeans
 from nearmean.fit import Settings
 from nearmean.fit.checks import check_parameters, is_count
 from nearmean.fit.running import open_whole
-from nearmean.kernels.arrays import Floats, Indices
-from nearmean.seeding.field import Field
 
 
 def k_means(

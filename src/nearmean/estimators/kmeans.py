@@ -6,10 +6,10 @@ from typing import Any, Literal
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 
+from nearmean.engine.lloyd.record import Progress, Step
+from nearmean.engine.sources.block import precision_of
 from nearmean.estimators.base import Centroids
 from nearmean.fit import Fit, Search, fit
-from nearmean.lloyd.record import Progress, Step
-from nearmean.sources.block import precision_of
 
 _STOPS = {
     "converged": "Converged at iteration {}: strict convergence.",

@@ -6,14 +6,14 @@ from typing import Any, Literal
 
 import numpy as np
 
+from nearmean.engine.lloyd.update import next_centres
+from nearmean.engine.sources.memory import Memory
 from nearmean.estimators.base import Centroids
 from nearmean.fit import Settings
 from nearmean.fit.checks import check_parameters, is_amount, is_count
 from nearmean.fit.minibatch import Learner, batches, first_centres
 from nearmean.fit.plan import mean_variance, search_effort
 from nearmean.fit.running import open_whole
-from nearmean.lloyd.update import next_centres
-from nearmean.sources.memory import Memory
 
 
 class MiniBatchKMeans(Centroids):

@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
+from nearmean.engine.kernels.arrays import Floats, Labels
+from nearmean.engine.kernels.threads import thread_count
+from nearmean.engine.sources.base import Source
+from nearmean.engine.sources.block import Block, Rules
 from nearmean.fit.opening import is_lazy, open_source
-from nearmean.kernels.arrays import Floats, Labels
-from nearmean.kernels.threads import thread_count
-from nearmean.sources.base import Source
-from nearmean.sources.block import Block, Rules
 
 
 def _opened(

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from nearmean.engine.kernels.arrays import Floats
+from nearmean.engine.sources.base import Source
+from nearmean.engine.sources.block import LONGEST, SHORTEST, Block
 from nearmean.fit.settings import ALGORITHMS, INITS, METRICS, Settings
-from nearmean.kernels.arrays import Floats
-from nearmean.sources.base import Source
-from nearmean.sources.block import LONGEST, SHORTEST, Block
 
 MOST_ROWS_IN_MEMORY = 2**31 - 2**16
 

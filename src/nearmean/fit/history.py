@@ -4,13 +4,13 @@ from typing import Literal
 
 import numpy as np
 
+from nearmean.engine.kernels.arrays import Floats
+from nearmean.engine.lloyd.driver import Run, Watcher
+from nearmean.engine.lloyd.record import Progress, Step
+from nearmean.engine.sources.base import Source
+from nearmean.engine.sources.totals import Totals
 from nearmean.fit.assigning import nearest
 from nearmean.fit.settings import Settings
-from nearmean.kernels.arrays import Floats
-from nearmean.lloyd.driver import Run, Watcher
-from nearmean.lloyd.record import Progress, Step
-from nearmean.sources.base import Source
-from nearmean.sources.totals import Totals
 
 
 def tell(

@@ -6,16 +6,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from nearmean.engine.kernels.arrays import Floats, Indices
+from nearmean.engine.lloyd.update import admissible
+from nearmean.engine.seeding.field import Field
+from nearmean.engine.sources.block import Block
+from nearmean.engine.sources.memory import Memory
 from nearmean.fit.opening import open_block
 from nearmean.fit.plan import is_given, run_count, search_effort
 from nearmean.fit.refining import swapped
 from nearmean.fit.running import given_start
 from nearmean.fit.settings import Settings
-from nearmean.kernels.arrays import Floats, Indices
-from nearmean.lloyd.update import admissible
-from nearmean.seeding.field import Field
-from nearmean.sources.block import Block
-from nearmean.sources.memory import Memory
 
 _REVIEW_ROWS_PER_CLUSTER = 10
 _SEARCH_EFFORT = 0.1

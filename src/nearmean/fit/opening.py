@@ -4,15 +4,15 @@ from typing import Any
 
 import numpy as np
 
+from nearmean.engine.sources.base import Source
+from nearmean.engine.sources.block import Block, Rules
+from nearmean.engine.sources.dense import DenseBlock
+from nearmean.engine.sources.immediate import Immediate
+from nearmean.engine.sources.memory import Memory
+from nearmean.engine.sources.sparse import SparseBlock
+from nearmean.engine.sources.stream import Stream
 from nearmean.fit.checks import MOST_ROWS_IN_MEMORY, check_shape, checked_weights, refuse_masked
 from nearmean.fit.settings import IMMEDIATE, Settings
-from nearmean.sources.base import Source
-from nearmean.sources.block import Block, Rules
-from nearmean.sources.dense import DenseBlock
-from nearmean.sources.immediate import Immediate
-from nearmean.sources.memory import Memory
-from nearmean.sources.sparse import SparseBlock
-from nearmean.sources.stream import Stream
 
 
 def is_lazy(X: Any) -> bool:
@@ -26,7 +26,7 @@ def is_streamed(X: Any, memory: int = Settings.memory) -> bool:
 
 def open_source(X: Any, weights: Any, rules: Rules, memory: int = Settings.memory) -> Source:
     if is_lazy(X):
-        from nearmean.sources.distributed import Distributed, as_array
+        from nearmean.engine.sources.distributed import Distributed, as_array
 
         X, weights = as_array(X), as_array(weights) if is_lazy(weights) else weights
     refuse_masked(X)

@@ -5,15 +5,15 @@ from functools import reduce
 
 import numpy as np
 
-from nearmean.assign.base import brute_work
+from nearmean.engine.assign.base import brute_work
+from nearmean.engine.lloyd.stopping import Stopping
+from nearmean.engine.search.swaps import Budget
+from nearmean.engine.seeding.cloud import LANES, Cloud
+from nearmean.engine.seeding.field import Field
+from nearmean.engine.sources.base import Source
+from nearmean.engine.sources.block import Block, Rules
+from nearmean.engine.sources.totals import Totals
 from nearmean.fit.settings import Settings
-from nearmean.lloyd.stopping import Stopping
-from nearmean.search.swaps import Budget
-from nearmean.seeding.cloud import LANES, Cloud
-from nearmean.seeding.field import Field
-from nearmean.sources.base import Source
-from nearmean.sources.block import Block, Rules
-from nearmean.sources.totals import Totals
 
 _CHEAP_SWEEP = 2e7
 """Below this work for a sweep, tol="auto" runs until no centre moves."""

@@ -5,22 +5,22 @@ from typing import TypeGuard
 
 import numpy as np
 
+from nearmean.engine.kernels.arrays import Floats, squared_lengths
+from nearmean.engine.lloyd.driver import Run, lloyd
+from nearmean.engine.lloyd.relaxed import relax
+from nearmean.engine.lloyd.stopping import Stopping
+from nearmean.engine.lloyd.update import admissible
+from nearmean.engine.search.line import optimal_centres
+from nearmean.engine.search.regroup import regroup
+from nearmean.engine.search.swaps import search_swaps
+from nearmean.engine.seeding.field import Field
+from nearmean.engine.sources.base import Source
+from nearmean.engine.sources.memory import Memory
+from nearmean.engine.sources.trimming import cutoff_of
 from nearmean.fit.history import matched, tell, teller
 from nearmean.fit.plan import budget_for, is_rough, search_effort
 from nearmean.fit.result import Search
 from nearmean.fit.settings import Settings
-from nearmean.kernels.arrays import Floats, squared_lengths
-from nearmean.lloyd.driver import Run, lloyd
-from nearmean.lloyd.relaxed import relax
-from nearmean.lloyd.stopping import Stopping
-from nearmean.lloyd.update import admissible
-from nearmean.search.line import optimal_centres
-from nearmean.search.regroup import regroup
-from nearmean.search.swaps import search_swaps
-from nearmean.seeding.field import Field
-from nearmean.sources.base import Source
-from nearmean.sources.memory import Memory
-from nearmean.sources.trimming import cutoff_of
 
 _ROUNDS = 4
 """The trimming price and the blanks' fill follow the centres, so a search that gains is run again."""

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
-from nearmean.kernels.arrays import Floats
-from nearmean.lloyd.record import Step, Stop
+from nearmean.engine.kernels.arrays import Floats
+from nearmean.engine.lloyd.record import Step, Stop
 
 
 @dataclass(frozen=True)

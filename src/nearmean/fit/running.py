@@ -7,6 +7,14 @@ from typing import Any
 
 import numpy as np
 
+from nearmean.engine.kernels.arrays import Floats
+from nearmean.engine.kernels.threads import thread_count
+from nearmean.engine.lloyd.driver import Run, lloyd
+from nearmean.engine.lloyd.update import admissible
+from nearmean.engine.seeding.field import Field
+from nearmean.engine.sources.base import Source
+from nearmean.engine.sources.block import Rules
+from nearmean.engine.sources.memory import Memory
 from nearmean.fit.checks import check_error, check_settings, checked_start
 from nearmean.fit.history import History, tell
 from nearmean.fit.opening import is_lazy, open_source
@@ -14,14 +22,6 @@ from nearmean.fit.plan import is_given, is_rough, run_count, search_effort, stop
 from nearmean.fit.refining import head_start, is_line, refine
 from nearmean.fit.result import Fit
 from nearmean.fit.settings import Settings
-from nearmean.kernels.arrays import Floats
-from nearmean.kernels.threads import thread_count
-from nearmean.lloyd.driver import Run, lloyd
-from nearmean.lloyd.update import admissible
-from nearmean.seeding.field import Field
-from nearmean.sources.base import Source
-from nearmean.sources.block import Rules
-from nearmean.sources.memory import Memory
 
 
 def open_checked(X: Any, settings: Settings, weights: Any) -> Source:

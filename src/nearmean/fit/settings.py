@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from nearmean.lloyd.record import Progress
+from nearmean.engine.lloyd.record import Progress
 
 INITS = ("k-means++", "random", "range", "farthest")
 IMMEDIATE = ("macqueen", "hartigan")

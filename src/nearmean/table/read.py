@@ -6,14 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from nearmean.table.choose import choose, given_name
-from nearmean.table.column import Block, Column, Origin, joined
-from nearmean.table.draft import Draft
-from nearmean.table.extract import matrix
+from nearmean.table.cells.column import Block, Column, Origin, joined
+from nearmean.table.formats.source import read_blocks
 from nearmean.table.options import ReadOptions
-from nearmean.table.pick import by_name
-from nearmean.table.roles import judge, name_column
-from nearmean.table.source import read_blocks
+from nearmean.table.select.choose import choose, given_name
+from nearmean.table.select.draft import Draft
+from nearmean.table.select.extract import matrix
+from nearmean.table.select.pick import by_name
+from nearmean.table.select.roles import judge, name_column
 from nearmean.table.value import Blanks, Matrix, Table
 from nearmean.wording import InputError, reading
 

@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from nearmean.analysis import Analysis, Frame
-from nearmean.kernels.arrays import Indices
+from nearmean.engine.kernels.arrays import Indices
 from nearmean.report.figures import scatter
 from nearmean.report.figures.style import INK, SMALL, Pen, panels
 from nearmean.report.figures.view import FEW_ROWS, centre_positions, row_positions, view_corners

@@ -11,7 +11,7 @@ from matplotlib.backend_bases import RendererBase
 from matplotlib.lines import Line2D
 from numpy.typing import NDArray
 
-from nearmean.kernels.arrays import Floats
+from nearmean.engine.kernels.arrays import Floats
 from nearmean.report.figures.style import GREY
 
 # Lengths are in points. A box is (left, bottom, right, top).

@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from nearmean.analysis import Analysis
-from nearmean.kernels.arrays import Floats, Indices
+from nearmean.engine.kernels.arrays import Floats, Indices
 from nearmean.report.figures.style import FAINT, GREY, INK, ROOM, SMALL, Pen, mark
 from nearmean.report.plain import display_width, shortened, wrapped
 from nearmean.wording import figures

@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
 from nearmean.analysis import Analysis
-from nearmean.kernels.arrays import Floats, Indices
+from nearmean.engine.kernels.arrays import Floats, Indices
 from nearmean.report.figures.names import Names
 from nearmean.report.figures.style import GREY, SMALL, Pen, colour, mark
 from nearmean.report.figures.view import (

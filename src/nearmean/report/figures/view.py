@@ -3,7 +3,7 @@
 import numpy as np
 
 from nearmean.analysis import Analysis
-from nearmean.kernels.arrays import Floats
+from nearmean.engine.kernels.arrays import Floats
 
 FEW_ROWS, MANY_ROWS = 60, 400
 _TAIL = 0.005

@@ -10,8 +10,8 @@ from matplotlib.markers import MarkerStyle
 from matplotlib.transforms import Affine2D
 
 from nearmean.analysis import Frame, format_numbers
-from nearmean.analysis.history import step_title
-from nearmean.kernels.arrays import Floats
+from nearmean.analysis.describe.history import step_title
+from nearmean.engine.kernels.arrays import Floats
 from nearmean.report import summary
 from nearmean.report.captions import rows_shown
 from nearmean.report.figures import Gallery, Pen, scatter, style

@@ -1,0 +1,1 @@
+"""Recommend a number of clusters, and score a partition."""

@@ -1,0 +1,92 @@
+"""The usual scores of a partition, for comparing values of k."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from nearmean.analysis.choose.silhouette import mean_width, silhouettes
+from nearmean.analysis.choose.stability import light, stabilities
+from nearmean.analysis.describe.moments import group_means
+from nearmean.analysis.prepare.space import Space, generator, sample_rows
+from nearmean.engine.kernels.arrays import Floats, Indices
+from nearmean.fit import Fit, Settings
+
+SCORED_ROWS = 2000
+"""Silhouette, gap and stability use at most this many rows."""
+GAP_REFERENCES = 5
+
+
+@dataclass(frozen=True)
+class KScore:
+    """A score is NaN where it is not defined, such as the silhouette of one cluster."""
+
+    k: int
+    sse: float
+    explained: float
+    silhouette: float
+    calinski_harabasz: float
+    davies_bouldin: float
+    gap: float
+    stability: float
+    smallest: int
+
+
+def score(space: Space, fit: Fit, settings: Settings) -> KScore:
+    k, kept = len(fit.centres), np.flatnonzero(fit.labels >= 0)
+    points, labels = space.filled(fit.centres, fit.labels)[kept], fit.labels[kept]
+    few, any_few = (sample_rows(rows, SCORED_ROWS, settings.seed) for rows in (len(kept), len(space)))
+    return KScore(
+        k=k,
+        sse=fit.sse,
+        explained=explained(fit.sse, space.total_squares(kept)),
+        silhouette=mean_width(silhouettes(points[few], labels[few])),
+        calinski_harabasz=calinski_harabasz(points, labels, k),
+        davies_bouldin=davies_bouldin(points, labels, k),
+        gap=gap(points[few], labels[few], k, settings),
+        stability=mean_width(
+            stabilities(space.take(any_few), fit.labels[any_few], light(settings, k, -1), SCORED_ROWS)
+        ),
+        smallest=int(fit.sizes.min()),
+    )
+
+
+def explained(sse: float, total: float) -> float:
+    return max(0.0, 1 - sse / total) if total > 0 else 0.0
+
+
+def calinski_harabasz(points: Floats, labels: Indices, k: int) -> float:
+    """Caliński and Harabasz 1974, "A dendrite method for cluster analysis"."""
+    within = _within(points, labels, k)
+    between = float(((points - points.mean(axis=0)) ** 2).sum()) - within
+    return between * (len(points) - k) / (within * (k - 1)) if k > 1 and within > 0 else np.nan
+
+
+def davies_bouldin(points: Floats, labels: Indices, k: int) -> float:
+    """Davies and Bouldin 1979, "A cluster separation measure"."""
+    means = group_means(points, labels, k)
+    radii = group_means(np.linalg.norm(points - means[labels], axis=1, keepdims=True), labels, k)
+    apart = centre_distances(means)
+    apart[apart == 0] = np.inf
+    return float(((radii + radii.T) / apart).max(axis=1).mean()) if k > 1 else np.nan
+
+
+def gap(points: Floats, labels: Indices, k: int, settings: Settings) -> float:
+    """Tibshirani, Walther and Hastie 2001, "Estimating the number of clusters in a data set via the gap
+    statistic", against uniform rows in the box of the principal components."""
+    within = _within(points, labels, k)
+    if within == 0 or k >= len(points):
+        return np.nan
+    left, lengths, _ = np.linalg.svd(points - points.mean(axis=0), full_matrices=False)
+    sides = np.ptp(left, axis=0) * lengths
+    rng, untrimmed = generator(settings.seed), Settings(k, seed=settings.seed)
+    uniform = (Space(rng.random((len(points), len(sides))) * sides) for _ in range(GAP_REFERENCES))
+    errors = [space.fit(light(untrimmed, k, draw)).sse for draw, space in enumerate(uniform)]
+    return float(np.log(errors).mean() - np.log(within))
+
+
+def centre_distances(centres: Floats) -> Floats:
+    return np.array([np.linalg.norm(centres - centre, axis=1) for centre in centres])
+
+
+def _within(points: Floats, labels: Indices, k: int) -> float:
+    return float(((points - group_means(points, labels, k)[labels]) ** 2).sum())

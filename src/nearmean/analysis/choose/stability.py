@@ -1,0 +1,48 @@
+"""How often a row stays with its cluster when the rows are drawn again, after Hennig 2007,
+"Cluster-wise assessment of cluster stability"."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from nearmean.analysis.prepare.space import Space, generator, sample_rows
+from nearmean.engine.kernels.arrays import Floats, Indices
+from nearmean.fit import Settings
+
+RESAMPLES = 20
+LIGHT_SEARCH = 0.05
+"""The share of the usual search budget for the many fits behind a score."""
+
+
+def stabilities(space: Space, labels: Indices, settings: Settings, most_rows: int) -> Floats:
+    """Fit bootstrap samples of up to `most_rows` rows afresh; assign all rows each time. NaN if trimmed."""
+    rng = generator(settings.seed)
+    pool = sample_rows(len(space), most_rows, settings.seed)
+    kept = labels >= 0
+    stays = np.zeros(len(space))
+    for draw in range(RESAMPLES):
+        rows, repeats = np.unique(rng.choice(pool, len(pool)), return_counts=True)
+        drawn = space.take(rows)
+        k = min(drawn.count_distinct(settings.k), max(1, int(len(rows) * (1 - settings.trim))))
+        centres = drawn.fit(light(settings, k, draw), repeats.astype(float)).centres
+        found, _ = space.nearest(centres)
+        stays += _match(found[kept], labels[kept], settings.k)[found] == labels
+    return np.where(kept, stays / RESAMPLES, np.nan)
+
+
+def light(settings: Settings, k: int, draw: int) -> Settings:
+    """A quick fit of the same objective."""
+    quick = Settings(k, refine=LIGHT_SEARCH, trim=settings.trim, n_jobs=settings.n_jobs)
+    return replace(quick, seed=settings.seed + 1 + draw)
+
+
+def _match(found: Indices, labels: Indices, k: int) -> Indices:
+    """For each new cluster its old one, pairing the largest overlaps first; -2 if none is left."""
+    pairs, overlaps = np.unique(found.astype(np.int64) * k + labels, return_counts=True)
+    old_of, taken = np.full(k, -2), set()
+    for pair in pairs[np.argsort(-overlaps, kind="stable")].tolist():
+        new, old = divmod(pair, k)
+        if old_of[new] < 0 and old not in taken:
+            old_of[new] = old
+            taken.add(old)
+    return old_of

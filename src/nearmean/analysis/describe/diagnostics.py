@@ -1,0 +1,56 @@
+"""How well each row sits in its cluster. Each measure is computed when first read."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from nearmean.analysis.choose.silhouette import mean_width, silhouettes
+from nearmean.analysis.choose.stability import stabilities
+from nearmean.analysis.describe.moments import group_means
+from nearmean.analysis.prepare.space import Space
+from nearmean.engine.kernels.arrays import Floats, Indices
+from nearmean.fit import Settings
+
+EXACT_ROWS = 20_000
+REFERENCE_ROWS = 2000
+
+
+@dataclass(frozen=True)
+class Diagnostics:
+    space: Space
+    centres: Floats
+    labels: Indices
+    settings: Settings
+
+    @property
+    def sample(self) -> int | None:
+        """The size of the reference sample that silhouettes and stability use on a large table."""
+        return REFERENCE_ROWS if len(self.space) > EXACT_ROWS else None
+
+    @cached_property
+    def silhouette(self) -> Floats:
+        points = self.space.filled(self.centres, self.labels)
+        return silhouettes(points, self.labels, self.sample, self.settings.seed)
+
+    @property
+    def mean_silhouette(self) -> float:
+        return mean_width(self.silhouette)
+
+    @property
+    def cluster_silhouettes(self) -> Floats:
+        return group_means(self.silhouette[:, None], self.labels, len(self.centres))[:, 0]
+
+    @cached_property
+    def second(self) -> Indices:
+        """The number of the cluster with the second-nearest centre; 0 if trimmed or there is no other."""
+        second = np.zeros(len(self.space), np.int32)
+        if len(self.centres) > 1:
+            for rows, distances in self.space.distances(self.centres):
+                distances[np.arange(len(distances)), self.labels[rows]] = np.inf
+                second[rows] = distances.argmin(axis=1) + 1
+        return np.where(self.labels >= 0, second, 0)
+
+    @cached_property
+    def stability(self) -> Floats:
+        return stabilities(self.space.narrowed(), self.labels, self.settings, self.sample or EXACT_ROWS)

@@ -1,0 +1,91 @@
+"""A name and a sentence for each cluster."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from nearmean.analysis.describe.numerals import format_number, format_share
+from nearmean.engine.kernels.arrays import Floats
+from nearmean.wording import Text
+from nearmean.wording import explaining as say
+
+if TYPE_CHECKING:
+    from nearmean.analysis.result import Analysis
+
+LEVEL_SHARE = 0.75
+"""Clusters are tiers when their general level makes up this much of the differences between them."""
+LEVEL_STEP = 0.25
+"""... and each lies this many standard deviations below the last."""
+MARKED = 0.4
+"""A centre this many standard deviations from the mean sets its cluster apart."""
+LONGEST_TRAIT = 32
+
+
+def name_clusters(profiles: Floats, sizes: Floats, columns: Sequence[str], patterns: bool) -> list[Text]:
+    """`patterns` says that level was scaled away, by shares or by cosine."""
+    k = len(profiles)
+    if k == 1:
+        return [say.ALL_ROWS()]
+    if not patterns and _are_tiers(profiles, sizes):
+        ranks = np.argsort(np.argsort(-profiles.mean(axis=1), kind="stable"))
+        return [say.TIERS[k][rank]() if k in say.TIERS else say.TIER(number=rank + 1) for rank in ranks]
+    short = _shortened(columns)
+    traits = [_traits(profile) for profile in profiles]
+    repeats = Counter(frozenset(found[:2]) for found in traits)
+    high, low = (say.MORE, say.LESS) if patterns else (say.HIGH, say.LOW)
+    names = []
+    for found in traits:
+        shown = found[: 2 if repeats[frozenset(found[:2])] == 1 else 3]
+        words = [(high if is_high else low)(column=short[column]) for column, is_high in shown]
+        names.append(say.TRAITS(traits=words) if words else say.AVERAGE())
+    return names
+
+
+def sentence(analysis: "Analysis", label: int, profile: Floats) -> Text:
+    table, size = analysis.table, int(analysis.fit.sizes[label])
+    compared = analysis.comparison
+    means, overall = compared.centres[label], compared.overall
+    trait = say.SHARE_OF if compared.in_percent else say.MEAN_OF
+
+    def write(value: float) -> str:
+        return format_share(value / 100) if compared.in_percent else format_number(value)
+
+    measured = np.flatnonzero(analysis.moments.counts[label] > 0)
+    marked = measured[np.argsort(-np.abs(profile[measured]), kind="stable")[:2]]
+    facts = [trait(column=table.columns[j], value=write(means[j]), overall=write(overall[j])) for j in marked]
+    rows = (say.ONE_ROW if size == 1 else say.ROWS)(size=size, share=format_share(size / analysis.n_rows))
+    above, below = (int(side[measured].sum()) for side in (means > overall, means < overall))
+    told = say.BOTH(first=facts[0], second=facts[1]) if len(facts) == 2 else facts
+    is_one_sided = len(means) > 2 and max(above, below) >= LEVEL_SHARE * len(means)
+    if not is_one_sided or analysis.compares_patterns or analysis.k == 1:
+        return say.SENTENCE(rows=rows, facts=told)
+    side = say.ABOVE if above >= below else say.BELOW
+    count = max(above, below)
+    how_many = say.EVERY_COLUMN if count == len(means) else say.MOST_COLUMNS
+    return side(rows=rows, columns=how_many(count=count, columns=len(means)), facts=told)
+
+
+def _are_tiers(profiles: Floats, sizes: Floats) -> bool:
+    if profiles.shape[1] == 1:
+        return True
+    levels = profiles.mean(axis=1)
+    mainly_level = sizes @ levels**2 >= LEVEL_SHARE * (sizes @ (profiles**2).mean(axis=1))
+    return bool(mainly_level and np.diff(np.sort(levels)).min() >= LEVEL_STEP)
+
+
+def _traits(profile: Floats) -> list[tuple[int, bool]]:
+    """The marked columns, most marked first, and whether each is high."""
+    strongest = np.argsort(-np.abs(profile), kind="stable")[:3]
+    return [
+        (int(column), bool(profile[column] > 0)) for column in strongest if abs(profile[column]) >= MARKED
+    ]
+
+
+def _shortened(columns: Sequence[str]) -> list[str]:
+    """Long names lose their middle, and take their column number if that leaves two alike."""
+    half = LONGEST_TRAIT // 2
+    short = [name if len(name) <= LONGEST_TRAIT else f"{name[:half]}…{name[-half:]}" for name in columns]
+    repeats = Counter(short)
+    return [name if repeats[name] == 1 else f"{name} [{number}]" for number, name in enumerate(short, 1)]

@@ -1,0 +1,25 @@
+"""What rows are called."""
+
+from collections.abc import Sequence
+
+from nearmean.engine.kernels.arrays import Indices
+from nearmean.table import Table
+from nearmean.wording import Text
+from nearmean.wording import explaining as say
+
+
+def row_label(table: Table, row: int) -> str:
+    """A row's name, or else its number among the file's data rows."""
+    return (table.names[row] if table.names else "") or str(table.kept[row] + 1)
+
+
+def row_list(table: Table, rows: Indices | Sequence[int], most: int) -> Text:
+    names = [row_label(table, int(row)) for row in rows[:most]]
+    listed = (
+        say.SOME(names=names, more=len(rows) - most, total=len(rows))
+        if len(rows) > most
+        else say.ALL(names=names)
+    )
+    if table.names:
+        return listed
+    return (say.ROW_NUMBER if len(rows) == 1 else say.ROW_NUMBERS)(numbers=listed)

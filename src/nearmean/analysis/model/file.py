@@ -1,0 +1,152 @@
+"""A model as versioned JSON. docs/models.md describes the format."""
+
+import json
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from nearmean.analysis.model.saved import Model
+from nearmean.analysis.options import LANGUAGES
+from nearmean.analysis.prepare.scaling import LARGEST_VALUE, SCALES, Scaling
+from nearmean.engine.kernels.arrays import Floats
+from nearmean.fit.settings import METRICS
+from nearmean.table import MISSING, Blanks
+from nearmean.version import __version__
+from nearmean.wording import InputError
+from nearmean.wording import refusals as say
+
+FORMAT = "nearmean-model"
+VERSION = 1
+MOST_MEGABYTES = 256
+
+
+def model_text(model: Model) -> str:
+    scaling = model.scaling
+    document = {
+        "format": FORMAT,
+        "version": VERSION,
+        "written_by": f"nearmean {__version__}",
+        "language": model.language,
+        "columns": model.columns,
+        "name_column": model.name_column,
+        "blanks": {"rule": model.blanks.rule, "fill": model.blanks.fill},
+        "scaling": {
+            "kind": scaling.kind,
+            "base": scaling.base.tolist(),
+            "shift": scaling.shift.tolist(),
+            "spread": scaling.spread.tolist(),
+        },
+        "metric": model.metric,
+        "cutoff": model.cutoff if math.isfinite(model.cutoff) else None,
+        "clusters": [
+            {"name": name, "centre": centre, "reach": reach}
+            for name, centre, reach in zip(
+                model.names, model.centres.tolist(), model.reach.tolist(), strict=True
+            )
+        ],
+    }
+    return json.dumps(document, ensure_ascii=False, allow_nan=False, indent=1) + "\n"
+
+
+def read_model(path: Path) -> Model:
+    top = _Field(path, "", _document(path))
+    if (version := top["version"].checked(lambda value: type(value) is int)) != VERSION:
+        raise InputError(say.MODEL_VERSION(path=path, found=version, known=VERSION))
+    columns = tuple(column.text() for column in top["columns"].items())
+    top["columns"].checked(lambda _: len(set(columns)) == len(columns))
+    width, scaling, clusters = len(columns), top["scaling"], top["clusters"].items()
+    rule = top["blanks"]["rule"].among(MISSING)
+    fill = (
+        tuple(top["blanks"]["fill"].numbers(width).tolist()) if rule in ("mean", "median", "zero") else None
+    )
+    return Model(
+        columns=columns,
+        name_column=None if top["name_column"].value is None else top["name_column"].text(),
+        blanks=Blanks(rule, fill),
+        scaling=Scaling(
+            kind=scaling["kind"].among(SCALES),
+            shift=scaling["shift"].numbers(width),
+            spread=scaling["spread"].numbers(width, least=math.ulp(0)),
+            base=scaling["base"].numbers(width, least=0),
+        ),
+        metric=top["metric"].among(METRICS),
+        centres=np.array([cluster["centre"].numbers(width) for cluster in clusters]),
+        cutoff=math.inf if top["cutoff"].value is None else top["cutoff"].amount(),
+        reach=np.array([cluster["reach"].amount() for cluster in clusters]),
+        names=tuple({"en": c["name"]["en"].text(), "zh": c["name"]["zh"].text()} for c in clusters),
+        language=top["language"].among(LANGUAGES),
+    )
+
+
+def _document(path: Path) -> dict[str, Any]:
+    try:
+        with path.open("rb") as file:
+            if file.peek().lstrip(b"\xef\xbb\xbf \t\r\n")[:1] != b"{":
+                raise InputError(say.NOT_A_MODEL(path=path))
+            if path.stat().st_size > MOST_MEGABYTES * 2**20:
+                raise InputError(
+                    say.MODEL_UNREADABLE(path=path, cause=say.MODEL_TOO_LARGE(megabytes=MOST_MEGABYTES))
+                )
+            document: dict[str, Any] = json.load(file)
+    except InputError:
+        raise
+    except (OSError, ValueError, RecursionError) as error:
+        raise InputError(
+            say.MODEL_UNREADABLE(path=path, cause=getattr(error, "strerror", None) or error)
+        ) from error
+    if document.get("format") != FORMAT:
+        raise InputError(say.NOT_A_MODEL(path=path))
+    return document
+
+
+@dataclass(frozen=True)
+class _Field:
+    """A value of the document that knows its place, so that a fault can be named."""
+
+    path: Path
+    place: str
+    value: Any
+
+    def __getitem__(self, key: str) -> "_Field":
+        members = self.checked(lambda value: isinstance(value, dict))
+        field = _Field(self.path, f"{self.place}.{key}".lstrip("."), members.get(key))
+        field.checked(lambda _: key in members)
+        return field
+
+    def checked(self, holds: Callable[[Any], bool]) -> Any:
+        if not holds(self.value):
+            raise InputError(say.MODEL_DAMAGED(path=self.path, field=self.place))
+        return self.value
+
+    def items(self) -> list["_Field"]:
+        items = self.checked(lambda value: isinstance(value, list) and len(value) > 0)
+        return [_Field(self.path, f"{self.place}[{index}]", item) for index, item in enumerate(items)]
+
+    def text(self) -> str:
+        # JSON can spell half of a surrogate pair, which no file or terminal can take.
+        return str(
+            self.checked(
+                lambda value: isinstance(value, str) and value.encode(errors="ignore").decode() == value
+            )
+        )
+
+    def among(self, choices: tuple[str, ...]) -> Any:
+        return self.checked(lambda value: value in choices)
+
+    def amount(self) -> float:
+        return float(self.checked(lambda value: _is_number(value, 0, LARGEST_VALUE**2)))
+
+    def numbers(self, count: int, least: float = -LARGEST_VALUE) -> Floats:
+        self.checked(lambda value: isinstance(value, list) and len(value) == count)
+        most = 2 * LARGEST_VALUE
+        return np.array(
+            self.checked(lambda value: all(_is_number(item, least, most) for item in value)), np.float64
+        )
+
+
+def _is_number(value: Any, least: float, most: float) -> bool:
+    return type(value) in (int, float) and bool(least <= value <= most)

@@ -1,0 +1,95 @@
+"""What it takes to put new rows into the clusters of an analysis."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nearmean.analysis.describe.outliers import far_rows
+from nearmean.analysis.describe.rows import row_label
+from nearmean.analysis.prepare.scaling import Scaling, check_values
+from nearmean.analysis.prepare.space import make_space
+from nearmean.engine.kernels.arrays import Floats, Indices
+from nearmean.table import Blanks, Missing, Table
+from nearmean.wording import InputError, Language, listings, refusals
+
+if TYPE_CHECKING:
+    from nearmean.analysis.result import Analysis
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Model:
+    columns: tuple[str, ...]
+    name_column: str | None
+    blanks: Blanks
+    scaling: Scaling
+    metric: str
+    centres: Floats
+    """In the scaled space."""
+    cutoff: float
+    """A row whose squared distance to the nearest centre is above this is trimmed."""
+    reach: Floats
+    names: tuple[dict[Language, str], ...]
+    language: Language
+
+    def blanks_under(self, rule: Missing | None) -> Blanks:
+        """The model's rule for blanks, or another that needs no values from the fitted rows."""
+        if rule is None or rule == self.blanks.rule:
+            return self.blanks
+        if rule in ("mean", "median"):
+            raise InputError(refusals.NO_FILL(rule=rule, fitted=self.blanks.rule))
+        return Blanks(rule, (0.0,) * len(self.columns) if rule == "zero" else None)
+
+    def assign(self, table: Table, language: Language) -> "Assignment":
+        """The table has the model's columns, with its rule for blanks applied."""
+        label = partial(row_label, table)
+        check_values(self.scaling.kind, table.values, self.columns, label, self.scaling.base)
+        with np.errstate(over="ignore", invalid="ignore"):
+            points = self.scaling.apply(table.values)
+        check_values("none", points, self.columns, label)
+        space = make_space(points, self.metric, label)
+        labels, squares = space.nearest(self.centres, self.cutoff)
+        distances = np.sqrt(squares)
+        far = far_rows(space, self.centres, self.reach, distances)
+        return Assignment(table, self, language, labels + 1, distances, far)
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Assignment:
+    table: Table
+    model: Model
+    language: Language
+    numbers: Indices
+    """Each row's cluster from 1, or 0 beyond the trim cut-off."""
+    distances: Floats
+    far: NDArray[np.bool_]
+    """Whether the row is far from every cluster."""
+
+    @property
+    def cluster_names(self) -> list[str]:
+        """By cluster number, from 0."""
+        trimmed = listings.TRIMMED().render(self.language)
+        return [trimmed, *(name[self.language] for name in self.model.names)]
+
+    @property
+    def sizes(self) -> list[int]:
+        """By cluster number, from 0."""
+        return list(np.bincount(self.numbers, minlength=len(self.model.names) + 1).tolist())
+
+
+def model_of(analysis: "Analysis") -> Model:
+    table = analysis.table
+    return Model(
+        columns=table.columns,
+        name_column=table.name_column,
+        blanks=table.blanks,
+        scaling=analysis.scaling,
+        metric=analysis.space.metric,
+        centres=analysis.fit.centres,
+        cutoff=analysis.fit.cutoff,
+        reach=analysis.reach,
+        names=tuple({"en": c.name.render("en"), "zh": c.name.render("zh")} for c in analysis.clusters),
+        language=analysis.language,
+    )

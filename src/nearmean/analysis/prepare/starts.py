@@ -1,0 +1,66 @@
+"""Starting centres that the user gives."""
+
+import os
+import re
+
+import numpy as np
+
+from nearmean.analysis.options import Options, typed
+from nearmean.analysis.prepare.scaling import Scaling, check_values
+from nearmean.analysis.prepare.space import Space, make_space
+from nearmean.engine.kernels.arrays import Floats
+from nearmean.table import Table, read_centres
+from nearmean.wording import InputError
+from nearmean.wording import refusals as say
+
+
+def given_start(table: Table, scaling: Scaling, space: Space, options: Options) -> Floats:
+    """The start in the scaled space."""
+    if options.start_rows:
+        rows = space.points[find_rows(table, options.start_rows)]
+        start = np.where(np.isnan(rows), space.middle, rows)
+    else:
+        source = options.start
+        is_plain_array = not isinstance(source, str | os.PathLike) and not hasattr(source, "columns")
+        values = _as_centres(source, table) if is_plain_array else read_centres(source, table.columns)
+
+        def label(row: int) -> str:
+            return f"{row + 1} (--start)"
+
+        check_values(scaling.kind, values, table.columns, label, scaling.base)
+        start = make_space(scaling.apply(values), space.metric, label).points
+    if options.k not in (None, len(start)):
+        raise InputError(say.START_COUNT(starts=len(start), k=typed(options.k)))
+    return start
+
+
+def find_rows(table: Table, wanted: tuple[str, ...]) -> list[int]:
+    """A plain number counts the data rows from 1. Anything else, such as `01`, is a name."""
+    names = table.names or []
+    words = [
+        word.strip() for text in wanted for word in ([text] if text in names else re.split("[,，、]", text))
+    ]
+    rows = [_find_row(table, names, word) for word in words]
+    if repeated := [word for place, word in enumerate(words) if rows[place] in rows[:place]]:
+        raise InputError(say.START_ROW_TWICE(row=repeated[0]))
+    return rows
+
+
+def _find_row(table: Table, names: list[str], word: str) -> int:
+    if re.fullmatch("[1-9][0-9]{0,17}", word) and int(word) <= table.original_rows:
+        [places] = np.nonzero(table.kept == int(word) - 1)
+        if not len(places):
+            raise InputError(say.START_ROW_LEFT_OUT(row=word))
+        return int(places[0])
+    if names.count(word) > 1:
+        raise InputError(say.START_ROW_AMBIGUOUS(row=word))
+    if word not in names:
+        raise InputError(say.NO_SUCH_ROW(row=word, rows=table.original_rows))
+    return names.index(word)
+
+
+def _as_centres(source: object, table: Table) -> Floats:
+    centres = np.asarray(source, np.float64)
+    if centres.shape[1:] != (len(table.columns),) or not centres.size or not np.isfinite(centres).all():
+        raise InputError(say.START_SHAPE(columns=table.columns))
+    return centres

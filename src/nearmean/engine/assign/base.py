@@ -1,0 +1,43 @@
+"""What every dense assigner has."""
+
+from abc import ABC, abstractmethod
+from functools import partial
+
+import numpy as np
+
+from nearmean.engine.assign.screen import aim, screen_for
+from nearmean.engine.assign.tiles import BATCH, bench_for
+from nearmean.engine.kernels.arrays import Floats, Labels, round_up
+from nearmean.engine.kernels.rows import Rows
+from nearmean.engine.kernels.threads import per_thread
+
+ROW_WORK, PAIR_WORK = 300, 8
+"""The cost of handling a row, and a pair of row and centre, beside their cells. In multiply-adds."""
+
+
+def brute_work(d: int, k: int) -> float:
+    """What one row costs against every centre."""
+    return ROW_WORK + 16 * d + k * (d + PAIR_WORK)
+
+
+class Assigner(ABC):
+    """Finds the nearest of k centres for fixed rows, again and again. It may remember the last call."""
+
+    def __init__(self, rows: Rows, k: int, threads: int) -> None:
+        self.rows, self.k, self.threads = rows, k, threads
+        self.screen = screen_for(rows, k)
+        self.labels: Labels = np.zeros(rows.n, np.int32)
+        self.everyone = np.minimum(np.arange(round_up(k, BATCH), dtype=np.int32), np.int32(k))
+        self.pairs = 0
+        """How many distances the last call computed."""
+        self._bench = per_thread(partial(bench_for, rows.d, k))
+
+    def __call__(self, centres: Floats) -> Labels:
+        """The labels. The next call writes over them."""
+        aim(self.screen, centres)
+        self.pairs = self._assign()
+        return self.labels
+
+    @abstractmethod
+    def _assign(self) -> int:
+        """Bring the labels up to date with the screen, and count the distances computed."""

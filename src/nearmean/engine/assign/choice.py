@@ -1,0 +1,71 @@
+"""Which assigner suits a shape. The thresholds and costs come from benchmarks/grid.py."""
+
+from collections.abc import Callable
+
+from nearmean.engine.assign.fused import Bounded, Fused
+from nearmean.engine.assign.grouped import PANEL, Grouped
+from nearmean.engine.assign.kdtree import KDTree
+from nearmean.engine.kernels.arrays import Floats, Labels
+from nearmean.engine.kernels.rows import Rows
+
+_TREE_CLUSTERS = {1: range(32, 2**31), 2: range(400, 2500)}
+"""For each number of columns, the k at which the tree wins."""
+_FIRST_REVIEW, _TRIAL_CALLS = 8, 2
+
+
+def assigner_for(
+    rows: Rows, k: int, algorithm: str, blanks: bool, threads: int
+) -> Callable[[Floats], Labels]:
+    if algorithm == "lloyd":
+        return Fused(rows, k, threads)
+    tree_wins = algorithm == "auto" and rows.n >= 16 * k and k in _TREE_CLUSTERS.get(rows.d, ())
+    if (algorithm == "kdtree" or tree_wins) and not blanks:  # a row with a blank lies in no box
+        return KDTree(rows, k, threads)
+    size = k * (rows.d + 8)
+    groups_win = k >= 2 * PANEL and (size >= 20_000 or rows.d >= 128)
+    # With fewer columns, a trial costs too much.
+    if algorithm == "auto" and k >= 2 * PANEL and size >= 8_000 and rows.d >= 48:
+        return Adaptive(rows, k, threads, groups_win)
+    return (Grouped if groups_win else Bounded)(rows, k, threads)
+
+
+class Adaptive:
+    """Grouped bounds, or one bound, which costs no more than brute force when it prunes nothing.
+
+    How well each prunes depends on the data. So now and then the other gets a trial, if it could be cheaper.
+    """
+
+    def __init__(self, rows: Rows, k: int, threads: int, grouped: bool) -> None:
+        self.rows, self.k, self.threads, self.grouped = rows, k, threads, grouped
+        self.assigners: dict[bool, Bounded | Grouped] = {}
+        self.calls, self.review, self.to_beat = 0, _FIRST_REVIEW, 0.0
+
+    def __call__(self, centres: Floats) -> Labels:
+        if self.grouped not in self.assigners:
+            self.assigners[self.grouped] = (Grouped if self.grouped else Bounded)(
+                self.rows, self.k, self.threads
+            )
+        assigner = self.assigners[self.grouped]
+        labels = assigner(centres)
+        self.calls += 1
+        if self.calls == self.review:
+            self._review(self._cost(self.grouped, assigner.pairs / self.rows.n))
+        return labels
+
+    def _review(self, cost: float) -> None:
+        """End a trial, and go back if it lost; or begin one, if the other at its best could win; or wait."""
+        if self.to_beat:
+            self.grouped ^= cost > self.to_beat
+            self.review, self.to_beat = 5 * self.calls, 0.0
+        elif cost > 1.4 * self._cost(not self.grouped, self.k if self.grouped else 1.5 * PANEL):
+            self.grouped ^= True
+            self.review, self.to_beat = self.calls + _TRIAL_CALLS, cost
+        else:
+            self.review *= 2
+
+    def _cost(self, grouped: bool, pairs: float) -> float:
+        """For a row that is measured against this many centres on average, in multiply-adds."""
+        d = self.rows.d
+        if grouped:
+            return 600 + min(pairs / PANEL, 1) * (2900 + 32 * d) + pairs * (d + 48)
+        return 100 + pairs / self.k * (300 + 32 * d) + pairs * (d + 3)

@@ -1,0 +1,131 @@
+"""Every distance, or every distance of the rows that one bound cannot excuse (Hamerly 2010)."""
+
+import threading
+
+import numpy as np
+
+from nearmean.engine.assign.base import Assigner, brute_work
+from nearmean.engine.assign.screen import Screen
+from nearmean.engine.assign.tiles import WIDTH, Bench, assign_tile
+from nearmean.engine.kernels.arrays import Floats, Labels
+from nearmean.engine.kernels.compiling import kernel
+from nearmean.engine.kernels.memory import OCTET, gather, load, prefetch
+from nearmean.engine.kernels.rows import NONE, Rows
+from nearmean.engine.kernels.threads import run_spans
+from nearmean.engine.kernels.vector import bits, lowest_bit
+
+_LISTED, _SCAN = 2048, 32
+
+
+class Fused(Assigner):
+    margins: Floats = NONE
+    drifts: Floats = NONE
+
+    def _assign(self) -> int:
+        return self.k * sum(run_spans(self._span, self.rows.n, brute_work(self.rows.d, self.k), self.threads))
+
+    def _span(self, start: int, stop: int, spans: Floats = NONE) -> int:
+        lists = self.everyone, np.empty(_LISTED, np.int32)
+        bounds = self.margins, self.drifts, spans
+        return _assign_span(self.rows, self.screen, start, stop, *lists, *bounds, self._bench(), self.labels)
+
+
+class Bounded(Fused):
+    """A row is skipped until the centres have drifted by as much as its margin over the runner-up.
+
+    Drift is summed for each cluster from the first call on, and a margin is stored with the drift of its day
+    added. So a skipped row costs one comparison, and nothing is written for it.
+
+    Only neighbours count towards a cluster's drift (Ryšavý and Hamerly 2016). Its span is the most that any
+    of its rows' two bounds add up to, and a centre farther off than that is beyond every lower bound anyway.
+    """
+
+    def __init__(self, rows: Rows, k: int, threads: int) -> None:
+        super().__init__(rows, k, threads)
+        self.margins, self.drifts = np.empty(rows.n), np.zeros(k)
+        local = k >= 16 and rows.n >= 4 * k * k  # else finding the neighbours costs more than it saves
+        self.spans = np.zeros(k) if local else NONE
+        self._afresh, self._lock = True, threading.Lock()
+
+    def _assign(self) -> int:
+        if self._afresh:
+            self.margins[:], self.spans[:] = -np.inf, 0
+        else:
+            _add_drift(self.screen, self.spans, self.drifts)
+        pairs = super()._assign()
+        # Spans only grow, so while nearly every row is measured anyway, the early ones are dropped.
+        self._afresh = 0.9 * self.rows.n * self.k < pairs and not self._afresh and len(self.spans) > 0
+        return pairs
+
+    def _span(self, start: int, stop: int, spans: Floats = NONE) -> int:
+        if not len(self.spans):
+            return super()._span(start, stop)
+        measured = super()._span(start, stop, spans := np.zeros(self.k))
+        with self._lock:
+            np.maximum(self.spans, spans, out=self.spans)
+        return measured
+
+
+@kernel
+def _add_drift(screen: Screen, spans: Floats, drifts: Floats) -> None:
+    centres, moves = screen.centres, screen.moves
+    fastest = runner_up = 0.0
+    for move in moves:
+        fastest, runner_up = max(fastest, move), max(runner_up, min(fastest, move))
+    for j, move in enumerate(moves):
+        others = runner_up if move == fastest else fastest
+        if len(spans):
+            spans[j], others = (spans[j] + move) * (1 + 1e-9), 0.0
+            for other in range(len(moves)):
+                if other != j and moves[other] > others:
+                    apart = 0.0
+                    for t in range(centres.shape[1]):
+                        apart += (centres[j, t] - centres[other, t]) ** 2
+                    others = others if np.sqrt(apart) > spans[j] else moves[other]
+        drifts[j] = (drifts[j] + move + others) * (1 + 1e-15)
+
+
+@kernel
+def _assign_span(
+    rows: Rows,
+    screen: Screen,
+    start: int,
+    stop: int,
+    everyone: Labels,
+    listed: Labels,
+    margins: Floats,
+    drifts: Floats,
+    spans: Floats,
+    bench: Bench,
+    labels: Labels,
+) -> int:
+    unit, measured = 1 / screen.terms[0], 0
+    while start < stop:
+        count = 0
+        if len(margins):
+            while start < stop and count + _SCAN <= len(listed):
+                due = (1 << min(stop - start, _SCAN)) - 1
+                if start + _SCAN <= stop:
+                    due &= ~bits(load(margins, start, _SCAN) > gather(drifts, load(labels, start, _SCAN)))
+                while due:
+                    listed[np.uintp(count)] = row = start + lowest_bit(due)
+                    if rows.d < OCTET:  # wider rows are fetched a tile ahead
+                        prefetch(rows.cells, row * rows.row_step)
+                    due &= due - 1
+                    count += 1
+                start += _SCAN
+        else:
+            count = min(len(listed), stop - start)
+            for place in range(count):
+                listed[place] = start + place
+            start += count
+        for first in range(0, count, WIDTH):
+            for lane in range(assign_tile(rows, screen, listed[:count], first, everyone, bench)):
+                i, j = np.uint32(listed[np.uintp(first + lane)]), np.uint32(bench.winners[lane])
+                labels[i] = j
+                if len(margins):
+                    margins[i] = (drifts[j] + bench.gaps[lane] * unit) * (1 - 1e-15)
+                if len(spans) and bench.spans[lane] * unit > spans[j]:
+                    spans[j] = bench.spans[lane] * unit
+        measured += count
+    return measured

@@ -1,0 +1,140 @@
+"""Distances from CSR rows, which are never made dense. Centres lie across the lanes."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from nearmean.engine.kernels.arrays import Floats, Indices, Labels, aligned, round_up, squared_lengths
+from nearmean.engine.kernels.compiling import inline, kernel, part
+from nearmean.engine.kernels.memory import OCTET, load, prefetch, store
+from nearmean.engine.kernels.vector import bits, fma, least, lowest_bit, minimum, splat
+
+_CANCELLED = 1e-3
+"""A difference below this share of its terms has lost too many digits, and is worked out another way."""
+_AHEAD = 12
+
+
+class SparseRows(NamedTuple):
+    values: Floats
+    columns: Indices
+    starts: Indices
+    scales: Floats
+
+
+class Spread(NamedTuple):
+    centres: Floats
+    lengths: Floats
+    """Squared, and padded with infinity."""
+    by_column: Floats
+
+
+def spread_out(centres: Floats) -> Spread:
+    k, d = centres.shape
+    lengths = np.full(round_up(k, OCTET), np.inf)
+    lengths[:k] = squared_lengths(centres)
+    by_column = aligned(d * len(lengths), np.float64).reshape(d, -1)
+    _transpose(centres, by_column)
+    return Spread(centres, lengths, by_column)
+
+
+@kernel
+def _transpose(centres: Floats, by_column: Floats) -> None:
+    for t in range(centres.shape[1]):
+        for j in range(len(centres)):
+            by_column[t, j] = centres[j, t]
+
+
+@inline
+def scale_of(rows: SparseRows, i: int) -> float:
+    return rows.scales[i] if len(rows.scales) else 1.0
+
+
+@part
+def _squared_distance(rows: SparseRows, i: int, spread: Spread, j: int) -> float:
+    inside = covered = 0.0
+    start, stop = rows.starts[i], rows.starts[i + 1]
+    for entry in range(start, stop):
+        cell = spread.centres[j, rows.columns[entry]]
+        inside += (rows.values[entry] * scale_of(rows, i) - cell) ** 2
+        covered += cell * cell
+    outside: float = spread.lengths[j] - covered
+    if inside + outside < _CANCELLED * covered:
+        outside, entry = 0.0, start
+        for t in range(spread.centres.shape[1]):
+            if entry < stop and rows.columns[entry] == t:
+                entry += 1
+            else:
+                outside += spread.centres[j, t] ** 2
+    return inside + outside
+
+
+@inline
+def _score(rows: SparseRows, i: int, spread: Spread, scores: Floats) -> float:
+    """Write |c|² - 2 x·c for each centre, and give |x|²."""
+    width, length, last = len(spread.lengths), 0.0, len(rows.columns) - 1
+    for j in range(0, width, OCTET):
+        store(scores, j, load(spread.lengths, j, OCTET))
+    for entry in range(rows.starts[i], rows.starts[i + 1]):
+        value = rows.values[np.uintp(entry)] * scale_of(rows, i)
+        line, later = (
+            rows.columns[np.uintp(entry)] * width,
+            rows.columns[np.uintp(min(entry + _AHEAD, last))] * width,
+        )
+        length += value * value
+        for j in range(0, width, OCTET):
+            prefetch(spread.by_column, later + j)
+            store(scores, j, fma(load(spread.by_column, line + j, OCTET), -2 * value, load(scores, j, OCTET)))
+    return length
+
+
+@kernel
+def assign_sparse(
+    rows: SparseRows, spread: Spread, start: int, stop: int, scores: Floats, labels: Labels, distances: Floats
+) -> None:
+    for i in range(start, stop):
+        length = _score(rows, i, spread, scores)
+        floor = splat(scores, np.inf, OCTET)
+        for j in range(0, len(scores), OCTET):
+            floor = minimum(load(scores, j, OCTET), floor)
+        best = least(floor)
+        # A centre that could win has |c|² <= 2|x|² + 2|x - c|², which bounds the rounding of its score.
+        terms = rows.starts[i + 1] - rows.starts[i] + 16
+        limit = best + terms * 2.0**-48 * (length + abs(best + length))
+        winner, nearest = -1, -1.0
+        for first in range(0, len(scores), OCTET):
+            close = ~bits(load(scores, first, OCTET) > limit) & ((1 << OCTET) - 1)
+            while close:
+                j = first + lowest_bit(close)
+                close &= close - 1
+                if winner < 0:
+                    winner = j
+                    continue
+                if nearest < 0:
+                    nearest = _squared_distance(rows, i, spread, winner)
+                distance = _squared_distance(rows, i, spread, j)
+                if distance < nearest:
+                    winner, nearest = j, distance
+        if nearest < 0:
+            sound = best + length > _CANCELLED * length
+            nearest = best + length if sound else _squared_distance(rows, i, spread, winner)
+        labels[i], distances[i] = winner, nearest
+
+
+@kernel
+def measure_sparse(
+    rows: SparseRows, spread: Spread, start: int, stop: int, scores: Floats, out: Floats
+) -> None:
+    """Plain distances to every centre."""
+    for i in range(start, stop):
+        length = _score(rows, i, spread, scores)
+        for j in range(len(spread.centres)):
+            sound = scores[j] + length > _CANCELLED * length
+            out[i, j] = np.sqrt(scores[j] + length if sound else _squared_distance(rows, i, spread, j))
+
+
+@kernel
+def measure_own_sparse(
+    rows: SparseRows, spread: Spread, labels: Labels, out: Floats, start: int, stop: int
+) -> None:
+    for i in range(start, stop):
+        out[i] = _squared_distance(rows, i, spread, labels[i])

@@ -1,0 +1,49 @@
+"""When to stop iterating."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from nearmean.engine.kernels.arrays import Floats, squared_lengths
+from nearmean.engine.lloyd.record import Stop
+from nearmean.engine.sources.totals import Totals
+
+
+@dataclass(frozen=True)
+class Stopping:
+    max_iter: int
+    shift: float = 0.0
+    """Stop when the centres' squared moves sum to no more than this: scikit-learn's rule."""
+    relative_gain: float = 0.0
+    """Stop when the clusters that move gain, on average, no more than this share of their own error."""
+    min_gain: float | None = None
+
+    def judge(self) -> Callable[[int, Floats, Totals, Floats], Stop | None]:
+        """A judge for one run, to be called after each iteration."""
+        errors: list[float] = []
+
+        def should_stop(iteration: int, centres: Floats, totals: Totals, moved: Floats) -> Stop | None:
+            if not (moved != centres).any():
+                return "converged"
+            if self.shift or self.relative_gain:
+                moves = squared_lengths(moved - centres)
+                if moves.sum() <= self.shift or relative_gain(moves, totals) <= self.relative_gain:
+                    return "tol"
+            if self.min_gain is not None:
+                before = errors[-1] if errors else totals.cost
+                errors.append(totals.error_about(moved))
+                if before - errors[-1] <= self.min_gain and totals.weights.all():
+                    return "min_gain"
+            return "max_iter" if iteration >= self.max_iter else None
+
+        return should_stop
+
+
+def relative_gain(moves: Floats, totals: Totals) -> float:
+    """Each cluster is held to its own error, so a far outlier or a wide cluster elsewhere loosens nothing."""
+    moving = moves > 0
+    gains = (totals.weights * moves)[moving]
+    if not len(gains) or not gains.all():  # an empty cluster was refilled
+        return np.inf
+    return float(np.mean(gains / (gains + totals.within[moving])))

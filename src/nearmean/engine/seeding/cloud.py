@@ -1,0 +1,116 @@
+"""The working copy for seeding and search: points in compact tiles, each with its bounding box."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from nearmean.engine.kernels.arrays import Floats, Indices, aligned, round_up
+from nearmean.engine.kernels.compiling import inline
+from nearmean.engine.kernels.halving import halve
+from nearmean.engine.kernels.memory import OCTET, load
+from nearmean.engine.kernels.rows import rows_of
+from nearmean.engine.kernels.vector import Lanes, fma, maximum, minimum, splat
+
+LANES = 16
+"""Points in a tile, and tiles in a shelf. The same on every CPU, so that results are too."""
+_FLOAT32_SPAN = 1e5
+
+
+class Cloud(NamedTuple):
+    points: Floats
+    """float64, padded to whole octets."""
+    weights: Floats
+    """With a mean of 1."""
+    tiles: Floats
+    """tile × column × lane. This and the rest are float32 where that can tell neighbours apart."""
+    lane_weights: Floats
+    """Zero in the lanes that pad the last tile."""
+    lows: Floats
+    """shelf × column × lane, a lane for each tile."""
+    highs: Floats
+    spherical: bool
+
+
+class Placing(NamedTuple):
+    """How a cloud lies among the rows it came from."""
+
+    rows: Indices
+    """The row behind each point."""
+    origin: Floats
+    unit: float
+
+
+def cloud_of(points: Floats, weights: Floats, spherical: bool) -> tuple[Cloud, Placing]:
+    """Rows of weight zero are left out."""
+    order = np.flatnonzero(weights).astype(np.int32)
+    halve(rows_of(points), order, np.empty(len(order)), LANES)
+    n, d = len(order), points.shape[1]
+    padded = np.zeros((n, round_up(d, OCTET)))
+    points = np.take(points, order, axis=0)
+    glance = np.sort(points[:: 1 + n // 64], axis=0)
+    origin = np.zeros(d) if spherical else glance[len(glance) // 2].astype(np.float64)
+    np.subtract(points, origin, out=padded[:, :d])
+    unit = 1.0 if spherical else 2.0 ** np.frexp(max(padded.max(), -padded.min()))[1]
+    padded *= 1 / unit
+
+    stride = 1 + n // 512
+    steps = np.abs(padded[1::stride] - padded[:-1:stride]).max(axis=1)
+    steps = np.sort(steps[steps > 0])
+    kind = np.float64 if len(steps) and steps[len(steps) // 10] < 1 / _FLOAT32_SPAN else np.float32
+    tiles = _across_lanes(padded[:, :d], kind)
+    shares = weights[order] / weights[order].mean()
+    lane_weights = aligned(len(tiles) * LANES, kind)
+    lane_weights[:n] = np.maximum(shares, 1e-30)
+    lows, highs = (_across_lanes(_fold(tiles, pick), kind) for pick in (np.minimum, np.maximum))
+    return Cloud(padded, shares, tiles, lane_weights, lows, highs, spherical), Placing(order, origin, unit)
+
+
+def _fold(tiles: Floats, pick: Any) -> Floats:
+    by_lane = np.moveaxis(tiles, 2, 0)
+    folded = by_lane[0].copy()
+    for lane in by_lane[1:]:
+        pick(folded, lane, out=folded)
+    return folded  # type: ignore[no-any-return]
+
+
+def _across_lanes(rows: Floats, kind: Any) -> Floats:
+    """The last row fills the spare lanes."""
+    whole, spare = divmod(len(rows), LANES)
+    laid = aligned(round_up(len(rows), LANES) * rows.shape[1], kind).reshape(-1, rows.shape[1], LANES)
+    laid[:whole] = rows[: whole * LANES].reshape(whole, LANES, rows.shape[1]).transpose(0, 2, 1)
+    if spare:
+        laid[-1] = rows[-1, :, None]
+        laid[-1, :, :spare] = rows[-spare:].T
+    return laid
+
+
+@inline
+def tile_gaps(cloud: Cloud, tile: int, point: Floats) -> Lanes:
+    """The squared distances from a point to those of a tile."""
+    d = cloud.tiles.shape[1]
+    squares = splat(cloud.tiles, 0.0, LANES)
+    for t in range(d):
+        gap = load(cloud.tiles, (tile * d + t) * LANES, LANES) - point[t]
+        squares = fma(gap, gap, squares)
+    return squares
+
+
+@inline
+def box_gaps(cloud: Cloud, shelf: int, point: Floats) -> Lanes:
+    """The squared distances from a point to the boxes of a shelf's tiles."""
+    d = cloud.tiles.shape[1]
+    squares = splat(cloud.tiles, 0.0, LANES)
+    for t in range(d):
+        place = (shelf * d + t) * LANES
+        gap = (
+            minimum(maximum(load(cloud.lows, place, LANES), point[t]), load(cloud.highs, place, LANES))
+            - point[t]
+        )
+        squares = fma(gap, gap, squares)
+    return squares
+
+
+@inline
+def copy_point(cloud: Cloud, i: int, out: Floats) -> None:
+    for t in range(len(out)):
+        out[t] = cloud.points[i, t]

@@ -1,0 +1,116 @@
+"""The rows that seeding and search work on: all of a small table, or a sample or sketch of a large one."""
+
+from collections.abc import Callable
+from functools import cached_property
+
+import numpy as np
+
+from nearmean.engine.kernels.arrays import Floats, Indices, Labels, squared_lengths
+from nearmean.engine.lloyd.update import admissible
+from nearmean.engine.seeding.cloud import Cloud, Placing, cloud_of
+from nearmean.engine.seeding.sample import draw_sample
+from nearmean.engine.seeding.sketch import sketch
+from nearmean.engine.seeding.spreading import spread_centres
+from nearmean.engine.sources.base import Source
+from nearmean.engine.sources.block import Block
+from nearmean.engine.sources.memory import Memory
+
+_SAMPLE_ROWS, _NARROW_SAMPLE_ROWS, _ROWS_PER_CLUSTER = 12_000, 30_000, 24
+_WHOLE_COLUMNS, _SKETCH_COLUMNS = 64, 32
+_WHOLE_CELLS = 1_000_000
+
+
+class Field:
+    def __init__(self, block: Block, rng: np.random.Generator, places: Indices | None = None) -> None:
+        self.block, self.rng = block, rng
+        self.places = np.arange(block.n) if places is None else places
+        """Where each row is in the source."""
+        self.rows = Memory(block)
+        self.sketched = block.d > _WHOLE_COLUMNS and block.n * block.d > _WHOLE_CELLS
+        self._filler: Floats | None = None
+
+    @classmethod
+    def of(cls, source: Source, k: int, rng: np.random.Generator) -> "Field":
+        size = max(_SAMPLE_ROWS, _ROWS_PER_CLUSTER * k)
+        if isinstance(source, Memory) and source.n <= size + _SAMPLE_ROWS:
+            return cls(source.block, rng)
+        if source.d <= 8:
+            size = max(size, min(_NARROW_SAMPLE_ROWS, source.n // 3))
+        centres = None
+        if not source.rules.trim:  # the far rows would be trimmed anyway
+            centres = cls(draw_sample(source, size // 8, rng)[0], rng).seed("k-means++", min(k, 16))
+        sample, places = draw_sample(source, size, rng, centres)
+        return cls(sample, rng, places)
+
+    @cached_property
+    def laid_out(self) -> tuple[Cloud, Placing]:
+        block = self.block
+        if self.sketched:
+            points = sketch(block, _SKETCH_COLUMNS, self.rng)
+            return cloud_of(points, block.weights, False)
+        return cloud_of(self._filled(np.arange(block.n)), block.weights, block.rules.cosine)
+
+    def fill_blanks_from(self, centres: Floats) -> None:
+        """From now on a blank cell stands at its row's centre, where it adds nothing to the error."""
+        self._filler = centres
+        self.__dict__.pop("laid_out", None)
+
+    def _filled(self, indices: Indices) -> Floats:
+        rows = self.block.take(indices)
+        if not self.block.rules.blanks:
+            return rows
+        if self._filler is None:
+            X = self.block.take(np.arange(self.block.n))
+            filler = np.nansum(X, axis=0) / np.maximum((X == X).sum(axis=0), 1)
+        else:
+            filler = self._filler[self.block.nearest(self._filler)[indices]]
+        rows = np.where(np.isnan(rows), filler, rows)
+        return rows / np.sqrt(squared_lengths(rows))[:, None] if self.block.rules.cosine else rows
+
+    def pick(
+        self, method: str, k: int, trials: int | None = None, report: Callable[[int], None] | None = None
+    ) -> Indices:
+        """k rows to start from."""
+        if method == "random":  # by weight, with no row twice (Efraimidis and Spirakis 2006)
+            with np.errstate(divide="ignore"):
+                waits = self.rng.standard_exponential(self.block.n) / self.block.weights
+            return np.resize(np.argsort(waits)[: min(k, np.count_nonzero(self.block.weights))], k)
+        cloud, placing = self.laid_out
+        farthest, trim = method == "farthest", self.block.rules.trim
+        return placing.rows[
+            spread_centres(
+                cloud,
+                k,
+                self.rng,
+                farthest=farthest,
+                trials=trials,
+                trim=trim,
+                threads=self.block.rules.threads,
+                report=report,
+            )
+        ]
+
+    def seed(self, method: str, k: int, report: Callable[[int], None] | None = None) -> Floats:
+        if method == "range":
+            low, high = self._range()
+            centres: Floats = self.rng.uniform(low, high, (k, self.block.d))
+        else:
+            centres = self._filled(self.pick(method, k, report=report))
+        return admissible(self.rows, centres, centres)
+
+    def _range(self) -> tuple[Floats, Floats]:
+        counted = np.flatnonzero(self.block.weights)
+        parts = (
+            self._filled(part)
+            for part in np.array_split(
+                counted, 1 + min(len(counted) - 1, len(counted) * self.block.d // 2**22)
+            )
+        )
+        lows, highs = zip(*((part.min(axis=0), part.max(axis=0)) for part in parts), strict=True)
+        return np.min(lows, axis=0), np.max(highs, axis=0)
+
+    def centres_of(self, point_labels: Labels, fallback: Floats) -> Floats:
+        """The centres, in the rows' own space, of a partition of the cloud. Label k is trimmed."""
+        labels = np.full(self.block.n, -1, np.int32)
+        labels[self.laid_out[1].rows] = np.where(point_labels < len(fallback), point_labels, -1)
+        return admissible(self.rows, self.block.means(fallback, labels), fallback)

@@ -1,0 +1,56 @@
+"""Rows times a few directions, on the tile kernel. The last bits from BLAS follow its thread count."""
+
+import numpy as np
+
+from nearmean.engine.assign.base import brute_work
+from nearmean.engine.assign.screen import Screen, screen_for
+from nearmean.engine.assign.tiles import BATCH, WIDTH, bench_for, fill_tile
+from nearmean.engine.kernels.arrays import Floats, Labels, round_up
+from nearmean.engine.kernels.compiling import kernel
+from nearmean.engine.kernels.memory import dots, load, store
+from nearmean.engine.kernels.rows import Rows, cell, present
+from nearmean.engine.kernels.threads import run_spans
+
+
+def project(rows: Rows, basis: Floats, threads: int) -> Floats:
+    """In float32, up to a shift and a scale. A blank cell counts as a typical value."""
+    screen = screen_for(rows, round_up(len(basis), BATCH))
+    screen.streams[: len(basis), 1:] = basis
+    screen.terms[0] = 1 / (_extent(rows, screen) or 1.0)
+    directions = np.arange(len(screen.centres), dtype=np.int32)
+    out = np.empty((rows.n, len(basis)), np.float32)
+
+    def span(start: int, stop: int) -> None:
+        bench = bench_for(rows.d, BATCH)
+        _project(
+            rows, screen, np.arange(start, stop, dtype=np.int32), directions, bench.tile, bench.scores, out
+        )
+
+    run_spans(span, rows.n, brute_work(rows.d, len(basis)), threads)
+    return np.nan_to_num(out, copy=False)
+
+
+@kernel
+def _extent(rows: Rows, screen: Screen) -> float:
+    extent = 0.0
+    for i in range(0, rows.n, 1 + rows.n // 64):
+        for t in range(rows.d):
+            gap = abs(cell(rows, i, t) - screen.origin[t])
+            extent = gap if gap > extent else extent
+    return extent
+
+
+@kernel
+def _project(
+    rows: Rows, screen: Screen, members: Labels, directions: Labels, tile: Floats, scores: Floats, out: Floats
+) -> None:
+    for first in range(0, len(members), WIDTH):
+        fill_tile(rows, screen, members, first, tile)
+        for t in range(rows.d):
+            store(tile, t * WIDTH, present(load(tile, t * WIDTH, WIDTH)))
+        for place in range(0, len(directions), BATCH):
+            for offset, sums in enumerate(dots(tile, 0, screen.streams, directions, place, WIDTH, BATCH)):
+                store(scores, offset * WIDTH, sums)
+            for lane, i in enumerate(members[first : first + WIDTH]):
+                for offset in range(min(BATCH, out.shape[1] - place)):
+                    out[i, place + offset] = scores[offset * WIDTH + lane]

@@ -1,0 +1,62 @@
+"""A weighted sample that stands for all rows."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from nearmean.engine.kernels.arrays import Floats, Indices
+from nearmean.engine.sources.base import Source
+from nearmean.engine.sources.block import Block
+from nearmean.engine.sources.dense import DenseBlock
+from nearmean.engine.sources.memory import Memory
+
+
+def draw_sample(
+    source: Source, size: int, rng: np.random.Generator, centres: Floats | None = None
+) -> tuple[Block, Indices]:
+    """About `size` rows, each weighted by the inverse of its chance, and their places in the source.
+
+    Half of a row's chance follows its weight and half does not, so a few heavy rows cannot crowd out the
+    rest. Given rough centres, far rows and the rows of small clusters are favoured, so that no small distant
+    group is missed (sensitivity sampling: Feldman and Langberg 2011).
+    """
+    seed, n = int(rng.integers(2**63)), source.n
+    weight, count = _census(source)
+
+    def in_block(block: Block) -> tuple[Any, Floats, Indices]:
+        chances = block.weights * (0.5 * size / weight) + (block.weights > 0) * (0.5 * size / count)
+        if centres is not None:
+            chances = 0.5 * chances + _favour(block, centres, 0.5 * size * block.n / n)
+        chosen = np.flatnonzero(np.random.default_rng([seed, block.first]).random(block.n) < chances)
+        return block.X[chosen], block.weights[chosen] / np.minimum(chances[chosen], 1), block.first + chosen
+
+    parts, weights, places = zip(*source.each(in_block), strict=True)
+    if isinstance(source, Memory):
+        return type(source.block)(parts[0], weights[0], source.rules), places[0]
+    rules = replace(source.rules, algorithm="auto")
+    return DenseBlock(np.concatenate(parts), np.concatenate(weights), rules), np.concatenate(places)
+
+
+def _favour(block: Block, centres: Floats, share: float) -> Floats:
+    """Chances that add up to about `share` rows of the block."""
+    labels, costs = block.nearest(centres), block.distances(centres) * block.weights
+    masses = np.bincount(labels, block.weights)
+    per_weight = np.divide(
+        max(0.25 * share / len(centres), 8), masses, out=np.zeros_like(masses), where=masses > 0
+    )
+    chances: Floats = block.weights * per_weight[labels] + costs / (costs.sum() or 1.0) * (0.75 * share)
+    # The farthest rows may differ by orders of magnitude, and each may deserve a centre: take them all.
+    place = max(block.n - 9 - int(share / 16), 0)
+    chances[costs > np.partition(costs, place)[place]] = 1
+    return chances
+
+
+def _census(source: Source) -> tuple[float, float]:
+    """The total weight, and the number of rows that have any."""
+    if not source.weighted:
+        return source.n, source.n
+    weights, counts = zip(
+        *source.each(lambda block: (block.weights.sum(), np.count_nonzero(block.weights))), strict=True
+    )
+    return sum(weights), sum(counts)

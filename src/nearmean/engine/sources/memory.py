@@ -1,0 +1,27 @@
+"""Rows in memory: one block, which keeps its bounds and sums from sweep to sweep."""
+
+from collections.abc import Callable
+
+from nearmean.engine.kernels.arrays import Floats, Labels
+from nearmean.engine.sources.base import Answer, Source
+from nearmean.engine.sources.block import Block
+from nearmean.engine.sources.trimming import cutoff_of
+
+
+class Memory(Source):
+    def __init__(self, block: Block) -> None:
+        super().__init__(block.X, len(block.given_weights) > 0, block.rules)
+        self.block = block
+
+    def each(self, job: Callable[[Block], Answer]) -> list[Answer]:
+        return [job(self.block)]
+
+    def labels(self, centres: Floats, cutoff: float) -> Labels:
+        return self.block.labels(centres, cutoff).copy()
+
+    def forget(self) -> None:
+        super().forget()
+        self.block.forget()
+
+    def cutoff(self, centres: Floats) -> float:
+        return cutoff_of(self.block.distances(centres), self.block.given_weights, self.rules.trim)

@@ -1,0 +1,127 @@
+"""A block of sparse rows."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from nearmean.engine.assign.sparse import (
+    SparseRows,
+    assign_sparse,
+    measure_own_sparse,
+    measure_sparse,
+    scale_of,
+    spread_out,
+)
+from nearmean.engine.kernels.arrays import Floats, Indices, Labels, aligned, squared_lengths
+from nearmean.engine.kernels.compiling import kernel
+from nearmean.engine.kernels.threads import run_all, run_spans
+from nearmean.engine.sources.block import Block, Rules, precision_of
+from nearmean.engine.sources.totals import Totals
+
+
+def _canonical(X: Any) -> Any:
+    """CSR of floats, with sorted and distinct columns in each row. The caller's matrix is left as it is."""
+    X = X.tocsr().astype(precision_of(X), copy=False)
+    if not X.has_canonical_format:
+        X = X.copy()
+        X.sum_duplicates()
+    return X
+
+
+class SparseBlock(Block):
+    def __init__(self, X: Any, weights: Floats | None, rules: Rules, first: int = 0) -> None:
+        super().__init__(_canonical(X), weights, rules, first)
+        self.rows = SparseRows(self.X.data, self.X.indices, self.X.indptr, self.scales)
+        lengths = np.empty(self.n)
+        _measure_lengths(self.rows, lengths)
+        self._accept(lengths.max(), lengths[: self.n * rules.cosine])
+        self.rows = self.rows._replace(scales=self.scales)
+
+    def _over_rows(self, job: Any, centres: Floats, *outputs: Any) -> None:
+        spread = spread_out(centres)
+        width = len(spread.lengths)
+
+        def span(start: int, stop: int) -> None:
+            job(self.rows, spread, start, stop, aligned(width, np.float64), *outputs)
+
+        run_spans(span, self.n, 8 * width * (1 + self.X.nnz / self.n), self.rules.threads)
+
+    def _assign(self, centres: Floats) -> Labels:
+        labels, self._distances = np.empty(self.n, np.int32), np.empty(self.n)
+        self._over_rows(assign_sparse, centres, labels, self._distances)
+        return labels
+
+    def distances_to(self, centres: Floats, labels: Labels) -> Floats:
+        out = np.empty(self.n)
+        job = partial(measure_own_sparse, self.rows, spread_out(centres), labels, out)
+        run_spans(job, self.n, 100 * self.X.nnz / self.n, self.rules.threads)
+        return out
+
+    def all_distances(self, centres: Floats) -> Floats:
+        out = np.empty((self.n, len(centres)), self.X.dtype)
+        self._over_rows(measure_sparse, centres, out)
+        return out
+
+    def _averaged(self, centres: Floats, labels: Labels) -> tuple[Floats, Floats, Floats]:
+        """Each cluster's mean, its mass, and the error saved by moving its centre there."""
+        k, weights = len(centres), np.array(self.weights)
+        mass = np.bincount(labels + 1, weights, k + 1)[1:].astype(np.float64)
+        order = np.argsort(labels.astype(np.min_scalar_type(-k)), kind="stable")
+        edges = np.searchsorted(labels[order], np.arange(k + 1))
+        means = np.empty_like(centres)
+
+        def average(j: int) -> float:
+            return _average(self.rows, weights, order[edges[j] : edges[j + 1]], mass[j], centres[j], means[j])
+
+        return (
+            means,
+            mass,
+            np.array(run_all(average, range(k), self.rules.threads if self.X.nnz > 10**5 else 1)),
+        )
+
+    def means(self, centres: Floats, labels: Labels) -> Floats:
+        return self._averaged(centres, labels)[0]
+
+    def totals(self, centres: Floats, labels: Labels, cutoff: float = np.inf) -> Totals:
+        means, mass, saved = self._averaged(centres, labels)
+        costs = np.bincount(labels + 1, self.weights * self.distances(centres), len(centres) + 1)[1:]
+        # Where the rows all but equal their centre, summing them again would only jiggle it for ever.
+        settled = costs <= 1e-26 * mass * squared_lengths(centres)
+        means[settled] = centres[settled]
+        return Totals(means, mass[:, None], mass, np.maximum(costs - saved, 0), float(costs.sum()), cutoff)
+
+    def take(self, indices: Indices) -> Floats:
+        rows: Floats = self.X[indices].astype(np.float64).toarray()
+        return rows * self.scales[indices, None] if self.rules.cosine else rows
+
+    def _nonzero(self, start: int, stop: int) -> tuple[Indices, Indices, Floats]:
+        entries = self.X[start : min(stop, self.n)].tocoo()
+        return entries.row, entries.col, entries.data
+
+
+@kernel
+def _measure_lengths(rows: SparseRows, lengths: Floats) -> None:
+    for i in range(len(lengths)):
+        length = 0.0
+        for value in rows.values[rows.starts[i] : rows.starts[i + 1]]:
+            length += np.float64(value) ** 2
+        lengths[i] = length
+
+
+@kernel
+def _average(
+    rows: SparseRows, weights: Floats, members: Indices, mass: float, centre: Floats, mean: Floats
+) -> float:
+    """Write the members' mean, and give their mass times its squared distance from the centre."""
+    for t in range(len(mean)):
+        mean[t] = 0
+    for i in members:
+        factor = weights[i] * scale_of(rows, i)
+        for entry in range(rows.starts[i], rows.starts[i + 1]):
+            mean[np.uintp(rows.columns[np.uintp(entry)])] += factor * rows.values[np.uintp(entry)]
+    offset = 0.0
+    for t in range(len(mean)):
+        mean[t] = mean[t] / mass if mass else centre[t]
+        offset += (mean[t] - centre[t]) ** 2
+    return offset * mass

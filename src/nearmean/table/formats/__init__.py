@@ -1,0 +1,1 @@
+"""Bytes to raw cells or typed columns, one file for each format."""

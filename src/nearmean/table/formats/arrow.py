@@ -1,0 +1,105 @@
+"""Columns from Arrow arrays: the quick way through long text files, and the only way into Parquet."""
+
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from nearmean.table.cells import numbers as cells
+from nearmean.table.cells.column import Block, Column, Heading, from_cells, from_numbers
+from nearmean.table.cells.numbers import Decimal
+from nearmean.table.locate.body import Form
+
+_PLAIN = {
+    "point": r"^[+-]?(\d+|[1-9]\d{0,2}(,\d{3})+)(\.\d+)?([eE][+-]?\d\d?)?$",
+    "comma": r"^[+-]?(\d+|[1-9]\d{0,2}(\.\d{3})+)(,\d+)?([eE][+-]?\d\d?)?$",
+}
+# Starts with a letter, but not like US$5 or RMB 5.
+_WORD = r"^([^\PLCERU][^$]*|[CERU]([^NUMS$][^$]*)?)$"
+_CODE = r"^(0\d+|\d{16,})$"
+
+
+def regular_block(text: str, first_line: int, form: Form) -> Block | None:
+    """The block, if each line is one full row of data. Anything else is left to the careful reader."""
+    if form.separator == " ":
+        text = "\n".join(" ".join(line.split()) for line in text.split("\n"))
+    if not form.separator.isascii() or "\0" in text or '="' in text or f'{form.separator} "' in text:
+        return None
+    names = [str(position) for position in range(form.fields)]
+    try:
+        table = pyarrow.csv.read_csv(
+            pa.BufferReader(text.encode()),
+            pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=4 * len(text) + 1),
+            pyarrow.csv.ParseOptions(delimiter=form.separator, ignore_empty_lines=False),
+            pyarrow.csv.ConvertOptions(
+                column_types=dict.fromkeys(names, pa.string()), null_values=[""], strings_can_be_null=True
+            ),
+        )
+    except pa.ArrowInvalid:
+        return None
+    width, count = len(form.headings), table.num_rows
+    lines = text.count("\n") + (not text.endswith("\n"))
+    if count != lines or any(array.null_count < count for array in table.columns[width:]):
+        return None
+    parts = zip(form.headings, table.columns[:width], form.decimals, strict=True)
+    block = Block([_from_text(*part) for part in parts], np.arange(first_line, first_line + count))
+    numbers, words = np.zeros(count, np.intp), np.zeros(count, np.intp)
+    for position in np.flatnonzero(form.numeric):
+        numbers += ~np.isnan(block.columns[position].numbers)
+        words[block.columns[position].word_rows()] += 1
+    # A row without numbers may be an empty line, and one of years may repeat the header.
+    stub = block.columns[0].typed
+    repeats = stub is not None and form.headings[0].name in stub
+    return None if repeats or (words >= numbers).any() else block
+
+
+def from_array(heading: Heading, array: Any, decimal: Decimal = "point") -> Column:
+    if pa.types.is_dictionary(array.type):
+        array = array.cast(array.type.value_type)
+    kind = array.type
+    if pa.types.is_string(kind) or pa.types.is_large_string(kind) or pa.types.is_string_view(kind):
+        return _from_text(heading, array.cast(pa.large_string()), decimal)
+    if pa.types.is_decimal(kind):
+        array = array.cast(pa.float64(), safe=False)
+    elif pa.types.is_temporal(kind) and getattr(kind, "unit", None) == "ns":
+        coarser = pa.timestamp("us", kind.tz) if pa.types.is_timestamp(kind) else pa.string()
+        array = array.cast(coarser, safe=False) if not pa.types.is_duration(kind) else array
+    if pa.types.is_integer(array.type) or pa.types.is_floating(array.type):
+        return from_numbers(heading, np.asarray(array))
+    nested = pa.types.is_nested(kind) or pa.types.is_binary(kind) or pa.types.is_large_binary(kind)
+    stored = ["" if cell is None else str(cell) if nested else cell for cell in array.to_pylist()]
+    return from_cells(heading, stored, decimal)
+
+
+def _from_text(heading: Heading, array: Any, decimal: Decimal) -> Column:
+    """Arrow settles plain numbers and plain words. The rest is read in Python, each spelling once."""
+    array = array.combine_chunks() if isinstance(array, pa.ChunkedArray) else array
+    numbers = _cast(array) if decimal == "point" else None
+    if numbers is None:
+        plain = pc.if_else(pc.match_substring_regex(array, _PLAIN[decimal]), array, None)
+        bare = pc.replace_substring(plain, "," if decimal == "point" else ".", "")
+        numbers = np.asarray(pc.replace_substring(bare, ",", ".").cast(pa.float64())).copy()
+    odd = ~(np.abs(numbers) <= cells.LARGEST) & np.asarray(array.is_valid())
+    if len(whole := np.flatnonzero(numbers == np.floor(numbers))):
+        odd[whole] |= np.asarray(pc.match_substring_regex(array.take(whole), _CODE))
+    if not odd.any():
+        return Column(heading, numbers)
+    encoded = pc.dictionary_encode(array.filter(pa.array(odd)))
+    texts = np.asarray(pc.utf8_trim(encoded.dictionary, cells.PADDING)).copy()
+    doubtful = np.flatnonzero(~np.asarray(pc.match_substring_regex(encoded.dictionary, _WORD)))
+    read = from_cells(heading, texts[doubtful].tolist(), decimal)
+    values = np.full(len(texts), np.nan)
+    values[doubtful], texts[doubtful] = read.numbers, read.typed
+    typed, indices = np.full(len(numbers), None), np.asarray(encoded.indices)
+    numbers[odd], typed[odd] = values[indices], texts[indices]
+    all_numbers = read.typed is None and len(doubtful) == len(texts)
+    return Column(heading, numbers, None if all_numbers else typed, read.units)
+
+
+def _cast(array: Any) -> Any:
+    try:
+        return np.asarray(pc.ascii_trim_whitespace(array).cast(pa.float64())).copy()
+    except pa.ArrowInvalid:
+        return None

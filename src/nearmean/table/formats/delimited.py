@@ -1,0 +1,124 @@
+"""Read delimited text block by block."""
+
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import islice
+from typing import IO
+
+import chardet
+
+from nearmean.table import limits
+from nearmean.table.cells import numbers as cells
+from nearmean.table.cells.column import Blocks, Origin
+from nearmean.table.formats.grid import Grid
+from nearmean.table.formats.separators import Separator, find_separator
+from nearmean.table.locate.body import Form, first_block, later_block
+from nearmean.table.options import ReadOptions
+from nearmean.table.select import hints
+from nearmean.wording import InputError, reading
+
+BLOCK_CHARACTERS = 2**20
+_ENCODING_SAMPLE = 4 * 2**20
+_FEWEST_LINES = 100
+_FOOTNOTE_CHARACTERS = 2000
+
+
+@contextmanager
+def decoded(file: IO[bytes], encoding: str | None, origin: Origin) -> Iterator[IO[str]]:
+    if encoding is None:
+        head = file.read(_ENCODING_SAMPLE) + file.readline(_ENCODING_SAMPLE)
+        file.seek(0)
+        # Lines of plain digits say nothing of the encoding, and would drown a short header.
+        sample = b"\n".join(line for line in head.splitlines() if not line.isascii())
+        encoding = chardet.detect(sample, encoding_era=chardet.EncodingEra.MODERN_WEB)["encoding"]
+        if encoding is None:
+            raise InputError(reading.NOT_A_TABLE())
+        if not encoding.lower().startswith("utf"):
+            origin.notes.append(reading.ENCODING(encoding=encoding))
+    try:
+        text = io.TextIOWrapper(file, encoding)
+    except LookupError as error:
+        raise InputError(reading.UNKNOWN_ENCODING(encoding=encoding)) from error
+    with text:
+        try:
+            yield text
+        except UnicodeError as error:
+            raise InputError(reading.WRONG_ENCODING(encoding=encoding)) from error
+
+
+def read_delimited(file: IO[bytes], options: ReadOptions, origin: Origin) -> Blocks:
+    with decoded(file, options.encoding, origin) as text:
+        yield from _blocks(text, options, origin)
+
+
+def _blocks(text: IO[str], options: ReadOptions, origin: Origin) -> Blocks:
+    pieces = _pieces(text)
+    piece, last = next(pieces)
+    lines = _lines(piece.removeprefix("\ufeff"))
+    separator = find_separator(lines, options.decimal, options.header)
+    grid = Grid(*separator.split(lines, 1), separator=separator.mark)
+    block, form = first_block(grid, options, origin, whole=last)
+    if last:
+        _check_ending(lines, len(lines), block.lines[-1], separator, form)
+    yield block
+    line = len(lines) + 1
+    for piece, last in pieces:
+        # Only a long file pays for importing Arrow.
+        from nearmean.table.formats.arrow import regular_block
+
+        noted = last and hints.NOTE.search(piece[-_FOOTNOTE_CHARACTERS:])
+        regular = None if noted else regular_block(piece, line, form)
+        if regular is not None:
+            yield regular
+        else:
+            lines = _lines(piece)
+            block = later_block(*separator.split(lines, line), form, origin, last=last)
+            if last and len(block):
+                _check_ending(lines, line + len(lines) - 1, block.lines[-1], separator, form)
+            yield block
+        line += piece.count("\n")
+
+
+def _lines(piece: str) -> list[str]:
+    return list(io.StringIO(piece))
+
+
+def _pieces(text: IO[str]) -> Iterator[tuple[str, bool]]:
+    """Whole lines, cut outside quotes, and whether they are the last.
+
+    A file of about one block comes whole. A longer one starts with a short piece, since that is read slowly.
+    """
+    piece, following = _piece(text, BLOCK_CHARACTERS // 8), _piece(text, BLOCK_CHARACTERS)
+    while len(following) >= BLOCK_CHARACTERS:
+        yield piece, False
+        piece, following = following, _piece(text, BLOCK_CHARACTERS)
+    yield piece + following, True
+
+
+def _piece(text: IO[str], size: int) -> str:
+    lines = iter(lambda: _line(text), "")
+    parts = [text.read(size), _line(text)]
+    parts += islice(lines, max(0, _FEWEST_LINES - parts[0].count("\n")))
+    quotes = sum(part.count('"') for part in parts)
+    for line in islice(lines, 1000 * (quotes % 2)):
+        parts.append(line)
+        if line.count('"') % 2:
+            break
+    return "".join(parts)
+
+
+def _line(text: IO[str]) -> str:
+    line = text.readline(limits.LINE_CHARACTERS)
+    if len(line) == limits.LINE_CHARACTERS:
+        raise InputError(reading.LINE_TOO_LONG(limit=limits.LINE_CHARACTERS))
+    return line
+
+
+def _check_ending(lines: list[str], number: int, last_row: int, separator: Separator, form: Form) -> None:
+    """A file that was cut off ends in a short line, and its last number may have lost digits."""
+    if last_row == number and not lines[-1].endswith("\n") and len(lines) > 2:
+        before, row = ([], *separator.split(lines[-2:], 1, strict=False)[0])[-2:]
+        cut = len(row) < len(form.headings) <= len(before)
+        if cut and any(cells.kind(cell) == cells.NUMBER for cell in row):
+            raise InputError(reading.CUT_OFF(line=number, found=len(row), expected=len(form.headings)))

@@ -1,0 +1,131 @@
+"""Read tables whose columns are known: arrays, .npy files, and pandas and polars frames."""
+
+from typing import IO, Any
+
+import numpy as np
+
+from nearmean.table import limits
+from nearmean.table.cells import numbers as cells
+from nearmean.table.cells.column import Block, Blocks, Column, Heading, from_cells, from_numbers
+from nearmean.table.cells.decimals import decimal_marks
+from nearmean.table.cells.numbers import Cell, Decimal
+from nearmean.table.locate.header import headings
+from nearmean.wording import InputError, reading
+
+BLOCK_CELLS = 2**20
+
+
+def read_frame(source: Any, decimal: Decimal | None) -> Blocks:
+    if hasattr(source, "to_frame"):
+        source = source.to_frame()
+    if hasattr(source, "iloc"):
+        yield _pandas_block(source, decimal)
+    elif hasattr(source, "to_arrow") or hasattr(source, "column_names"):
+        from nearmean.table.formats.arrow import from_array
+
+        table = source.to_arrow() if hasattr(source, "to_arrow") else source
+        parts = zip(headings(table.column_names), table.columns, strict=True)
+        yield Block([from_array(*part, decimal or "point") for part in parts], np.arange(1, len(table) + 1))
+    elif isinstance(source, dict):
+        arrays = [_as_array(values) for values in source.values()]
+        if len({array.shape for array in arrays}) != 1 or arrays[0].ndim != 1:
+            raise InputError(reading.BAD_SHAPE(shape=[array.shape for array in arrays][:5]))
+        yield named_block(headings([str(name) for name in source]), arrays, decimal)
+    else:
+        yield _array_block(_as_array(source), decimal)
+
+
+def _as_array(values: Any) -> Any:
+    if isinstance(values, np.ma.MaskedArray):
+        return np.where(np.ma.getmaskarray(values), np.nan, values.data)
+    return np.asarray(values) if hasattr(values, "dtype") else np.array(values, dtype=object)
+
+
+def _pandas_block(frame: Any, decimal: Decimal | None) -> Block:
+    labels = [label if isinstance(label, tuple) else (label,) for label in frame.columns]
+    names = [" ".join(filter(None, map(cells.shown, label))) for label in labels]
+    if type(frame.columns).__name__ == "RangeIndex":
+        names = [""] * len(names)
+    series = [frame.iloc[:, position] for position in range(len(names))]
+    kinds = {place for place, one in enumerate(series) if one.dtype.name == "category"}
+    index = frame.index
+    if any(name is not None for name in index.names) or index.dtype.kind not in "iu":
+        # Last, so that the columns keep their numbers.
+        series += [index.get_level_values(level) for level in range(index.nlevels)]
+        labelled = range(len(names), len(series))
+        names += ["" if name is None else str(name) for name in index.names]
+    else:
+        labelled = range(0)
+    arrays = [_pandas_array(one) for one in series]
+    return named_block(headings(names, kinds, labelled), arrays, decimal)
+
+
+def _pandas_array(series: Any) -> Any:
+    if isinstance(series.dtype, np.dtype) and series.dtype.kind in "fiu":
+        return series.to_numpy()
+    if series.dtype.kind in "fiu":
+        return series.to_numpy(np.float64, na_value=np.nan)
+    return np.where(np.asarray(series.isna()), "", np.asarray(series.astype(object)))
+
+
+def _array_block(array: Any, decimal: Decimal | None, first_line: int = 1) -> Block:
+    if array.dtype.names and array.ndim == 1:
+        heads, arrays = headings(array.dtype.names), [array[name] for name in array.dtype.names]
+    elif array.ndim in (1, 2) and not array.dtype.names:
+        arrays = list(array.T) if array.ndim == 2 else [array]
+        heads = headings([""] * len(arrays))
+    else:
+        raise InputError(reading.BAD_SHAPE(shape=str(array.shape)))
+    return named_block(heads, arrays, decimal, first_line)
+
+
+def named_block(
+    heads: list[Heading], arrays: list[Any], decimal: Decimal | None, first_line: int = 1
+) -> Block:
+    lines = np.arange(first_line, first_line + (len(arrays[0]) if arrays else 0))
+
+    def column(heading: Heading, array: Any) -> Column:
+        if array.dtype.kind in "fiu" and array.ndim == 1:
+            return from_numbers(heading, array)
+        stored = array.astype("datetime64[us]") if array.dtype.kind == "M" else array
+        found = [_cell(cell) for cell in stored.tolist()]
+        return from_cells(
+            heading, found, decimal or decimal_marks([heading], [found], lines.tolist(), ",")[0]
+        )
+
+    return Block([column(*pair) for pair in zip(heads, arrays, strict=True)], lines)
+
+
+def _cell(cell: Any) -> Cell:
+    if cell is None:
+        return ""
+    if isinstance(cell, bool | float | int) or hasattr(cell, "isoformat"):
+        return cell
+    return str(cell).strip(cells.PADDING)
+
+
+def read_npy(file: IO[bytes], decimal: Decimal | None) -> Blocks:
+    """Plain reads, since the pages of a memory map would count against the memory budget."""
+    formats = np.lib.format
+    version = formats.read_magic(file)
+    read_header = formats.read_array_header_1_0 if version == (1, 0) else formats.read_array_header_2_0
+    shape, fortran, dtype = read_header(file)
+    if dtype.hasobject:
+        raise InputError(reading.PICKLED())
+    if len(shape) not in (1, 2) or 0 in shape:
+        raise InputError(reading.BAD_SHAPE(shape=str(shape)))
+    rows, width = (*shape, 1)[:2]
+    start, step = file.tell(), max(100, BLOCK_CELLS // (width * len(dtype.names or "x")))
+    limits.check_columns(width)
+
+    def items(offset: int, count: int) -> Any:
+        file.seek(start + offset * dtype.itemsize)
+        return np.frombuffer(file.read(count * dtype.itemsize), dtype, count)
+
+    for first in range(0, rows, step):
+        count = min(step, rows - first)
+        if fortran:
+            array = np.column_stack([items(column * rows + first, count) for column in range(width)])
+        else:
+            array = items(first * width, count * width).reshape(count, *shape[1:])
+        yield _array_block(array, decimal, first + 1)

@@ -1,0 +1,136 @@
+"""Open whatever the user brings. A file's first bytes name its format, whatever its suffix says."""
+
+import os
+import re
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from pathlib import Path
+from typing import IO, Any, Literal
+
+from nearmean.table.cells.column import Blocks, Origin
+from nearmean.table.formats.frames import read_frame, read_npy
+from nearmean.table.options import ReadOptions
+from nearmean.wording import InputError, reading
+
+Format = Literal["text", "workbook", "Parquet", "NumPy", "SPSS", "Stata", "HTML"]
+
+_SIGNATURES: dict[Format, bytes] = {
+    "workbook": rb"PK\x03\x04|\xd0\xcf\x11\xe0",
+    "Parquet": rb"PAR1[\x00-\x1f(,]",
+    "NumPy": rb"\x93NUMPY",
+    "SPSS": rb"\$FL[23]",
+    "Stata": rb"<stata_dta>|[\x71-\x73][\x01\x02]\x01\x00",
+    "HTML": rb"(?i)(\xef\xbb\xbf)?\s*<(\?xml|!doctype|!--|html|head|meta|style|table|div)",
+}
+_PACKED = re.compile(rb"\x1f\x8b|Rar!|7z\xbc\xaf|BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd")
+_FOREIGN = re.compile(
+    rb"%PDF|\x89PNG|\xff\xd8\xff|GIF8|\x7fELF|SQLite format|\x89HDF|MATLAB \d"
+    rb"|\s*\{\s*\"|\s*\[\s*\{|\x80[\x02-\x05]"
+)
+
+
+def format_of(file: IO[bytes]) -> Format:
+    head = file.read(256)
+    file.seek(0)
+    if not head:
+        raise InputError(reading.EMPTY_FILE())
+    if _PACKED.match(head):
+        raise InputError(reading.PACKED())
+    if _FOREIGN.match(head):
+        raise InputError(reading.NOT_A_TABLE())
+    if b"ENCRYPTEDSAV" in head:
+        raise InputError(reading.PASSWORD())
+    return next((name for name, start in _SIGNATURES.items() if re.match(start, head)), "text")
+
+
+def read_blocks(source: Any, options: ReadOptions, origin: Origin) -> Blocks:
+    """The rows of a path, of "-" for standard input, of a DataFrame or of an array."""
+    if not isinstance(source, str | os.PathLike):
+        yield from read_frame(source, options.decimal)
+        return
+    origin.path = None if source == "-" else Path(source)
+    if origin.path and os.path.isdir(origin.path):
+        from nearmean.table.formats.parquet import folder_files, read_parquet
+
+        with reading_errors("Parquet"):
+            origin.quick_to_reread = True
+            yield from read_parquet(folder_files(origin.path), origin)
+        return
+    with opened(origin.path) as file:
+        found = format_of(file)
+        if options.sheet is not None and found != "workbook":
+            raise InputError(reading.NO_SHEETS())
+        origin.quick_to_reread = found in ("Parquet", "NumPy") and os.path.isfile(source)
+        size = os.fstat(file.fileno()).st_size
+        with reading_errors(found):
+            for block in _reader(file, found, options, origin):
+                if found != "Parquet" and not file.closed:
+                    origin.share_read = file.tell() / max(size, 1)
+                yield block
+
+
+def _reader(file: IO[bytes], found: Format, options: ReadOptions, origin: Origin) -> Blocks:
+    """Each reader is imported here, so that a run pays for one library only."""
+    if found == "text":
+        from nearmean.table.formats.delimited import read_delimited
+
+        return read_delimited(file, options, origin)
+    if found == "workbook":
+        from nearmean.table.formats.workbook import read_workbook
+
+        return read_workbook(file, options, origin)
+    if found == "HTML":
+        from nearmean.table.formats.markup import read_markup
+
+        return read_markup(file, options, origin)
+    if found == "Parquet":
+        from nearmean.table.formats.parquet import read_parquet
+
+        return read_parquet([file], origin)
+    if found == "NumPy":
+        return read_npy(file, options.decimal)
+    from nearmean.table.formats.statistical import read_statistical
+
+    return read_statistical(file, options, stata=found == "Stata")
+
+
+@contextmanager
+def opened(path: Path | None) -> Iterator[IO[bytes]]:
+    """A file that can be read twice. A pipe is copied to a nameless scratch file."""
+    try:
+        file = sys.stdin.buffer if path is None else path.open("rb")
+    except FileNotFoundError as error:
+        raise InputError(reading.NO_SUCH_FILE(path=str(path))) from error
+    except OSError as error:
+        raise InputError(reading.UNREADABLE(path=str(path), reason=error.strerror)) from error
+    with file if path else nullcontext():
+        if path and file.seekable():
+            yield file
+            return
+        with tempfile.TemporaryFile() as copy:
+            try:
+                shutil.copyfileobj(file, copy)
+                copy.seek(0)
+            except OSError as error:
+                raise InputError(reading.UNREADABLE(path=str(path or "-"), reason=error.strerror)) from error
+            yield copy
+
+
+@contextmanager
+def reading_errors(found: Format) -> Iterator[None]:
+    """The libraries answer a damaged file with errors of every class, and Rust's with a panic."""
+    try:
+        yield
+    except (InputError, MemoryError):
+        raise
+    except BaseException as error:
+        damaged = isinstance(error, Exception) or type(error).__name__ == "PanicException"
+        if found == "text" or not damaged:
+            raise
+        detail = " ".join(str(error).split())[:200]
+        raise InputError(
+            reading.DAMAGED(format="Excel" if found == "workbook" else found, detail=detail)
+        ) from error

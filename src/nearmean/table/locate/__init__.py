@@ -1,0 +1,1 @@
+"""Find the table among raw cells."""

@@ -1,0 +1,1 @@
+"""Which columns and rows are measurements."""

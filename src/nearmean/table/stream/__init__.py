@@ -1,0 +1,1 @@
+"""Tables larger than memory: the sample, scratch files, workers and the memory budget."""
