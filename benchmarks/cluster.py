@@ -9,7 +9,7 @@ from distributed import Client, LocalCluster, wait
 from workloads import groups, timed
 
 import nearmean
-from nearmean.engine.sources.block import Rules
+from nearmean.engine.sources.block import BlockSettings
 from nearmean.engine.sources.dense import DenseBlock
 
 ROWS, CHUNK, COLUMNS, K = 5_000_000, 625_000, 16, 50
@@ -30,6 +30,6 @@ if __name__ == "__main__":
             judge.cluster_centers_ = np.asarray(model.cluster_centers_)
             print(f"{kind.__module__}: {seconds:.2f} s, SSE {-judge.score(X):.6g}", flush=True)
         short, long = (timed(nearmean.KMeans(K, init=X[:K], tol=0, max_iter=n).fit, rows)[0] for n in (2, 22))
-    block = DenseBlock(X[:CHUNK], None, Rules())
+    block = DenseBlock(X[:CHUNK], None, BlockSettings())
     back = len(pickle.dumps(block.totals(X[:K], block.nearest(X[:K]))))
     print(f"an iteration: {(long - short) / 20:.3f} s; a chunk: {X[:K].nbytes} bytes out, {back} back")

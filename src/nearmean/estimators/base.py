@@ -1,12 +1,11 @@
 """What both estimators share: taking input as scikit-learn does, and using fitted centres."""
 
 import warnings
-from numbers import Integral
 from typing import Any
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, ClusterMixin, TransformerMixin
-from sklearn.utils import check_array, check_random_state
+from sklearn.utils import check_array
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from nearmean.engine.kernels.arrays import Floats, Labels
@@ -15,6 +14,7 @@ from nearmean.fit.assigning import distances, error_of, labels_of
 from nearmean.fit.checks import check_shape, refuse_masked
 from nearmean.fit.opening import is_lazy, is_streamed
 from nearmean.fit.plan import is_given
+from nearmean.fit.seeds import seed_from
 
 _FLOATS = (np.float64, np.float32)
 
@@ -36,14 +36,6 @@ def as_rows(X: Any, estimator: Any = None) -> Any:
         estimator=estimator,
         input_name="X",
     )
-
-
-def seed_of(random_state: Any) -> int:
-    if isinstance(random_state, Integral) and int(random_state) >= 0:
-        return int(random_state)
-    if isinstance(random_state, np.random.Generator):
-        return int(random_state.integers(2**32))
-    return int(check_random_state(random_state).randint(2**31))
 
 
 class Centroids(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, BaseEstimator):  # type: ignore[misc]
@@ -78,7 +70,7 @@ class Centroids(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin,
         return self._rows(X, reset=False)
 
     def _settings(self, rows: Any, **more: Any) -> Settings:
-        init, seed = self.init, seed_of(self.random_state)
+        init, seed = self.init, seed_from(self.random_state)
         if callable(init):
             state = np.random.RandomState(seed % 2**32)
             init = lambda _: self.init(rows, self.n_clusters, random_state=state)  # noqa: E731

@@ -5,12 +5,13 @@ from typing import Any, Literal
 import numpy as np
 
 from nearmean.engine.kernels.arrays import Floats, Indices
-from nearmean.engine.seeding.field import Field
-from nearmean.estimators.base import as_rows, seed_of
+from nearmean.engine.seeding.working_set import WorkingSet
+from nearmean.estimators.base import as_rows
 from nearmean.estimators.kmeans import KMeans
 from nearmean.fit import Settings
 from nearmean.fit.checks import check_parameters, is_count
 from nearmean.fit.running import open_whole
+from nearmean.fit.seeds import seed_from
 
 
 def k_means(
@@ -64,6 +65,6 @@ def kmeans_plusplus(
             f"The length of x_squared_norms {len(x_squared_norms)} "
             f"should be equal to the length of n_samples {source.n}."
         )
-    field = Field.of(source, int(n_clusters), np.random.default_rng(seed_of(random_state)))
-    indices = field.places[field.pick("k-means++", int(n_clusters), trials and int(trials))]
+    working = WorkingSet.of(source, int(n_clusters), np.random.default_rng(seed_from(random_state)))
+    indices = working.places[working.pick("k-means++", int(n_clusters), trials and int(trials))]
     return source.block.take(indices).astype(source.dtype), indices

@@ -8,14 +8,14 @@ import numpy as np
 from nearmean.engine.kernels.arrays import Floats, Labels
 from nearmean.engine.kernels.threads import thread_count
 from nearmean.engine.sources.base import Source
-from nearmean.engine.sources.block import Block, Rules
+from nearmean.engine.sources.block import Block, BlockSettings
 from nearmean.fit.opening import is_lazy, open_source
 
 
 def _opened(
     X: Any, centres: Any, weights: Any, metric: str, blanks: bool, n_jobs: int | None
 ) -> tuple[Source, Floats]:
-    source = open_source(X, weights, Rules(metric == "cosine", blanks, threads=thread_count(n_jobs)))
+    source = open_source(X, weights, BlockSettings(metric == "cosine", blanks, threads=thread_count(n_jobs)))
     centres = np.array(centres, np.float64, order="C")
     if centres.ndim != 2 or centres.shape[1] != source.d or not len(centres):
         raise ValueError(f"X has {source.d} columns, but the centres have shape {centres.shape}.")

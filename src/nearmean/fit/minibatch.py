@@ -8,7 +8,7 @@ import numpy as np
 
 from nearmean.engine.kernels.arrays import Floats, Indices
 from nearmean.engine.lloyd.update import admissible
-from nearmean.engine.seeding.field import Field
+from nearmean.engine.seeding.working_set import WorkingSet
 from nearmean.engine.sources.block import Block
 from nearmean.engine.sources.memory import Memory
 from nearmean.fit.opening import open_block
@@ -21,7 +21,7 @@ _REVIEW_ROWS_PER_CLUSTER = 10
 _SEARCH_EFFORT = 0.1
 
 
-class Lesson(NamedTuple):
+class BatchResult(NamedTuple):
     """What one batch did."""
 
     mean_error: float
@@ -37,7 +37,7 @@ class Learner:
     rng: np.random.Generator
     rows_since_review: int = 0
 
-    def learn(self, batch: Block, reassignment_ratio: float) -> Lesson:
+    def learn(self, batch: Block, reassignment_ratio: float) -> BatchResult:
         """Each centre becomes the mean of all the rows that it was ever given."""
         batch.forget()
         totals = batch.totals(self.centres, batch.nearest(self.centres))
@@ -52,7 +52,7 @@ class Learner:
         if review:
             self.rows_since_review = 0
             shift += self._reassign(batch, reassignment_ratio)
-        return Lesson(totals.cost / totals.weights.sum(), shift)
+        return BatchResult(totals.cost / totals.weights.sum(), shift)
 
     def _reassign(self, batch: Block, ratio: float) -> float:
         """Move the starved centres to rows of the batch, as scikit-learn does."""
@@ -70,7 +70,7 @@ class Learner:
 def batches(whole: Block, size: int, rng: np.random.Generator) -> Iterator[Block]:
     """Rows drawn by weight, with replacement, for ever."""
     running = np.cumsum(whole.weights) if len(whole.given_weights) else None
-    rules = replace(whole.rules, algorithm="lloyd")
+    block_settings = replace(whole.settings, algorithm="lloyd")
     while True:
         draws = rng.random(size)
         rows: Indices = (
@@ -78,7 +78,7 @@ def batches(whole: Block, size: int, rng: np.random.Generator) -> Iterator[Block
             if running is None
             else running.searchsorted(draws * running[-1], "right")
         )
-        yield open_block(_rows(whole.X, rows), None, rules)
+        yield open_block(_rows(whole.X, rows), None, block_settings)
 
 
 def _rows(X: Any, rows: Indices) -> Any:
@@ -89,16 +89,18 @@ def first_centres(whole: Block, settings: Settings, init_size: int, rng: np.rand
     """The best of the starts on `init_size` rows, and then a short search there."""
     if is_given(settings):
         return given_start(Memory(whole), settings, rng)
-    field = Field(whole if init_size >= whole.n else next(batches(whole, init_size, rng)), rng)
+    working = WorkingSet(whole if init_size >= whole.n else next(batches(whole, init_size, rng)), rng)
 
     def start() -> Floats:
         if isinstance(settings.init, str):
-            return field.seed(settings.init, settings.k)
-        return given_start(field.rows, settings, rng)
+            return working.seed(settings.init, settings.k)
+        return given_start(working.rows, settings, rng)
 
     centres = min(
-        (start() for _ in range(run_count(settings))), key=lambda each: field.rows.measure(each).cost
+        (start() for _ in range(run_count(settings))), key=lambda each: working.rows.measure(each).cost
     )
     if search_effort(settings):
-        centres, _ = swapped(field.rows, field, centres, replace(settings, refine=_SEARCH_EFFORT), rough=True)
-    return admissible(field.rows, centres, centres)
+        centres, _ = swapped(
+            working.rows, working, centres, replace(settings, refine=_SEARCH_EFFORT), rough=True
+        )
+    return admissible(working.rows, centres, centres)

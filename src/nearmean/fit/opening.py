@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from nearmean.engine.sources.base import Source
-from nearmean.engine.sources.block import Block, Rules
+from nearmean.engine.sources.block import Block, BlockSettings
 from nearmean.engine.sources.dense import DenseBlock
 from nearmean.engine.sources.immediate import Immediate
 from nearmean.engine.sources.memory import Memory
@@ -24,7 +24,7 @@ def is_streamed(X: Any, memory: int = Settings.memory) -> bool:
     return isinstance(X, np.memmap) and X.size * 8 > memory
 
 
-def open_source(X: Any, weights: Any, rules: Rules, memory: int = Settings.memory) -> Source:
+def open_source(X: Any, weights: Any, block_settings: BlockSettings, memory: int = Settings.memory) -> Source:
     if is_lazy(X):
         from nearmean.engine.sources.distributed import Distributed, as_array
 
@@ -34,23 +34,23 @@ def open_source(X: Any, weights: Any, rules: Rules, memory: int = Settings.memor
     if X.dtype.kind == "c":
         raise ValueError("Complex data not supported.")
     weights = None if weights is None else checked_weights(weights, X.shape[0])
-    immediate = rules.algorithm in IMMEDIATE
-    if immediate and (is_lazy(X) or is_streamed(X, memory) or hasattr(X, "tocsr") or rules.blanks):
+    immediate = block_settings.algorithm in IMMEDIATE
+    if immediate and (is_lazy(X) or is_streamed(X, memory) or hasattr(X, "tocsr") or block_settings.blanks):
         raise ValueError(
-            f"algorithm={rules.algorithm!r} needs all rows in memory, dense, and with no blank cell."
+            f"algorithm={block_settings.algorithm!r} needs all rows in memory, dense, and with no blank cell."
         )
     if is_lazy(X):
-        return Distributed(X, weights, rules)
+        return Distributed(X, weights, block_settings)
     weights = None if weights is None else np.asarray(weights, np.float64)
     if is_streamed(X, memory):
-        return Stream(X, weights, rules, memory)
-    block = open_block(X, weights, rules)
+        return Stream(X, weights, block_settings, memory)
+    block = open_block(X, weights, block_settings)
     if immediate and isinstance(block, DenseBlock):
-        return Immediate(block, rules.algorithm == "hartigan")
+        return Immediate(block, block_settings.algorithm == "hartigan")
     return Memory(block)
 
 
-def open_block(X: Any, weights: Any, rules: Rules) -> Block:
+def open_block(X: Any, weights: Any, block_settings: BlockSettings) -> Block:
     if X.shape[0] > MOST_ROWS_IN_MEMORY:
         raise ValueError(f"X has over {MOST_ROWS_IN_MEMORY:,} rows. Pass it as a memory map or a Dask array.")
-    return (SparseBlock if hasattr(X, "tocsr") else DenseBlock)(X, weights, rules)
+    return (SparseBlock if hasattr(X, "tocsr") else DenseBlock)(X, weights, block_settings)

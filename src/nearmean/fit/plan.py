@@ -8,10 +8,10 @@ import numpy as np
 from nearmean.engine.assign.base import brute_work
 from nearmean.engine.lloyd.stopping import Stopping
 from nearmean.engine.search.swaps import Budget
-from nearmean.engine.seeding.cloud import LANES, Cloud
-from nearmean.engine.seeding.field import Field
+from nearmean.engine.seeding.tiled import LANES, TiledPoints
+from nearmean.engine.seeding.working_set import WorkingSet
 from nearmean.engine.sources.base import Source
-from nearmean.engine.sources.block import Block, Rules
+from nearmean.engine.sources.block import Block, BlockSettings
 from nearmean.engine.sources.totals import Totals
 from nearmean.fit.settings import Settings
 
@@ -52,7 +52,9 @@ def mean_variance(source: Source) -> float:
 
     def in_block(block: Block) -> Totals:
         plain = type(block)(
-            block.X, None, Rules(block.rules.cosine, block.rules.blanks, threads=block.rules.threads)
+            block.X,
+            None,
+            BlockSettings(block.settings.cosine, block.settings.blanks, threads=block.settings.threads),
         )
         return plain.totals(np.nan_to_num(plain.take(np.arange(1))), np.zeros(block.n, np.int32))
 
@@ -65,16 +67,18 @@ def pass_work(n: int, d: int, k: int) -> float:
     return -(-n // LANES) * (k * (d + 6) + 400)
 
 
-def is_rough(source: Source, field: Field, k: int) -> bool:
+def is_rough(source: Source, working: WorkingSet, k: int) -> bool:
     """Whether the search can only give a head start: it sees a sample or a sketch, or has few passes."""
-    return field.sketched or field.block.n < source.n or 20 * pass_work(source.n, source.d, k) > _MOST_WORK
+    return (
+        working.sketched or working.block.n < source.n or 20 * pass_work(source.n, source.d, k) > _MOST_WORK
+    )
 
 
-def budget_for(source: Source, cloud: Cloud, k: int, effort: float, rough: bool) -> Budget:
+def budget_for(source: Source, tiled: TiledPoints, k: int, effort: float, rough: bool) -> Budget:
     """Generous where the cloud is the data itself. A sample's fine detail is not worth as much."""
-    n = len(cloud.points)
+    n = len(tiled.points)
     chains, most = 8 if n <= _SMALL_POINTS else 4, _MOST_WORK
     if rough:  # about what a few sweeps over all rows cost
         chains, most = 2, max(_SAMPLE_WORK, source.n * brute_work(min(source.d, 256), k) / 16)
-    work = min(max(_PASSES * pass_work(n, cloud.tiles.shape[1], k), _LEAST_WORK), most)
+    work = min(max(_PASSES * pass_work(n, tiled.tiles.shape[1], k), _LEAST_WORK), most)
     return Budget(chains, effort * (27 * k + 160), effort * work)

@@ -13,7 +13,7 @@ from nearmean.engine.lloyd.update import admissible
 from nearmean.engine.search.line import optimal_centres
 from nearmean.engine.search.regroup import regroup
 from nearmean.engine.search.swaps import search_swaps
-from nearmean.engine.seeding.field import Field
+from nearmean.engine.seeding.working_set import WorkingSet
 from nearmean.engine.sources.base import Source
 from nearmean.engine.sources.memory import Memory
 from nearmean.engine.sources.trimming import cutoff_of
@@ -30,32 +30,32 @@ def is_line(source: Source) -> TypeGuard[Memory]:
     return (
         isinstance(source, Memory)
         and source.d == 1
-        and not (source.rules.trim or source.rules.cosine or source.rules.blanks)
+        and not (source.settings.trim or source.settings.cosine or source.settings.blanks)
     )
 
 
 def head_start(
-    source: Source, field: Field, centres: Floats, settings: Settings, stopping: Stopping
+    source: Source, working: WorkingSet, centres: Floats, settings: Settings, stopping: Stopping
 ) -> tuple[Floats, Search]:
     """On large data the search comes first, on the sample, and over-relaxed sweeps carry it to all rows."""
     gain = 0.0
-    for _ in range(2 if source.rules.trim else 1):
-        centres, search = swapped(source, field, centres, settings, rough=True)
+    for _ in range(2 if source.settings.trim else 1):
+        centres, search = swapped(source, working, centres, settings, rough=True)
         gain += search.gain
     centres = relax(source, centres, stopping, teller(settings, "search"))
     return centres, replace(
-        search, gain=gain * source.measure(centres).cost / (1 - min(gain, 0.999)), sample=field.block.n
+        search, gain=gain * source.measure(centres).cost / (1 - min(gain, 0.999)), sample=working.block.n
     )
 
 
 def refine(
-    source: Source, field: Field, run: Run, settings: Settings, stopping: Stopping
+    source: Source, working: WorkingSet, run: Run, settings: Settings, stopping: Stopping
 ) -> tuple[Run, Search]:
     """The better of the run and what the search makes of it."""
     best = run
-    for _ in range(_ROUNDS if source.rules.trim or source.rules.blanks else 1):
+    for _ in range(_ROUNDS if source.settings.trim or source.settings.blanks else 1):
         centres, search = _solved(source, best, settings) or swapped(
-            source, field, best.centres, settings, is_rough(source, field, settings.k)
+            source, working, best.centres, settings, is_rough(source, working, settings.k)
         )
         polished = lloyd(
             source,
@@ -84,33 +84,35 @@ def _solved(source: Source, run: Run, settings: Settings) -> tuple[Floats, Searc
 
 
 def swapped(
-    source: Source, field: Field, centres: Floats, settings: Settings, rough: bool
+    source: Source, working: WorkingSet, centres: Floats, settings: Settings, rough: bool
 ) -> tuple[Floats, Search]:
     """The gain is a share of the error."""
-    if source.rules.blanks:
-        field.fill_blanks_from(centres)
-    cloud, placing = field.laid_out
-    labels, cap = field.block.nearest(centres)[placing.rows], np.inf
-    if source.rules.trim:
-        gaps = field.block.distances(centres)[placing.rows]
-        trimmed = gaps > cutoff_of(gaps, cloud.weights, source.rules.trim)
-        means = np.zeros((settings.k, cloud.points.shape[1]))
-        np.add.at(means, labels[~trimmed], cloud.points[~trimmed])
+    if source.settings.blanks:
+        working.fill_blanks_from(centres)
+    tiled, tile_order = working.tiling
+    labels, cap = working.block.nearest(centres)[tile_order.rows], np.inf
+    if source.settings.trim:
+        gaps = working.block.distances(centres)[tile_order.rows]
+        trimmed = gaps > cutoff_of(gaps, tiled.weights, source.settings.trim)
+        means = np.zeros((settings.k, tiled.points.shape[1]))
+        np.add.at(means, labels[~trimmed], tiled.points[~trimmed])
         means /= np.maximum(np.bincount(labels[~trimmed], minlength=settings.k), 1)[:, None]
-        cap = cutoff_of(squared_lengths(cloud.points - means[labels]), cloud.weights, source.rules.trim)
+        cap = cutoff_of(squared_lengths(tiled.points - means[labels]), tiled.weights, source.settings.trim)
         labels[trimmed] = settings.k
-    budget = budget_for(source, cloud, settings.k, search_effort(settings), rough)
+    budget = budget_for(source, tiled, settings.k, search_effort(settings), rough)
 
     def report(share: float) -> None:
         tell(settings, "search", int(100 * share), 100)
 
-    found = search_swaps(cloud, labels, settings.k, cap, budget, field.rng, field.block.rules.threads, report)
-    searched, gain = field.centres_of(found.labels, centres), found.gain
-    if rough:  # the cloud may have misjudged the rows
-        before = field.rows.measure(centres).cost
-        after = field.rows.measure(searched).cost
+    found = search_swaps(
+        tiled, labels, settings.k, cap, budget, working.rng, working.block.settings.threads, report
+    )
+    searched, gain = working.centres_of(found.labels, centres), found.gain
+    if rough:  # the tiles may have misjudged the rows
+        before = working.rows.measure(centres).cost
+        after = working.rows.measure(searched).cost
         searched = searched if after <= before else centres
-        if field.sketched:
-            searched = regroup(field.rows, searched, field.rng)
-            gain += 1 - field.rows.measure(searched).cost / min(before, after) if before and after else 0
+        if working.sketched:
+            searched = regroup(working.rows, searched, working.rng)
+            gain += 1 - working.rows.measure(searched).cost / min(before, after) if before and after else 0
     return searched, Search(gain, budget.chains, found.agreed, False, None)

@@ -11,9 +11,9 @@ from nearmean.engine.kernels.arrays import Floats
 from nearmean.engine.kernels.threads import thread_count
 from nearmean.engine.lloyd.driver import Run, lloyd
 from nearmean.engine.lloyd.update import admissible
-from nearmean.engine.seeding.field import Field
+from nearmean.engine.seeding.working_set import WorkingSet
 from nearmean.engine.sources.base import Source
-from nearmean.engine.sources.block import Rules
+from nearmean.engine.sources.block import BlockSettings
 from nearmean.engine.sources.memory import Memory
 from nearmean.fit.checks import check_error, check_settings, checked_start
 from nearmean.fit.history import History, tell
@@ -27,8 +27,10 @@ from nearmean.fit.settings import Settings
 def open_checked(X: Any, settings: Settings, weights: Any) -> Source:
     check_settings(settings)
     threads = thread_count(settings.n_jobs)
-    rules = Rules(settings.metric == "cosine", settings.blanks, settings.trim, settings.algorithm, threads)
-    source = open_source(X, weights, rules, settings.memory)
+    block_settings = BlockSettings(
+        settings.metric == "cosine", settings.blanks, settings.trim, settings.algorithm, threads
+    )
+    source = open_source(X, weights, block_settings, settings.memory)
     if source.n < settings.k:
         raise ValueError(f"n_samples={source.n} should be >= n_clusters={settings.k}.")
     return source
@@ -45,7 +47,7 @@ def open_whole(X: Any, settings: Settings, weights: Any) -> Memory:
 
 def given_start(source: Source, settings: Settings, rng: Any) -> Floats:
     centres = settings.init if is_given(settings) else settings.init(rng)
-    centres = checked_start(centres, settings.k, source.d, source.rules.cosine)
+    centres = checked_start(centres, settings.k, source.d, source.settings.cosine)
     return admissible(source, centres, centres)
 
 
@@ -54,11 +56,11 @@ def fit(X: Any, settings: Settings, weights: Any = None) -> Fit:
     source = open_checked(X, settings, weights)
     stopping, runs, effort = stopping_for(source, settings), run_count(settings), search_effort(settings)
     rng = cache(lambda: np.random.default_rng(settings.seed))
-    field = cache(lambda: Field.of(source, settings.k, rng()))
+    working = cache(lambda: WorkingSet.of(source, settings.k, rng()))
 
     def seed() -> Floats:
         if isinstance(settings.init, str):
-            return field().seed(
+            return working().seed(
                 settings.init, settings.k, lambda done: tell(settings, "seeding", done, settings.k)
             )
         return given_start(source, settings, None if is_given(settings) else rng())
@@ -72,10 +74,10 @@ def fit(X: Any, settings: Settings, weights: Any = None) -> Fit:
             effort
             and runs == 1
             and isinstance(settings.init, str)
-            and is_rough(source, field(), settings.k)
+            and is_rough(source, working(), settings.k)
             and not is_line(source)
         ):
-            start, search = head_start(source, field(), start, settings, stopping)
+            start, search = head_start(source, working(), start, settings, stopping)
         history = History(source, settings)
         run = lloyd(source, start, stopping, history.watcher)
         if best is None or run.totals.cost < best[0].totals.cost * (1 - 1e-11):
@@ -85,7 +87,7 @@ def fit(X: Any, settings: Settings, weights: Any = None) -> Fit:
 
     searched = bool(effort) and search is None
     if searched:
-        run, search = refine(source, field(), run, settings, stopping)
+        run, search = refine(source, working(), run, settings, stopping)
     totals = run.totals
     check_error(source, totals.cost)
     labels = source.labels(run.centres, totals.cutoff) if settings.keep_labels else None

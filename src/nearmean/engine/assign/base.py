@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from nearmean.engine.assign.screen import aim, screen_for
-from nearmean.engine.assign.tiles import BATCH, bench_for
+from nearmean.engine.assign.tiles import BATCH, tile_scratch_for
 from nearmean.engine.kernels.arrays import Floats, Labels, round_up
 from nearmean.engine.kernels.rows import Rows
 from nearmean.engine.kernels.threads import per_thread
@@ -30,7 +30,7 @@ class Assigner(ABC):
         self.everyone = np.minimum(np.arange(round_up(k, BATCH), dtype=np.int32), np.int32(k))
         self.pairs = 0
         """How many distances the last call computed."""
-        self._bench = per_thread(partial(bench_for, rows.d, k))
+        self._tile_scratch = per_thread(partial(tile_scratch_for, rows.d, k))
 
     def __call__(self, centres: Floats) -> Labels:
         """The labels. The next call writes over them."""

@@ -6,7 +6,7 @@ import numpy as np
 
 from nearmean.engine.assign.base import Assigner, brute_work
 from nearmean.engine.assign.screen import Screen
-from nearmean.engine.assign.tiles import WIDTH, Bench, assign_tile
+from nearmean.engine.assign.tiles import WIDTH, TileScratch, assign_tile
 from nearmean.engine.kernels.arrays import Floats, Labels
 from nearmean.engine.kernels.compiling import kernel
 from nearmean.engine.kernels.memory import OCTET, gather, load, prefetch
@@ -27,7 +27,9 @@ class Fused(Assigner):
     def _span(self, start: int, stop: int, spans: Floats = NONE) -> int:
         lists = self.everyone, np.empty(_LISTED, np.int32)
         bounds = self.margins, self.drifts, spans
-        return _assign_span(self.rows, self.screen, start, stop, *lists, *bounds, self._bench(), self.labels)
+        return _assign_span(
+            self.rows, self.screen, start, stop, *lists, *bounds, self._tile_scratch(), self.labels
+        )
 
 
 class Bounded(Fused):
@@ -96,7 +98,7 @@ def _assign_span(
     margins: Floats,
     drifts: Floats,
     spans: Floats,
-    bench: Bench,
+    scratch: TileScratch,
     labels: Labels,
 ) -> int:
     unit, measured = 1 / screen.terms[0], 0
@@ -120,12 +122,12 @@ def _assign_span(
                 listed[place] = start + place
             start += count
         for first in range(0, count, WIDTH):
-            for lane in range(assign_tile(rows, screen, listed[:count], first, everyone, bench)):
-                i, j = np.uint32(listed[np.uintp(first + lane)]), np.uint32(bench.winners[lane])
+            for lane in range(assign_tile(rows, screen, listed[:count], first, everyone, scratch)):
+                i, j = np.uint32(listed[np.uintp(first + lane)]), np.uint32(scratch.winners[lane])
                 labels[i] = j
                 if len(margins):
-                    margins[i] = (drifts[j] + bench.gaps[lane] * unit) * (1 - 1e-15)
-                if len(spans) and bench.spans[lane] * unit > spans[j]:
-                    spans[j] = bench.spans[lane] * unit
+                    margins[i] = (drifts[j] + scratch.gaps[lane] * unit) * (1 - 1e-15)
+                if len(spans) and scratch.spans[lane] * unit > spans[j]:
+                    spans[j] = scratch.spans[lane] * unit
         measured += count
     return measured

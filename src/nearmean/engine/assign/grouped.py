@@ -54,7 +54,7 @@ class Groups(NamedTuple):
     """Lanes in a group."""
 
 
-class Desk(NamedTuple):
+class GroupScratch(NamedTuple):
     """One thread's working space, for a chunk of rows."""
 
     streams: Floats
@@ -100,7 +100,7 @@ class Grouped(Assigner):
         self.lowers[:, count:] = np.inf
         self.uppers = np.zeros(rows.n, np.float32)
         self._scale = 0.0
-        self._desk = per_thread(partial(_desk_for, rows.d, self.groups))
+        self._group_scratch = per_thread(partial(_scratch_for, rows.d, self.groups))
 
     def _assign(self) -> int:
         groups, scale = self.groups, self.screen.terms[0]
@@ -114,14 +114,14 @@ class Grouped(Assigner):
         def span(start: int, stop: int) -> int:
             bounds = self.lowers, self.uppers, rescale
             return _assign_span(
-                self.rows, self.screen, groups, start, stop, *bounds, self._desk(), self.labels
+                self.rows, self.screen, groups, start, stop, *bounds, self._group_scratch(), self.labels
             )
 
         return sum(run_spans(span, self.rows.n, brute_work(self.rows.d, self.k) / 2, self.threads))
 
 
-def _desk_for(d: int, groups: Groups) -> Desk:
-    return Desk(
+def _scratch_for(d: int, groups: Groups) -> GroupScratch:
+    return GroupScratch(
         np.zeros((_CHUNK + OCTET, d + 1), np.float32),
         np.zeros(_CHUNK),
         aligned(_CHUNK * len(groups.members)),
@@ -157,34 +157,34 @@ def _within(groups: Groups, lowers: Floats, i: int, reach: float) -> int:
 
 
 @inline
-def _stage(rows: Rows, screen: Screen, i: int, later: int, desk: Desk, slot: int) -> None:
+def _stage(rows: Rows, screen: Screen, i: int, later: int, scratch: GroupScratch, slot: int) -> None:
     """Write row i as a stream. Its last octet spills into the slots after it, which are filled later."""
-    squares = splat(desk.lengths, 0.0, OCTET)
+    squares = splat(scratch.lengths, 0.0, OCTET)
     for t in range(0, rows.d, OCTET):
         prefetch(rows.cells, later * rows.row_step + t * rows.column_step)
         cells = shifted(rows, screen, i, t)
         squares = fma(cells, cells, squares)
-        store(desk.streams, slot * (rows.d + 1) + 1 + t, narrow(cells))
+        store(scratch.streams, slot * (rows.d + 1) + 1 + t, narrow(cells))
     length = total(squares)
-    desk.lengths[slot] = length if length < _FAR else np.nan
-    desk.streams[slot, 0] = length * (1 - screen.terms[1])
+    scratch.lengths[slot] = length if length < _FAR else np.nan
+    scratch.streams[slot, 0] = length * (1 - screen.terms[1])
 
 
 @inline
-def _enqueue(desk: Desk, slot: int, wanted: int) -> None:
-    desk.scored[slot] |= wanted
+def _enqueue(scratch: GroupScratch, slot: int, wanted: int) -> None:
+    scratch.scored[slot] |= wanted
     while wanted:
         group = np.uintp(lowest_bit(wanted))
-        desk.queues[group, np.uint32(desk.sizes[group])] = slot
-        desk.sizes[group] += 1
+        scratch.queues[group, np.uint32(scratch.sizes[group])] = slot
+        scratch.sizes[group] += 1
         wanted &= wanted - 1
 
 
 @part
-def _score_queues(groups: Groups, desk: Desk) -> int:
-    length, pairs = desk.streams.shape[1], 0
+def _score_queues(groups: Groups, scratch: GroupScratch) -> int:
+    length, pairs = scratch.streams.shape[1], 0
     for group in range(groups.n_groups):
-        size, queue = desk.sizes[group], desk.queues[group]
+        size, queue = scratch.sizes[group], scratch.queues[group]
         if not size:
             continue
         for place in range(size, size + _BATCH):
@@ -192,17 +192,19 @@ def _score_queues(groups: Groups, desk: Desk) -> int:
         for lane in range(group * groups.span, (group + 1) * groups.span, PANEL):
             centre_lengths = load(groups.panels, lane * length, PANEL)
             for place in range(0, size, _BATCH):
-                scores = dots(groups.panels, lane * length + PANEL, desk.streams, queue, place, PANEL, _BATCH)
+                scores = dots(
+                    groups.panels, lane * length + PANEL, scratch.streams, queue, place, PANEL, _BATCH
+                )
                 for offset in range(_BATCH):
                     slot = queue[np.uintp(place + offset)]
-                    store(desk.scores, slot * len(groups.members) + lane, scores[offset] + centre_lengths)
+                    store(scratch.scores, slot * len(groups.members) + lane, scores[offset] + centre_lengths)
         for slot in queue[:size]:
             first = slot * len(groups.members) + group * groups.span
-            floor = load(desk.scores, first, PANEL)
+            floor = load(scratch.scores, first, PANEL)
             for lane in range(PANEL, groups.span, PANEL):
-                floor = minimum(load(desk.scores, first + lane, PANEL), floor)
-            desk.floors[np.uint32(slot), group] = least(floor)
-        desk.sizes[group] = 0
+                floor = minimum(load(scratch.scores, first + lane, PANEL), floor)
+            scratch.floors[np.uint32(slot), group] = least(floor)
+        scratch.sizes[group] = 0
         pairs += size * groups.span
     return pairs
 
@@ -214,27 +216,34 @@ def _lower_bound(score: float) -> float:
 
 @inline
 def _decide(
-    rows: Rows, screen: Screen, groups: Groups, i: int, desk: Desk, slot: int, lowers: Floats, uppers: Floats
+    rows: Rows,
+    screen: Screen,
+    groups: Groups,
+    i: int,
+    scratch: GroupScratch,
+    slot: int,
+    lowers: Floats,
+    uppers: Floats,
 ) -> int:
     """The nearest centre of a scored row. Renews its bounds.
 
     Any centre that scores within `limit` could be the nearest. Mostly there is one, and its group's new bound
     is the best of the others there. Several are compared exactly, and `nearest` is then no longer negative.
     """
-    scores, best, left = slot * len(groups.members), np.inf, desk.scored[slot]
+    scores, best, left = slot * len(groups.members), np.inf, scratch.scored[slot]
     while left:
-        best = min(best, desk.floors[slot, np.uintp(lowest_bit(left))])
+        best = min(best, scratch.floors[slot, np.uintp(lowest_bit(left))])
         left &= left - 1
-    limit = ceiling(screen, best, desk.lengths[slot])
-    winner, nearest, left = -1, -1.0, desk.scored[slot]
+    limit = ceiling(screen, best, scratch.lengths[slot])
+    winner, nearest, left = -1, -1.0, scratch.scored[slot]
     while left:
         group = lowest_bit(left)
         left &= left - 1
-        floor = desk.floors[slot, np.uintp(group)]
+        floor = scratch.floors[slot, np.uintp(group)]
         if not floor > limit:
             others = splat(lowers, np.inf, PANEL)
             for first in range(group * groups.span, (group + 1) * groups.span, PANEL):
-                panel = load(desk.scores, scores + first, PANEL)
+                panel = load(scratch.scores, scores + first, PANEL)
                 out = panel > limit * _UP
                 others = minimum(where(out, panel, np.inf), others)
                 close = ~bits(out) & ((1 << PANEL) - 1)
@@ -253,8 +262,8 @@ def _decide(
         lowers[np.uintp(i), np.uintp(group)] = _lower_bound(floor)
     if nearest >= 0:  # a near tie: the groups of the losers keep their best score as the bound
         for group in range(groups.n_groups):
-            if desk.scored[slot] >> group & 1:
-                lowers[i, group] = _lower_bound(desk.floors[slot, group]) if limit < _FAR else 0
+            if scratch.scored[slot] >> group & 1:
+                lowers[i, group] = _lower_bound(scratch.floors[slot, group]) if limit < _FAR else 0
     uppers[i] = np.sqrt(np.float32(limit)) * _UP
     return winner
 
@@ -266,7 +275,7 @@ def _list_unexcused(
     start: int,
     stop: int,
     bounds: tuple[Floats, Floats, float],
-    desk: Desk,
+    scratch: GroupScratch,
     labels: Labels,
 ) -> int:
     """Loosen the bounds by the centres' moves, and order the rows they cannot excuse by their group."""
@@ -280,17 +289,17 @@ def _list_unexcused(
             place = i * lowers.shape[1] + group
             store(lowers, place, load(lowers, place, OCTET) * shrink - load(groups.drifts, group, OCTET))
         if not upper < _FAR or _within(groups, lowers, i, upper + 1e-15):
-            desk.listed[count] = i
-            desk.sizes[groups.homes[label] + 1] += 1
+            scratch.listed[count] = i
+            scratch.sizes[groups.homes[label] + 1] += 1
             count += 1
     for group in range(groups.n_groups):
-        desk.sizes[group + 1] += desk.sizes[group]
-    for i in desk.listed[:count]:
+        scratch.sizes[group + 1] += scratch.sizes[group]
+    for i in scratch.listed[:count]:
         group = groups.homes[labels[i]]
-        desk.ordered[desk.sizes[group]] = i
-        desk.sizes[group] += 1
+        scratch.ordered[scratch.sizes[group]] = i
+        scratch.sizes[group] += 1
     for group in range(groups.n_groups + 1):
-        desk.sizes[group] = 0
+        scratch.sizes[group] = 0
     return count
 
 
@@ -304,27 +313,29 @@ def _assign_span(
     lowers: Floats,
     uppers: Floats,
     rescale: float,
-    desk: Desk,
+    scratch: GroupScratch,
     labels: Labels,
 ) -> int:
     pairs, ahead = 0, 1 + 1024 // (rows.d + 32)
     for begin in range(start, stop, _SORTED):
         count = _list_unexcused(
-            screen, groups, begin, min(begin + _SORTED, stop), (lowers, uppers, rescale), desk, labels
+            screen, groups, begin, min(begin + _SORTED, stop), (lowers, uppers, rescale), scratch, labels
         )
         for first in range(0, count, _CHUNK):
-            chunk = desk.ordered[first : min(first + _CHUNK, count)]
+            chunk = scratch.ordered[first : min(first + _CHUNK, count)]
             for slot, i in enumerate(chunk):
-                later = desk.ordered[min(first + slot + ahead, count - 1)]
+                later = scratch.ordered[min(first + slot + ahead, count - 1)]
                 prefetch(lowers, later * lowers.shape[1])
-                _stage(rows, screen, i, later, desk, slot)
-                desk.scored[slot] = 0
-                _enqueue(desk, slot, 1 << groups.homes[labels[i]])
-            pairs += _score_queues(groups, desk)
+                _stage(rows, screen, i, later, scratch, slot)
+                scratch.scored[slot] = 0
+                _enqueue(scratch, slot, 1 << groups.homes[labels[i]])
+            pairs += _score_queues(groups, scratch)
             for slot, i in enumerate(chunk):
-                limit = ceiling(screen, desk.floors[slot, groups.homes[labels[i]]], desk.lengths[slot])
-                _enqueue(desk, slot, _within(groups, lowers, i, np.sqrt(limit) * _UP) & ~desk.scored[slot])
-            pairs += _score_queues(groups, desk)
+                limit = ceiling(screen, scratch.floors[slot, groups.homes[labels[i]]], scratch.lengths[slot])
+                _enqueue(
+                    scratch, slot, _within(groups, lowers, i, np.sqrt(limit) * _UP) & ~scratch.scored[slot]
+                )
+            pairs += _score_queues(groups, scratch)
             for slot, i in enumerate(chunk):
-                labels[i] = _decide(rows, screen, groups, i, desk, slot, lowers, uppers)
+                labels[i] = _decide(rows, screen, groups, i, scratch, slot, lowers, uppers)
     return pairs

@@ -6,7 +6,7 @@ import numpy as np
 
 from nearmean.engine.assign.base import Assigner
 from nearmean.engine.assign.screen import Screen
-from nearmean.engine.assign.tiles import BATCH, WIDTH, Bench, assign_tile
+from nearmean.engine.assign.tiles import BATCH, WIDTH, TileScratch, assign_tile
 from nearmean.engine.kernels.arrays import Floats, Labels
 from nearmean.engine.kernels.compiling import inline, kernel
 from nearmean.engine.kernels.halving import halve
@@ -50,7 +50,7 @@ class KDTree(Assigner):
         lists = np.empty((len(tree.owners).bit_length() + 1, self.k + BATCH), np.int32)
         lists[0, : self.k] = self.everyone[: self.k]
         counts = np.full(len(lists), self.k, np.int32)
-        return _walk(self.rows, self.screen, tree, lists, counts, self._bench(), self.labels)
+        return _walk(self.rows, self.screen, tree, lists, counts, self._tile_scratch(), self.labels)
 
 
 @kernel
@@ -96,7 +96,13 @@ def _filter(centres: Floats, low: Floats, high: Floats, candidates: Labels, kept
 
 @kernel
 def _walk(
-    rows: Rows, screen: Screen, tree: Tree, lists: Labels, counts: Labels, bench: Bench, labels: Labels
+    rows: Rows,
+    screen: Screen,
+    tree: Tree,
+    lists: Labels,
+    counts: Labels,
+    scratch: TileScratch,
+    labels: Labels,
 ) -> int:
     leaves, pairs = len(tree.owners), 0
     node, depth, span = 1, 1, leaves
@@ -119,8 +125,8 @@ def _walk(
                     kept[place] = len(screen.centres)
                 padded = kept[: (count + BATCH - 1) // BATCH * BATCH]
                 for first in range(0, len(members), WIDTH):
-                    for lane in range(assign_tile(rows, screen, members, first, padded, bench)):
-                        labels[np.uint32(members[first + lane])] = bench.winners[lane]
+                    for lane in range(assign_tile(rows, screen, members, first, padded, scratch)):
+                        labels[np.uint32(members[first + lane])] = scratch.winners[lane]
                 pairs += count * len(members)
             elif tree.owners[leaf] != kept[0]:
                 for i in members:

@@ -21,20 +21,20 @@ class SparseRows(NamedTuple):
     scales: Floats
 
 
-class Spread(NamedTuple):
+class SparseCentres(NamedTuple):
     centres: Floats
     lengths: Floats
     """Squared, and padded with infinity."""
     by_column: Floats
 
 
-def spread_out(centres: Floats) -> Spread:
+def sparse_centres(centres: Floats) -> SparseCentres:
     k, d = centres.shape
     lengths = np.full(round_up(k, OCTET), np.inf)
     lengths[:k] = squared_lengths(centres)
     by_column = aligned(d * len(lengths), np.float64).reshape(d, -1)
     _transpose(centres, by_column)
-    return Spread(centres, lengths, by_column)
+    return SparseCentres(centres, lengths, by_column)
 
 
 @kernel
@@ -50,30 +50,30 @@ def scale_of(rows: SparseRows, i: int) -> float:
 
 
 @part
-def _squared_distance(rows: SparseRows, i: int, spread: Spread, j: int) -> float:
+def _squared_distance(rows: SparseRows, i: int, laid: SparseCentres, j: int) -> float:
     inside = covered = 0.0
     start, stop = rows.starts[i], rows.starts[i + 1]
     for entry in range(start, stop):
-        cell = spread.centres[j, rows.columns[entry]]
+        cell = laid.centres[j, rows.columns[entry]]
         inside += (rows.values[entry] * scale_of(rows, i) - cell) ** 2
         covered += cell * cell
-    outside: float = spread.lengths[j] - covered
+    outside: float = laid.lengths[j] - covered
     if inside + outside < _CANCELLED * covered:
         outside, entry = 0.0, start
-        for t in range(spread.centres.shape[1]):
+        for t in range(laid.centres.shape[1]):
             if entry < stop and rows.columns[entry] == t:
                 entry += 1
             else:
-                outside += spread.centres[j, t] ** 2
+                outside += laid.centres[j, t] ** 2
     return inside + outside
 
 
 @inline
-def _score(rows: SparseRows, i: int, spread: Spread, scores: Floats) -> float:
+def _score(rows: SparseRows, i: int, laid: SparseCentres, scores: Floats) -> float:
     """Write |c|² - 2 x·c for each centre, and give |x|²."""
-    width, length, last = len(spread.lengths), 0.0, len(rows.columns) - 1
+    width, length, last = len(laid.lengths), 0.0, len(rows.columns) - 1
     for j in range(0, width, OCTET):
-        store(scores, j, load(spread.lengths, j, OCTET))
+        store(scores, j, load(laid.lengths, j, OCTET))
     for entry in range(rows.starts[i], rows.starts[i + 1]):
         value = rows.values[np.uintp(entry)] * scale_of(rows, i)
         line, later = (
@@ -82,17 +82,23 @@ def _score(rows: SparseRows, i: int, spread: Spread, scores: Floats) -> float:
         )
         length += value * value
         for j in range(0, width, OCTET):
-            prefetch(spread.by_column, later + j)
-            store(scores, j, fma(load(spread.by_column, line + j, OCTET), -2 * value, load(scores, j, OCTET)))
+            prefetch(laid.by_column, later + j)
+            store(scores, j, fma(load(laid.by_column, line + j, OCTET), -2 * value, load(scores, j, OCTET)))
     return length
 
 
 @kernel
 def assign_sparse(
-    rows: SparseRows, spread: Spread, start: int, stop: int, scores: Floats, labels: Labels, distances: Floats
+    rows: SparseRows,
+    laid: SparseCentres,
+    start: int,
+    stop: int,
+    scores: Floats,
+    labels: Labels,
+    distances: Floats,
 ) -> None:
     for i in range(start, stop):
-        length = _score(rows, i, spread, scores)
+        length = _score(rows, i, laid, scores)
         floor = splat(scores, np.inf, OCTET)
         for j in range(0, len(scores), OCTET):
             floor = minimum(load(scores, j, OCTET), floor)
@@ -110,31 +116,31 @@ def assign_sparse(
                     winner = j
                     continue
                 if nearest < 0:
-                    nearest = _squared_distance(rows, i, spread, winner)
-                distance = _squared_distance(rows, i, spread, j)
+                    nearest = _squared_distance(rows, i, laid, winner)
+                distance = _squared_distance(rows, i, laid, j)
                 if distance < nearest:
                     winner, nearest = j, distance
         if nearest < 0:
             sound = best + length > _CANCELLED * length
-            nearest = best + length if sound else _squared_distance(rows, i, spread, winner)
+            nearest = best + length if sound else _squared_distance(rows, i, laid, winner)
         labels[i], distances[i] = winner, nearest
 
 
 @kernel
 def measure_sparse(
-    rows: SparseRows, spread: Spread, start: int, stop: int, scores: Floats, out: Floats
+    rows: SparseRows, laid: SparseCentres, start: int, stop: int, scores: Floats, out: Floats
 ) -> None:
     """Plain distances to every centre."""
     for i in range(start, stop):
-        length = _score(rows, i, spread, scores)
-        for j in range(len(spread.centres)):
+        length = _score(rows, i, laid, scores)
+        for j in range(len(laid.centres)):
             sound = scores[j] + length > _CANCELLED * length
-            out[i, j] = np.sqrt(scores[j] + length if sound else _squared_distance(rows, i, spread, j))
+            out[i, j] = np.sqrt(scores[j] + length if sound else _squared_distance(rows, i, laid, j))
 
 
 @kernel
 def measure_own_sparse(
-    rows: SparseRows, spread: Spread, labels: Labels, out: Floats, start: int, stop: int
+    rows: SparseRows, laid: SparseCentres, labels: Labels, out: Floats, start: int, stop: int
 ) -> None:
     for i in range(start, stop):
-        out[i] = _squared_distance(rows, i, spread, labels[i])
+        out[i] = _squared_distance(rows, i, laid, labels[i])

@@ -28,7 +28,7 @@ WIDTH = 2 * NATIVE
 BATCH = 4
 
 
-class Bench(NamedTuple):
+class TileScratch(NamedTuple):
     """One thread's working space."""
 
     tile: Floats
@@ -40,11 +40,11 @@ class Bench(NamedTuple):
     nearest: Floats
 
 
-def bench_for(d: int, k: int) -> Bench:
+def tile_scratch_for(d: int, k: int) -> TileScratch:
     tile, scores = round_up(d, OCTET) * WIDTH, round_up(k, BATCH) * WIDTH
     room = aligned(tile + scores + 4 * WIDTH)
     ends = room[tile + scores :].reshape(4, WIDTH)
-    return Bench(
+    return TileScratch(
         room[:tile],
         room[tile : tile + scores],
         ends[0],
@@ -80,47 +80,47 @@ def fill_tile(rows: Rows, screen: Screen, members: Labels, first: int, tile: Flo
 
 @part
 def _recheck(
-    rows: Rows, centres: Floats, members: Labels, candidates: Labels, bench: Bench, unclear: int
+    rows: Rows, centres: Floats, members: Labels, candidates: Labels, scratch: TileScratch, unclear: int
 ) -> None:
     """Decide the unclear lanes by exact distances to the candidates whose scores are within their limits."""
-    limits = load(bench.limits, 0, WIDTH)
-    store(bench.nearest, 0, splat(bench.nearest, np.inf, WIDTH))
+    limits = load(scratch.limits, 0, WIDTH)
+    store(scratch.nearest, 0, splat(scratch.nearest, np.inf, WIDTH))
     for place, j in enumerate(candidates):
-        close = unclear & ~bits(load(bench.scores, place * WIDTH, WIDTH) > limits)
+        close = unclear & ~bits(load(scratch.scores, place * WIDTH, WIDTH) > limits)
         while close and j < len(centres):
             lane = lowest_bit(close)
             close &= close - 1
             distance = squared_distance(rows, members[lane], centres, j)
-            if distance < bench.nearest[lane]:
-                bench.winners[lane], bench.nearest[lane] = j, distance
+            if distance < scratch.nearest[lane]:
+                scratch.winners[lane], scratch.nearest[lane] = j, distance
 
 
 @inline
 def assign_tile(
-    rows: Rows, screen: Screen, members: Labels, first: int, candidates: Labels, bench: Bench
+    rows: Rows, screen: Screen, members: Labels, first: int, candidates: Labels, scratch: TileScratch
 ) -> int:
     """Find the nearest candidate of WIDTH members from `first` on, and say how many members that was.
 
-    `candidates` ascend, and are padded to a multiple of BATCH. `bench.winners` gets the answers, and
-    `bench.gaps` a lower bound, in scaled units, on how much farther the next candidate is.
-    `bench.spans` gets the sum of the two distances of which that is the difference.
+    `candidates` ascend, and are padded to a multiple of BATCH. `scratch.winners` gets the answers, and
+    `scratch.gaps` a lower bound, in scaled units, on how much farther the next candidate is.
+    `scratch.spans` gets the sum of the two distances of which that is the difference.
     """
-    fill_tile(rows, screen, members, first, bench.tile)
+    fill_tile(rows, screen, members, first, scratch.tile)
     if rows.d >= OCTET:
         for place in range(first + WIDTH, min(first + 2 * WIDTH, len(members))):
             fetch(rows, members[place])
-    lengths = splat(bench.tile, 0.0, WIDTH)
+    lengths = splat(scratch.tile, 0.0, WIDTH)
     for t in range(rows.d):
-        column = load(bench.tile, t * WIDTH, WIDTH)
+        column = load(scratch.tile, t * WIDTH, WIDTH)
         lengths = fma(column, column, lengths)
 
-    best = second = splat(bench.tile, np.inf, WIDTH)
-    winners = splat(bench.winners, 0, WIDTH)
+    best = second = splat(scratch.tile, np.inf, WIDTH)
+    winners = splat(scratch.winners, 0, WIDTH)
     for place in range(0, len(candidates), BATCH):
-        scores = dots(bench.tile, 0, screen.streams, candidates, place, WIDTH, BATCH)
+        scores = dots(scratch.tile, 0, screen.streams, candidates, place, WIDTH, BATCH)
         for offset in range(BATCH):
             score = scores[offset]
-            store(bench.scores, (place + offset) * WIDTH, score)
+            store(scratch.scores, (place + offset) * WIDTH, score)
             winners = where(score < best, candidates[place + offset], winners)
             second = minimum(maximum(score, best), second)
             best = minimum(score, best)
@@ -128,13 +128,13 @@ def assign_tile(
     shrunk = lengths * (1 - screen.terms[1])
     upper, lower = ceiling(screen, best + shrunk, lengths), second + shrunk - UNDERFLOW
     clear = lower > upper  # false for a NaN too, as from a blank cell or an overflow
-    store(bench.winners, 0, winners)
+    store(scratch.winners, 0, winners)
     far, near = root(minimum(lower, 1e36)) * (1 - 1e-6), root(upper)
-    store(bench.gaps, 0, where(clear, far - near, 0.0))
-    store(bench.spans, 0, where(clear, (far + near) * (1 + 1e-6), 0.0))
+    store(scratch.gaps, 0, where(clear, far - near, 0.0))
+    store(scratch.spans, 0, where(clear, (far + near) * (1 + 1e-6), 0.0))
     count = min(WIDTH, len(members) - first)
     unclear = ~bits(clear) & ((1 << count) - 1)
     if unclear:
-        store(bench.limits, 0, upper - shrunk)
-        _recheck(rows, screen.centres, members[first:], candidates, bench, unclear)
+        store(scratch.limits, 0, upper - shrunk)
+        _recheck(rows, screen.centres, members[first:], candidates, scratch, unclear)
     return count

@@ -9,7 +9,7 @@ from threading import get_ident
 from typing import TypeVar
 
 Task = TypeVar("Task")
-Result = TypeVar("Result")
+Answer = TypeVar("Answer")
 
 # In multiply-adds: below the first, waking a thread costs more than it saves; above the second, Ctrl-C lags.
 _LEAST_WORK, _MOST_WORK = 4_000_000, 2_000_000_000
@@ -36,11 +36,11 @@ def thread_count(n_jobs: int | None) -> int:
     return int(asked) if asked.isdecimal() and int(asked) else cpus
 
 
-def per_thread(make: Callable[[], Result]) -> Callable[[], Result]:
+def per_thread(make: Callable[[], Answer]) -> Callable[[], Answer]:
     """A function that gives each thread its own result of `make`, made once."""
-    made: dict[int, Result] = {}
+    made: dict[int, Answer] = {}
 
-    def own() -> Result:
+    def own() -> Answer:
         if (thread := get_ident()) not in made:
             made[thread] = make()
         return made[thread]
@@ -48,12 +48,12 @@ def per_thread(make: Callable[[], Result]) -> Callable[[], Result]:
     return own
 
 
-def run_all(job: Callable[[Task], Result], tasks: Iterable[Task], threads: int) -> list[Result]:
+def run_all(job: Callable[[Task], Answer], tasks: Iterable[Task], threads: int) -> list[Answer]:
     """The result of each task, in the tasks' order."""
     if threads == 1:
         return [job(task) for task in tasks]
     waiting = deque(enumerate(tasks))
-    results: dict[int, Result] = {}
+    results: dict[int, Answer] = {}
 
     def work() -> None:
         while True:
@@ -74,12 +74,12 @@ def run_all(job: Callable[[Task], Result], tasks: Iterable[Task], threads: int) 
     return [results[number] for number in range(len(results))]
 
 
-def run_aside(job: Callable[[], Result]) -> Result:
+def run_aside(job: Callable[[], Answer]) -> Answer:
     """Do a long job on another thread, so that Ctrl-C reaches this one. The caller must then end the job."""
     return _pool().submit(job).result()
 
 
-def run_spans(job: Callable[[int, int], Result], count: int, work_each: float, threads: int) -> list[Result]:
+def run_spans(job: Callable[[int, int], Answer], count: int, work_each: float, threads: int) -> list[Answer]:
     """Call `job(start, stop)` on spans that cover `count` items. The cuts depend on `threads`."""
     work = count * work_each
     if work < 2 * _LEAST_WORK:

@@ -14,7 +14,7 @@ def next_centres(source: Source, centres: Floats, totals: Totals) -> Floats:
 
 def admissible(source: Source, means: Floats, fallback: Floats) -> Floats:
     """Centres as they are returned, so that labels are exact for those: rounded, and unit for the cosine."""
-    if source.rules.cosine:
+    if source.settings.cosine:
         lengths = np.sqrt(squared_lengths(means))
         means = means / np.where((lengths > 0) & (abs(lengths - 1) > 1e-15), lengths, 1)[:, None]
         means[lengths == 0] = fallback[lengths == 0]
@@ -24,9 +24,9 @@ def admissible(source: Source, means: Floats, fallback: Floats) -> Floats:
 def _refilled(source: Source, centres: Floats, totals: Totals) -> Floats:
     """Each empty cluster takes one of the farthest rows out of its cluster, as in scikit-learn."""
     empty = np.flatnonzero(totals.weights == 0)
-    strays = source.strays(centres, totals.cutoff, len(empty))
+    farthest = source.farthest(centres, totals.cutoff, len(empty))
     means, mass = totals.means.copy(), np.broadcast_to(totals.mass, centres.shape).copy()
-    for j, row, weight, home in zip(empty, strays.rows, strays.weights, strays.labels, strict=False):
+    for j, row, weight, home in zip(empty, farthest.rows, farthest.weights, farthest.labels, strict=False):
         there = ~np.isnan(row)
         means[j] = np.where(there, row, means[home])
         left = mass[home] - weight * there

@@ -25,8 +25,8 @@ from nearmean.engine.search.partition import (
     recount,
     sweep,
 )
-from nearmean.engine.seeding.cloud import LANES, Cloud
 from nearmean.engine.seeding.spreading import draw_point
+from nearmean.engine.seeding.tiled import LANES, TiledPoints
 
 FIRST, HELD, BEST, TRIALS = range(4)
 _HEAT = 0.04
@@ -59,10 +59,10 @@ class Chain(NamedTuple):
     random: Indices
 
 
-def chain_for(cloud: Cloud, labels: Labels, k: int, cap: float, seed: int) -> Chain:
-    partition, kind = partition_for(cloud, k, cap), cloud.tiles.dtype
+def chain_for(tiled: TiledPoints, labels: Labels, k: int, cap: float, seed: int) -> Chain:
+    partition, kind = partition_for(tiled, k, cap), tiled.tiles.dtype
     partition.labels[: len(labels)] = labels
-    gaps, running = aligned(len(partition.labels), kind), np.zeros(len(cloud.tiles))
+    gaps, running = aligned(len(partition.labels), kind), np.zeros(len(tiled.tiles))
     figures, random = np.array([np.inf, np.inf, np.inf, -1]), np.array([seed], np.uint64)
     held = aligned(len(partition.state), np.float64)
     return Chain(
@@ -95,10 +95,12 @@ def _copy(origin: Floats, destination: Floats) -> None:
 
 
 @part
-def _settle(cloud: Cloud, partition: Partition, goal: float, patience: float, work_limit: float) -> float:
+def _settle(
+    tiled: TiledPoints, partition: Partition, goal: float, patience: float, work_limit: float
+) -> float:
     now = cost(partition)
     for _ in range(_MOST_SWEEPS):
-        if not sweep(cloud, partition, _HARTIGAN):
+        if not sweep(tiled, partition, _HARTIGAN):
             break
         before, now = now, cost(partition)
         if now - patience * (before - now) > goal or partition.terms[WORK] > work_limit:
@@ -107,12 +109,12 @@ def _settle(cloud: Cloud, partition: Partition, goal: float, patience: float, wo
 
 
 @part
-def _hold(cloud: Cloud, chain: Chain) -> None:
+def _hold(tiled: TiledPoints, chain: Chain) -> None:
     """Make the partition the one that trials start from."""
     partition = chain.partition
     chain.figures[HELD] = cost(partition)
     if chain.figures[HELD] < chain.figures[BEST] * (1 - _SAME):
-        recount(cloud, partition)
+        recount(tiled, partition)
         chain.figures[HELD] = cost(partition)
     if chain.figures[HELD] < chain.figures[BEST] * (1 - _SAME):
         chain.figures[BEST] = chain.figures[HELD]
@@ -123,51 +125,51 @@ def _hold(cloud: Cloud, chain: Chain) -> None:
 
 
 @part
-def _survey(cloud: Cloud, chain: Chain) -> None:
+def _survey(tiled: TiledPoints, chain: Chain) -> None:
     """Find how far each point is from its centre, and how useful each centre is."""
     partition = chain.partition
     for j in range(len(chain.uses)):
         chain.uses[j] = 0
     so_far = 0.0
-    for tile in range(len(cloud.tiles)):
+    for tile in range(len(tiled.tiles)):
         if partition.terms[HALT]:
             return
         radius = 2.0 * partition.radii[tile]
-        own, other = appraise(cloud, partition, tile, radius, False)
-        gaps = minimum(minimum(own, other), min(radius * radius, 4.0 * cloud.tiles.shape[1]))
-        weights = load(cloud.lane_weights, tile * LANES, LANES)
+        own, other = appraise(tiled, partition, tile, radius, False)
+        gaps = minimum(minimum(own, other), min(radius * radius, 4.0 * tiled.tiles.shape[1]))
+        weights = load(tiled.lane_weights, tile * LANES, LANES)
         store(chain.gaps, tile * LANES, gaps)
         so_far += total(gaps * weights)
         chain.running[tile] = so_far
         # What a point would cost elsewhere if no other centre is near.
-        beyond = max(4 * radius * radius, chain.figures[HELD] / len(cloud.points))
+        beyond = max(4 * radius * radius, chain.figures[HELD] / len(tiled.points))
         store(chain.spare, 0, maximum(minimum(other, beyond) - gaps, 0.0) * weights)
         for lane in range(LANES):
             chain.uses[np.uint32(partition.labels[tile * LANES + lane])] += chain.spare[lane]
 
 
 @part
-def _swap(cloud: Cloud, chain: Chain) -> None:
+def _swap(tiled: TiledPoints, chain: Chain) -> None:
     """Move one of the less useful centres to a point drawn by its squared distance."""
     partition, k = chain.partition, len(chain.partition.centres)
     j = int(_uniform(chain) * k)
     for _ in range(int(_uniform(chain) * _RIVALS)):
         rival = int(_uniform(chain) * k)
         j = rival if chain.uses[rival] < chain.uses[j] else j
-    disturb(cloud, partition, j, np.inf, 0.0)
-    place(partition, j, cloud.points, draw_point(cloud, chain.gaps, chain.running, _uniform(chain)), 1.0)
-    disturb(cloud, partition, j, np.inf, 0.0)
+    disturb(tiled, partition, j, np.inf, 0.0)
+    place(partition, j, tiled.points, draw_point(tiled, chain.gaps, chain.running, _uniform(chain)), 1.0)
+    disturb(tiled, partition, j, np.inf, 0.0)
     partition.changed[j] = 1
 
 
 @kernel
-def advance(cloud: Cloud, trials: float, work: float, pause: float, chain: Chain) -> float:
+def advance(tiled: TiledPoints, trials: float, work: float, pause: float, chain: Chain) -> float:
     """Go on until a budget is spent or the work reaches `pause`. Gives the share of the budget spent."""
     partition, figures, k = chain.partition, chain.figures, len(chain.partition.centres)
     if figures[TRIALS] < 0:
-        begin(cloud, partition)
-        figures[FIRST], figures[TRIALS] = _settle(cloud, partition, np.inf, 0.0, min(work / 2, pause)), 0
-        _hold(cloud, chain)
+        begin(tiled, partition)
+        figures[FIRST], figures[TRIALS] = _settle(tiled, partition, np.inf, 0.0, min(work / 2, pause)), 0
+        _hold(tiled, chain)
     while True:
         progress: float = (
             max(figures[TRIALS] / trials, partition.terms[WORK] / work) if figures[BEST] > 0 else 1.0
@@ -176,15 +178,15 @@ def advance(cloud: Cloud, trials: float, work: float, pause: float, chain: Chain
             return min(progress, 1.0)
         figures[TRIALS] += 1
         if chain.running[-1] < 0:
-            _survey(cloud, chain)
+            _survey(tiled, chain)
         heat = _HEAT * figures[HELD] / k * (1 - progress) ** 2
         goal = figures[HELD] - heat * np.log(1 - _uniform(chain))
         for _ in range(2 if _uniform(chain) < _DOUBLE else 1):
-            _swap(cloud, chain)
-        sweep(cloud, partition, _LLOYD)
-        result = _settle(cloud, partition, goal, _PATIENCE, 1.25 * work)
+            _swap(tiled, chain)
+        sweep(tiled, partition, _LLOYD)
+        result = _settle(tiled, partition, goal, _PATIENCE, 1.25 * work)
         if result < goal and abs(result - figures[HELD]) > _SAME * result:
-            _hold(cloud, chain)
+            _hold(tiled, chain)
         else:
             _copy(chain.held, partition.state)
             partition.terms[PEAK] = 0

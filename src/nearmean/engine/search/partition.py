@@ -1,4 +1,4 @@
-"""A partition of a cloud that settles by Hartigan moves, looking only at the tiles near a change.
+"""A partition of tiled points that settles by Hartigan moves, looking only at the tiles near a change.
 
 The tiles propose moves in their own precision. Each is then priced exactly in float64, so the cost is always
 that of a real partition. Cluster k holds the trimmed points, each at a fixed price.
@@ -28,7 +28,7 @@ from nearmean.engine.kernels.vector import (
     splat,
     where,
 )
-from nearmean.engine.seeding.cloud import LANES, Cloud, box_gaps, tile_gaps
+from nearmean.engine.seeding.tiled import LANES, TiledPoints, box_gaps, tile_gaps
 
 CAP, ROOM, WORK, PEAK, HALT = range(5)
 """The price of a trimmed point, how much wider than needed a radius is, the work done, the greatest error
@@ -60,9 +60,9 @@ class Partition(NamedTuple):
     """Indexed by CAP, ROOM, WORK, PEAK and HALT."""
 
 
-def partition_for(cloud: Cloud, k: int, cap: float) -> Partition:
-    (tiles, d, _), kind, width = cloud.tiles.shape, cloud.tiles.dtype, cloud.points.shape[1]
-    shelf_lanes, lanes = len(cloud.lows) * LANES, round_up(k, LANES)
+def partition_for(tiled: TiledPoints, k: int, cap: float) -> Partition:
+    (tiles, d, _), kind, width = tiled.tiles.shape, tiled.tiles.dtype, tiled.points.shape[1]
+    shelf_lanes, lanes = len(tiled.lows) * LANES, round_up(k, LANES)
     fields: list[tuple[tuple[int, ...], Any]] = [
         ((k + 1, width), np.float64),
         *[((k + 1,), np.float64)] * 3,
@@ -82,7 +82,7 @@ def partition_for(cloud: Cloud, k: int, cap: float) -> Partition:
     ]
     means, mass, within, counts, labels, centres, across, pulls, radii, margins = views
     across[:] = np.inf
-    clusters = Clusters(means, mass, within, counts, cloud.spherical)
+    clusters = Clusters(means, mass, within, counts, tiled.spherical)
     changed, losses, targets = np.zeros(k + 1, np.int32), aligned(shelf_lanes, kind), aligned(LANES, np.int32)
     terms = np.array([cap, 1.2 if tiles > LANES else 2.0, 0.0, 0.0, 0.0])
     return Partition(
@@ -100,28 +100,28 @@ def cost(partition: Partition) -> float:
 
 
 @part
-def recount(cloud: Cloud, partition: Partition) -> None:
+def recount(tiled: TiledPoints, partition: Partition) -> None:
     """Work the clusters out afresh from the labels, and leave no rounding from earlier moves."""
     clusters, partition.terms[PEAK] = partition.clusters, 0.0
     for j in range(len(clusters.mass)):
         clusters.mass[j] = clusters.within[j] = clusters.counts[j] = 0
-    for i in range(len(cloud.points)):
+    for i in range(len(tiled.points)):
         j = partition.labels[i]
-        shift(clusters, j, cloud.points, i, cloud.weights[i], gap_to_mean(clusters, j, cloud.points, i))
-    partition.terms[WORK] += len(cloud.points) * (_MOVE_WORK + cloud.points.shape[1]) / 2
+        shift(clusters, j, tiled.points, i, tiled.weights[i], gap_to_mean(clusters, j, tiled.points, i))
+    partition.terms[WORK] += len(tiled.points) * (_MOVE_WORK + tiled.points.shape[1]) / 2
 
 
 @inline
-def disturb(cloud: Cloud, partition: Partition, j: int, drift: float, travelled: float) -> None:
+def disturb(tiled: TiledPoints, partition: Partition, j: int, drift: float, travelled: float) -> None:
     """Note a drift in the tiles to which centre j can matter, here or up to `travelled` away."""
-    for shelf in range(len(cloud.lows)):
+    for shelf in range(len(tiled.lows)):
         radii, losses = (
             load(partition.radii, shelf * LANES, LANES) + travelled,
             load(partition.losses, shelf * LANES, LANES),
         )
-        apart = box_gaps(cloud, shelf, partition.centres[j]) > radii * radii
+        apart = box_gaps(tiled, shelf, partition.centres[j]) > radii * radii
         store(partition.losses, shelf * LANES, where(apart, losses, maximum(losses, drift)))
-    partition.terms[WORK] += len(cloud.lows) * (2 * cloud.tiles.shape[1] + _PAIR_WORK)
+    partition.terms[WORK] += len(tiled.lows) * (2 * tiled.tiles.shape[1] + _PAIR_WORK)
 
 
 @inline
@@ -136,7 +136,7 @@ def place(partition: Partition, j: int, points: Floats, i: int, length: float) -
 
 
 @part
-def _publish(cloud: Cloud, partition: Partition) -> None:
+def _publish(tiled: TiledPoints, partition: Partition) -> None:
     clusters = partition.clusters
     for j in range(len(partition.centres)):
         if partition.changed[j]:
@@ -144,29 +144,29 @@ def _publish(cloud: Cloud, partition: Partition) -> None:
             length = resultant(clusters, clusters.mass[j], clusters.within[j])
             partition.pulls[j] = clusters.mass[j] * length + _TINY
             drift = place(partition, j, clusters.means, j, length)
-            disturb(cloud, partition, j, drift, drift)
+            disturb(tiled, partition, j, drift, drift)
 
 
 @inline
 def appraise(
-    cloud: Cloud, partition: Partition, tile: int, radius: float, foresee: bool
+    tiled: TiledPoints, partition: Partition, tile: int, radius: float, foresee: bool
 ) -> tuple[Lanes, Lanes]:
     """What each point of a tile costs where it is, and at best elsewhere: `partition.targets` says where.
 
     Only centres within `radius` of the tile's box are tried. To foresee is to count the centres' moves in.
     """
-    d, k = cloud.tiles.shape[1], len(partition.centres)
+    d, k = tiled.tiles.shape[1], len(partition.centres)
     labels, weights = (
         load(partition.labels, tile * LANES, LANES),
-        load(cloud.lane_weights, tile * LANES, LANES),
+        load(tiled.lane_weights, tile * LANES, LANES),
     )
     pushes = weights * (1.0 if foresee else 0.0)
-    cap, far = splat(cloud.tiles, partition.terms[CAP], LANES), splat(cloud.tiles, np.inf, LANES)
+    cap, far = splat(tiled.tiles, partition.terms[CAP], LANES), splat(tiled.tiles, np.inf, LANES)
     own, other = where(equal(labels, k), cap, far), where(equal(labels, k), far, cap)
-    own_pull, targets = splat(cloud.tiles, 1e30, LANES), splat(partition.labels, k, LANES)
-    lows, highs, tried = cloud.lows[tile // LANES], cloud.highs[tile // LANES], 0
+    own_pull, targets = splat(tiled.tiles, 1e30, LANES), splat(partition.labels, k, LANES)
+    lows, highs, tried = tiled.lows[tile // LANES], tiled.highs[tile // LANES], 0
     for panel in range(len(partition.across)):
-        squares = splat(cloud.tiles, 0.0, LANES)
+        squares = splat(tiled.tiles, 0.0, LANES)
         for t in range(d):
             cells = load(partition.across, (panel * d + t) * LANES, LANES)
             gap = minimum(maximum(cells, lows[t, tile % LANES]), highs[t, tile % LANES]) - cells
@@ -176,7 +176,7 @@ def appraise(
             j = np.uintp(panel * LANES + lowest_bit(near))
             near &= near - 1
             gaps, mine, pull = (
-                tile_gaps(cloud, tile, partition.centres[j]),
+                tile_gaps(tiled, tile, partition.centres[j]),
                 equal(labels, j),
                 partition.pulls[j],
             )
@@ -191,12 +191,12 @@ def appraise(
 
 
 @inline
-def _move(cloud: Cloud, partition: Partition, i: int, target: int, forced: bool) -> bool:
+def _move(tiled: TiledPoints, partition: Partition, i: int, target: int, forced: bool) -> bool:
     clusters, trimmed = partition.clusters, len(partition.centres)
-    home, weight = partition.labels[i], cloud.weights[i]
-    home_gap = gap_to_mean(clusters, home, cloud.points, i)
-    target_gap = gap_to_mean(clusters, target, cloud.points, i)
-    partition.terms[WORK] += _MOVE_WORK + cloud.points.shape[1]
+    home, weight = partition.labels[i], tiled.weights[i]
+    home_gap = gap_to_mean(clusters, home, tiled.points, i)
+    target_gap = gap_to_mean(clusters, target, tiled.points, i)
+    partition.terms[WORK] += _MOVE_WORK + tiled.points.shape[1]
     if not forced:
         if home != trimmed and not can_leave(clusters, home, weight):
             return False
@@ -210,8 +210,8 @@ def _move(cloud: Cloud, partition: Partition, i: int, target: int, forced: bool)
         )
         if not spent < saved * (1 - 1e-11):
             return False
-    shift(clusters, home, cloud.points, i, -weight, home_gap)
-    shift(clusters, target, cloud.points, i, weight, target_gap)
+    shift(clusters, home, tiled.points, i, -weight, home_gap)
+    shift(clusters, target, tiled.points, i, weight, target_gap)
     partition.labels[i] = target
     if target != trimmed:
         partition.terms[PEAK] = max(partition.terms[PEAK], clusters.within[target])
@@ -220,10 +220,10 @@ def _move(cloud: Cloud, partition: Partition, i: int, target: int, forced: bool)
 
 
 @inline
-def _visit(cloud: Cloud, partition: Partition, tile: int, forced: bool) -> int:
+def _visit(tiled: TiledPoints, partition: Partition, tile: int, forced: bool) -> int:
     radius = np.float64(partition.radii[tile])
     while True:
-        own, other = appraise(cloud, partition, tile, radius, not forced)
+        own, other = appraise(tiled, partition, tile, radius, not forced)
         needed = np.sqrt(most(minimum(own, other)))
         if not needed > radius:
             break
@@ -235,38 +235,38 @@ def _visit(cloud: Cloud, partition: Partition, tile: int, forced: bool) -> int:
     while wishes:
         lane = lowest_bit(wishes)
         wishes &= wishes - 1
-        moved += _move(cloud, partition, tile * LANES + lane, partition.targets[lane], forced)
+        moved += _move(tiled, partition, tile * LANES + lane, partition.targets[lane], forced)
     return moved
 
 
 @part
-def sweep(cloud: Cloud, partition: Partition, forced: bool) -> int:
+def sweep(tiled: TiledPoints, partition: Partition, forced: bool) -> int:
     """Visit the tiles that the drift may have upset, and count the moves. Forced, it is a Lloyd step."""
     moved = 0
     for first in range(0, len(partition.losses), LANES):
         losses = load(partition.losses, first, LANES)
         margins = load(partition.margins, first, LANES) - losses * 2.0
         store(partition.margins, first, margins)
-        store(partition.losses, first, splat(cloud.tiles, 0.0, LANES))
+        store(partition.losses, first, splat(tiled.tiles, 0.0, LANES))
         upset = bits(losses > 0.0) & ~bits(margins > 0.0)
         while upset and not partition.terms[HALT]:
             tile = first + lowest_bit(upset)
             upset &= upset - 1
-            if tile < len(cloud.tiles):
-                moved += _visit(cloud, partition, tile, forced)
+            if tile < len(tiled.tiles):
+                moved += _visit(tiled, partition, tile, forced)
     # Far points that have passed through leave their rounding behind.
     if partition.terms[PEAK] > 1e5 * cost(partition):
-        recount(cloud, partition)
-    _publish(cloud, partition)
+        recount(tiled, partition)
+    _publish(tiled, partition)
     return moved
 
 
 @part
-def begin(cloud: Cloud, partition: Partition) -> None:
+def begin(tiled: TiledPoints, partition: Partition) -> None:
     """Take up the labels that were written in."""
-    recount(cloud, partition)
+    recount(tiled, partition)
     for tile in range(len(partition.radii)):
         partition.radii[tile] = np.inf
     for j in range(len(partition.centres)):
         partition.changed[j] = 1
-    _publish(cloud, partition)
+    _publish(tiled, partition)

@@ -9,7 +9,7 @@ from nearmean.engine.kernels.arrays import Floats, Indices, Labels, squared_leng
 from nearmean.engine.lloyd.driver import lloyd
 from nearmean.engine.lloyd.stopping import Stopping
 from nearmean.engine.lloyd.update import admissible
-from nearmean.engine.sources.block import Block, Rules
+from nearmean.engine.sources.block import Block, BlockSettings
 from nearmean.engine.sources.dense import DenseBlock
 from nearmean.engine.sources.memory import Memory
 from nearmean.engine.sources.totals import Totals
@@ -22,7 +22,7 @@ _CENTRES_AT_ONCE = 512
 
 def regroup(rows: Memory, centres: Floats, rng: np.random.Generator) -> Floats:
     block = rows.block
-    twin = type(block)(block.X, block.given_weights, block.rules)  # keeps sums for 2k halves
+    twin = type(block)(block.X, block.given_weights, block.settings)  # keeps sums for 2k halves
     for _ in range(_MOST_ROUNDS):
         totals = rows.measure(centres)
         halves, gains = _splits(block, twin, centres, totals, rng)
@@ -68,7 +68,9 @@ def _merges(totals: Totals, block: Block) -> tuple[Indices, Floats]:
     partners, costs = [], []
     for first in range(0, len(totals.means), _CENTRES_AT_ONCE):
         span = slice(first, first + _CENTRES_AT_ONCE)
-        some = DenseBlock(totals.means[span], None, Rules(threads=block.rules.threads), checked=True)
+        some = DenseBlock(
+            totals.means[span], None, BlockSettings(threads=block.settings.threads), checked=True
+        )
         prices = some.all_distances(totals.means) ** 2 * _harmonic(totals.weights[span, None], totals.weights)
         np.fill_diagonal(prices[:, first:], np.inf)
         partners.append(prices.argmin(axis=1))

@@ -11,7 +11,7 @@ from nearmean.engine.kernels.arrays import Labels
 from nearmean.engine.kernels.threads import run_all, run_aside
 from nearmean.engine.search.chain import BEST, FIRST, advance, chain_for
 from nearmean.engine.search.partition import HALT
-from nearmean.engine.seeding.cloud import Cloud
+from nearmean.engine.seeding.tiled import TiledPoints
 
 _PAUSE_WORK = 2e8
 """Chains pause this often, to tell of their progress."""
@@ -24,7 +24,7 @@ class Budget(NamedTuple):
     """For each chain, in vector instructions."""
 
 
-class Found(NamedTuple):
+class SwapResult(NamedTuple):
     labels: Labels
     gain: float
     """As a share of the cost at the first local optimum."""
@@ -32,7 +32,7 @@ class Found(NamedTuple):
 
 
 def search_swaps(
-    cloud: Cloud,
+    tiled: TiledPoints,
     labels: Labels,
     k: int,
     cap: float,
@@ -40,11 +40,11 @@ def search_swaps(
     rng: np.random.Generator,
     threads: int,
     report: Callable[[float], None],
-) -> Found:
-    chains = [chain_for(cloud, labels, k, cap, int(seed)) for seed in rng.integers(2**63, size=budget.chains)]
+) -> SwapResult:
+    chains = [chain_for(tiled, labels, k, cap, int(seed)) for seed in rng.integers(2**63, size=budget.chains)]
     try:
         for rounds in count(1):
-            step = partial(advance, cloud, budget.trials, budget.work, rounds * _PAUSE_WORK)
+            step = partial(advance, tiled, budget.trials, budget.work, rounds * _PAUSE_WORK)
             report(progress := min(run_aside(partial(run_all, step, chains, threads))))
             if progress == 1:
                 break
@@ -54,7 +54,7 @@ def search_swaps(
     costs = np.array([chain.figures[BEST] for chain in chains])
     agreeing = np.flatnonzero(costs <= costs.min() * (1 + 1e-9))
     best = chains[agreeing[0]]
-    return Found(
+    return SwapResult(
         best.best,
         max(float(1 - costs.min() / best.figures[FIRST]), 0.0) if costs.min() else 0.0,
         len(agreeing),

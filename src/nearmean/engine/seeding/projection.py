@@ -4,7 +4,7 @@ import numpy as np
 
 from nearmean.engine.assign.base import brute_work
 from nearmean.engine.assign.screen import Screen, screen_for
-from nearmean.engine.assign.tiles import BATCH, WIDTH, bench_for, fill_tile
+from nearmean.engine.assign.tiles import BATCH, WIDTH, fill_tile, tile_scratch_for
 from nearmean.engine.kernels.arrays import Floats, Labels, round_up
 from nearmean.engine.kernels.compiling import kernel
 from nearmean.engine.kernels.memory import dots, load, store
@@ -21,9 +21,15 @@ def project(rows: Rows, basis: Floats, threads: int) -> Floats:
     out = np.empty((rows.n, len(basis)), np.float32)
 
     def span(start: int, stop: int) -> None:
-        bench = bench_for(rows.d, BATCH)
+        scratch = tile_scratch_for(rows.d, BATCH)
         _project(
-            rows, screen, np.arange(start, stop, dtype=np.int32), directions, bench.tile, bench.scores, out
+            rows,
+            screen,
+            np.arange(start, stop, dtype=np.int32),
+            directions,
+            scratch.tile,
+            scratch.scores,
+            out,
         )
 
     run_spans(span, rows.n, brute_work(rows.d, len(basis)), threads)

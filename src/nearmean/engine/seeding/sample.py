@@ -33,9 +33,9 @@ def draw_sample(
 
     parts, weights, places = zip(*source.each(in_block), strict=True)
     if isinstance(source, Memory):
-        return type(source.block)(parts[0], weights[0], source.rules), places[0]
-    rules = replace(source.rules, algorithm="auto")
-    return DenseBlock(np.concatenate(parts), np.concatenate(weights), rules), np.concatenate(places)
+        return type(source.block)(parts[0], weights[0], source.settings), places[0]
+    settings = replace(source.settings, algorithm="auto")
+    return DenseBlock(np.concatenate(parts), np.concatenate(weights), settings), np.concatenate(places)
 
 
 def _favour(block: Block, centres: Floats, share: float) -> Floats:

@@ -26,7 +26,7 @@ def sketch(block: Block, width: int, rng: np.random.Generator) -> Floats:
     present = ~np.isnan(some)
     some -= some.sum(axis=0, where=present) / np.maximum(present.sum(axis=0), 1)
     some[~present] = 0
-    times = partial(project, threads=block.rules.threads)
+    times = partial(project, threads=block.settings.threads)
     basis: Floats = rng.standard_normal((width, block.d), np.float32)
     for _ in range(2):
         basis = _orthonormal(times(rows_of(some.T), _orthonormal(times(rows_of(some), basis).T)).T)
@@ -37,7 +37,7 @@ def _sparse_sketch(block: SparseBlock, width: int, rng: np.random.Generator) -> 
     counts = np.bincount(block.X.indices, minlength=1)
     common = np.argsort(-counts, kind="stable")[: min(max(np.count_nonzero(counts), 1), _SPARSE_COLUMNS)]
     X = block.X if block.d <= _SPARSE_COLUMNS else block.X[:, np.sort(common)]
-    scales = block.scales[:, None] if block.rules.cosine else 1.0
+    scales = block.scales[:, None] if block.settings.cosine else 1.0
     along: Floats = (X @ rng.standard_normal((X.shape[1], width))) * scales
     for _ in range(3):
         along = (X @ _orthonormal((X.T @ ((along - along.mean(axis=0)) * scales)).T).T) * scales

@@ -15,11 +15,11 @@ from nearmean.engine.kernels.compiling import inline, kernel, part
 from nearmean.engine.kernels.memory import load, store
 from nearmean.engine.kernels.threads import run_spans
 from nearmean.engine.kernels.vector import Lanes, bits, fma, lowest_bit, maximum, minimum, most, splat, total
-from nearmean.engine.seeding.cloud import LANES, Cloud, box_gaps, copy_point, tile_gaps
+from nearmean.engine.seeding.tiled import LANES, TiledPoints, box_gaps, copy_point, tile_gaps
 from nearmean.engine.sources.trimming import cutoff_of
 
 
-class Cover(NamedTuple):
+class SeedDistances(NamedTuple):
     """How far the points are from the centres chosen so far."""
 
     gaps: Floats
@@ -36,7 +36,7 @@ class Cover(NamedTuple):
 
 
 def spread_centres(
-    cloud: Cloud,
+    tiled: TiledPoints,
     k: int,
     rng: np.random.Generator,
     *,
@@ -48,8 +48,8 @@ def spread_centres(
 ) -> Indices:
     """The points chosen. With `trim`, far points count for no more than near ones (Bhaskara et al. 2019)."""
     trials = 1 if farthest else trials or 2 + int(math.log(k))
-    (tiles, d, _), shelves, kind = cloud.tiles.shape, len(cloud.lows), cloud.tiles.dtype
-    cover = Cover(
+    (tiles, d, _), shelves, kind = tiled.tiles.shape, len(tiled.lows), tiled.tiles.dtype
+    seeded = SeedDistances(
         aligned(tiles * LANES, kind),
         aligned(shelves * LANES, kind),
         np.zeros(tiles),
@@ -59,47 +59,47 @@ def spread_centres(
         np.zeros((shelves, trials)),
         np.zeros((shelves, trials), np.int64),
     )
-    n = len(cloud.points)
-    cover.gaps[:n] = 4 * d + 1  # more than any squared distance in the cloud
+    n = len(tiled.points)
+    seeded.gaps[:n] = 4 * d + 1  # more than any squared distance among the points
     draws, chosen, cap = rng.random((k, trials)), np.empty(k, np.int64), np.inf
-    _cap(cloud, cover, cap)
+    _cap(tiled, seeded, cap)
     for j in range(k):
         if trim and j:
-            weights = cloud.weights if np.ptp(cloud.weights) else cloud.weights[:0]
-            cap = cutoff_of(cover.gaps[:n], weights, min(2 * trim, (1 + trim) / 2)) or cap
-            _cap(cloud, cover, cap)
-        tried = _propose(cloud, cover, draws, farthest, cap, j)
+            weights = tiled.weights if np.ptp(tiled.weights) else tiled.weights[:0]
+            cap = cutoff_of(seeded.gaps[:n], weights, min(2 * trim, (1 + trim) / 2)) or cap
+            _cap(tiled, seeded, cap)
+        tried = _propose(tiled, seeded, draws, farthest, cap, j)
         run_spans(
-            partial(_weigh, cloud, cover, tried), shelves, 2 * trials * cloud.tiles.size / shelves, threads
+            partial(_weigh, tiled, seeded, tried), shelves, 2 * trials * tiled.tiles.size / shelves, threads
         )
-        chosen[j] = _commit(cloud, cover, tried)
+        chosen[j] = _commit(tiled, seeded, tried)
         if report and not (k - 1 - j) % (1 + k // 20):
             report(j + 1)
     return chosen
 
 
 @inline
-def _tally(cloud: Cloud, cover: Cover, tile: int, gaps: Lanes) -> None:
-    store(cover.gaps, tile * LANES, gaps)
-    cover.reaches[tile] = most(gaps)
-    cover.costs[tile] = total(gaps * load(cloud.lane_weights, tile * LANES, LANES))
+def _tally(tiled: TiledPoints, seeded: SeedDistances, tile: int, gaps: Lanes) -> None:
+    store(seeded.gaps, tile * LANES, gaps)
+    seeded.reaches[tile] = most(gaps)
+    seeded.costs[tile] = total(gaps * load(tiled.lane_weights, tile * LANES, LANES))
 
 
 @part
-def draw_point(cloud: Cloud, gaps: Floats, running: Floats, draw: float) -> int:
+def draw_point(tiled: TiledPoints, gaps: Floats, running: Floats, draw: float) -> int:
     """A point, with a chance in proportion to its weighted gap. `running` sums those up to each tile."""
     if not running[-1] > 0:
-        return int(draw * len(cloud.points))
+        return int(draw * len(tiled.points))
     target, tile, last = draw * running[-1], 0, len(running) - 1
     while tile < last:
         middle = (tile + last) // 2
         tile, last = (middle + 1, last) if running[middle] <= target else (tile, middle)
     target -= running[tile - 1] if tile else 0.0
     point = tile * LANES
-    for i in range(tile * LANES, min((tile + 1) * LANES, len(cloud.points))):
+    for i in range(tile * LANES, min((tile + 1) * LANES, len(tiled.points))):
         if gaps[i] > 0 and target >= 0:
             point = i
-            target -= gaps[i] * cloud.lane_weights[i]
+            target -= gaps[i] * tiled.lane_weights[i]
     return point
 
 
@@ -113,63 +113,65 @@ def _farthest_point(gaps: Floats, cap: float) -> int:
 
 
 @kernel
-def _cap(cloud: Cloud, cover: Cover, cap: float) -> None:
-    for tile in range(len(cloud.tiles)):
-        _tally(cloud, cover, tile, minimum(load(cover.gaps, tile * LANES, LANES), cap))
+def _cap(tiled: TiledPoints, seeded: SeedDistances, cap: float) -> None:
+    for tile in range(len(tiled.tiles)):
+        _tally(tiled, seeded, tile, minimum(load(seeded.gaps, tile * LANES, LANES), cap))
 
 
 @kernel
-def _propose(cloud: Cloud, cover: Cover, draws: Floats, farthest: bool, cap: float, j: int) -> int:
+def _propose(
+    tiled: TiledPoints, seeded: SeedDistances, draws: Floats, farthest: bool, cap: float, j: int
+) -> int:
     """Draw the candidates for centre j, and count them."""
     so_far = 0.0
-    for tile, cost in enumerate(cover.costs):
+    for tile, cost in enumerate(seeded.costs):
         so_far += cost
-        cover.running[tile] = so_far
+        seeded.running[tile] = so_far
     trials = draws.shape[1] if j else 1
     for trial in range(trials):
         if farthest and j:
-            cover.candidates[trial] = _farthest_point(cover.gaps[: len(cloud.points)], cap)
+            seeded.candidates[trial] = _farthest_point(seeded.gaps[: len(tiled.points)], cap)
         else:
-            cover.candidates[trial] = draw_point(cloud, cover.gaps, cover.running, draws[j, trial])
-        copy_point(cloud, cover.candidates[trial], cover.places[trial])
+            seeded.candidates[trial] = draw_point(tiled, seeded.gaps, seeded.running, draws[j, trial])
+        copy_point(tiled, seeded.candidates[trial], seeded.places[trial])
     return trials
 
 
 @kernel
-def _weigh(cloud: Cloud, cover: Cover, trials: int, start: int, stop: int) -> None:
+def _weigh(tiled: TiledPoints, seeded: SeedDistances, trials: int, start: int, stop: int) -> None:
     """How much each candidate would lower the cost of each of these shelves."""
     for shelf in range(start, stop):
-        reaches = load(cover.reaches, shelf * LANES, LANES)
+        reaches = load(seeded.reaches, shelf * LANES, LANES)
         for trial in range(trials):
-            place, helped = cover.places[trial], 0
-            near = bits(box_gaps(cloud, shelf, place) < reaches)
-            gains = splat(cloud.tiles, 0.0, LANES)
+            place, helped = seeded.places[trial], 0
+            near = bits(box_gaps(tiled, shelf, place) < reaches)
+            gains = splat(tiled.tiles, 0.0, LANES)
             while near:
                 lane = lowest_bit(near)
                 near &= near - 1
                 tile = shelf * LANES + lane
-                saved = load(cover.gaps, tile * LANES, LANES) - tile_gaps(cloud, tile, place)
-                gains = fma(maximum(saved, 0.0), load(cloud.lane_weights, tile * LANES, LANES), gains)
+                saved = load(seeded.gaps, tile * LANES, LANES) - tile_gaps(tiled, tile, place)
+                gains = fma(maximum(saved, 0.0), load(tiled.lane_weights, tile * LANES, LANES), gains)
                 helped |= (bits(saved > 0.0) != 0) << lane
-            cover.gains[shelf, trial], cover.helped[shelf, trial] = total(gains), helped
+            seeded.gains[shelf, trial], seeded.helped[shelf, trial] = total(gains), helped
 
 
 @kernel
-def _commit(cloud: Cloud, cover: Cover, trials: int) -> int:
+def _commit(tiled: TiledPoints, seeded: SeedDistances, trials: int) -> int:
     """Make the best candidate a centre."""
     best, greatest = 0, 0.0
     for trial in range(trials):
         gain = 0.0
-        for shelf in range(len(cover.gains)):
-            gain += cover.gains[shelf, trial]
+        for shelf in range(len(seeded.gains)):
+            gain += seeded.gains[shelf, trial]
         if gain > greatest * (1 + 1e-5):  # rounding does not break a tie
             best, greatest = trial, gain
-    for shelf in range(len(cover.helped)):
-        helped = cover.helped[shelf, best]
+    for shelf in range(len(seeded.helped)):
+        helped = seeded.helped[shelf, best]
         while helped:
             tile = shelf * LANES + lowest_bit(helped)
             helped &= helped - 1
-            gaps = tile_gaps(cloud, tile, cover.places[best])
-            _tally(cloud, cover, tile, minimum(gaps, load(cover.gaps, tile * LANES, LANES)))
-    point: int = cover.candidates[best]
+            gaps = tile_gaps(tiled, tile, seeded.places[best])
+            _tally(tiled, seeded, tile, minimum(gaps, load(seeded.gaps, tile * LANES, LANES)))
+    point: int = seeded.candidates[best]
     return point

@@ -8,14 +8,14 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from nearmean.engine.kernels.arrays import Floats, Labels
-from nearmean.engine.sources.block import Block, Rules, precision_of
+from nearmean.engine.sources.block import Block, BlockSettings, precision_of
 from nearmean.engine.sources.totals import Totals
 from nearmean.engine.sources.trimming import cutoff_by_passes
 
 Answer = TypeVar("Answer")
 
 
-class Strays(NamedTuple):
+class FarthestRows(NamedTuple):
     """Rows far from their centre, the farthest first."""
 
     distances: Floats
@@ -25,12 +25,12 @@ class Strays(NamedTuple):
 
 
 class Source(ABC):
-    def __init__(self, X: Any, weighted: bool, rules: Rules) -> None:
+    def __init__(self, X: Any, weighted: bool, settings: BlockSettings) -> None:
         self.n: int = X.shape[0]
         self.d: int = X.shape[1]
         self.dtype = precision_of(X)
         """The precision of the centres."""
-        self.weighted, self.rules = weighted, rules
+        self.weighted, self.settings = weighted, settings
         self._measured: tuple[Floats, Totals] | None = None
 
     @abstractmethod
@@ -55,29 +55,31 @@ class Source(ABC):
     def measure(self, centres: Floats) -> Totals:
         """The totals with each row at its nearest centre."""
         if self._measured is None or self._measured[0] is not centres:
-            cutoff = self.cutoff(centres) if self.rules.trim else np.inf
+            cutoff = self.cutoff(centres) if self.settings.trim else np.inf
             parts = self.each(lambda block: block.totals(centres, block.labels(centres, cutoff), cutoff))
             self._measured = centres, reduce(Totals.merge, parts)
         return self._measured[1]
 
     def cutoff(self, centres: Floats) -> float:
         """The least squared distance beyond which lies no more than the trimmed share of the weight."""
-        return cutoff_by_passes(self.each, centres, self.rules.trim)
+        return cutoff_by_passes(self.each, centres, self.settings.trim)
 
-    def strays(self, centres: Floats, cutoff: float, count: int) -> Strays:
+    def farthest(self, centres: Floats, cutoff: float, count: int) -> FarthestRows:
         """Up to `count` of the rows farthest from their centre, among those that have a say."""
 
-        def in_block(block: Block) -> Strays:
+        def in_block(block: Block) -> FarthestRows:
             distances = block.distances(centres)
             distances = np.where((distances <= cutoff) & (block.weights > 0), distances, 0)
             least = np.partition(distances, -min(count, block.n))[-min(count, block.n)]
             far = np.flatnonzero((distances >= least) & (distances > 0))
             far = far[np.argsort(-distances[far], kind="stable")[:count]]
-            return Strays(distances[far], block.take(far), block.weights[far], block.nearest(centres)[far])
+            return FarthestRows(
+                distances[far], block.take(far), block.weights[far], block.nearest(centres)[far]
+            )
 
-        def merge(*both: Strays) -> Strays:
+        def merge(*both: FarthestRows) -> FarthestRows:
             fields = [np.concatenate(pair) for pair in zip(*both, strict=True)]
             farthest = np.argsort(-fields[0], kind="stable")[:count]
-            return Strays(*(field[farthest] for field in fields))
+            return FarthestRows(*(field[farthest] for field in fields))
 
         return reduce(merge, self.each(in_block))

@@ -21,7 +21,7 @@ def precision_of(X: Any) -> type[np.floating[Any]]:
 
 
 @dataclass(frozen=True)
-class Rules:
+class BlockSettings:
     """How rows are measured, and by what means."""
 
     cosine: bool = False
@@ -34,8 +34,8 @@ class Rules:
 class Block(ABC):
     """It keeps its answer for the last centres, known by identity: centres are never changed in place."""
 
-    def __init__(self, X: Any, weights: Floats | None, rules: Rules, first: int = 0) -> None:
-        self.X, self.rules = X, rules
+    def __init__(self, X: Any, weights: Floats | None, settings: BlockSettings, first: int = 0) -> None:
+        self.X, self.settings = X, settings
         self.n: int = X.shape[0]
         self.d: int = X.shape[1]
         self.first = first
@@ -91,7 +91,7 @@ class Block(ABC):
         rows, columns, values = self._nonzero(start, stop)
         sizes = np.abs(values, dtype=np.float64)
         faults = {
-            "NaN": np.isnan(sizes) & (not self.rules.blanks),
+            "NaN": np.isnan(sizes) & (not self.settings.blanks),
             "infinity": np.isinf(sizes),
             "a value too large to square": sizes > LONGEST / self.d**0.5,
         }

@@ -10,8 +10,8 @@ from nearmean.engine.assign.choice import assigner_for
 from nearmean.engine.kernels.arrays import Floats, Indices, Labels
 from nearmean.engine.kernels.rows import measure_all, measure_lengths, measure_own, rows_of
 from nearmean.engine.kernels.threads import run_spans
-from nearmean.engine.sources.block import Block, Rules, precision_of
-from nearmean.engine.sources.ledger import Ledger
+from nearmean.engine.sources.block import Block, BlockSettings, precision_of
+from nearmean.engine.sources.sums import RunningSums
 from nearmean.engine.sources.totals import Totals
 
 
@@ -23,33 +23,38 @@ def as_floats(X: Floats) -> Floats:
 
 class DenseBlock(Block):
     def __init__(
-        self, X: Floats, weights: Floats | None, rules: Rules, first: int = 0, checked: bool = False
+        self,
+        X: Floats,
+        weights: Floats | None,
+        settings: BlockSettings,
+        first: int = 0,
+        checked: bool = False,
     ) -> None:
-        super().__init__(as_floats(X), weights, rules, first)
+        super().__init__(as_floats(X), weights, settings, first)
         self.rows = rows_of(self.X, weights=self.given_weights)
         self._reading = brute_work(self.d, 0)
-        if rules.cosine or not checked:
-            lengths = np.empty(self.n * rules.cosine)
+        if settings.cosine or not checked:
+            lengths = np.empty(self.n * settings.cosine)
             greatest = run_spans(
-                partial(measure_lengths, self.rows, rules.blanks, lengths),
+                partial(measure_lengths, self.rows, settings.blanks, lengths),
                 self.n,
                 self._reading,
-                rules.threads,
+                settings.threads,
             )
             self._accept(greatest[0] if len(greatest) == 1 else float(np.max(greatest)), lengths)
             self.rows = self.rows._replace(scales=self.scales)
         self._assigner: Callable[[Floats], Labels] | None = None
-        self._ledger: Ledger | None = None
+        self._sums: RunningSums | None = None
 
     def forget(self) -> None:
         super().forget()
-        self._assigner = self._ledger = None
+        self._assigner = self._sums = None
 
     def _assign(self, centres: Floats) -> Labels:
         if self._assigner is None:
-            rules = self.rules
+            settings = self.settings
             self._assigner = assigner_for(
-                self.rows, len(centres), rules.algorithm, rules.blanks, rules.threads
+                self.rows, len(centres), settings.algorithm, settings.blanks, settings.threads
             )
         return self._assigner(centres)
 
@@ -59,23 +64,23 @@ class DenseBlock(Block):
             partial(measure_own, self.rows, centres, labels, out),
             self.n,
             self._reading,
-            self.rules.threads,
+            self.settings.threads,
         )
         return out
 
     def totals(self, centres: Floats, labels: Labels, cutoff: float = np.inf) -> Totals:
-        if self._ledger is None:
-            self._ledger = Ledger(self.rows, len(centres), self.rules.blanks, self.rules.threads)
-        return self._ledger.totals(labels, centres, cutoff)
+        if self._sums is None:
+            self._sums = RunningSums(self.rows, len(centres), self.settings.blanks, self.settings.threads)
+        return self._sums.totals(labels, centres, cutoff)
 
     def take(self, indices: Indices) -> Floats:
         rows: Floats = self.X[indices].astype(np.float64, order="C", copy=False)
-        return rows * self.scales[indices, None] if self.rules.cosine else rows
+        return rows * self.scales[indices, None] if self.settings.cosine else rows
 
     def all_distances(self, centres: Floats) -> Floats:
         out = np.empty((self.n, len(centres)), self.X.dtype)
         work = len(centres) * self._reading / 3
-        run_spans(partial(measure_all, self.rows, centres, out), self.n, work, self.rules.threads)
+        run_spans(partial(measure_all, self.rows, centres, out), self.n, work, self.settings.threads)
         return out
 
     def _nonzero(self, start: int, stop: int) -> tuple[Indices, Indices, Floats]:

@@ -11,7 +11,7 @@ import numpy as np
 
 from nearmean.engine.kernels.arrays import Floats
 from nearmean.engine.sources.base import Answer, Source
-from nearmean.engine.sources.block import Block, Rules, precision_of
+from nearmean.engine.sources.block import Block, BlockSettings, precision_of
 from nearmean.engine.sources.dense import DenseBlock
 
 
@@ -25,9 +25,9 @@ def as_array(X: Any) -> Any:
 
 
 class Distributed(Source):
-    def __init__(self, X: Any, weights: Any, rules: Rules) -> None:
+    def __init__(self, X: Any, weights: Any, settings: BlockSettings) -> None:
         # Dask gives each thread its own chunk. A task may run on any worker, so it keeps no bounds.
-        super().__init__(X, weights is not None, replace(rules, algorithm="lloyd", threads=1))
+        super().__init__(X, weights is not None, replace(settings, algorithm="lloyd", threads=1))
         lengths = X.chunks[0]
         if weights is None:
             shares = [None] * len(lengths)
@@ -39,7 +39,7 @@ class Distributed(Source):
         self._chunks = [chunk for length, *chunk in chunks if length]
 
     def _lazily(self, job: Callable[[Block], Any]) -> list[Any]:
-        task = dask.delayed(partial(_on_chunk, job, self.rules), pure=False)
+        task = dask.delayed(partial(_on_chunk, job, self.settings), pure=False)
         return [task(*chunk) for chunk in self._chunks]
 
     def each(self, job: Callable[[Block], Answer]) -> tuple[Answer, ...]:
@@ -56,10 +56,12 @@ class Distributed(Source):
 
 
 def _on_chunk(
-    job: Callable[[Block], Answer], rules: Rules, X: Floats, weights: Floats | None, first: int
+    job: Callable[[Block], Answer], settings: BlockSettings, X: Floats, weights: Floats | None, first: int
 ) -> Answer:
     if not isinstance(X, np.ndarray) or np.ma.is_masked(X):
         raise ValueError("The chunks of a Dask array must be dense NumPy arrays with no masked cell.")
     return job(
-        DenseBlock(X, None if weights is None else np.asarray(weights, np.float64, order="C"), rules, first)
+        DenseBlock(
+            X, None if weights is None else np.asarray(weights, np.float64, order="C"), settings, first
+        )
     )

@@ -28,7 +28,7 @@ class Immediate(Memory):
         k, width = len(centres), round_up(self.d, OCTET)
         counts = np.bincount(labels + 1, self.block.weights > 0, k + 1)[1:].astype(np.float64)
         means = np.pad(before.means, ((0, 0), (0, width - self.d)))
-        clusters = Clusters(means, before.weights.copy(), before.within.copy(), counts, self.rules.cosine)
+        clusters = Clusters(means, before.weights.copy(), before.within.copy(), counts, self.settings.cosine)
         point = np.zeros((1, width))
         work = k * brute_work(self.d, 0)
         run_spans(partial(_pass, self.rows, clusters, self.hartigan, point, labels), self.n, work, 1)

@@ -10,7 +10,7 @@ from nearmean.engine.sources.trimming import cutoff_of
 
 class Memory(Source):
     def __init__(self, block: Block) -> None:
-        super().__init__(block.X, len(block.given_weights) > 0, block.rules)
+        super().__init__(block.X, len(block.given_weights) > 0, block.settings)
         self.block = block
 
     def each(self, job: Callable[[Block], Answer]) -> list[Answer]:
@@ -24,4 +24,4 @@ class Memory(Source):
         self.block.forget()
 
     def cutoff(self, centres: Floats) -> float:
-        return cutoff_of(self.block.distances(centres), self.block.given_weights, self.rules.trim)
+        return cutoff_of(self.block.distances(centres), self.block.given_weights, self.settings.trim)

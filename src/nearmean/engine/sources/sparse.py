@@ -11,12 +11,12 @@ from nearmean.engine.assign.sparse import (
     measure_own_sparse,
     measure_sparse,
     scale_of,
-    spread_out,
+    sparse_centres,
 )
 from nearmean.engine.kernels.arrays import Floats, Indices, Labels, aligned, squared_lengths
 from nearmean.engine.kernels.compiling import kernel
 from nearmean.engine.kernels.threads import run_all, run_spans
-from nearmean.engine.sources.block import Block, Rules, precision_of
+from nearmean.engine.sources.block import Block, BlockSettings, precision_of
 from nearmean.engine.sources.totals import Totals
 
 
@@ -30,22 +30,22 @@ def _canonical(X: Any) -> Any:
 
 
 class SparseBlock(Block):
-    def __init__(self, X: Any, weights: Floats | None, rules: Rules, first: int = 0) -> None:
-        super().__init__(_canonical(X), weights, rules, first)
+    def __init__(self, X: Any, weights: Floats | None, settings: BlockSettings, first: int = 0) -> None:
+        super().__init__(_canonical(X), weights, settings, first)
         self.rows = SparseRows(self.X.data, self.X.indices, self.X.indptr, self.scales)
         lengths = np.empty(self.n)
         _measure_lengths(self.rows, lengths)
-        self._accept(lengths.max(), lengths[: self.n * rules.cosine])
+        self._accept(lengths.max(), lengths[: self.n * settings.cosine])
         self.rows = self.rows._replace(scales=self.scales)
 
     def _over_rows(self, job: Any, centres: Floats, *outputs: Any) -> None:
-        spread = spread_out(centres)
-        width = len(spread.lengths)
+        laid = sparse_centres(centres)
+        width = len(laid.lengths)
 
         def span(start: int, stop: int) -> None:
-            job(self.rows, spread, start, stop, aligned(width, np.float64), *outputs)
+            job(self.rows, laid, start, stop, aligned(width, np.float64), *outputs)
 
-        run_spans(span, self.n, 8 * width * (1 + self.X.nnz / self.n), self.rules.threads)
+        run_spans(span, self.n, 8 * width * (1 + self.X.nnz / self.n), self.settings.threads)
 
     def _assign(self, centres: Floats) -> Labels:
         labels, self._distances = np.empty(self.n, np.int32), np.empty(self.n)
@@ -54,8 +54,8 @@ class SparseBlock(Block):
 
     def distances_to(self, centres: Floats, labels: Labels) -> Floats:
         out = np.empty(self.n)
-        job = partial(measure_own_sparse, self.rows, spread_out(centres), labels, out)
-        run_spans(job, self.n, 100 * self.X.nnz / self.n, self.rules.threads)
+        job = partial(measure_own_sparse, self.rows, sparse_centres(centres), labels, out)
+        run_spans(job, self.n, 100 * self.X.nnz / self.n, self.settings.threads)
         return out
 
     def all_distances(self, centres: Floats) -> Floats:
@@ -77,7 +77,7 @@ class SparseBlock(Block):
         return (
             means,
             mass,
-            np.array(run_all(average, range(k), self.rules.threads if self.X.nnz > 10**5 else 1)),
+            np.array(run_all(average, range(k), self.settings.threads if self.X.nnz > 10**5 else 1)),
         )
 
     def means(self, centres: Floats, labels: Labels) -> Floats:
@@ -93,7 +93,7 @@ class SparseBlock(Block):
 
     def take(self, indices: Indices) -> Floats:
         rows: Floats = self.X[indices].astype(np.float64).toarray()
-        return rows * self.scales[indices, None] if self.rules.cosine else rows
+        return rows * self.scales[indices, None] if self.settings.cosine else rows
 
     def _nonzero(self, start: int, stop: int) -> tuple[Indices, Indices, Floats]:
         entries = self.X[start : min(stop, self.n)].tocoo()

@@ -9,7 +9,7 @@ import numpy as np
 
 from nearmean.engine.kernels.arrays import Floats, Labels
 from nearmean.engine.sources.base import Answer, Source
-from nearmean.engine.sources.block import Block, Rules
+from nearmean.engine.sources.block import Block, BlockSettings
 from nearmean.engine.sources.dense import DenseBlock
 
 _ROW_OVERHEAD = 64
@@ -18,9 +18,11 @@ _BLOCK_BYTES = 2**25
 
 
 class Stream(Source):
-    def __init__(self, X: np.memmap[Any, Any], weights: Floats | None, rules: Rules, memory: int) -> None:
+    def __init__(
+        self, X: np.memmap[Any, Any], weights: Floats | None, settings: BlockSettings, memory: int
+    ) -> None:
         # Bounds and trees pay only when they are kept from sweep to sweep.
-        super().__init__(X, weights is not None, replace(rules, algorithm="lloyd"))
+        super().__init__(X, weights is not None, replace(settings, algorithm="lloyd"))
         self.X, self.weights = X, weights
         self.step = max(1, min(memory // 2, _BLOCK_BYTES) // (8 * self.d + _ROW_OVERHEAD))
         self._checked = False
@@ -29,7 +31,7 @@ class Stream(Source):
         for first in range(0, self.n, self.step):
             span = slice(first, first + self.step)
             weights = None if self.weights is None else self.weights[span]
-            yield job(DenseBlock(self.X[span], weights, self.rules, first, self._checked))
+            yield job(DenseBlock(self.X[span], weights, self.settings, first, self._checked))
             self._release()
         self._checked = True
 

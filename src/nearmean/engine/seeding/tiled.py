@@ -16,7 +16,7 @@ LANES = 16
 _FLOAT32_SPAN = 1e5
 
 
-class Cloud(NamedTuple):
+class TiledPoints(NamedTuple):
     points: Floats
     """float64, padded to whole octets."""
     weights: Floats
@@ -31,8 +31,8 @@ class Cloud(NamedTuple):
     spherical: bool
 
 
-class Placing(NamedTuple):
-    """How a cloud lies among the rows it came from."""
+class TileOrder(NamedTuple):
+    """How tiled points lie among the rows they came from."""
 
     rows: Indices
     """The row behind each point."""
@@ -40,7 +40,7 @@ class Placing(NamedTuple):
     unit: float
 
 
-def cloud_of(points: Floats, weights: Floats, spherical: bool) -> tuple[Cloud, Placing]:
+def tile_points(points: Floats, weights: Floats, spherical: bool) -> tuple[TiledPoints, TileOrder]:
     """Rows of weight zero are left out."""
     order = np.flatnonzero(weights).astype(np.int32)
     halve(rows_of(points), order, np.empty(len(order)), LANES)
@@ -62,7 +62,9 @@ def cloud_of(points: Floats, weights: Floats, spherical: bool) -> tuple[Cloud, P
     lane_weights = aligned(len(tiles) * LANES, kind)
     lane_weights[:n] = np.maximum(shares, 1e-30)
     lows, highs = (_across_lanes(_fold(tiles, pick), kind) for pick in (np.minimum, np.maximum))
-    return Cloud(padded, shares, tiles, lane_weights, lows, highs, spherical), Placing(order, origin, unit)
+    return TiledPoints(padded, shares, tiles, lane_weights, lows, highs, spherical), TileOrder(
+        order, origin, unit
+    )
 
 
 def _fold(tiles: Floats, pick: Any) -> Floats:
@@ -85,25 +87,25 @@ def _across_lanes(rows: Floats, kind: Any) -> Floats:
 
 
 @inline
-def tile_gaps(cloud: Cloud, tile: int, point: Floats) -> Lanes:
+def tile_gaps(tiled: TiledPoints, tile: int, point: Floats) -> Lanes:
     """The squared distances from a point to those of a tile."""
-    d = cloud.tiles.shape[1]
-    squares = splat(cloud.tiles, 0.0, LANES)
+    d = tiled.tiles.shape[1]
+    squares = splat(tiled.tiles, 0.0, LANES)
     for t in range(d):
-        gap = load(cloud.tiles, (tile * d + t) * LANES, LANES) - point[t]
+        gap = load(tiled.tiles, (tile * d + t) * LANES, LANES) - point[t]
         squares = fma(gap, gap, squares)
     return squares
 
 
 @inline
-def box_gaps(cloud: Cloud, shelf: int, point: Floats) -> Lanes:
+def box_gaps(tiled: TiledPoints, shelf: int, point: Floats) -> Lanes:
     """The squared distances from a point to the boxes of a shelf's tiles."""
-    d = cloud.tiles.shape[1]
-    squares = splat(cloud.tiles, 0.0, LANES)
+    d = tiled.tiles.shape[1]
+    squares = splat(tiled.tiles, 0.0, LANES)
     for t in range(d):
         place = (shelf * d + t) * LANES
         gap = (
-            minimum(maximum(load(cloud.lows, place, LANES), point[t]), load(cloud.highs, place, LANES))
+            minimum(maximum(load(tiled.lows, place, LANES), point[t]), load(tiled.highs, place, LANES))
             - point[t]
         )
         squares = fma(gap, gap, squares)
@@ -111,6 +113,6 @@ def box_gaps(cloud: Cloud, shelf: int, point: Floats) -> Lanes:
 
 
 @inline
-def copy_point(cloud: Cloud, i: int, out: Floats) -> None:
+def copy_point(tiled: TiledPoints, i: int, out: Floats) -> None:
     for t in range(len(out)):
-        out[t] = cloud.points[i, t]
+        out[t] = tiled.points[i, t]

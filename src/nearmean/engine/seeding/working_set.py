@@ -7,10 +7,10 @@ import numpy as np
 
 from nearmean.engine.kernels.arrays import Floats, Indices, Labels, squared_lengths
 from nearmean.engine.lloyd.update import admissible
-from nearmean.engine.seeding.cloud import Cloud, Placing, cloud_of
 from nearmean.engine.seeding.sample import draw_sample
 from nearmean.engine.seeding.sketch import sketch
 from nearmean.engine.seeding.spreading import spread_centres
+from nearmean.engine.seeding.tiled import TiledPoints, TileOrder, tile_points
 from nearmean.engine.sources.base import Source
 from nearmean.engine.sources.block import Block
 from nearmean.engine.sources.memory import Memory
@@ -20,7 +20,7 @@ _WHOLE_COLUMNS, _SKETCH_COLUMNS = 64, 32
 _WHOLE_CELLS = 1_000_000
 
 
-class Field:
+class WorkingSet:
     def __init__(self, block: Block, rng: np.random.Generator, places: Indices | None = None) -> None:
         self.block, self.rng = block, rng
         self.places = np.arange(block.n) if places is None else places
@@ -30,34 +30,34 @@ class Field:
         self._filler: Floats | None = None
 
     @classmethod
-    def of(cls, source: Source, k: int, rng: np.random.Generator) -> "Field":
+    def of(cls, source: Source, k: int, rng: np.random.Generator) -> "WorkingSet":
         size = max(_SAMPLE_ROWS, _ROWS_PER_CLUSTER * k)
         if isinstance(source, Memory) and source.n <= size + _SAMPLE_ROWS:
             return cls(source.block, rng)
         if source.d <= 8:
             size = max(size, min(_NARROW_SAMPLE_ROWS, source.n // 3))
         centres = None
-        if not source.rules.trim:  # the far rows would be trimmed anyway
+        if not source.settings.trim:  # the far rows would be trimmed anyway
             centres = cls(draw_sample(source, size // 8, rng)[0], rng).seed("k-means++", min(k, 16))
         sample, places = draw_sample(source, size, rng, centres)
         return cls(sample, rng, places)
 
     @cached_property
-    def laid_out(self) -> tuple[Cloud, Placing]:
+    def tiling(self) -> tuple[TiledPoints, TileOrder]:
         block = self.block
         if self.sketched:
             points = sketch(block, _SKETCH_COLUMNS, self.rng)
-            return cloud_of(points, block.weights, False)
-        return cloud_of(self._filled(np.arange(block.n)), block.weights, block.rules.cosine)
+            return tile_points(points, block.weights, False)
+        return tile_points(self._filled(np.arange(block.n)), block.weights, block.settings.cosine)
 
     def fill_blanks_from(self, centres: Floats) -> None:
         """From now on a blank cell stands at its row's centre, where it adds nothing to the error."""
         self._filler = centres
-        self.__dict__.pop("laid_out", None)
+        self.__dict__.pop("tiling", None)
 
     def _filled(self, indices: Indices) -> Floats:
         rows = self.block.take(indices)
-        if not self.block.rules.blanks:
+        if not self.block.settings.blanks:
             return rows
         if self._filler is None:
             X = self.block.take(np.arange(self.block.n))
@@ -65,7 +65,7 @@ class Field:
         else:
             filler = self._filler[self.block.nearest(self._filler)[indices]]
         rows = np.where(np.isnan(rows), filler, rows)
-        return rows / np.sqrt(squared_lengths(rows))[:, None] if self.block.rules.cosine else rows
+        return rows / np.sqrt(squared_lengths(rows))[:, None] if self.block.settings.cosine else rows
 
     def pick(
         self, method: str, k: int, trials: int | None = None, report: Callable[[int], None] | None = None
@@ -75,17 +75,17 @@ class Field:
             with np.errstate(divide="ignore"):
                 waits = self.rng.standard_exponential(self.block.n) / self.block.weights
             return np.resize(np.argsort(waits)[: min(k, np.count_nonzero(self.block.weights))], k)
-        cloud, placing = self.laid_out
-        farthest, trim = method == "farthest", self.block.rules.trim
-        return placing.rows[
+        tiled, tile_order = self.tiling
+        farthest, trim = method == "farthest", self.block.settings.trim
+        return tile_order.rows[
             spread_centres(
-                cloud,
+                tiled,
                 k,
                 self.rng,
                 farthest=farthest,
                 trials=trials,
                 trim=trim,
-                threads=self.block.rules.threads,
+                threads=self.block.settings.threads,
                 report=report,
             )
         ]
@@ -110,7 +110,7 @@ class Field:
         return np.min(lows, axis=0), np.max(highs, axis=0)
 
     def centres_of(self, point_labels: Labels, fallback: Floats) -> Floats:
-        """The centres, in the rows' own space, of a partition of the cloud. Label k is trimmed."""
+        """The centres, in the rows' own space, of a partition of the tiled points. Label k is trimmed."""
         labels = np.full(self.block.n, -1, np.int32)
-        labels[self.laid_out[1].rows] = np.where(point_labels < len(fallback), point_labels, -1)
+        labels[self.tiling[1].rows] = np.where(point_labels < len(fallback), point_labels, -1)
         return admissible(self.rows, self.block.means(fallback, labels), fallback)

@@ -25,7 +25,7 @@ _SCAN = 32
 _THREADED_CELLS = 400_000
 
 
-class Books(NamedTuple):
+class SumArrays(NamedTuple):
     counted: Labels
     """The cluster whose sums hold each row, or -1."""
     anchors: Floats
@@ -35,66 +35,66 @@ class Books(NamedTuple):
     figures: Floats
 
 
-class Ledger:
+class RunningSums:
     def __init__(self, rows: Rows, k: int, blanks: bool, threads: int) -> None:
         anchors, sums = np.zeros((2, k, round_up(rows.d, OCTET)))
         absent = np.zeros((k * blanks, sums.shape[1]))
-        self.books = Books(np.full(rows.n, -1, np.int32), anchors, sums, absent, np.zeros((k, 8)))
+        self.arrays = SumArrays(np.full(rows.n, -1, np.int32), anchors, sums, absent, np.zeros((k, 8)))
         self.rows, self.threads, self.moved = rows, min(threads, k), rows.n
 
     def totals(self, labels: Labels, centres: Floats, cutoff: float) -> Totals:
-        books, means, k = self.books, np.empty_like(centres), len(centres)
+        arrays, means, k = self.arrays, np.empty_like(centres), len(centres)
         # About as many rows move as last time, and a few are not worth waking a thread for.
         parts = self.threads if self.moved * (self.rows.d + 16) > _THREADED_CELLS else 1
 
         def update(part: int) -> int:
             share = k * part // parts, k * (part + 1) // parts
-            return _update(self.rows, books, labels, centres, *share, np.empty(1024, np.int32), means)
+            return _update(self.rows, arrays, labels, centres, *share, np.empty(1024, np.int32), means)
 
         self.moved = sum(run_all(update, range(parts), parts))
         if parts > 1:
-            books.counted[:] = labels
-        figures = books.figures.T.copy()
+            arrays.counted[:] = labels
+        figures = arrays.figures.T.copy()
         mass = figures[_WEIGHT, :, None]
-        if len(books.absent):
-            mass = mass - books.absent[:, : self.rows.d]
+        if len(arrays.absent):
+            mass = mass - arrays.absent[:, : self.rows.d]
         return Totals(means, mass, figures[_WEIGHT], figures[_WITHIN], float(figures[_COST].sum()), cutoff)
 
 
 @part
-def _open(rows: Rows, books: Books, centres: Floats, i: int, j: int) -> None:
+def _open(rows: Rows, arrays: SumArrays, centres: Floats, i: int, j: int) -> None:
     """Start cluster j's sums from nothing: about row i, or about its centre where blank or worn."""
     for figure in range(_STALE):
-        books.figures[j, figure] = 0
+        arrays.figures[j, figure] = 0
     for t in range(0, rows.d, OCTET):
-        place, cells = j * books.sums.shape[1] + t, octet(rows, i, t)
+        place, cells = j * arrays.sums.shape[1] + t, octet(rows, i, t)
         centre = load_octet(centres, j * rows.d + t, 1, rows.d - t)
         store(
-            books.anchors,
+            arrays.anchors,
             place,
-            centre if books.figures[j, _STALE] else where(equal(cells, cells), cells, centre),
+            centre if arrays.figures[j, _STALE] else where(equal(cells, cells), cells, centre),
         )
-        store(books.sums, place, splat(centres, 0.0, OCTET))
-        if len(books.absent):
-            store(books.absent, place, splat(centres, 0.0, OCTET))
+        store(arrays.sums, place, splat(centres, 0.0, OCTET))
+        if len(arrays.absent):
+            store(arrays.absent, place, splat(centres, 0.0, OCTET))
 
 
 @inline
-def _enter(rows: Rows, books: Books, centres: Floats, i: int, j: int, sign: float) -> None:
-    weight, figures = sign * weight_of(rows, i), books.figures[np.uintp(j)]
+def _enter(rows: Rows, arrays: SumArrays, centres: Floats, i: int, j: int, sign: float) -> None:
+    weight, figures = sign * weight_of(rows, i), arrays.figures[np.uintp(j)]
     if not weight:
         return
     if not figures[_COUNT]:
-        _open(rows, books, centres, i, j)
+        _open(rows, arrays, centres, i, j)
     squares = splat(centres, 0.0, OCTET)
     for t in range(0, rows.d, OCTET):
-        place = j * books.sums.shape[1] + t
-        gap = octet(rows, i, t) - load(books.anchors, place, OCTET)
-        if len(books.absent):
-            absent = load(books.absent, place, OCTET)
-            store(books.absent, place, where(equal(gap, gap), absent, absent + weight))
+        place = j * arrays.sums.shape[1] + t
+        gap = octet(rows, i, t) - load(arrays.anchors, place, OCTET)
+        if len(arrays.absent):
+            absent = load(arrays.absent, place, OCTET)
+            store(arrays.absent, place, where(equal(gap, gap), absent, absent + weight))
             gap = present(gap)
-        store(books.sums, place, fma(gap, weight, load(books.sums, place, OCTET)))
+        store(arrays.sums, place, fma(gap, weight, load(arrays.sums, place, OCTET)))
         squares = fma(gap, gap, squares)
     square = total(squares) * weight
     figures[_COUNT] += sign
@@ -106,21 +106,21 @@ def _enter(rows: Rows, books: Books, centres: Floats, i: int, j: int, sign: floa
 
 
 @part
-def _close(books: Books, centres: Floats, j: int, means: Floats) -> None:
+def _close(arrays: SumArrays, centres: Floats, j: int, means: Floats) -> None:
     """Work out cluster j's mean and errors, and whether its sums are worn."""
-    figures, explained, offset = books.figures[j], 0.0, 0.0
+    figures, explained, offset = arrays.figures[j], 0.0, 0.0
     if not figures[_COUNT]:
         figures[_WEIGHT] = figures[_SQUARES] = figures[_WEIGHT_CHURN] = figures[_SQUARES_CHURN] = 0
-        for t in range(books.absent.shape[1] if len(books.absent) else 0):
-            books.absent[j, t] = 0
+        for t in range(arrays.absent.shape[1] if len(arrays.absent) else 0):
+            arrays.absent[j, t] = 0
     for t in range(means.shape[1]):
-        mass = figures[_WEIGHT] - (books.absent[j, t] if len(books.absent) else 0.0)
+        mass = figures[_WEIGHT] - (arrays.absent[j, t] if len(arrays.absent) else 0.0)
         means[j, t] = centres[j, t]
         if mass > 0:
-            step = books.sums[j, t] / mass
-            means[j, t] = books.anchors[j, t] + step
-            explained += step * books.sums[j, t]
-            offset += mass * (books.anchors[j, t] - centres[j, t] + step) ** 2
+            step = arrays.sums[j, t] / mass
+            means[j, t] = arrays.anchors[j, t] + step
+            explained += step * arrays.sums[j, t]
+            offset += mass * (arrays.anchors[j, t] - centres[j, t] + step) ** 2
     within = max(figures[_SQUARES] - explained, 0.0)
     figures[_WITHIN], figures[_COST] = within, within + offset
     passed = figures[_SQUARES] + figures[_SQUARES_CHURN]
@@ -141,7 +141,7 @@ def _changes(labels: Labels, counted: Labels, start: int, first: int, last: int)
 @kernel
 def _update(
     rows: Rows,
-    books: Books,
+    arrays: SumArrays,
     labels: Labels,
     centres: Floats,
     first: int,
@@ -154,7 +154,7 @@ def _update(
     while start < rows.n:
         count = 0
         while start < rows.n and count + _SCAN <= len(moved):
-            changed = _changes(labels, books.counted, start, first, last)
+            changed = _changes(labels, arrays.counted, start, first, last)
             while changed:
                 moved[count] = start + lowest_bit(changed)
                 changed &= changed - 1
@@ -163,22 +163,22 @@ def _update(
         for place in range(count):
             fetch(rows, moved[min(place + 8, count - 1)])
             i = moved[place]
-            new, old = labels[i], books.counted[i]
+            new, old = labels[i], arrays.counted[i]
             for j, sign in ((old, -1.0), (new, 1.0)):
                 if new != old and first <= j < last:
-                    _enter(rows, books, centres, i, j, sign)
+                    _enter(rows, arrays, centres, i, j, sign)
             if last - first == len(centres):  # no other thread needs the old label
-                books.counted[i] = new
+                arrays.counted[i] = new
         changes += count
     for attempt in range(_MOST_RESUMS):
         worn = False
         for j in range(first, last):
-            _close(books, centres, j, means)
-            if books.figures[j, _STALE] and attempt + 1 < _MOST_RESUMS:
-                books.figures[j, _COUNT], worn = 0, True
+            _close(arrays, centres, j, means)
+            if arrays.figures[j, _STALE] and attempt + 1 < _MOST_RESUMS:
+                arrays.figures[j, _COUNT], worn = 0, True
         if not worn:
             break
         for i, j in enumerate(labels):
-            if first <= j < last and books.figures[j, _STALE]:
-                _enter(rows, books, means, i, j, 1.0)
+            if first <= j < last and arrays.figures[j, _STALE]:
+                _enter(rows, arrays, means, i, j, 1.0)
     return changes
