@@ -9,7 +9,8 @@ import pytest
 import nearmean
 
 ENGINE = [f"engine.{part}" for part in ("search", "seeding", "lloyd", "sources", "assign", "kernels")]
-LAYERS = ["cli", "api", "report", "analysis", "table", "estimators", "fit", *ENGINE, "wording", "version"]
+LAYERS = ["cli", "api", "report", "analysis", "table", "estimators", "fit", *ENGINE]
+LAYERS += ["declaring", "wording", "version"]
 MOST_FILES_IN_A_FOLDER = 15
 ROOT = Path(nearmean.__file__).parent
 

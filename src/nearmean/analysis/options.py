@@ -1,48 +1,71 @@
-"""What a user asks of an analysis. The names are those of the command's options."""
+"""What a user asks of an analysis. Each option is declared here or in `ReadOptions`, and nowhere else."""
 
 import os
-from dataclasses import dataclass, field
-from numbers import Integral
+import re
+import sys
+from dataclasses import Field, dataclass, field, fields, replace
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
 from nearmean.analysis.prepare.scaling import SCALES
-from nearmean.fit.checks import is_amount
+from nearmean.declaring import LIST, Option, Takes, amount, one_of, whole_number, word
 from nearmean.fit.settings import ALGORITHMS, INITS, METRICS, Settings
-from nearmean.table import MISSING, ReadOptions
-from nearmean.wording import InputError, Language, Text
-from nearmean.wording import refusals as say
+from nearmean.table import ReadOptions
+from nearmean.wording import InputError, Language, refusals, usage
 
-LANGUAGES = ("zh", "en")
-DECIMALS = ("point", "comma")
+LANGUAGES: tuple[str, ...] = get_args(Language)
+_WINDOWS_CHINESE = 0x04
+"""LANG_CHINESE, in the low ten bits of a language identifier."""
+
+
+def home_expanded(source: Any) -> Any:
+    """A path with its `~` expanded, which Windows' shells and Python leave undone. Data stays as it is."""
+    return os.path.expanduser(source) if isinstance(source, str | os.PathLike) else source
+
+
+def _k_or_range(value: Any) -> int | range:
+    if isinstance(value, str) and (span := re.fullmatch(r"(\d{1,9})(?:\.\.|-)(\d{1,9})", value)):
+        value = range(int(span[1]), int(span[2]) + 1)
+    if isinstance(value, range) and value and value.step == 1 and value.start >= 1:
+        return value
+    return int(whole_number(1).parse(value))
+
+
+def _effort(value: Any) -> Any:
+    return None if value is True else 0 if value in (False, "off") else _EFFORTS.parse(value)
+
+
+_EFFORTS = amount("FACTOR", "auto", "off")
 
 
 @dataclass(frozen=True)
 class Options:
-    k: int | range | None = None
-    """A number, or a range to choose from. None is a range that suits the table."""
-    scale: str | None = None
-    """None is "z", or "none" with the cosine metric."""
-    metric: str = "euclidean"
-    algorithm: str = "auto"
-    init: str = "k-means++"
-    n_init: int | Literal["auto"] = "auto"
-    refine: float | Literal["auto"] = "auto"
-    max_iter: int = 300
-    tol: float | Literal["auto"] = "auto"
-    min_gain: float | None = None
-    trim: float = 0.0
-    seed: int = 0
-    start_rows: tuple[str, ...] = ()
-    """Row numbers from 1, or row names."""
-    start: Any = None
-    """Centres in original units: a file, a DataFrame or an array."""
-    lang: Language | None = None
-    memory: str | int | None = None
-    """A size such as "500MB", or bytes. A table that needs more is streamed."""
-    scheduler: str | None = None
-    """The address of a Dask scheduler."""
+    """In the order of the help. A default of None depends on the table or on other options."""
+
+    k: Annotated[int | range | None, Option(Takes("N|N..M", _k_or_range, refusals.A_K()), usage.K)] = None
+    scale: Annotated[str | None, Option(one_of(SCALES), usage.SCALE)] = None
+    trim: Annotated[float, Option(amount("SHARE", below=0.5), usage.TRIM)] = 0.0
+    lang: Annotated[
+        Language | None, Option(one_of(LANGUAGES), usage.LANG, for_predict=usage.PREDICT_LANG)
+    ] = None
     reading: ReadOptions = field(default_factory=ReadOptions)
+    metric: Annotated[str, Option(one_of(METRICS), usage.METRIC)] = "euclidean"
+    algorithm: Annotated[str, Option(one_of(ALGORITHMS), usage.ALGORITHM)] = "auto"
+    init: Annotated[str, Option(one_of(INITS), usage.INIT)] = "k-means++"
+    start_rows: Annotated[tuple[str, ...], Option(LIST, usage.START_ROWS)] = ()
+    start: Annotated[Any, Option(Takes("FILE", home_expanded), usage.START)] = None
+    n_init: Annotated[int | Literal["auto"], Option(whole_number(1, "auto"), usage.N_INIT)] = "auto"
+    refine: Annotated[float | str | None, Option(replace(_EFFORTS, parse=_effort), usage.REFINE)] = None
+    max_iter: Annotated[int, Option(whole_number(1), usage.MAX_ITER)] = 300
+    tol: Annotated[float | Literal["auto"], Option(amount("NUMBER", "auto"), usage.TOL)] = "auto"
+    min_gain: Annotated[float | None, Option(amount("NUMBER"), usage.MIN_GAIN)] = None
+    seed: Annotated[int, Option(whole_number(0), usage.SEED)] = 0
+    memory: Annotated[str | int | None, Option(Takes("SIZE"), usage.MEMORY)] = None
+    scheduler: Annotated[str | None, Option(word("ADDRESS"), usage.SCHEDULER)] = None
+
+    def __post_init__(self) -> None:
+        if self.start_rows and self.start is not None:
+            raise InputError(refusals.TWO_STARTS())
 
     @property
     def has_start(self) -> bool:
@@ -53,75 +76,47 @@ class Options:
         return self.scale or ("none" if self.metric == "cosine" else "z")
 
     def settings(self, k: int) -> Settings:
-        shared = (
-            "init",
-            "n_init",
-            "max_iter",
-            "tol",
-            "algorithm",
-            "metric",
-            "refine",
-            "trim",
-            "seed",
-            "min_gain",
-        )
-        return Settings(k, **{name: getattr(self, name) for name in shared})
+        shared = ("init", "n_init", "max_iter", "tol", "algorithm", "metric", "trim", "seed", "min_gain")
+        # Who gives a start, or asks for one run, wants to see plain Lloyd.
+        usual = 0 if self.has_start or self.n_init == 1 else 1
+        refine: Any = usual if self.refine is None else self.refine
+        return Settings(k, refine=refine, **{name: getattr(self, name) for name in shared})
 
-    def check(self) -> None:
-        """Refuse what no table could make right, before a file is read."""
-        ks = self.k if isinstance(self.k, range) else None
-        rules: dict[str, tuple[bool, Text]] = {
-            "k": (self.k is None or _whole(self.k, 1) or bool(ks and ks.step == 1 and ks[0] >= 1), say.A_K()),
-            "scale": _among(self.scale_kind, SCALES),
-            "metric": _among(self.metric, METRICS),
-            "algorithm": _among(self.algorithm, ALGORITHMS),
-            "init": _among(self.init, INITS),
-            "missing": _among(self.reading.missing or "skip", MISSING),
-            "decimal": _among(self.reading.decimal or "point", DECIMALS),
-            "lang": _among(self.lang or "en", LANGUAGES),
-            "n_init": (self.n_init == "auto" or _whole(self.n_init, 1), say.A_WHOLE_NUMBER(least=1)),
-            "max_iter": (_whole(self.max_iter, 1), say.A_WHOLE_NUMBER(least=1)),
-            "seed": (_whole(self.seed, 0), say.A_WHOLE_NUMBER(least=0)),
-            "refine": (self.refine == "auto" or is_amount(self.refine), say.AN_AMOUNT()),
-            "tol": (self.tol == "auto" or is_amount(self.tol), say.AN_AMOUNT()),
-            "min_gain": (self.min_gain is None or is_amount(self.min_gain), say.AN_AMOUNT()),
-            "trim": (is_amount(self.trim) and self.trim < 0.5, say.A_TRIM()),
+    def changed(self) -> dict[str, Any]:
+        """The options that are not at their defaults."""
+        values = vars(self) | vars(self.reading)
+        return {
+            name: values[name]
+            for name, declared in FIELDS.items()
+            if values[name] is not None and (declared.default is None or values[name] != declared.default)
         }
-        for name, (holds, wanted) in rules.items():
-            if not holds:
-                raise InputError(
-                    say.BAD_OPTION(
-                        option=flag(name), wanted=wanted, got=typed((vars(self) | vars(self.reading))[name])
-                    )
-                )
-        if self.start_rows and self.start is not None:
-            raise InputError(say.TWO_STARTS())
+
+
+FIELDS: dict[str, Field[Any]] = {
+    declared.name: declared
+    for outer in fields(Options)
+    for declared in (fields(ReadOptions) if outer.name == "reading" else [outer])
+}
+OPTIONS: dict[str, Option] = {name: get_args(declared.type)[1] for name, declared in FIELDS.items()}
+PREDICT_OPTIONS = {
+    name: option if option.for_predict is True else replace(option, help=option.for_predict)
+    for name, option in OPTIONS.items()
+    if option.for_predict is not False
+}
 
 
 def input_paths(*sources: object) -> tuple[Path, ...]:
     """Those of the sources that are files, which no output may replace."""
     paths = [source for source in sources if isinstance(source, str | os.PathLike)]
-    return tuple(Path("/dev/stdin" if path == "-" else path).absolute() for path in paths)
-
-
-def flag(name: str) -> str:
-    return "-k" if name == "k" else "--" + name.replace("_", "-")
-
-
-def typed(value: object) -> str:
-    """An option's value as it is typed on the command line."""
-    return f"{value.start}..{value.stop - 1}" if isinstance(value, range) else str(value)
+    return tuple(Path("/dev/stdin" if path == "-" else home_expanded(path)).absolute() for path in paths)
 
 
 def locale_language() -> Language:
-    """By the variables that gettext reads, in its order."""
+    """By the variables that gettext reads, in its order. Windows sets none, and is asked instead."""
     settings = (os.environ.get(name) for name in ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"))
-    return "zh" if next(filter(None, settings), "").lower().startswith("zh") else "en"
+    setting = next(filter(None, settings), "")
+    if sys.platform == "win32" and not setting:
+        import ctypes
 
-
-def _among(value: object, choices: tuple[str, ...]) -> tuple[bool, Text]:
-    return isinstance(value, str) and value in choices, say.ONE_OF(choices=choices)
-
-
-def _whole(value: Any, least: int) -> bool:
-    return isinstance(value, Integral) and not isinstance(value, bool) and int(value) >= least
+        return "zh" if ctypes.windll.kernel32.GetUserDefaultUILanguage() & 0x3FF == _WINDOWS_CHINESE else "en"
+    return "zh" if setting.lower().startswith("zh") else "en"

@@ -1,47 +1,54 @@
 """The command or the Python call that gives an analysis again."""
 
 import os
+import re
 import shlex
-from dataclasses import fields
-from typing import Any
+import sys
+from dataclasses import replace
 
 import numpy as np
 
-from nearmean.analysis.options import Options, flag, typed
+from nearmean.analysis.options import Options
+from nearmean.declaring import flag, typed
+from nearmean.table import read_centres
+
+_PLAIN = re.compile(r"-[\w-]*|[\w./\\][\w./\\:+-]*")
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f]")
+_LIVE_IN_SH = re.compile(r'[$`\\"!]')
+"""What sh acts on between double quotes."""
+_LIVE_ON_WINDOWS = re.compile(r'["“”„`]|\$[\w({?^$:]|%[\w()]+[%:]|\\$|^$')
+"""What cmd.exe or PowerShell acts on between double quotes, or loses. No escape suits both."""
 
 
-def command_line(argument: str, options: Options) -> str:
-    if not isinstance(options.start, str | os.PathLike | None):
-        return python_call(options, repr(argument))
-    words = ["nearmean", f"./{argument}" if argument != "-" and argument.startswith("-") else argument]
-    for name, value in _changed(options).items():
-        for item in value if isinstance(value, tuple) else [value]:
-            words += [flag(name)] if item is True else [flag(name), typed(item)]
-    # shlex would quote every word that is not ASCII, which Windows' shell then takes literally.
-    return " ".join(
-        word if word.replace(".", "").replace(",", "").isalnum() else shlex.quote(word) for word in words
-    )
+def reproduce_line(argument: str | None, options: Options, columns: tuple[str, ...]) -> str:
+    """The command, or the call where no command can say it. `argument` is None for data in memory."""
+    if hasattr(options.start, "columns"):
+        # A frame is matched by name, and the call spells it as an array.
+        options = replace(options, start=read_centres(options.start, columns))
+    changed = options.changed()
+    if (start := options.start) is not None:
+        is_path = isinstance(start, str | os.PathLike)
+        changed["start"] = os.fspath(start) if is_path else np.asarray(start).tolist()
+    if argument and not isinstance(changed.get("start"), list):
+        is_mistakable = argument == "predict" or re.match("-.", argument)
+        words = [f"./{argument}" if is_mistakable else argument]
+        for name, value in changed.items():
+            for item in value if isinstance(value, tuple) else [value]:
+                words += [flag(name)] if item is True else [flag(name), typed(item)]
+        if all(map(_can_be_typed, words)):
+            return " ".join(["nearmean", *map(_quoted, words)])
+    keywords = "".join(f", {name}={value!r}" for name, value in changed.items())
+    return f"nearmean.analyze({repr(argument) if argument else 'data'}{keywords})"
 
 
-def python_call(options: Options, source: str = "data") -> str:
-    changed = _changed(options)
-    if (start := changed.get("start")) is not None:
-        changed["start"] = (
-            os.fspath(start) if isinstance(start, str | os.PathLike) else np.asarray(start).tolist()
-        )
-    return (
-        f"nearmean.analyze({', '.join([source, *(f'{name}={value!r}' for name, value in changed.items())])})"
-    )
+def _can_be_typed(word: str) -> bool:
+    if sys.platform == "win32" and not _PLAIN.fullmatch(word) and _LIVE_ON_WINDOWS.search(word):
+        return False
+    return not _CONTROL.search(word)
 
 
-def _changed(options: Options) -> dict[str, Any]:
-    """The options that are not at their defaults."""
-    changed = {}
-    for group in (options, options.reading):
-        for field in fields(group):
-            value = getattr(group, field.name)
-            if field.name != "reading" and (
-                value is not None if field.default is None else value != field.default
-            ):
-                changed[field.name] = value
-    return changed
+def _quoted(word: str) -> str:
+    """Double quotes where they will do, since sh, cmd.exe and PowerShell all read them."""
+    if sys.platform != "win32" and _LIVE_IN_SH.search(word):
+        return shlex.quote(word)
+    return word if _PLAIN.fullmatch(word) else f'"{word}"'

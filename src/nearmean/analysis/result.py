@@ -21,11 +21,11 @@ from nearmean.analysis.describe.rows import row_label
 from nearmean.analysis.options import Options, input_paths, locale_language
 from nearmean.analysis.prepare.scaling import Scaling
 from nearmean.analysis.prepare.space import Space
-from nearmean.analysis.reproduce import command_line, python_call
+from nearmean.analysis.reproduce import reproduce_line
 from nearmean.analysis.whole import Whole
 from nearmean.engine.kernels.arrays import Floats, Indices
 from nearmean.fit import Fit
-from nearmean.table import Table, read_centres
+from nearmean.table import Table
 from nearmean.wording import Language, Text
 
 
@@ -80,11 +80,7 @@ class Analysis:
     @property
     def command(self) -> str:
         """What to run for the same result."""
-        asked = self.asked
-        if hasattr(asked.start, "columns"):
-            # A frame is matched by name, and the call spells it as an array.
-            asked = replace(asked, start=read_centres(asked.start, self.table.columns))
-        return command_line(self.argument, asked) if self.argument else python_call(asked)
+        return reproduce_line(self.argument, self.asked, self.table.columns)
 
     @property
     def k(self) -> int:

@@ -9,10 +9,11 @@ import numpy as np
 
 from nearmean.analysis import KChoice
 from nearmean.analysis.choose.choice import choose
+from nearmean.analysis.options import OPTIONS, home_expanded
 from nearmean.analysis.prepare.scaling import check_values
 from nearmean.analysis.prepare.space import Space
 from nearmean.analysis.reading import read_and_analyse
-from nearmean.api.arguments import make_options
+from nearmean.api.arguments import make_options, taking
 from nearmean.api.result import Result
 from nearmean.engine.kernels.arrays import Floats
 from nearmean.fit import Settings
@@ -21,6 +22,7 @@ CHOOSING_EFFORT = 0.5
 """No partition is returned, and an elbow shows long before the search has found the last fraction."""
 
 
+@taking(OPTIONS)
 def analyze(data: Any, k: int | range | None = None, **options: Any) -> Result:
     """Read a table, cluster its rows and explain the clusters, as the `nearmean` command does.
 
@@ -29,18 +31,15 @@ def analyze(data: Any, k: int | range | None = None, **options: Any) -> Result:
     data : path, DataFrame or array
     k : int or range, optional
         The number of clusters, or the numbers to choose from. By default it is chosen.
-    **options
-        The command's options under their Python names, such as `scale="share"`, `trim=0.05`,
-        `drop=["year"]`, `start_rows=[1, 4]` or `lang="zh"`.
 
     Raises
     ------
     ValueError
         If the table or an option cannot be used. The message names the cause and the place.
     """
-    asked = make_options(k=k, **options)
+    asked = make_options({"k": k, **options})
     argument = os.fspath(data) if isinstance(data, str | os.PathLike) else None
-    return Result.of(read_and_analyse(data, asked, argument))
+    return Result.of(read_and_analyse(home_expanded(data), asked, argument))
 
 
 def choose_k(X: Any, ks: Iterable[int] | None = None, random_state: Any = None) -> KChoice:

@@ -9,16 +9,14 @@ from typing import Any
 from nearmean import report
 from nearmean.analysis.model.file import model_text, read_model
 from nearmean.analysis.model.saved import Assignment, Model
-from nearmean.analysis.options import input_paths
-from nearmean.api.arguments import make_options
+from nearmean.analysis.options import PREDICT_OPTIONS, home_expanded, input_paths
+from nearmean.api.arguments import make_options, taking
 from nearmean.api.record import assignment_json
 from nearmean.api.screen import Screen
 from nearmean.api.summary import summarise_assignment
 from nearmean.table import read_new_rows
 from nearmean.wording import report as words
 from nearmean.wording import terminal
-
-PREDICT_OPTIONS = ("name", "sheet", "header", "encoding", "missing", "decimal", "keep_totals", "lang")
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -72,14 +70,10 @@ class SavedModel:
     def k(self) -> int:
         return len(self.parts.centres)
 
+    @taking(PREDICT_OPTIONS)
     def predict(self, data: Any, **options: Any) -> Prediction:
-        """Assign the rows of a path or DataFrame, matching columns by name.
-
-        `options` are those of `nearmean predict`, such as `sheet="new"` or `lang="zh"`.
-        """
-        if unknown := options.keys() - PREDICT_OPTIONS:
-            raise TypeError(f"unknown option {min(unknown)!r}")
-        asked, model = make_options(**options), self.parts
+        """Assign the rows of a path or DataFrame, matching columns by name."""
+        asked, model, data = make_options(options, PREDICT_OPTIONS), self.parts, home_expanded(data)
         blanks = model.blanks_under(asked.reading.missing)
         table = read_new_rows(data, model.columns, blanks, asked.reading, model.name_column)
         assignment = model.assign(table, asked.lang or model.language)
@@ -96,4 +90,4 @@ class SavedModel:
 
 def load_model(path: str | os.PathLike[str]) -> SavedModel:
     """Read a model written by `--save` or `Result.save`. Raises ValueError if the file is not one."""
-    return SavedModel(read_model(Path(path)), input_paths(path))
+    return SavedModel(read_model(Path(home_expanded(path))), input_paths(path))

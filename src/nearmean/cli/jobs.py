@@ -4,12 +4,13 @@ from pathlib import Path
 from typing import Any
 
 from nearmean import report
-from nearmean.analysis.options import input_paths
+from nearmean.analysis.options import home_expanded, input_paths
 from nearmean.analysis.reading import read_and_analyse
 from nearmean.api import Result, load_model
 from nearmean.api.arguments import make_options
 from nearmean.api.record import analysis_json, assignment_json
-from nearmean.api.summary import summarise, summarise_assignment, trace
+from nearmean.api.summary import summarise, summarise_assignment
+from nearmean.api.summary import trace as show_steps
 from nearmean.cli.terminal import Terminal
 from nearmean.table import Table
 from nearmean.wording import InputError, large, refusals
@@ -21,30 +22,30 @@ def cluster(
     file: str,
     output: tuple[str, ...],
     save: str | None,
-    as_json: bool,
-    with_trace: bool,
+    json: bool,
+    trace: bool,
     **given: Any,
 ) -> None:
     def on_read(table: Table, is_sample: bool) -> None:
         terminal.prefer(table.language or terminal.language)
-        if is_sample and with_trace:
+        if is_sample and trace:
             raise InputError(large.NEEDS_MEMORY(what="--trace"))
         for path in output:
             report.check_size(path, table.original_rows, len(table.original), in_memory=not is_sample)
 
     with terminal.failing_plainly():
-        options = make_options(**given)
+        options = make_options(given)
         _check_outputs(output, save, input_paths(file, options.start))
         with terminal.working() as watch:
             watch(say.READING(), 0, 1)
-            result = Result.of(read_and_analyse(file, options, file, watch, on_read))
+            result = Result.of(read_and_analyse(home_expanded(file), options, file, watch, on_read))
 
             watch(say.DESCRIBING(), 0, 1)
             screen = terminal.screen()
-            pieces = analysis_json(result, with_trace) if as_json else None
-            if not as_json:
-                if with_trace:
-                    trace(result, screen)
+            pieces = analysis_json(result, trace) if json else None
+            if not json:
+                if trace:
+                    show_steps(result, screen)
                 summarise(result, screen)
 
             # Files come before the text, so that a closed pipe cannot cost them.
@@ -59,7 +60,7 @@ def cluster(
 
 
 def predict(
-    terminal: Terminal, model: str, file: str, output: tuple[str, ...], as_json: bool, **given: Any
+    terminal: Terminal, model: str, file: str, output: tuple[str, ...], json: bool, **given: Any
 ) -> None:
     with terminal.failing_plainly():
         saved = load_model(model)
@@ -72,7 +73,7 @@ def predict(
             watch(say.WRITING(), 0, 1)
             for path in output:
                 prediction.write(path)
-        if as_json:
+        if json:
             terminal.show_json(assignment_json(prediction))
         else:
             screen = terminal.screen()

@@ -1,30 +1,30 @@
 """How a user overrules the reading decisions."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Annotated, Literal, get_args
+
+from nearmean.declaring import LIST, SWITCH, Option, one_of, word
+from nearmean.wording import usage
 
 Missing = Literal["skip", "mean", "median", "zero", "drop"]
-MISSING = ("skip", "mean", "median", "zero", "drop")
+MISSING: tuple[str, ...] = get_args(Missing)
+DecimalMark = Literal["point", "comma"]
 
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """A column is given by its name, its number from 1, or a span such as `3..8`.
+    """None leaves a decision to the reader."""
 
-    One string may hold several, with commas between them.
-    """
-
-    columns: tuple[str, ...] = ()
-    """Cluster exactly these."""
-    drop: tuple[str, ...] = ()
-    name: str | None = None
-    """The column that names the rows, or "none"."""
-    sheet: str | None = None
-    """Its name, or its number from 1."""
-    header: str | None = None
-    """The header's row as the file numbers it ("3"), its rows ("3..4"), or "none"."""
-    encoding: str | None = None
-    missing: Missing | None = None
-    """None means "skip", or "zero" where the rows are compositions."""
-    decimal: Literal["point", "comma"] | None = None
-    keep_totals: bool = False
+    columns: Annotated[tuple[str, ...], Option(LIST, usage.COLUMNS)] = ()
+    drop: Annotated[tuple[str, ...], Option(LIST, usage.DROP)] = ()
+    name: Annotated[str | None, Option(word("COLUMN|none"), usage.NAME, for_predict=True)] = None
+    sheet: Annotated[str | None, Option(word("SHEET"), usage.SHEET, for_predict=True)] = None
+    header: Annotated[str | None, Option(word("ROW|none"), usage.HEADER, for_predict=True)] = None
+    encoding: Annotated[str | None, Option(word("NAME"), usage.ENCODING, for_predict=True)] = None
+    decimal: Annotated[
+        DecimalMark | None, Option(one_of(get_args(DecimalMark)), usage.DECIMAL, for_predict=True)
+    ] = None
+    missing: Annotated[
+        Missing | None, Option(one_of(MISSING), usage.MISSING, for_predict=usage.PREDICT_MISSING)
+    ] = None
+    keep_totals: Annotated[bool, Option(SWITCH, usage.KEEP_TOTALS, for_predict=True)] = False

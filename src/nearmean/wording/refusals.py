@@ -6,7 +6,8 @@ BAD_OPTION = Phrase("{option} must be {wanted}, not {got}.", "{option} 应为{wa
 A_K = Phrase("a whole number from 1, or a range such as 2..8", "正整数，或形如 2..8 的范围")
 A_WHOLE_NUMBER = Phrase("a whole number from {least}", "不小于 {least} 的整数")
 AN_AMOUNT = Phrase("a number from 0", "非负数")
-A_TRIM = Phrase("a share from 0 to below 0.5", "不小于 0 且小于 0.5 的比例")
+A_SHARE = Phrase("a share from 0 to below {below}", "不小于 0 且小于 {below} 的比例")
+WORDS_OR = Phrase("{words} or {other}", " {words} 或{other}")
 ONE_OF = Phrase("one of {choices}", " {choices} 之一")
 
 TOO_LARGE = Phrase(

@@ -32,83 +32,70 @@ PREDICT = Phrase(
 HELP = Phrase("Show this help.", "显示本帮助。")
 VERSION = Phrase("Show the version.", "显示版本号。")
 
-OPTIONS = {
-    "k": Phrase(
-        "The number of clusters, or a range to choose from. Default: chosen.", "类数或其范围，默认自动选择。"
-    ),
-    "output": Phrase(
-        "Write .html, .docx, .xlsx, .csv or .parquet; a folder gets the figures. Repeatable.",
-        "输出 .html .docx .xlsx .csv .parquet 文件， 或将图片存入文件夹；可多次使用。",
-    ),
-    "scale": Phrase(
-        "How columns are scaled; share compares proportions. Default: z, or none with cosine.",
-        "标准化方法；share 比较各行的构成。 默认 z，余弦距离下默认 none。",
-    ),
-    "trim": Phrase(
-        "Set aside this share of the farthest rows, such as 0.05.", "剔除最远样本的比例，如 0.05。"
-    ),
-    "lang": Phrase("Default: the table's language, then the locale's.", "输出语言，默认依表格或系统而定。"),
-    "as_json": Phrase("Print the result as JSON.", "以 JSON 格式输出结果。"),
-    "with_trace": Phrase(
-        "Show each iteration's centres, members and error.", "显示每次迭代的中心、成员和误差。"
-    ),
-    "save": Phrase("Write the model, for nearmean predict.", "保存模型，供 nearmean predict 使用。"),
-    "columns": Phrase(
-        "Use exactly these: names, numbers or spans, as in a,b,5..8.", "只使用这些列，如 a,b,5..8。"
-    ),
-    "drop": Phrase("Leave out these columns.", "不使用这些列。"),
-    "name": Phrase("The column that names the rows.", "样本名称所在的列。"),
-    "sheet": Phrase("A sheet's name or number.", "工作表的名称或序号。"),
-    "header": Phrase("The header's row, or its rows, as in 3..4.", "表头所在的行，多行写作 3..4。"),
-    "encoding": Phrase("A text file's encoding, such as gbk.", "文本文件的编码，如 gbk。"),
-    "decimal": Phrase("The decimal mark.", "小数点用句点还是逗号。"),
-    "missing": Phrase(
-        "What to do with blank cells. Default: skip, which measures over the cells present.",
-        "缺失值的处理方法。 默认 skip，即只按非缺失值计算。",
-    ),
-    "keep_totals": Phrase("Keep rows that look like totals.", "保留疑似合计的行。"),
-    "metric": Phrase("Default: euclidean.", "距离，默认欧氏距离。"),
-    "algorithm": Phrase("Default: auto, by the table's shape.", "迭代算法，默认按数据规模选择。"),
-    "init": Phrase(
-        "How the first centres are picked. Default: k-means++.", "初始中心的选法，默认 k-means++。"
-    ),
-    "start_rows": Phrase(
-        "Start from these rows: numbers from 1, or names.", "以这些样本（序号或名称）为初始中心。"
-    ),
-    "start": Phrase(
-        "Start from the centres in this table, in original units.", "从文件读取初始中心（原始单位）。"
-    ),
-    "n_init": Phrase(
-        "Keep the best of this many starts; 1 is one plain run.", "运行次数，取最优；1 表示不再搜索。"
-    ),
-    "refine": Phrase(
-        "The search past a local optimum; a factor multiplies its effort.",
-        "跳出局部最优的搜索；数值为力度倍数。",
-    ),
-    "max_iter": Phrase("The most iterations. Default: 300.", "最大迭代次数，默认 300。"),
-    "tol": Phrase(
-        "Stop when the centres move less than this, as in scikit-learn.", "收敛容差，含义同 scikit-learn。"
-    ),
-    "min_gain": Phrase(
-        "Stop once an iteration lowers the SSE by no more than this.", "误差降幅不超过此值即停止迭代。"
-    ),
-    "memory": Phrase(
-        "A budget such as 500MB; a larger table is streamed. Default: half of the machine's.",
-        "内存预算，如 500MB；超出时分块读取。默认为本机内存的一半。",
-    ),
-    "scheduler": Phrase(
-        "Cluster Parquet files on the workers of this Dask scheduler.",
-        "由该 Dask 调度器的工作节点对 Parquet 文件聚类。",
-    ),
-    "seed": Phrase("Default: 0, so runs repeat.", "随机种子，默认 0，结果可重现。"),
-}
-PREDICT_OPTIONS = {
-    "output": Phrase(
-        "Write the rows with their clusters as .csv, .xlsx or .parquet. Repeatable.",
-        "将归类结果写入 .csv .xlsx .parquet 文件。",
-    ),
-    "missing": Phrase(
-        "What to do with blank cells. Default: as the model did.", "缺失值的处理方法，默认与模型一致。"
-    ),
-    "lang": Phrase("Default: the model's language.", "输出语言，默认与模型一致。"),
-}
+K = Phrase(
+    "The number of clusters, or a range to choose from. Default: chosen.", "类数或其范围，默认自动选择。"
+)
+OUTPUT = Phrase(
+    "Write .html, .docx, .xlsx, .csv or .parquet; a folder gets the figures. Repeatable.",
+    "输出 .html .docx .xlsx .csv .parquet 文件， 或将图片存入文件夹；可多次使用。",
+)
+SCALE = Phrase(
+    "How columns are scaled; share compares proportions. Default: z, or none with cosine.",
+    "标准化方法；share 比较各行的构成。 默认 z，余弦距离下默认 none。",
+)
+TRIM = Phrase("Set aside this share of the farthest rows, such as 0.05.", "剔除最远样本的比例，如 0.05。")
+LANG = Phrase("Default: the table's language, then the locale's.", "输出语言，默认依表格或系统而定。")
+JSON = Phrase("Print the result as JSON.", "以 JSON 格式输出结果。")
+TRACE = Phrase("Show each iteration's centres, members and error.", "显示每次迭代的中心、成员和误差。")
+SAVE = Phrase("Write the model, for nearmean predict.", "保存模型，供 nearmean predict 使用。")
+COLUMNS = Phrase("Use exactly these: names, numbers or spans, as in a,b,5..8.", "只使用这些列，如 a,b,5..8。")
+DROP = Phrase("Leave out these columns.", "不使用这些列。")
+NAME = Phrase("The column that names the rows.", "样本名称所在的列。")
+SHEET = Phrase("A sheet's name or number.", "工作表的名称或序号。")
+HEADER = Phrase("The header's row, or its rows, as in 3..4.", "表头所在的行，多行写作 3..4。")
+ENCODING = Phrase("A text file's encoding, such as gbk.", "文本文件的编码，如 gbk。")
+DECIMAL = Phrase("The decimal mark.", "小数点用句点还是逗号。")
+MISSING = Phrase(
+    "What to do with blank cells. Default: skip, which measures over the cells present.",
+    "缺失值的处理方法。 默认 skip，即只按非缺失值计算。",
+)
+KEEP_TOTALS = Phrase("Keep rows that look like totals.", "保留疑似合计的行。")
+METRIC = Phrase("Default: euclidean.", "距离，默认欧氏距离。")
+ALGORITHM = Phrase("Default: auto, by the table's shape.", "迭代算法，默认按数据规模选择。")
+INIT = Phrase("How the first centres are picked. Default: k-means++.", "初始中心的选法，默认 k-means++。")
+START_ROWS = Phrase(
+    "Start from these rows: numbers from 1, or names.", "以这些样本（序号或名称）为初始中心。"
+)
+START = Phrase("Start from the centres in this table, in original units.", "从文件读取初始中心（原始单位）。")
+N_INIT = Phrase(
+    "Keep the best of this many starts; 1 is one plain run.", "运行次数，取最优；1 表示不再搜索。"
+)
+REFINE = Phrase(
+    "The search past a local optimum. Default: 1; a factor multiplies its effort.",
+    "跳出局部最优的搜索；数值为力度倍数，默认 1。",
+)
+MAX_ITER = Phrase("The most iterations. Default: 300.", "最大迭代次数，默认 300。")
+TOL = Phrase(
+    "Stop when the centres move less than this, as in scikit-learn.", "收敛容差，含义同 scikit-learn。"
+)
+MIN_GAIN = Phrase(
+    "Stop once an iteration lowers the SSE by no more than this.", "误差降幅不超过此值即停止迭代。"
+)
+MEMORY = Phrase(
+    "A budget such as 500MB; a larger table is streamed. Default: half of the machine's.",
+    "内存预算，如 500MB；超出时分块读取。默认为本机内存的一半。",
+)
+SCHEDULER = Phrase(
+    "Cluster Parquet files on the workers of this Dask scheduler.",
+    "由该 Dask 调度器的工作节点对 Parquet 文件聚类。",
+)
+SEED = Phrase("Default: 0, so runs repeat.", "随机种子，默认 0，结果可重现。")
+
+PREDICT_OUTPUT = Phrase(
+    "Write the rows with their clusters as .csv, .xlsx or .parquet. Repeatable.",
+    "将归类结果写入 .csv .xlsx .parquet 文件。",
+)
+PREDICT_MISSING = Phrase(
+    "What to do with blank cells. Default: as the model did.", "缺失值的处理方法，默认与模型一致。"
+)
+PREDICT_LANG = Phrase("Default: the model's language.", "输出语言，默认与模型一致。")

@@ -5,9 +5,10 @@ import re
 
 import numpy as np
 
-from nearmean.analysis.options import Options, typed
+from nearmean.analysis.options import Options
 from nearmean.analysis.prepare.scaling import Scaling, check_values
 from nearmean.analysis.prepare.space import Space, make_space
+from nearmean.declaring import list_items, typed
 from nearmean.engine.kernels.arrays import Floats
 from nearmean.table import Table, read_centres
 from nearmean.wording import InputError
@@ -37,9 +38,7 @@ def given_start(table: Table, scaling: Scaling, space: Space, options: Options) 
 def find_rows(table: Table, wanted: tuple[str, ...]) -> list[int]:
     """A plain number counts the data rows from 1. Anything else, such as `01`, is a name."""
     names = table.names or []
-    words = [
-        word.strip() for text in wanted for word in ([text] if text in names else re.split("[,，、]", text))
-    ]
+    words = list(list_items(wanted, names.__contains__))
     rows = [_find_row(table, names, word) for word in words]
     if repeated := [word for place, word in enumerate(words) if rows[place] in rows[:place]]:
         raise InputError(say.START_ROW_TWICE(row=repeated[0]))

@@ -1,8 +1,8 @@
 """Find the columns that a user or a saved model names."""
 
-import re
 from collections.abc import Sequence
 
+from nearmean.declaring import list_items
 from nearmean.table.cells.column import Column
 from nearmean.table.cells.numbers import folded
 from nearmean.wording import InputError, reading
@@ -26,10 +26,8 @@ def by_name(columns: Sequence[Column], names: Sequence[str]) -> list[Column | No
 def pick(columns: Sequence[Column], wishes: Sequence[str]) -> list[Column]:
     """Columns by name, by number from 1, or by a span of either. A name wins over a number."""
     found: dict[str, Column] = {}
-    for wish in map(str, wishes):
-        whole = by_name(columns, [wish])[0]
-        for part in [wish] if whole else filter(None, map(str.strip, re.split("[,，、]", wish))):
-            found |= {column.name: column for column in _span(columns, part)}
+    for wish in list_items(wishes, lambda entry: by_name(columns, [entry])[0]):
+        found |= {column.name: column for column in _span(columns, wish)}
     return list(found.values())
 
 

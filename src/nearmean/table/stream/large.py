@@ -1,7 +1,6 @@
 """A table that is too large for memory: decided on a sample, and read again for each pass."""
 
 import os
-import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial, reduce
@@ -12,6 +11,7 @@ from typing import Any, Protocol, TypeVar
 
 import numpy as np
 
+from nearmean.declaring import list_items
 from nearmean.table.cells.column import Block, Blocks, Origin
 from nearmean.table.formats.source import format_of, opened, read_blocks, reading_errors
 from nearmean.table.options import Missing, ReadOptions
@@ -228,7 +228,7 @@ def _sample_size(width: int) -> int:
 
 
 def _words(wanted: Sequence[str]) -> frozenset[str]:
-    return frozenset(word.strip() for text in wanted for word in (text, *re.split("[,，、]", text)))
+    return frozenset([*wanted, *list_items(wanted, is_name=lambda entry: False)])
 
 
 def _size(block: Block) -> int:

@@ -1,0 +1,71 @@
+"""The two commands and their help. Values stay text here, and are checked with those given in Python."""
+
+from collections.abc import Callable
+from functools import partial
+from itertools import pairwise
+
+import click
+
+from nearmean.analysis.options import OPTIONS, PREDICT_OPTIONS
+from nearmean.cli import jobs
+from nearmean.cli.terminal import Terminal
+from nearmean.declaring import SWITCH, Option, Takes, flag
+from nearmean.version import __version__
+from nearmean.wording import Phrase, usage
+
+_PATHS = Takes("PATH", is_list=True)
+CLUSTER_OPTIONS = {
+    "k": OPTIONS["k"],
+    "output": Option(_PATHS, usage.OUTPUT),
+    "json": Option(SWITCH, usage.JSON),
+    "trace": Option(SWITCH, usage.TRACE),
+    "save": Option(Takes("MODEL"), usage.SAVE),
+} | OPTIONS
+"""Those of an analysis, and those that say where its result goes."""
+
+
+def run(words: list[str]) -> None:
+    # The help is worded before the options are parsed.
+    asked = [value for name, value in pairwise(" ".join(words).replace("=", " ").split()) if name == "--lang"]
+    terminal = Terminal(asked[-1] if asked else None)
+    if words[:1] == ["predict"]:
+        options = {"output": Option(_PATHS, usage.PREDICT_OUTPUT), "json": CLUSTER_OPTIONS["json"]}
+        command = _command(
+            usage.PREDICT, ["model", "file"], options | PREDICT_OPTIONS, jobs.predict, terminal
+        )
+        command.main(words[1:], "nearmean predict")
+    else:
+        command = _command(usage.CLUSTER, ["file"], CLUSTER_OPTIONS, jobs.cluster, terminal)
+        about = usage.VERSION().render(terminal.language)
+        click.version_option(__version__, message="nearmean %(version)s", help=about)(command)
+        command.main(words, "nearmean")
+
+
+def _command(
+    about: Phrase,
+    arguments: list[str],
+    options: dict[str, Option],
+    job: Callable[..., None],
+    terminal: Terminal,
+) -> click.Command:
+    language = terminal.language
+    parameters: list[click.Parameter] = [click.Argument([name]) for name in arguments]
+    parameters += [
+        click.Option(
+            [*(["-o"] if name == "output" else []), flag(name), name],
+            is_flag=option.takes is SWITCH or None,
+            multiple=option.takes.is_list,
+            metavar=option.takes.placeholder,
+            help=option.help().render(language),
+        )
+        for name, option in options.items()
+    ]
+    command = click.Command(
+        "nearmean",
+        params=parameters,
+        callback=partial(job, terminal),
+        help=about().render(language),
+        no_args_is_help=True,
+        context_settings={"max_content_width": 110},
+    )
+    return click.help_option("-h", "--help", help=usage.HELP().render(language))(command)
