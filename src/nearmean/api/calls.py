@@ -17,6 +17,7 @@ from nearmean.api.arguments import make_options, taking
 from nearmean.api.result import Result
 from nearmean.engine.kernels.arrays import Floats
 from nearmean.fit import Settings
+from nearmean.fit.seeds import seed_from
 
 CHOOSING_EFFORT = 0.5
 """No partition is returned, and an elbow shows long before the search has found the last fraction."""
@@ -65,7 +66,7 @@ def choose_k(X: Any, ks: Iterable[int] | None = None, random_state: Any = None) 
     return choose(
         Space(points),
         ks,
-        Settings(1, refine=CHOOSING_EFFORT, seed=_seed(random_state)),
+        Settings(1, refine=CHOOSING_EFFORT, seed=seed_from(random_state)),
         lambda done, total: None,
         rough=True,
     )
@@ -89,12 +90,3 @@ def _candidates(ks: Any) -> Sequence[int]:
     if not listed or not all(isinstance(k, Integral) and int(k) >= 1 for k in listed):
         raise ValueError(f"ks must be whole numbers from 1, such as range(2, 11), not {ks!r}")
     return listed
-
-
-def _seed(random_state: Any) -> int:
-    if isinstance(random_state, Integral):
-        if int(random_state) < 0:
-            raise ValueError(f"random_state must not be negative, but is {random_state}")
-        return int(random_state)
-    source = random_state if hasattr(random_state, "bytes") else np.random.default_rng(random_state)
-    return int.from_bytes(source.bytes(4), "little")
