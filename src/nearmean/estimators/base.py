@@ -73,7 +73,7 @@ class Centroids(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin,
         init, seed = self.init, seed_from(self.random_state)
         if callable(init):
             state = np.random.RandomState(seed % 2**32)
-            init = lambda _: self.init(rows, self.n_clusters, random_state=state)  # noqa: E731
+            init = lambda: self.init(rows, self.n_clusters, random_state=state)  # noqa: E731
         settings = Settings(self.n_clusters, init, self.n_init, self.max_iter, seed=seed, **more)
         if is_given(settings) and self.n_init not in ("auto", 1):
             warnings.warn(

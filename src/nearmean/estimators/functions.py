@@ -10,6 +10,7 @@ from nearmean.estimators.base import as_rows
 from nearmean.estimators.kmeans import KMeans
 from nearmean.fit import Settings
 from nearmean.fit.checks import check_parameters, is_count
+from nearmean.fit.plan import sample_size
 from nearmean.fit.running import open_whole
 from nearmean.fit.seeds import seed_from
 
@@ -65,6 +66,7 @@ def kmeans_plusplus(
             f"The length of x_squared_norms {len(x_squared_norms)} "
             f"should be equal to the length of n_samples {source.n}."
         )
-    working = WorkingSet.of(source, int(n_clusters), np.random.default_rng(seed_from(random_state)))
-    indices = working.places[working.pick("k-means++", int(n_clusters), trials and int(trials))]
+    k, rng = int(n_clusters), np.random.default_rng(seed_from(random_state))
+    working = WorkingSet.of(source, sample_size(source, k), k, rng)
+    indices = working.places[working.pick("k-means++", k, trials and int(trials))]
     return source.block.take(indices).astype(source.dtype), indices

@@ -6,7 +6,7 @@ from typing import Any, Literal
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 
-from nearmean.engine.lloyd.record import Progress, Step
+from nearmean.engine.lloyd.record import Progress, Snapshot
 from nearmean.engine.sources.block import precision_of
 from nearmean.estimators.base import Centroids
 from nearmean.fit import Fit, Search, fit
@@ -105,7 +105,7 @@ class KMeans(Centroids):
         self._fit(X, sample_weight, "none")
         return self
 
-    def fit_trace(self, X: Any, y: Any = None, sample_weight: Any = None) -> list[Step]:
+    def fit_trace(self, X: Any, y: Any = None, sample_weight: Any = None) -> list[Snapshot]:
         """Fit, and give each step's centres, labels and error: the start, each iteration, then the search."""
         return self._fit(X, sample_weight, "members").history
 

@@ -6,14 +6,19 @@ from typing import Any, Literal
 
 import numpy as np
 
+from nearmean.engine.lloyd.driver import iterate
+from nearmean.engine.lloyd.record import Stop
+from nearmean.engine.lloyd.step import Iteration
 from nearmean.engine.lloyd.update import next_centres
 from nearmean.engine.sources.memory import Memory
 from nearmean.estimators.base import Centroids
 from nearmean.fit import Settings
 from nearmean.fit.checks import check_parameters, is_amount, is_count
-from nearmean.fit.minibatch import Learner, batches, first_centres
-from nearmean.fit.plan import mean_variance, search_effort
+from nearmean.fit.minibatch import BatchStep, Learner, Patience, batches, first_centres
+from nearmean.fit.plan import search_effort
 from nearmean.fit.running import open_whole
+
+_STOPS = {"tol": "small centers change", "min_gain": "lack of improvement in inertia"}
 
 
 class MiniBatchKMeans(Centroids):
@@ -58,32 +63,29 @@ class MiniBatchKMeans(Centroids):
         """Learn from batches drawn by weight, until they stop helping. `y` is ignored."""
         whole = self._open(X, sample_weight, first=True)
         size = min(int(self.batch_size), whole.n)
-        steps, tolerance = int(self.max_iter) * whole.n // size, self.tol and self.tol * mean_variance(whole)
-        smoothed, lowest, idle = math.nan, math.inf, 0
-        for step, batch in enumerate(batches(whole.block, size, self._learner.rng), 1):
-            error, shift = self._learner.learn(batch, self.reassignment_ratio)
-            # The first batch shows the start, not the progress.
-            smoothed = (
-                error if step <= 2 else smoothed + (error - smoothed) * min(2 * size / (whole.n + 1), 1)
-            )
-            self._say(f"Minibatch step {step}/{steps}: mean batch inertia: {error}, ewa inertia: {smoothed}")
-            if step > 1:
-                lowest, idle = (smoothed, 0) if smoothed < lowest else (lowest, idle + 1)
-                if tolerance and shift <= tolerance:
-                    self._say(f"Converged (small centers change) at step {step}/{steps}")
-                    break
-                if self.max_no_improvement is not None and idle >= self.max_no_improvement:
-                    self._say(f"Converged (lack of improvement in inertia) at step {step}/{steps}")
-                    break
-            if step == steps:
-                break
-        self.n_steps_, self.n_iter_ = step, math.ceil(step * size / whole.n)
+        steps, tolerance = int(self.max_iter) * whole.n // size, self.tol and self.tol * whole.mean_variance()
+        patience = Patience(steps, tolerance, self.max_no_improvement, min(2 * size / (whole.n + 1), 1))
+
+        def should_stop(last: Iteration) -> Stop | None:
+            stop, place = patience(last), f"step {last.number}/{steps}"
+            if self.verbose:
+                errors = f"mean batch inertia: {patience.error}, ewa inertia: {patience.smoothed}"
+                print(f"Minibatch {place}: {errors}")
+                if stop in _STOPS:
+                    print(f"Converged ({_STOPS[stop]}) at {place}")
+            return stop
+
+        step = BatchStep(
+            self._learner, batches(whole.block, size, self._learner.rng), self.reassignment_ratio
+        )
+        self.n_steps_ = iterate(whole, self._learner.centres, step, should_stop)[0].number
+        self.n_iter_ = math.ceil(self.n_steps_ * size / whole.n)
         if self._searches:
             self._learner.centres = next_centres(
                 whole, self._learner.centres, whole.measure(self._learner.centres)
             )
         if not self.compute_labels:
-            self.inertia_ = smoothed * float(whole.block.weights.sum())
+            self.inertia_ = patience.smoothed * float(whole.block.weights.sum())
         return self._publish(whole)
 
     def partial_fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> "MiniBatchKMeans":
@@ -138,7 +140,3 @@ class MiniBatchKMeans(Centroids):
             self.labels_ = block.nearest(centres)
             self.inertia_ = float(np.einsum("i,i", block.distances(centres), block.weights))
         return self
-
-    def _say(self, line: str) -> None:
-        if self.verbose:
-            print(line)

@@ -8,7 +8,7 @@ import numpy as np
 from nearmean.engine.kernels.arrays import Floats, Labels
 from nearmean.engine.kernels.threads import thread_count
 from nearmean.engine.sources.base import Source
-from nearmean.engine.sources.block import Block, BlockSettings
+from nearmean.engine.sources.block import Block, BlockSettings, is_beyond
 from nearmean.fit.opening import is_lazy, open_source
 
 
@@ -60,6 +60,6 @@ def error_of(
 
     def in_block(block: Block) -> float:
         squares = block.distances(centres)
-        return float(np.sum(squares * block.weights, where=squares <= cutoff))
+        return float(np.sum(squares * block.weights, where=~is_beyond(squares, cutoff)))
 
     return sum(source.each(in_block))

@@ -95,12 +95,9 @@ def checked_weights(weights: Any, n: int) -> Any:
 def check_error(source: Source, sse: float) -> None:
     """Refuse a fit whose squares have left the range of float64."""
 
-    def extent(block: Block) -> float:
-        return float(np.nan_to_num(max(abs(block.X.min()), abs(block.X.max())), nan=1))
-
     if not sse < np.inf:
         raise ValueError("The weighted squares of X are too large for float64. Rescale X or sample_weight.")
-    if sse < SHORTEST**2 and 0 < max(source.each(extent)) < SHORTEST:
+    if sse < SHORTEST**2 and 0 < max(source.each(Block.extent)) < SHORTEST:
         raise ValueError(f"Every value of X is below {SHORTEST}, too small to square. Rescale X.")
 
 

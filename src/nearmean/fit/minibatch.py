@@ -1,32 +1,27 @@
 """Mini-batch k-means (Sculley 2010), on the same blocks and kernels as a full fit."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
 
 import numpy as np
 
-from nearmean.engine.kernels.arrays import Floats, Indices
+from nearmean.engine.kernels.arrays import Floats, Indices, squared_lengths
+from nearmean.engine.lloyd.record import Stop
+from nearmean.engine.lloyd.step import Iteration, Step
 from nearmean.engine.lloyd.update import admissible
 from nearmean.engine.seeding.working_set import WorkingSet
+from nearmean.engine.sources.base import Source
 from nearmean.engine.sources.block import Block
 from nearmean.engine.sources.memory import Memory
-from nearmean.fit.opening import open_block
-from nearmean.fit.plan import is_given, run_count, search_effort
+from nearmean.engine.sources.totals import Totals
+from nearmean.fit.plan import budget_for, is_given, plan_for
 from nearmean.fit.refining import swapped
-from nearmean.fit.running import given_start
+from nearmean.fit.running import start_of
 from nearmean.fit.settings import Settings
 
 _REVIEW_ROWS_PER_CLUSTER = 10
 _SEARCH_EFFORT = 0.1
-
-
-class BatchResult(NamedTuple):
-    """What one batch did."""
-
-    mean_error: float
-    shift: float
-    """The centres' squared moves, summed."""
 
 
 @dataclass
@@ -37,7 +32,7 @@ class Learner:
     rng: np.random.Generator
     rows_since_review: int = 0
 
-    def learn(self, batch: Block, reassignment_ratio: float) -> BatchResult:
+    def learn(self, batch: Block, reassignment_ratio: float) -> Totals:
         """Each centre becomes the mean of all the rows that it was ever given."""
         batch.forget()
         totals = batch.totals(self.centres, batch.nearest(self.centres))
@@ -48,23 +43,22 @@ class Learner:
         self.counts = self.counts + totals.weights
         step = (totals.means - self.centres) * (totals.weights / np.maximum(self.counts, 1e-300))[:, None]
         self.centres = self.centres + step
-        shift = float(np.einsum("ij,ij", step, step))
+
         if review:
             self.rows_since_review = 0
-            shift += self._reassign(batch, reassignment_ratio)
-        return BatchResult(totals.cost / totals.weights.sum(), shift)
+            self._reassign(batch, reassignment_ratio)
+        return totals
 
-    def _reassign(self, batch: Block, ratio: float) -> float:
+    def _reassign(self, batch: Block, ratio: float) -> None:
         """Move the starved centres to rows of the batch, as scikit-learn does."""
         starved = np.flatnonzero(self.counts < ratio * self.counts.max())
         if not len(starved):
-            return 0.0
+            return
         counted = np.flatnonzero(batch.weights)
         starved = starved[np.argsort(self.counts[starved])[: min(len(counted) // 2, len(self.counts) - 1)]]
-        former = self.centres[starved]
+
         self.centres[starved] = batch.take(self.rng.choice(counted, len(starved), replace=False))
         self.counts[starved] = np.delete(self.counts, starved).min()
-        return float(((self.centres[starved] - former) ** 2).sum())
 
 
 def batches(whole: Block, size: int, rng: np.random.Generator) -> Iterator[Block]:
@@ -78,29 +72,59 @@ def batches(whole: Block, size: int, rng: np.random.Generator) -> Iterator[Block
             if running is None
             else running.searchsorted(draws * running[-1], "right")
         )
-        yield open_block(_rows(whole.X, rows), None, block_settings)
+        yield whole.subset(rows, None, block_settings)
 
 
-def _rows(X: Any, rows: Indices) -> Any:
-    return X.take(rows, axis=0) if isinstance(X, np.ndarray) and X.flags.c_contiguous else X[rows]
+class BatchStep(Step):
+    """Learns from the next batch in place of a sweep over all rows."""
+
+    def __init__(self, learner: Learner, batches: Iterator[Block], reassignment_ratio: float) -> None:
+        self.learner, self.batches, self.reassignment_ratio = learner, batches, reassignment_ratio
+
+    def sweep(self, source: Source, centres: Floats) -> Totals:
+        return self.learner.learn(next(self.batches), self.reassignment_ratio)
+
+    def move(self, source: Source, centres: Floats, totals: Totals) -> Floats:
+        return self.learner.centres
+
+
+@dataclass
+class Patience:
+    """scikit-learn's rule for mini-batches: stop on a small move, or when the smoothed error stays up."""
+
+    steps: int
+    shift: float
+    most_idle: int | None
+    smoothing: float
+    error: float = math.nan
+    smoothed: float = math.nan
+    lowest: float = math.inf
+    idle: int = 0
+
+    def __call__(self, last: Iteration) -> Stop | None:
+        self.error = last.totals.cost / last.totals.weights.sum()
+        # The first batch shows the start, not the progress.
+        fresh = last.number <= 2
+        self.smoothed = self.error if fresh else self.smoothed + (self.error - self.smoothed) * self.smoothing
+        if last.number > 1:
+            self.idle = 0 if self.smoothed < self.lowest else self.idle + 1
+            self.lowest = min(self.lowest, self.smoothed)
+            if self.shift and squared_lengths(last.moved - last.centres).sum() <= self.shift:
+                return "tol"
+            if self.most_idle is not None and self.idle >= self.most_idle:
+                return "min_gain"
+        return "max_iter" if last.number >= self.steps else None
 
 
 def first_centres(whole: Block, settings: Settings, init_size: int, rng: np.random.Generator) -> Floats:
     """The best of the starts on `init_size` rows, and then a short search there."""
     if is_given(settings):
-        return given_start(Memory(whole), settings, rng)
+        return start_of(Memory(whole), settings, lambda: WorkingSet(whole, rng))
     working = WorkingSet(whole if init_size >= whole.n else next(batches(whole, init_size, rng)), rng)
-
-    def start() -> Floats:
-        if isinstance(settings.init, str):
-            return working.seed(settings.init, settings.k)
-        return given_start(working.rows, settings, rng)
-
-    centres = min(
-        (start() for _ in range(run_count(settings))), key=lambda each: working.rows.measure(each).cost
-    )
-    if search_effort(settings):
-        centres, _ = swapped(
-            working.rows, working, centres, replace(settings, refine=_SEARCH_EFFORT), rough=True
-        )
-    return admissible(working.rows, centres, centres)
+    rows, plan = working.rows, plan_for(working.rows, settings)
+    starts = (start_of(rows, settings, lambda: working) for _ in range(plan.runs))
+    centres = min(starts, key=lambda each: rows.measure(each).cost)
+    if plan.search != "none":
+        budget = budget_for(rows, rows.census[1], settings.k, _SEARCH_EFFORT, rough=True)
+        centres, _ = swapped(working, centres, settings, replace(plan, budget=budget, rough=True))
+    return admissible(rows, centres, centres)

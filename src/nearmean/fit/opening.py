@@ -7,12 +7,11 @@ import numpy as np
 from nearmean.engine.sources.base import Source
 from nearmean.engine.sources.block import Block, BlockSettings
 from nearmean.engine.sources.dense import DenseBlock
-from nearmean.engine.sources.immediate import Immediate
 from nearmean.engine.sources.memory import Memory
 from nearmean.engine.sources.sparse import SparseBlock
 from nearmean.engine.sources.stream import Stream
 from nearmean.fit.checks import MOST_ROWS_IN_MEMORY, check_shape, checked_weights, refuse_masked
-from nearmean.fit.settings import IMMEDIATE, Settings
+from nearmean.fit.settings import Settings
 
 
 def is_lazy(X: Any) -> bool:
@@ -34,20 +33,12 @@ def open_source(X: Any, weights: Any, block_settings: BlockSettings, memory: int
     if X.dtype.kind == "c":
         raise ValueError("Complex data not supported.")
     weights = None if weights is None else checked_weights(weights, X.shape[0])
-    immediate = block_settings.algorithm in IMMEDIATE
-    if immediate and (is_lazy(X) or is_streamed(X, memory) or hasattr(X, "tocsr") or block_settings.blanks):
-        raise ValueError(
-            f"algorithm={block_settings.algorithm!r} needs all rows in memory, dense, and with no blank cell."
-        )
     if is_lazy(X):
         return Distributed(X, weights, block_settings)
     weights = None if weights is None else np.asarray(weights, np.float64)
     if is_streamed(X, memory):
         return Stream(X, weights, block_settings, memory)
-    block = open_block(X, weights, block_settings)
-    if immediate and isinstance(block, DenseBlock):
-        return Immediate(block, block_settings.algorithm == "hartigan")
-    return Memory(block)
+    return Memory(open_block(X, weights, block_settings))
 
 
 def open_block(X: Any, weights: Any, block_settings: BlockSettings) -> Block:

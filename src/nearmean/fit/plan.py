@@ -1,34 +1,70 @@
-"""How much to do: starts, stopping rule and search budget. Budgets count work, never seconds."""
+"""One value that decides a fit: its sample, starts, assigner, stopping rule and search.
 
-from dataclasses import replace
-from functools import reduce
+Budgets count work, never seconds, so that results repeat.
+"""
 
-import numpy as np
+from dataclasses import dataclass, replace
+from typing import Literal
 
 from nearmean.engine.assign.base import brute_work
+from nearmean.engine.assign.choice import choose_assigner
 from nearmean.engine.lloyd.stopping import Stopping
 from nearmean.engine.search.swaps import Budget
-from nearmean.engine.seeding.tiled import LANES, TiledPoints
-from nearmean.engine.seeding.working_set import WorkingSet
+from nearmean.engine.seeding.tiled import LANES
+from nearmean.engine.seeding.working_set import SKETCH_COLUMNS, is_sketched
 from nearmean.engine.sources.base import Source
-from nearmean.engine.sources.block import Block, BlockSettings
-from nearmean.engine.sources.totals import Totals
+from nearmean.engine.sources.memory import Memory
 from nearmean.fit.settings import Settings
 
+# From benchmarks/race.py, as the least at which a default fit still ends below every peer:
+_SAMPLE_ROWS, _NARROW_SAMPLE_ROWS, _ROWS_PER_CLUSTER = 12_000, 30_000, 24
 _CHEAP_SWEEP = 2e7
 """Below this work for a sweep, tol="auto" runs until no centre moves."""
 _RELATIVE_GAIN = 1e-5
+
+# From the instances under "Quality" in docs/performance.md:
 _SMALL_POINTS = 512
 _PASSES, _LEAST_WORK, _MOST_WORK, _SAMPLE_WORK = 450, 3e6, 4e8, 8e7
-"""A chain's work, in brute-force passes over the cloud, and its limits in vector instructions."""
+"""A chain's work, in brute-force passes over the points, and its limits in vector instructions."""
+
+
+@dataclass(frozen=True)
+class Plan:
+    sample: int | None
+    """About how many rows seeding and search see. None is all."""
+    seeding: str
+    """One of the named starts, "given" or "called"."""
+    runs: int
+    assigner: str
+    stopping: Stopping
+    search: Literal["none", "line", "after", "before"]
+    """The exact solver for one column, or swaps after Lloyd's run, or swaps that give it a head start."""
+    budget: Budget
+    rough: bool
+    """The swaps see a sample or a sketch, or have few passes, so their result is checked on the rows."""
+
+
+def plan_for(source: Source, settings: Settings) -> Plan:
+    k, effort, sample = settings.k, search_effort(settings), sample_size(source, settings.k)
+    n = min(source.census[1], sample or source.n)
+    rough = bool(sample) or is_sketched(source.n, source.d) or 20 * _pass_work(n, source.d, k) > _MOST_WORK
+    seeding = settings.init if isinstance(settings.init, str) else "given" if is_given(settings) else "called"
+    runs = 1 if settings.n_init == "auto" or seeding == "given" else settings.n_init
+    first = rough and runs == 1 and isinstance(settings.init, str)
+    return Plan(
+        sample,
+        seeding,
+        runs,
+        choose_assigner(source.n, source.d, k, source.settings.algorithm, settings.blanks),
+        _stopping(source, settings),
+        "none" if not effort else "line" if _is_line(source) else "before" if first else "after",
+        budget_for(source, n, k, effort, rough),
+        rough,
+    )
 
 
 def is_given(settings: Settings) -> bool:
     return not isinstance(settings.init, str) and not callable(settings.init)
-
-
-def run_count(settings: Settings) -> int:
-    return 1 if settings.n_init == "auto" or is_given(settings) else settings.n_init
 
 
 def search_effort(settings: Settings) -> float:
@@ -39,46 +75,36 @@ def search_effort(settings: Settings) -> float:
     return float(settings.refine)
 
 
-def stopping_for(source: Source, settings: Settings) -> Stopping:
+def sample_size(source: Source, k: int) -> int | None:
+    size = max(_SAMPLE_ROWS, _ROWS_PER_CLUSTER * k)
+    if isinstance(source, Memory) and source.n <= size + _SAMPLE_ROWS:
+        return None
+    return max(size, min(_NARROW_SAMPLE_ROWS, source.n // 3)) if source.d <= 8 else size
+
+
+def budget_for(source: Source, n: int, k: int, effort: float, rough: bool) -> Budget:
+    """For n points. Generous where they are the data itself: a sample's fine detail is not worth as much."""
+    chains, most = 8 if n <= _SMALL_POINTS else 4, _MOST_WORK
+    if rough:  # about what a few sweeps over all rows cost
+        chains, most = 2, max(_SAMPLE_WORK, source.n * brute_work(min(source.d, 256), k) / 16)
+    d = SKETCH_COLUMNS if is_sketched(n, source.d) else source.d
+    work = min(max(_PASSES * _pass_work(n, d, k), _LEAST_WORK), most)
+    return Budget(chains, effort * (27 * k + 160), effort * work)
+
+
+def _is_line(source: Source) -> bool:
+    how = source.settings
+    return isinstance(source, Memory) and source.d == 1 and not (how.trim or how.cosine or how.blanks)
+
+
+def _stopping(source: Source, settings: Settings) -> Stopping:
     stopping = Stopping(settings.max_iter, min_gain=settings.min_gain)
     if settings.tol != "auto":
-        return replace(stopping, shift=settings.tol and settings.tol * mean_variance(source))
+        return replace(stopping, shift=settings.tol and settings.tol * source.mean_variance())
     cheap = source.n * brute_work(source.d, settings.k) < _CHEAP_SWEEP
     return stopping if cheap else replace(stopping, relative_gain=_RELATIVE_GAIN)
 
 
-def mean_variance(source: Source) -> float:
-    """Of the columns, whatever the weights: the unit of scikit-learn's `tol`."""
-
-    def in_block(block: Block) -> Totals:
-        plain = type(block)(
-            block.X,
-            None,
-            BlockSettings(block.settings.cosine, block.settings.blanks, threads=block.settings.threads),
-        )
-        return plain.totals(np.nan_to_num(plain.take(np.arange(1))), np.zeros(block.n, np.int32))
-
-    totals = reduce(Totals.merge, source.each(in_block))
-    return float(totals.within[0]) / (source.n * source.d)
-
-
-def pass_work(n: int, d: int, k: int) -> float:
+def _pass_work(n: int, d: int, k: int) -> float:
     """What it takes a chain to try every point against every centre."""
     return -(-n // LANES) * (k * (d + 6) + 400)
-
-
-def is_rough(source: Source, working: WorkingSet, k: int) -> bool:
-    """Whether the search can only give a head start: it sees a sample or a sketch, or has few passes."""
-    return (
-        working.sketched or working.block.n < source.n or 20 * pass_work(source.n, source.d, k) > _MOST_WORK
-    )
-
-
-def budget_for(source: Source, tiled: TiledPoints, k: int, effort: float, rough: bool) -> Budget:
-    """Generous where the cloud is the data itself. A sample's fine detail is not worth as much."""
-    n = len(tiled.points)
-    chains, most = 8 if n <= _SMALL_POINTS else 4, _MOST_WORK
-    if rough:  # about what a few sweeps over all rows cost
-        chains, most = 2, max(_SAMPLE_WORK, source.n * brute_work(min(source.d, 256), k) / 16)
-    work = min(max(_PASSES * pass_work(n, tiled.tiles.shape[1], k), _LEAST_WORK), most)
-    return Budget(chains, effort * (27 * k + 160), effort * work)

@@ -1,13 +1,13 @@
 """Run the search that suits the rows, before Lloyd's run or after it."""
 
 from dataclasses import replace
-from typing import TypeGuard
 
 import numpy as np
 
 from nearmean.engine.kernels.arrays import Floats, squared_lengths
 from nearmean.engine.lloyd.driver import Run, lloyd
-from nearmean.engine.lloyd.relaxed import relax
+from nearmean.engine.lloyd.relaxed import RelaxedStep
+from nearmean.engine.lloyd.step import Step
 from nearmean.engine.lloyd.stopping import Stopping
 from nearmean.engine.lloyd.update import admissible
 from nearmean.engine.search.line import optimal_centres
@@ -18,7 +18,7 @@ from nearmean.engine.sources.base import Source
 from nearmean.engine.sources.memory import Memory
 from nearmean.engine.sources.trimming import cutoff_of
 from nearmean.fit.history import matched, tell, teller
-from nearmean.fit.plan import budget_for, is_rough, search_effort
+from nearmean.fit.plan import Plan
 from nearmean.fit.result import Search
 from nearmean.fit.settings import Settings
 
@@ -26,42 +26,34 @@ _ROUNDS = 4
 """The trimming price and the blanks' fill follow the centres, so a search that gains is run again."""
 
 
-def is_line(source: Source) -> TypeGuard[Memory]:
-    return (
-        isinstance(source, Memory)
-        and source.d == 1
-        and not (source.settings.trim or source.settings.cosine or source.settings.blanks)
-    )
-
-
 def head_start(
-    source: Source, working: WorkingSet, centres: Floats, settings: Settings, stopping: Stopping
+    source: Source, working: WorkingSet, centres: Floats, settings: Settings, plan: Plan
 ) -> tuple[Floats, Search]:
     """On large data the search comes first, on the sample, and over-relaxed sweeps carry it to all rows."""
     gain = 0.0
     for _ in range(2 if source.settings.trim else 1):
-        centres, search = swapped(source, working, centres, settings, rough=True)
+        centres, search = swapped(working, centres, settings, plan)
         gain += search.gain
-    centres = relax(source, centres, stopping, teller(settings, "search"))
-    return centres, replace(
-        search, gain=gain * source.measure(centres).cost / (1 - min(gain, 0.999)), sample=working.block.n
-    )
+    stopping = Stopping(settings.max_iter, relative_gain=plan.stopping.relative_gain)
+    run = lloyd(source, centres, stopping, teller(settings, "search"), RelaxedStep())
+    sample = working.block.n if working.block.n < source.n else None
+    return run.centres, replace(search, gain=gain * run.totals.cost / (1 - min(gain, 0.999)), sample=sample)
 
 
 def refine(
-    source: Source, working: WorkingSet, run: Run, settings: Settings, stopping: Stopping
+    source: Source, working: WorkingSet, run: Run, settings: Settings, plan: Plan, step: Step
 ) -> tuple[Run, Search]:
     """The better of the run and what the search makes of it."""
     best = run
     for _ in range(_ROUNDS if source.settings.trim or source.settings.blanks else 1):
-        centres, search = _solved(source, best, settings) or swapped(
-            source, working, best.centres, settings, is_rough(source, working, settings.k)
-        )
+        solved = _solved(source, best) if plan.search == "line" else None
+        centres, search = solved or swapped(working, best.centres, settings, plan)
         polished = lloyd(
             source,
             matched(centres, run.centres),
-            replace(stopping, min_gain=None),
+            replace(plan.stopping, min_gain=None),
             teller(settings, "search"),
+            step,
         )
         if not polished.totals.cost < best.totals.cost * (1 - 1e-11):
             break
@@ -71,48 +63,44 @@ def refine(
     )
 
 
-def _solved(source: Source, run: Run, settings: Settings) -> tuple[Floats, Search] | None:
-    if not is_line(source):
-        return None
+def _solved(source: Source, run: Run) -> tuple[Floats, Search] | None:
+    assert isinstance(source, Memory)
     block = source.block
     centres = optimal_centres(
-        block.take(np.arange(block.n))[:, 0], block.weights, settings.k, run.totals.cost
+        block.take(np.arange(block.n))[:, 0], block.weights, len(run.centres), run.totals.cost
     )
     if centres is None:
         return None
     return admissible(source, centres[:, None].copy(), run.centres), Search(0.0, 1, 1, True, None)
 
 
-def swapped(
-    source: Source, working: WorkingSet, centres: Floats, settings: Settings, rough: bool
-) -> tuple[Floats, Search]:
+def swapped(working: WorkingSet, centres: Floats, settings: Settings, plan: Plan) -> tuple[Floats, Search]:
     """The gain is a share of the error."""
-    if source.settings.blanks:
+    if settings.blanks:
         working.fill_blanks_from(centres)
     tiled, tile_order = working.tiling
     labels, cap = working.block.nearest(centres)[tile_order.rows], np.inf
-    if source.settings.trim:
+    if settings.trim:
         gaps = working.block.distances(centres)[tile_order.rows]
-        trimmed = gaps > cutoff_of(gaps, tiled.weights, source.settings.trim)
+        trimmed = gaps > cutoff_of(gaps, tiled.weights, settings.trim)
         means = np.zeros((settings.k, tiled.points.shape[1]))
         np.add.at(means, labels[~trimmed], tiled.points[~trimmed])
         means /= np.maximum(np.bincount(labels[~trimmed], minlength=settings.k), 1)[:, None]
-        cap = cutoff_of(squared_lengths(tiled.points - means[labels]), tiled.weights, source.settings.trim)
+        cap = cutoff_of(squared_lengths(tiled.points - means[labels]), tiled.weights, settings.trim)
         labels[trimmed] = settings.k
-    budget = budget_for(source, tiled, settings.k, search_effort(settings), rough)
 
     def report(share: float) -> None:
         tell(settings, "search", int(100 * share), 100)
 
     found = search_swaps(
-        tiled, labels, settings.k, cap, budget, working.rng, working.block.settings.threads, report
+        tiled, labels, settings.k, cap, plan.budget, working.rng, working.block.settings.threads, report
     )
     searched, gain = working.centres_of(found.labels, centres), found.gain
-    if rough:  # the tiles may have misjudged the rows
+    if plan.rough:  # the tiles may have misjudged the rows
         before = working.rows.measure(centres).cost
         after = working.rows.measure(searched).cost
         searched = searched if after <= before else centres
         if working.sketched:
             searched = regroup(working.rows, searched, working.rng)
             gain += 1 - working.rows.measure(searched).cost / min(before, after) if before and after else 0
-    return searched, Search(gain, budget.chains, found.agreed, False, None)
+    return searched, Search(gain, plan.budget.chains, found.agreed, False, None)

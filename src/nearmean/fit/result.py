@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from nearmean.engine.kernels.arrays import Floats
-from nearmean.engine.lloyd.record import Step, Stop
+from nearmean.engine.lloyd.record import Snapshot, Stop
 
 
 @dataclass(frozen=True)
@@ -36,6 +36,6 @@ class Fit:
     cutoff: float
     """A row whose squared distance is above this is trimmed. Infinite without trimming."""
     start: Floats
-    history: list[Step]
+    history: list[Snapshot]
     """The start, each Lloyd iteration, then the search step if one followed."""
     search: Search | None

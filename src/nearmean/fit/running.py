@@ -1,6 +1,7 @@
 """A whole fit: start, iterate, search."""
 
 import sys
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
 from typing import Any
@@ -10,18 +11,21 @@ import numpy as np
 from nearmean.engine.kernels.arrays import Floats
 from nearmean.engine.kernels.threads import thread_count
 from nearmean.engine.lloyd.driver import Run, lloyd
+from nearmean.engine.lloyd.immediate import ImmediateStep
+from nearmean.engine.lloyd.step import LLOYD, Step
 from nearmean.engine.lloyd.update import admissible
 from nearmean.engine.seeding.working_set import WorkingSet
 from nearmean.engine.sources.base import Source
 from nearmean.engine.sources.block import BlockSettings
+from nearmean.engine.sources.dense import DenseBlock
 from nearmean.engine.sources.memory import Memory
 from nearmean.fit.checks import check_error, check_settings, checked_start
 from nearmean.fit.history import History, tell
 from nearmean.fit.opening import is_lazy, open_source
-from nearmean.fit.plan import is_given, is_rough, run_count, search_effort, stopping_for
-from nearmean.fit.refining import head_start, is_line, refine
+from nearmean.fit.plan import is_given, plan_for
+from nearmean.fit.refining import head_start, refine
 from nearmean.fit.result import Fit
-from nearmean.fit.settings import Settings
+from nearmean.fit.settings import IMMEDIATE, Settings
 
 
 def open_checked(X: Any, settings: Settings, weights: Any) -> Source:
@@ -33,6 +37,8 @@ def open_checked(X: Any, settings: Settings, weights: Any) -> Source:
     source = open_source(X, weights, block_settings, settings.memory)
     if source.n < settings.k:
         raise ValueError(f"n_samples={source.n} should be >= n_clusters={settings.k}.")
+    if not source.census[1]:
+        raise ValueError("Every row that has weight is all zeros, and so has no direction for the cosine.")
     return source
 
 
@@ -45,49 +51,50 @@ def open_whole(X: Any, settings: Settings, weights: Any) -> Memory:
     return source
 
 
-def given_start(source: Source, settings: Settings, rng: Any) -> Floats:
-    centres = settings.init if is_given(settings) else settings.init(rng)
+def start_of(source: Source, settings: Settings, working: Callable[[], WorkingSet]) -> Floats:
+    """The working set is not made unless the start needs it."""
+    if isinstance(settings.init, str):
+        return working().seed(
+            settings.init, settings.k, lambda done: tell(settings, "seeding", done, settings.k)
+        )
+    centres = settings.init if is_given(settings) else settings.init()
     centres = checked_start(centres, settings.k, source.d, source.settings.cosine)
     return admissible(source, centres, centres)
+
+
+def _step_for(source: Source, algorithm: str) -> Step:
+    if algorithm not in IMMEDIATE:
+        return LLOYD
+    if not (isinstance(source, Memory) and isinstance(source.block, DenseBlock)) or source.settings.blanks:
+        raise ValueError(f"algorithm={algorithm!r} needs all rows in memory, dense, and with no blank cell.")
+    return ImmediateStep(source.block, algorithm == "hartigan")
 
 
 def fit(X: Any, settings: Settings, weights: Any = None) -> Fit:
     """Cluster an array, a sparse matrix, a memory map or a Dask collection."""
     source = open_checked(X, settings, weights)
-    stopping, runs, effort = stopping_for(source, settings), run_count(settings), search_effort(settings)
-    rng = cache(lambda: np.random.default_rng(settings.seed))
-    working = cache(lambda: WorkingSet.of(source, settings.k, rng()))
-
-    def seed() -> Floats:
-        if isinstance(settings.init, str):
-            return working().seed(
-                settings.init, settings.k, lambda done: tell(settings, "seeding", done, settings.k)
-            )
-        return given_start(source, settings, None if is_given(settings) else rng())
+    step, plan = _step_for(source, settings.algorithm), plan_for(source, settings)
+    working = cache(
+        lambda: WorkingSet.of(source, plan.sample, settings.k, np.random.default_rng(settings.seed))
+    )
 
     search = None
     best: tuple[Run, Floats, History] | None = None
-    for _ in range(runs):
-        start = seed()
+    for _ in range(plan.runs):
+        start = start_of(source, settings, working)
         source.forget()
-        if (
-            effort
-            and runs == 1
-            and isinstance(settings.init, str)
-            and is_rough(source, working(), settings.k)
-            and not is_line(source)
-        ):
-            start, search = head_start(source, working(), start, settings, stopping)
-        history = History(source, settings)
-        run = lloyd(source, start, stopping, history.watcher)
+        if plan.search == "before":
+            start, search = head_start(source, working(), start, settings, plan)
+        history = History(source, settings, step)
+        run = lloyd(source, start, plan.stopping, history.watcher, step)
         if best is None or run.totals.cost < best[0].totals.cost * (1 - 1e-11):
             best = run, start, history
     assert best is not None
     run, start, history = best
 
-    searched = bool(effort) and search is None
+    searched = plan.search in ("line", "after")
     if searched:
-        run, search = refine(source, working(), run, settings, stopping)
+        run, search = refine(source, working(), run, settings, plan, step)
     totals = run.totals
     check_error(source, totals.cost)
     labels = source.labels(run.centres, totals.cutoff) if settings.keep_labels else None

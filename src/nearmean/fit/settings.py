@@ -21,7 +21,7 @@ class Settings:
 
     k: int
     init: Any = "k-means++"
-    """One of INITS, an array of k centres, or a function of a NumPy generator that returns one."""
+    """One of INITS, an array of k centres, or a function that returns one."""
     n_init: int | Literal["auto"] = "auto"
     max_iter: int = 300
     tol: float | Literal["auto"] = "auto"

@@ -1,6 +1,7 @@
 """Which assigner suits a shape. The thresholds and costs come from benchmarks/grid.py."""
 
 from collections.abc import Callable
+from functools import partial
 
 from nearmean.engine.assign.fused import Bounded, Fused
 from nearmean.engine.assign.grouped import PANEL, Grouped
@@ -13,20 +14,24 @@ _TREE_CLUSTERS = {1: range(32, 2**31), 2: range(400, 2500)}
 _FIRST_REVIEW, _TRIAL_CALLS = 8, 2
 
 
+def choose_assigner(n: int, d: int, k: int, algorithm: str, blanks: bool) -> str:
+    if algorithm == "lloyd":
+        return "fused"
+    tree_wins = algorithm == "auto" and n >= 16 * k and k in _TREE_CLUSTERS.get(d, ())
+    if (algorithm == "kdtree" or tree_wins) and not blanks:  # a row with a blank lies in no box
+        return "kdtree"
+    size = k * (d + 8)
+    first = "grouped" if k >= 2 * PANEL and (size >= 20_000 or d >= 128) else "bounded"
+    # With fewer columns, a trial costs too much.
+    return (
+        f"{first} at first" if algorithm == "auto" and k >= 2 * PANEL and size >= 8_000 and d >= 48 else first
+    )
+
+
 def assigner_for(
     rows: Rows, k: int, algorithm: str, blanks: bool, threads: int
 ) -> Callable[[Floats], Labels]:
-    if algorithm == "lloyd":
-        return Fused(rows, k, threads)
-    tree_wins = algorithm == "auto" and rows.n >= 16 * k and k in _TREE_CLUSTERS.get(rows.d, ())
-    if (algorithm == "kdtree" or tree_wins) and not blanks:  # a row with a blank lies in no box
-        return KDTree(rows, k, threads)
-    size = k * (rows.d + 8)
-    groups_win = k >= 2 * PANEL and (size >= 20_000 or rows.d >= 128)
-    # With fewer columns, a trial costs too much.
-    if algorithm == "auto" and k >= 2 * PANEL and size >= 8_000 and rows.d >= 48:
-        return Adaptive(rows, k, threads, groups_win)
-    return (Grouped if groups_win else Bounded)(rows, k, threads)
+    return _ASSIGNERS[choose_assigner(rows.n, rows.d, k, algorithm, blanks)](rows, k, threads)
 
 
 class Adaptive:
@@ -69,3 +74,13 @@ class Adaptive:
         if grouped:
             return 600 + min(pairs / PANEL, 1) * (2900 + 32 * d) + pairs * (d + 48)
         return 100 + pairs / self.k * (300 + 32 * d) + pairs * (d + 3)
+
+
+_ASSIGNERS: dict[str, Callable[[Rows, int, int], Callable[[Floats], Labels]]] = {
+    "fused": Fused,
+    "bounded": Bounded,
+    "grouped": Grouped,
+    "kdtree": KDTree,
+    "bounded at first": partial(Adaptive, grouped=False),
+    "grouped at first": partial(Adaptive, grouped=True),
+}

@@ -14,7 +14,7 @@ from nearmean.engine.assign.screen import UNDERFLOW, Screen, ceiling, shifted
 from nearmean.engine.kernels.arrays import Floats, Indices, Labels, aligned, round_up, squared_lengths
 from nearmean.engine.kernels.compiling import inline, kernel, part
 from nearmean.engine.kernels.memory import OCTET, dots, load, prefetch, store
-from nearmean.engine.kernels.rows import Rows, squared_distance
+from nearmean.engine.kernels.rows import Rows, nearer_of, squared_distance
 from nearmean.engine.kernels.threads import per_thread, run_spans
 from nearmean.engine.kernels.vector import (
     NATIVE,
@@ -255,9 +255,7 @@ def _decide(
                     elif j < len(screen.centres):
                         if nearest < 0:
                             nearest = squared_distance(rows, i, screen.centres, winner)
-                        distance = squared_distance(rows, i, screen.centres, j)
-                        if distance < nearest or (distance == nearest and j < winner):
-                            winner, nearest = j, distance
+                        winner, nearest = nearer_of(rows, i, screen.centres, j, winner, nearest)
             floor = least(others) if nearest < 0 else 0.0
         lowers[np.uintp(i), np.uintp(group)] = _lower_bound(floor)
     if nearest >= 0:  # a near tie: the groups of the losers keep their best score as the bound

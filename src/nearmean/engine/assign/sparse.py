@@ -7,6 +7,7 @@ import numpy as np
 from nearmean.engine.kernels.arrays import Floats, Indices, Labels, aligned, round_up, squared_lengths
 from nearmean.engine.kernels.compiling import inline, kernel, part
 from nearmean.engine.kernels.memory import OCTET, load, prefetch, store
+from nearmean.engine.kernels.precise import add_squared_gap
 from nearmean.engine.kernels.vector import bits, fma, least, lowest_bit, minimum, splat
 
 _CANCELLED = 1e-3
@@ -26,6 +27,8 @@ class SparseCentres(NamedTuple):
     lengths: Floats
     """Squared, and padded with infinity."""
     by_column: Floats
+    precise_lengths: Floats
+    """For each centre, a high and a low part. NaN until a near tie needs them."""
 
 
 def sparse_centres(centres: Floats) -> SparseCentres:
@@ -34,7 +37,7 @@ def sparse_centres(centres: Floats) -> SparseCentres:
     lengths[:k] = squared_lengths(centres)
     by_column = aligned(d * len(lengths), np.float64).reshape(d, -1)
     _transpose(centres, by_column)
-    return SparseCentres(centres, lengths, by_column)
+    return SparseCentres(centres, lengths, by_column, np.full((k, 2), np.nan))
 
 
 @kernel
@@ -51,21 +54,29 @@ def scale_of(rows: SparseRows, i: int) -> float:
 
 @part
 def _squared_distance(rows: SparseRows, i: int, laid: SparseCentres, j: int) -> float:
-    inside = covered = 0.0
-    start, stop = rows.starts[i], rows.starts[i + 1]
+    """The true value rounded once, as `precise_distance` gives it for a dense row."""
+    centre, start, stop = laid.centres[j], rows.starts[i], rows.starts[i + 1]
+    high, low = laid.precise_lengths[j, 0], laid.precise_lengths[j, 1]
+    if high != high or low != low:
+        high = low = 0.0
+        for cell in centre:
+            if cell:
+                high, low = add_squared_gap(high, low, cell, 0.0, 1.0)
+        laid.precise_lengths[j, 0], laid.precise_lengths[j, 1] = high, low
     for entry in range(start, stop):
-        cell = laid.centres[j, rows.columns[entry]]
-        inside += (rows.values[entry] * scale_of(rows, i) - cell) ** 2
-        covered += cell * cell
-    outside: float = laid.lengths[j] - covered
-    if inside + outside < _CANCELLED * covered:
-        outside, entry = 0.0, start
-        for t in range(laid.centres.shape[1]):
-            if entry < stop and rows.columns[entry] == t:
-                entry += 1
-            else:
-                outside += laid.centres[j, t] ** 2
-    return inside + outside
+        cell = centre[rows.columns[entry]]
+        high, low = add_squared_gap(high, low, cell, 0.0, -1.0)
+        high, low = add_squared_gap(high, low, rows.values[entry] * scale_of(rows, i), cell, 1.0)
+    if high + low < _CANCELLED**2 * laid.lengths[j]:
+        high = low = 0.0
+        for t, cell in enumerate(centre):
+            there = start < stop and rows.columns[start] == t
+            value = rows.values[start] * scale_of(rows, i) if there else 0.0
+            start += there
+            if value != cell:
+                high, low = add_squared_gap(high, low, value, cell, 1.0)
+    distance: float = high + low
+    return distance
 
 
 @inline
@@ -104,7 +115,7 @@ def assign_sparse(
             floor = minimum(load(scores, j, OCTET), floor)
         best = least(floor)
         # A centre that could win has |c|² <= 2|x|² + 2|x - c|², which bounds the rounding of its score.
-        terms = rows.starts[i + 1] - rows.starts[i] + 16
+        terms = rows.starts[i + 1] - rows.starts[i] + 16 + len(laid.by_column) // 64
         limit = best + terms * 2.0**-48 * (length + abs(best + length))
         winner, nearest = -1, -1.0
         for first in range(0, len(scores), OCTET):

@@ -8,7 +8,7 @@ from nearmean.engine.assign.screen import UNDERFLOW, Screen, ceiling, shifted
 from nearmean.engine.kernels.arrays import Floats, Labels, aligned, round_up
 from nearmean.engine.kernels.compiling import inline, part
 from nearmean.engine.kernels.memory import OCTET, dots, load, store, store_transposed
-from nearmean.engine.kernels.rows import Rows, fetch, squared_distance
+from nearmean.engine.kernels.rows import Rows, fetch, nearer_of
 from nearmean.engine.kernels.vector import (
     NATIVE,
     Lanes,
@@ -90,9 +90,14 @@ def _recheck(
         while close and j < len(centres):
             lane = lowest_bit(close)
             close &= close - 1
-            distance = squared_distance(rows, members[lane], centres, j)
-            if distance < scratch.nearest[lane]:
-                scratch.winners[lane], scratch.nearest[lane] = j, distance
+            scratch.winners[lane], scratch.nearest[lane] = nearer_of(
+                rows,
+                members[lane],
+                centres,
+                j,
+                scratch.winners[lane],
+                scratch.nearest[lane],
+            )
 
 
 @inline

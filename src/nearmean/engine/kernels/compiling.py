@@ -1,34 +1,49 @@
 """How functions become machine code."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from typing import Any, TypeVar, cast
 
-from numba import njit
+from numba import njit, types
 from numba.core import event
+from numba.core.registry import CPUDispatcher
+
+from nearmean.engine.kernels.cache import KernelCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Without Numba's runtime a kernel cannot allocate, and threads share arrays with no reference counting.
-_OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+_OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 
 
 def kernel(function: Function) -> Function:
-    """Compile on first call, and cache beside the source or, if that is read-only, in the user's cache."""
+    """Compiled on its first call, and cached."""
     compiled = njit(**_OPTIONS)(function)
-    with suppress(RuntimeError):  # nowhere to write at all: compile in each process
-        compiled.enable_caching()
+    compiled._cache = KernelCache(function)
     return cast(Function, compiled)
+
+
+class _Piece(CPUDispatcher):  # type: ignore[misc]
+    def get_call_template(self, args: Any, keywords: Any) -> Any:
+        """Numba would compile a piece again for each constant, and for each width of integer."""
+        plain = [types.unliteral(kind) for kind in args]
+        widened = [types.intp if kind in types.signed_domain else kind for kind in plain]
+        return super().get_call_template(widened, keywords)
+
+
+def _piece(function: Function, **options: bool) -> Function:
+    options |= _OPTIONS | {"nopython": True, "no_cpython_wrapper": True}
+    return cast(Function, _Piece(function, locals={}, targetoptions=options))
 
 
 def inline(function: Function) -> Function:
     """A piece of a kernel, merged into its callers: a real call copies every field of every array."""
-    return cast(Function, njit(**_OPTIONS, no_cpython_wrapper=True, forceinline=True)(function))
+    return _piece(function, forceinline=True)
 
 
 def part(function: Function) -> Function:
     """A piece of a kernel that is called seldom, and so is compiled once."""
-    return cast(Function, njit(**_OPTIONS, no_cpython_wrapper=True)(function))
+    return _piece(function)
 
 
 @contextmanager

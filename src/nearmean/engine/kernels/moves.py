@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nearmean.engine.kernels.arrays import Floats
-from nearmean.engine.kernels.compiling import inline
+from nearmean.engine.kernels.arrays import Floats, Labels
+from nearmean.engine.kernels.compiling import inline, kernel
 from nearmean.engine.kernels.memory import OCTET, load, store
+from nearmean.engine.kernels.rows import Rows, octet, weight_of
 from nearmean.engine.kernels.vector import fma, splat, total
 
 
@@ -69,3 +70,34 @@ def shift(clusters: Clusters, j: int, points: Floats, i: int, weight: float, gap
     for t in range(0, width, OCTET):
         mean, point = load(clusters.means, j * width + t, OCTET), load(points, i * width + t, OCTET)
         store(clusters.means, j * width + t, point if share == 1 else fma(point - mean, share, mean))
+
+
+@inline
+def _to_centre(clusters: Clusters, j: int, gap: float) -> float:
+    """The squared distance to the centre, from that to the mean. They differ on the sphere."""
+    length = resultant(clusters, clusters.mass[j], clusters.within[j])
+    return (gap - (1 - length) ** 2) / length
+
+
+@kernel
+def move_each_row(
+    rows: Rows, clusters: Clusters, hartigan: bool, point: Floats, labels: Labels, start: int, stop: int
+) -> None:
+    for i in range(start, stop):
+        home, weight = labels[i], weight_of(rows, i)
+        if home < 0 or not weight or not can_leave(clusters, home, weight):
+            continue
+        for t in range(0, rows.d, OCTET):
+            store(point, t, octet(rows, i, t))
+        home_gap = gap_to_mean(clusters, home, point, 0)
+        stay = -price(clusters, home, -weight, home_gap) if hartigan else _to_centre(clusters, home, home_gap)
+        target, target_gap, lowest = home, home_gap, stay * (1 - 1e-12)
+        for j in range(len(clusters.mass)):
+            gap = gap_to_mean(clusters, j, point, 0)
+            cost = price(clusters, j, weight, gap) if hartigan else _to_centre(clusters, j, gap)
+            if cost < lowest and j != home and clusters.mass[j] > 0:
+                target, target_gap, lowest = j, gap, cost
+        if target != home:
+            shift(clusters, home, point, 0, -weight, home_gap)
+            shift(clusters, target, point, 0, weight, target_gap)
+            labels[i] = target

@@ -6,9 +6,10 @@ import numpy as np
 from numpy.lib.stride_tricks import as_strided
 
 from nearmean.engine.kernels.arrays import Floats, Labels
-from nearmean.engine.kernels.compiling import inline, kernel
+from nearmean.engine.kernels.compiling import inline, kernel, part
 from nearmean.engine.kernels.memory import OCTET, load, load_octet, prefetch
-from nearmean.engine.kernels.vector import Lanes, equal, splat, total, where
+from nearmean.engine.kernels.precise import add_squared_gap, two_sum
+from nearmean.engine.kernels.vector import Lanes, equal, lane_of, splat, total, where
 
 NONE = np.empty(0)
 """Stands for weights, scales or bounds that are absent."""
@@ -68,13 +69,37 @@ def present(differences: Lanes) -> Lanes:
 
 @inline
 def squared_distance(rows: Rows, i: int, centres: Floats, j: int) -> float:
-    """From differences in float64. Every assigner agrees with this, ties to the lowest index."""
+    """From differences in float64."""
     squares = splat(centres, 0.0, OCTET)
     for t in range(0, rows.d, OCTET):
         gap = present(octet(rows, i, t) - load_octet(centres, j * rows.d + t, 1, rows.d - t))
         squares = squares + gap * gap
     distance: float = total(squares)
     return distance
+
+
+@part
+def precise_distance(rows: Rows, i: int, centres: Floats, j: int) -> float:
+    """The true squared distance, rounded once. Every assigner agrees with this, ties to the lowest index."""
+    highs = lows = splat(centres, 0.0, OCTET)
+    for t in range(0, rows.d, OCTET):
+        cells, centre = octet(rows, i, t), load_octet(centres, j * rows.d + t, 1, rows.d - t)
+        highs, lows = add_squared_gap(highs, lows, where(equal(cells, cells), cells, centre), centre, 1.0)
+    high, low = 0.0, total(lows)
+    for lane in range(OCTET):
+        high, carried = two_sum(high, lane_of(highs, lane))
+        low += carried
+    distance: float = high + low
+    return distance
+
+
+@inline
+def nearer_of(rows: Rows, i: int, centres: Floats, j: int, winner: int, nearest: float) -> tuple[int, float]:
+    """Centre j or the winner so far, and its squared distance. `nearest` is infinite before the first."""
+    distance = squared_distance(rows, i, centres, j)
+    if abs(distance - nearest) <= distance * (rows.d + 32) * 2.0**-54:
+        distance, nearest = precise_distance(rows, i, centres, j), precise_distance(rows, i, centres, winner)
+    return (j, distance) if distance < nearest or (distance == nearest and j < winner) else (winner, nearest)
 
 
 @kernel

@@ -197,6 +197,11 @@ def total(_: Any, a: Any) -> Any:
 
 
 @primitive
+def lane_of(_: Any, a: Any, lane: Any) -> Any:
+    return a.dtype(a, types.intp), lambda _, builder, __, args: builder.extract_element(*args)
+
+
+@primitive
 def least(_: Any, a: Any) -> Any:
     return _fold(a, _pick("<"))
 

@@ -5,13 +5,12 @@ from typing import NamedTuple
 
 from nearmean.engine.kernels.arrays import Floats
 from nearmean.engine.lloyd.record import Stop
-from nearmean.engine.lloyd.stopping import Stopping
-from nearmean.engine.lloyd.update import next_centres
+from nearmean.engine.lloyd.step import LLOYD, Iteration, Step
+from nearmean.engine.lloyd.stopping import Judge, Stopping
 from nearmean.engine.sources.base import Source
 from nearmean.engine.sources.totals import Totals
 
-Watcher = Callable[[int, Floats, Totals, Floats], None]
-"""Told of each iteration: its number, the centres swept, their totals and the moved centres."""
+Watcher = Callable[[Iteration], None]
 
 
 class Run(NamedTuple):
@@ -22,16 +21,23 @@ class Run(NamedTuple):
     stop: Stop
 
 
-def lloyd(source: Source, centres: Floats, stopping: Stopping, watch: Watcher | None = None) -> Run:
-    should_stop = stopping.judge()
-    iteration, stop = 0, None
-    while stop is None:
-        iteration += 1
-        totals = source.sweep(centres)
-        moved = next_centres(source, centres, totals)
+def iterate(
+    source: Source, centres: Floats, step: Step, should_stop: Judge, watch: Watcher | None = None
+) -> tuple[Iteration, Stop]:
+    number = 0
+    while True:
+        totals = step.sweep(source, centres)
+        last = Iteration(number := number + 1, centres, totals, step.move(source, centres, totals))
         if watch:
-            watch(iteration, centres, totals, moved)
-        stop = should_stop(iteration, centres, totals, moved)
-        if stop != "converged":
-            centres = moved
-    return Run(centres, source.measure(centres), iteration, stop)
+            watch(last)
+        if stop := should_stop(last):
+            return last, stop
+        centres = step.resume(source, last)
+
+
+def lloyd(
+    source: Source, centres: Floats, stopping: Stopping, watch: Watcher | None = None, step: Step = LLOYD
+) -> Run:
+    last, stop = iterate(source, centres, step, stopping.judge(), watch)
+    centres = last.centres if stop == "converged" else last.moved
+    return Run(centres, source.measure(centres), last.number, stop)

@@ -9,7 +9,7 @@ Stop = Literal["converged", "tol", "min_gain", "max_iter"]
 
 
 @dataclass(frozen=True)
-class Step:
+class Snapshot:
     """One step of a fit: its members, their centres, and the error of the one against the other."""
 
     kind: Literal["start", "lloyd", "search"]

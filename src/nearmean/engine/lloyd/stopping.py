@@ -7,7 +7,11 @@ import numpy as np
 
 from nearmean.engine.kernels.arrays import Floats, squared_lengths
 from nearmean.engine.lloyd.record import Stop
+from nearmean.engine.lloyd.step import Iteration
 from nearmean.engine.sources.totals import Totals
+
+Judge = Callable[[Iteration], Stop | None]
+"""Told of each iteration of one run."""
 
 
 @dataclass(frozen=True)
@@ -19,11 +23,11 @@ class Stopping:
     """Stop when the clusters that move gain, on average, no more than this share of their own error."""
     min_gain: float | None = None
 
-    def judge(self) -> Callable[[int, Floats, Totals, Floats], Stop | None]:
-        """A judge for one run, to be called after each iteration."""
+    def judge(self) -> Judge:
         errors: list[float] = []
 
-        def should_stop(iteration: int, centres: Floats, totals: Totals, moved: Floats) -> Stop | None:
+        def should_stop(last: Iteration) -> Stop | None:
+            number, centres, totals, moved = last
             if not (moved != centres).any():
                 return "converged"
             if self.shift or self.relative_gain:
@@ -35,7 +39,7 @@ class Stopping:
                 errors.append(totals.error_about(moved))
                 if before - errors[-1] <= self.min_gain and totals.weights.all():
                     return "min_gain"
-            return "max_iter" if iteration >= self.max_iter else None
+            return "max_iter" if number >= self.max_iter else None
 
         return should_stop
 

@@ -3,7 +3,7 @@
 Random swap is from Fränti (2018), and annealing from Kirkpatrick, Gelatt and Vecchi (1983).
 """
 
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 import numpy as np
 
@@ -39,8 +39,6 @@ _RIVALS = 6
 """The centre to move is the least useful of up to this many."""
 _MOST_SWEEPS = 200
 _SAME = 1e-10
-_LLOYD, _HARTIGAN = cast(bool, np.True_), cast(bool, np.False_)
-"""With Python's own True and False, Numba would compile the sweep once for each."""
 
 
 class Chain(NamedTuple):
@@ -100,7 +98,7 @@ def _settle(
 ) -> float:
     now = cost(partition)
     for _ in range(_MOST_SWEEPS):
-        if not sweep(tiled, partition, _HARTIGAN):
+        if not sweep(tiled, partition, False):
             break
         before, now = now, cost(partition)
         if now - patience * (before - now) > goal or partition.terms[WORK] > work_limit:
@@ -183,7 +181,7 @@ def advance(tiled: TiledPoints, trials: float, work: float, pause: float, chain:
         goal = figures[HELD] - heat * np.log(1 - _uniform(chain))
         for _ in range(2 if _uniform(chain) < _DOUBLE else 1):
             _swap(tiled, chain)
-        sweep(tiled, partition, _LLOYD)
+        sweep(tiled, partition, True)
         result = _settle(tiled, partition, goal, _PATIENCE, 1.25 * work)
         if result < goal and abs(result - figures[HELD]) > _SAME * result:
             _hold(tiled, chain)

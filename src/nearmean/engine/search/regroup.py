@@ -22,7 +22,7 @@ _CENTRES_AT_ONCE = 512
 
 def regroup(rows: Memory, centres: Floats, rng: np.random.Generator) -> Floats:
     block = rows.block
-    twin = type(block)(block.X, block.given_weights, block.settings)  # keeps sums for 2k halves
+    twin = block.twin()  # keeps sums for 2k halves
     for _ in range(_MOST_ROUNDS):
         totals = rows.measure(centres)
         halves, gains = _splits(block, twin, centres, totals, rng)

@@ -1,15 +1,10 @@
 """A weighted sample that stands for all rows."""
 
-from dataclasses import replace
-from typing import Any
-
 import numpy as np
 
 from nearmean.engine.kernels.arrays import Floats, Indices
 from nearmean.engine.sources.base import Source
 from nearmean.engine.sources.block import Block
-from nearmean.engine.sources.dense import DenseBlock
-from nearmean.engine.sources.memory import Memory
 
 
 def draw_sample(
@@ -22,20 +17,16 @@ def draw_sample(
     group is missed (sensitivity sampling: Feldman and Langberg 2011).
     """
     seed, n = int(rng.integers(2**63)), source.n
-    weight, count = _census(source)
+    weight, count = source.census
 
-    def in_block(block: Block) -> tuple[Any, Floats, Indices]:
+    def choose(block: Block) -> tuple[Indices, Floats]:
         chances = block.weights * (0.5 * size / weight) + (block.weights > 0) * (0.5 * size / count)
         if centres is not None:
             chances = 0.5 * chances + _favour(block, centres, 0.5 * size * block.n / n)
         chosen = np.flatnonzero(np.random.default_rng([seed, block.first]).random(block.n) < chances)
-        return block.X[chosen], block.weights[chosen] / np.minimum(chances[chosen], 1), block.first + chosen
+        return chosen, block.weights[chosen] / np.minimum(chances[chosen], 1)
 
-    parts, weights, places = zip(*source.each(in_block), strict=True)
-    if isinstance(source, Memory):
-        return type(source.block)(parts[0], weights[0], source.settings), places[0]
-    settings = replace(source.settings, algorithm="auto")
-    return DenseBlock(np.concatenate(parts), np.concatenate(weights), settings), np.concatenate(places)
+    return source.sample(choose)
 
 
 def _favour(block: Block, centres: Floats, share: float) -> Floats:
@@ -50,13 +41,3 @@ def _favour(block: Block, centres: Floats, share: float) -> Floats:
     place = max(block.n - 9 - int(share / 16), 0)
     chances[costs > np.partition(costs, place)[place]] = 1
     return chances
-
-
-def _census(source: Source) -> tuple[float, float]:
-    """The total weight, and the number of rows that have any."""
-    if not source.weighted:
-        return source.n, source.n
-    weights, counts = zip(
-        *source.each(lambda block: (block.weights.sum(), np.count_nonzero(block.weights))), strict=True
-    )
-    return sum(weights), sum(counts)

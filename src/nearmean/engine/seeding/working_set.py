@@ -8,16 +8,18 @@ import numpy as np
 from nearmean.engine.kernels.arrays import Floats, Indices, Labels, squared_lengths
 from nearmean.engine.lloyd.update import admissible
 from nearmean.engine.seeding.sample import draw_sample
-from nearmean.engine.seeding.sketch import sketch
 from nearmean.engine.seeding.spreading import spread_centres
 from nearmean.engine.seeding.tiled import TiledPoints, TileOrder, tile_points
 from nearmean.engine.sources.base import Source
 from nearmean.engine.sources.block import Block
 from nearmean.engine.sources.memory import Memory
 
-_SAMPLE_ROWS, _NARROW_SAMPLE_ROWS, _ROWS_PER_CLUSTER = 12_000, 30_000, 24
-_WHOLE_COLUMNS, _SKETCH_COLUMNS = 64, 32
-_WHOLE_CELLS = 1_000_000
+SKETCH_COLUMNS = 32
+_WHOLE_COLUMNS, _WHOLE_CELLS = 64, 1_000_000
+
+
+def is_sketched(n: int, d: int) -> bool:
+    return d > _WHOLE_COLUMNS and n * d > _WHOLE_CELLS
 
 
 class WorkingSet:
@@ -26,16 +28,15 @@ class WorkingSet:
         self.places = np.arange(block.n) if places is None else places
         """Where each row is in the source."""
         self.rows = Memory(block)
-        self.sketched = block.d > _WHOLE_COLUMNS and block.n * block.d > _WHOLE_CELLS
+        self.sketched = is_sketched(block.n, block.d)
         self._filler: Floats | None = None
 
     @classmethod
-    def of(cls, source: Source, k: int, rng: np.random.Generator) -> "WorkingSet":
-        size = max(_SAMPLE_ROWS, _ROWS_PER_CLUSTER * k)
-        if isinstance(source, Memory) and source.n <= size + _SAMPLE_ROWS:
+    def of(cls, source: Source, size: int | None, k: int, rng: np.random.Generator) -> "WorkingSet":
+        """A sample of about `size` rows, or all that are in memory."""
+        if size is None:
+            assert isinstance(source, Memory)
             return cls(source.block, rng)
-        if source.d <= 8:
-            size = max(size, min(_NARROW_SAMPLE_ROWS, source.n // 3))
         centres = None
         if not source.settings.trim:  # the far rows would be trimmed anyway
             centres = cls(draw_sample(source, size // 8, rng)[0], rng).seed("k-means++", min(k, 16))
@@ -46,7 +47,7 @@ class WorkingSet:
     def tiling(self) -> tuple[TiledPoints, TileOrder]:
         block = self.block
         if self.sketched:
-            points = sketch(block, _SKETCH_COLUMNS, self.rng)
+            points = block.sketch(SKETCH_COLUMNS, self.rng)
             return tile_points(points, block.weights, False)
         return tile_points(self._filled(np.arange(block.n)), block.weights, block.settings.cosine)
 

@@ -2,13 +2,15 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
-from functools import reduce
+from dataclasses import replace
+from functools import cached_property, reduce
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from nearmean.engine.kernels.arrays import Floats, Labels
-from nearmean.engine.sources.block import Block, BlockSettings, precision_of
+from nearmean.engine.kernels.arrays import Floats, Indices, Labels
+from nearmean.engine.sources.block import Block, BlockSettings, is_beyond
+from nearmean.engine.sources.dense import DenseBlock
 from nearmean.engine.sources.totals import Totals
 from nearmean.engine.sources.trimming import cutoff_by_passes
 
@@ -25,10 +27,11 @@ class FarthestRows(NamedTuple):
 
 
 class Source(ABC):
-    def __init__(self, X: Any, weighted: bool, settings: BlockSettings) -> None:
-        self.n: int = X.shape[0]
-        self.d: int = X.shape[1]
-        self.dtype = precision_of(X)
+    def __init__(
+        self, shape: tuple[int, int], dtype: type[np.floating[Any]], weighted: bool, settings: BlockSettings
+    ) -> None:
+        self.n, self.d = shape
+        self.dtype = dtype
         """The precision of the centres."""
         self.weighted, self.settings = weighted, settings
         self._measured: tuple[Floats, Totals] | None = None
@@ -44,13 +47,33 @@ class Source(ABC):
         """The next centres are unrelated to the last."""
         self._measured = None
 
-    def sweep(self, centres: Floats) -> Totals:
-        """Give each row to a cluster, in one iteration."""
-        return self.measure(centres)
+    @cached_property
+    def census(self) -> tuple[float, int]:
+        """The total weight, and the number of rows that have any."""
+        if not (self.weighted or self.settings.cosine):
+            return self.n, self.n
+        parts = self.each(lambda block: (float(block.weights.sum()), int(np.count_nonzero(block.weights))))
+        weights, counts = zip(*parts, strict=True)
+        return sum(weights), sum(counts)
 
-    def members(self, centres: Floats, cutoff: float) -> Any:
-        """The clusters that the last sweep gave the rows."""
-        return self.labels(centres, cutoff)
+    def sample(self, choose: Callable[[Block], tuple[Indices, Floats]]) -> tuple[Block, Indices]:
+        """A block of the rows and weights that `choose` takes from each block, and the rows' places."""
+
+        def in_block(block: Block) -> tuple[Any, Floats, Indices]:
+            rows, weights = choose(block)
+            return block.cells(rows), weights, block.first + rows
+
+        cells, weights, places = map(np.concatenate, zip(*self.each(in_block), strict=True))
+        return DenseBlock(cells, weights, replace(self.settings, algorithm="auto")), places
+
+    def mean_variance(self) -> float:
+        """Of the columns, whatever the weights: the unit of scikit-learn's `tol`."""
+
+        def in_block(block: Block) -> Totals:
+            plain = block.twin(weighted=False)
+            return plain.totals(np.nan_to_num(plain.take(np.arange(1))), np.zeros(block.n, np.int32))
+
+        return float(reduce(Totals.merge, self.each(in_block)).within[0]) / (self.n * self.d)
 
     def measure(self, centres: Floats) -> Totals:
         """The totals with each row at its nearest centre."""
@@ -69,7 +92,7 @@ class Source(ABC):
 
         def in_block(block: Block) -> FarthestRows:
             distances = block.distances(centres)
-            distances = np.where((distances <= cutoff) & (block.weights > 0), distances, 0)
+            distances = np.where(~is_beyond(distances, cutoff) & (block.weights > 0), distances, 0)
             least = np.partition(distances, -min(count, block.n))[-min(count, block.n)]
             far = np.flatnonzero((distances >= least) & (distances > 0))
             far = far[np.argsort(-distances[far], kind="stable")[:count]]

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from nearmean.engine.kernels.arrays import Floats, Indices, Labels
 from nearmean.engine.kernels.rows import NONE
@@ -18,6 +19,11 @@ def precision_of(X: Any) -> type[np.floating[Any]]:
     """float32 stays float32, and all else is read as float64. A Dask frame has a dtype for each column."""
     kinds = [X.dtype] if hasattr(X, "dtype") else X.dtypes
     return np.float32 if all(kind.type is np.float32 for kind in kinds) else np.float64
+
+
+def is_beyond(distances: Floats, cutoff: float) -> NDArray[np.bool_]:
+    """Rows that only rounding parts from the cut-off tie with it, and are kept."""
+    return distances > cutoff * (1 + 1e-11)
 
 
 @dataclass(frozen=True)
@@ -35,13 +41,15 @@ class Block(ABC):
     """It keeps its answer for the last centres, known by identity: centres are never changed in place."""
 
     def __init__(self, X: Any, weights: Floats | None, settings: BlockSettings, first: int = 0) -> None:
-        self.X, self.settings = X, settings
+        self._X, self.settings = X, settings
         self.n: int = X.shape[0]
         self.d: int = X.shape[1]
+        self.dtype = precision_of(X)
         self.first = first
         """The number of its first row in the whole."""
         self.given_weights = NONE if weights is None else weights
         self.scales = NONE
+        self._zero_rows: Indices | None = None
         self._centres: Floats | None = None
         self._labels = np.empty(0, np.int32)
         self._distances: Floats | None = None
@@ -65,10 +73,14 @@ class Block(ABC):
         return self._distances
 
     def labels(self, centres: Floats, cutoff: float) -> Labels:
-        """The nearest centre, or -1 beyond the cutoff."""
-        if cutoff == np.inf:
-            return self.nearest(centres)
-        return np.where(self.distances(centres) > cutoff, np.int32(-1), self.nearest(centres))
+        """The nearest centre, or -1 beyond the cutoff and for a row with no direction."""
+        labels = self.nearest(centres)
+        if cutoff < np.inf:
+            labels = np.where(is_beyond(self.distances(centres), cutoff), np.int32(-1), labels)
+        if self._zero_rows is not None:
+            labels = labels.copy()
+            labels[self._zero_rows] = -1
+        return labels
 
     def forget(self) -> None:
         """Drop what was learnt about the last centres, as the next are unrelated."""
@@ -80,15 +92,21 @@ class Block(ABC):
             for start in range(0, self.n, step := 1 + 2**20 // self.d):
                 self._refuse_cells(start, start + step)
         if len(lengths):
-            if (short := lengths < SHORTEST**2).any():
-                row = self.first + int(short.argmax())
-                raise ValueError(
-                    f"Row {row} is all zeros, or too near them: it has no direction for the cosine."
-                )
+            if len(short := np.flatnonzero(lengths < SHORTEST**2)):
+                self._set_aside(short)
+                lengths[short] = np.inf
             self.scales = np.reciprocal(np.sqrt(lengths, out=lengths), out=lengths)
 
+    def _set_aside(self, short: Indices) -> None:
+        """A row of zeros has no direction, so it gets no weight."""
+        rows, _, values = self._nonzero(short)
+        if len(tiny := rows[values == values]):
+            raise ValueError(f"Row {self.first + short[tiny[0]]} is too near zero to square. Rescale X.")
+        self._zero_rows, self.given_weights = short, np.array(self.weights)
+        self.given_weights[short] = 0
+
     def _refuse_cells(self, start: int, stop: int) -> None:
-        rows, columns, values = self._nonzero(start, stop)
+        rows, columns, values = self._nonzero(slice(start, stop))
         sizes = np.abs(values, dtype=np.float64)
         faults = {
             "NaN": np.isnan(sizes) & (not self.settings.blanks),
@@ -99,6 +117,22 @@ class Block(ABC):
             if found.any():
                 row, column = self.first + start + rows[found.argmax()], columns[found.argmax()]
                 raise ValueError(f"Input X contains {fault} at row {row}, column {column} (counting from 0).")
+
+    def cells(self, rows: Indices) -> Any:
+        """These rows as they are stored, to make another block of."""
+        return self._X[rows]
+
+    def subset(self, rows: Indices, weights: Floats | None, settings: BlockSettings) -> "Block":
+        return type(self)(self.cells(rows), weights, settings)
+
+    def twin(self, weighted: bool = True) -> "Block":
+        """The same rows, with bounds and sums of its own."""
+        weights = self.given_weights if weighted else None
+        return type(self)(self._X, weights, self.settings, self.first)
+
+    def extent(self) -> float:
+        """The greatest size of a cell. A blank counts as 1."""
+        return float(np.nan_to_num(max(abs(self._X.min()), abs(self._X.max())), nan=1))
 
     def means(self, centres: Floats, labels: Labels) -> Floats:
         """Of any partition. A cluster with no row keeps its centre."""
@@ -120,7 +154,11 @@ class Block(ABC):
         """Plain distances, n × k."""
 
     @abstractmethod
+    def sketch(self, width: int, rng: np.random.Generator) -> Floats:
+        """Each row's coordinates along `width` leading directions."""
+
+    @abstractmethod
     def _assign(self, centres: Floats) -> Labels: ...
 
     @abstractmethod
-    def _nonzero(self, start: int, stop: int) -> tuple[Indices, Indices, Floats]: ...
+    def _nonzero(self, rows: slice | Indices) -> tuple[Indices, Indices, Floats]: ...

@@ -4,10 +4,12 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import Any
+from uuid import uuid4
 
 import dask
 import dask.array
 import numpy as np
+from dask.highlevelgraph import HighLevelGraph
 
 from nearmean.engine.kernels.arrays import Floats
 from nearmean.engine.sources.base import Answer, Source
@@ -27,7 +29,9 @@ def as_array(X: Any) -> Any:
 class Distributed(Source):
     def __init__(self, X: Any, weights: Any, settings: BlockSettings) -> None:
         # Dask gives each thread its own chunk. A task may run on any worker, so it keeps no bounds.
-        super().__init__(X, weights is not None, replace(settings, algorithm="lloyd", threads=1))
+        super().__init__(
+            X.shape, precision_of(X), weights is not None, replace(settings, algorithm="lloyd", threads=1)
+        )
         lengths = X.chunks[0]
         if weights is None:
             shares = [None] * len(lengths)
@@ -35,7 +39,7 @@ class Distributed(Source):
             shares = dask.array.asarray(weights).rechunk((lengths,)).to_delayed()
         firsts = np.cumsum([0, *lengths]).tolist()
         chunks = zip(lengths, X.to_delayed()[:, 0], shares, firsts, strict=False)
-        self._lengths = [length for length in lengths if length]
+        self._lengths = lengths
         self._chunks = [chunk for length, *chunk in chunks if length]
 
     def _lazily(self, job: Callable[[Block], Any]) -> list[Any]:
@@ -47,9 +51,14 @@ class Distributed(Source):
         return answers
 
     def stacked(self, job: Callable[[Block], Any], dtype: Any, *tail: int) -> Any:
-        """The job's answers for each row, as one lazy array."""
-        parts = zip(self._lazily(job), self._lengths, strict=True)
-        return dask.array.concatenate([dask.array.from_delayed(part, (n, *tail), dtype) for part, n in parts])
+        """The job's answers for each row, as one lazy array that is cut as the rows are."""
+        parts, none = iter(self._lazily(job)), np.empty((0, *tail), dtype)
+        chunks = [next(parts) if n else dask.delayed(none) for n in self._lengths]
+        # `concatenate` would drop the empty chunks, and then fit a frame's partitions no longer.
+        name, zeros = f"nearmean-{uuid4().hex}", (0,) * len(tail)
+        layer = {(name, place, *zeros): chunk.key for place, chunk in enumerate(chunks)}
+        graph = HighLevelGraph.from_collections(name, layer, chunks)
+        return dask.array.Array(graph, name, (self._lengths, *((size,) for size in tail)), meta=none)
 
     def labels(self, centres: Floats, cutoff: float) -> Any:
         return self.stacked(lambda block: block.labels(centres, cutoff), np.int32)

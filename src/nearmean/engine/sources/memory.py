@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from nearmean.engine.kernels.arrays import Floats, Labels
+from nearmean.engine.kernels.arrays import Floats, Indices, Labels
 from nearmean.engine.sources.base import Answer, Source
 from nearmean.engine.sources.block import Block
 from nearmean.engine.sources.trimming import cutoff_of
@@ -10,7 +10,7 @@ from nearmean.engine.sources.trimming import cutoff_of
 
 class Memory(Source):
     def __init__(self, block: Block) -> None:
-        super().__init__(block.X, len(block.given_weights) > 0, block.settings)
+        super().__init__((block.n, block.d), block.dtype, len(block.given_weights) > 0, block.settings)
         self.block = block
 
     def each(self, job: Callable[[Block], Answer]) -> list[Answer]:
@@ -18,6 +18,10 @@ class Memory(Source):
 
     def labels(self, centres: Floats, cutoff: float) -> Labels:
         return self.block.labels(centres, cutoff).copy()
+
+    def sample(self, choose: Callable[[Block], tuple[Indices, Floats]]) -> tuple[Block, Indices]:
+        rows, weights = choose(self.block)
+        return self.block.subset(rows, weights, self.settings), rows
 
     def forget(self) -> None:
         super().forget()

@@ -15,8 +15,11 @@ from nearmean.engine.assign.sparse import (
 )
 from nearmean.engine.kernels.arrays import Floats, Indices, Labels, aligned, squared_lengths
 from nearmean.engine.kernels.compiling import kernel
+from nearmean.engine.kernels.memory import OCTET, load, store
 from nearmean.engine.kernels.threads import run_all, run_spans
+from nearmean.engine.kernels.vector import splat, total
 from nearmean.engine.sources.block import Block, BlockSettings, precision_of
+from nearmean.engine.sources.sketch import sparse_sketch
 from nearmean.engine.sources.totals import Totals
 
 
@@ -32,9 +35,9 @@ def _canonical(X: Any) -> Any:
 class SparseBlock(Block):
     def __init__(self, X: Any, weights: Floats | None, settings: BlockSettings, first: int = 0) -> None:
         super().__init__(_canonical(X), weights, settings, first)
-        self.rows = SparseRows(self.X.data, self.X.indices, self.X.indptr, self.scales)
+        self.rows = SparseRows(self._X.data, self._X.indices, self._X.indptr, self.scales)
         lengths = np.empty(self.n)
-        _measure_lengths(self.rows, lengths)
+        _measure_lengths(self.rows, np.empty(OCTET), lengths)
         self._accept(lengths.max(), lengths[: self.n * settings.cosine])
         self.rows = self.rows._replace(scales=self.scales)
 
@@ -45,7 +48,7 @@ class SparseBlock(Block):
         def span(start: int, stop: int) -> None:
             job(self.rows, laid, start, stop, aligned(width, np.float64), *outputs)
 
-        run_spans(span, self.n, 8 * width * (1 + self.X.nnz / self.n), self.settings.threads)
+        run_spans(span, self.n, 8 * width * (1 + self._X.nnz / self.n), self.settings.threads)
 
     def _assign(self, centres: Floats) -> Labels:
         labels, self._distances = np.empty(self.n, np.int32), np.empty(self.n)
@@ -55,11 +58,11 @@ class SparseBlock(Block):
     def distances_to(self, centres: Floats, labels: Labels) -> Floats:
         out = np.empty(self.n)
         job = partial(measure_own_sparse, self.rows, sparse_centres(centres), labels, out)
-        run_spans(job, self.n, 100 * self.X.nnz / self.n, self.settings.threads)
+        run_spans(job, self.n, 100 * self._X.nnz / self.n, self.settings.threads)
         return out
 
     def all_distances(self, centres: Floats) -> Floats:
-        out = np.empty((self.n, len(centres)), self.X.dtype)
+        out = np.empty((self.n, len(centres)), self._X.dtype)
         self._over_rows(measure_sparse, centres, out)
         return out
 
@@ -77,7 +80,7 @@ class SparseBlock(Block):
         return (
             means,
             mass,
-            np.array(run_all(average, range(k), self.settings.threads if self.X.nnz > 10**5 else 1)),
+            np.array(run_all(average, range(k), self.settings.threads if self._X.nnz > 10**5 else 1)),
         )
 
     def means(self, centres: Floats, labels: Labels) -> Floats:
@@ -92,21 +95,26 @@ class SparseBlock(Block):
         return Totals(means, mass[:, None], mass, np.maximum(costs - saved, 0), float(costs.sum()), cutoff)
 
     def take(self, indices: Indices) -> Floats:
-        rows: Floats = self.X[indices].astype(np.float64).toarray()
+        rows: Floats = self._X[indices].astype(np.float64).toarray()
         return rows * self.scales[indices, None] if self.settings.cosine else rows
 
-    def _nonzero(self, start: int, stop: int) -> tuple[Indices, Indices, Floats]:
-        entries = self.X[start : min(stop, self.n)].tocoo()
+    def sketch(self, width: int, rng: np.random.Generator) -> Floats:
+        return sparse_sketch(self._X, self.scales[:, None] if self.settings.cosine else 1.0, width, rng)
+
+    def _nonzero(self, rows: slice | Indices) -> tuple[Indices, Indices, Floats]:
+        entries = self._X[rows].tocoo()
+        entries.eliminate_zeros()
         return entries.row, entries.col, entries.data
 
 
 @kernel
-def _measure_lengths(rows: SparseRows, lengths: Floats) -> None:
+def _measure_lengths(rows: SparseRows, lanes: Floats, lengths: Floats) -> None:
+    """Summed in a dense row's order, so that both forms give the same unit vector."""
     for i in range(len(lengths)):
-        length = 0.0
-        for value in rows.values[rows.starts[i] : rows.starts[i + 1]]:
-            length += np.float64(value) ** 2
-        lengths[i] = length
+        store(lanes, 0, splat(lanes, 0.0, OCTET))
+        for entry in range(rows.starts[i], rows.starts[i + 1]):
+            lanes[rows.columns[entry] % OCTET] += np.float64(rows.values[entry]) ** 2
+        lengths[i] = total(load(lanes, 0, OCTET))
 
 
 @kernel

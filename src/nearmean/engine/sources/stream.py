@@ -9,7 +9,7 @@ import numpy as np
 
 from nearmean.engine.kernels.arrays import Floats, Labels
 from nearmean.engine.sources.base import Answer, Source
-from nearmean.engine.sources.block import Block, BlockSettings
+from nearmean.engine.sources.block import Block, BlockSettings, precision_of
 from nearmean.engine.sources.dense import DenseBlock
 
 _ROW_OVERHEAD = 64
@@ -22,7 +22,7 @@ class Stream(Source):
         self, X: np.memmap[Any, Any], weights: Floats | None, settings: BlockSettings, memory: int
     ) -> None:
         # Bounds and trees pay only when they are kept from sweep to sweep.
-        super().__init__(X, weights is not None, replace(settings, algorithm="lloyd"))
+        super().__init__(X.shape, precision_of(X), weights is not None, replace(settings, algorithm="lloyd"))
         self.X, self.weights = X, weights
         self.step = max(1, min(memory // 2, _BLOCK_BYTES) // (8 * self.d + _ROW_OVERHEAD))
         self._checked = False

@@ -1,18 +1,21 @@
 import os
 import subprocess
 import sys
+from fractions import Fraction
 
 import numpy as np
 import pytest
+import scipy.sparse
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from oracle import blobs, squares
 
-from nearmean.engine.assign.choice import assigner_for
+from nearmean.engine.assign.choice import Adaptive, assigner_for
 from nearmean.engine.assign.fused import Bounded, Fused
 from nearmean.engine.assign.grouped import Grouped
 from nearmean.engine.assign.kdtree import KDTree
 from nearmean.engine.kernels.rows import rows_of
+from nearmean.fit import nearest
 
 LAYOUTS = [np.ascontiguousarray, np.asfortranarray, lambda X: X[::-1, ::-1], lambda X: X.repeat(2, 1)[:, ::2]]
 
@@ -79,7 +82,7 @@ def test_pruning_skips_most_distances_once_centres_settle(kind, d):
 
 
 @pytest.mark.parametrize(("d", "k"), [(2, 600), (5, 12), (50, 200), (100, 1100)])
-def test_the_automatic_choice_agrees_with_brute_force_as_it_switches(d, k):
+def test_the_automatic_choice_agrees_with_brute_force(d, k):
     rng = np.random.default_rng(0)
     X = rng.normal(size=(6000, d))
     centres, auto, brute = (
@@ -122,3 +125,31 @@ def test_drift_from_neighbours_alone_misses_no_change(seed):
     for _ in range(60):
         centres = centres + heading + rng.normal(size=centres.shape) * (rng.random((24, 1)) < 0.01)
         assert np.array_equal(bounded(centres), brute(centres))
+
+
+@pytest.mark.parametrize("grouped", [False, True])
+def test_labels_stay_exact_as_the_kind_of_bound_switches(grouped):
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(6000, 50)) if grouped else blobs(6000, 50, 30, spread=10)[0]
+    centres, adaptive, brute = (
+        X[:200].copy(),
+        Adaptive(rows_of(X), 200, 2, grouped),
+        Fused(rows_of(X), 200, 2),
+    )
+    kinds = set()
+    for _ in range(14):
+        centres = centres + rng.normal(size=centres.shape) * 0.3
+        kinds.add(adaptive.grouped)
+        assert np.array_equal(adaptive(centres), brute(centres))
+    assert kinds == {False, True}
+
+
+@pytest.mark.parametrize("d", [3, 12, 70])
+def test_near_ties_go_by_the_true_distance_in_dense_and_sparse_rows(d):
+    X = np.random.default_rng(d).integers(0, 4, (300, d)) * 0.1
+    exact = [
+        [float(sum((Fraction(a) - Fraction(b)) ** 2 for a, b in zip(x, c, strict=True))) for c in X[:20]]
+        for x in X
+    ]
+    for rows in (X, scipy.sparse.csr_array(X)):
+        assert np.array_equal(nearest(rows, X[:20])[0], np.argmin(exact, axis=1))

@@ -45,3 +45,14 @@ def test_a_dask_frame_gives_lazy_answers_and_keeps_its_column_names():
     assert np.array_equal(pickle.loads(pickle.dumps(model)).predict(frame), model.predict(frame))
     with pytest.raises(ValueError, match="feature names"):
         model.predict(lazy[["c", "b", "a"]])
+
+
+def test_labels_fit_beside_a_frame_with_an_empty_partition():
+    frame = pd.DataFrame(blobs(90, 2, 3)[0], columns=["a", "b"])
+    lazy = dd.from_pandas(frame.assign(keep=np.arange(90) // 30 != 1), npartitions=3)
+    lazy = lazy[lazy.keep].drop(columns="keep")
+    model = KMeans(3, random_state=0).fit(lazy)
+    for labels in (model.labels_, model.predict(lazy)):
+        beside = lazy.assign(cluster=labels).compute()
+        assert np.array_equal(beside.cluster, model.predict(beside[["a", "b"]]))
+    assert model.transform(lazy).compute().shape == (60, 3)

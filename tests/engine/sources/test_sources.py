@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import dask.array as da
 import numpy as np
 import pytest
@@ -106,3 +108,33 @@ def test_a_copy_on_write_map_keeps_its_changes(tmp_path):
     expected = np.array(X)
     fit(X, Settings(3, memory=2**14, max_iter=2))
     assert np.array_equal(X, expected)
+
+
+@pytest.mark.parametrize("trim", [0, 0.05])
+@pytest.mark.parametrize("metric", ["euclidean", "cosine"])
+def test_sparse_and_dense_rows_break_ties_and_trim_alike(metric, trim):
+    X = np.random.default_rng(0).integers(0, 4, (3000, 12)) * 0.1
+    cutoff = np.quantile(nearest(X, X[:20], metric=metric)[1], 1 - trim, method="lower")
+    dense, sparse = (
+        nearest(rows, X[:20], metric=metric, cutoff=cutoff)[0] for rows in (X, scipy.sparse.csr_array(X))
+    )
+    assert np.array_equal(dense, sparse)
+
+
+@pytest.mark.parametrize("trim", [0, 0.1])
+@pytest.mark.parametrize("source", SOURCES)
+def test_rows_of_zeros_take_no_part_under_the_cosine(source, trim, tmp_path):
+    X, _ = blobs(500, 6, 4)
+    X[zero := np.arange(500) % 10 == 0] = 0
+    settings = Settings(4, X[1:5], metric="cosine", trim=trim, memory=2**14)
+    result, clean = fit(SOURCES[source](X, tmp_path), settings), fit(X[~zero], settings)
+    labels = np.asarray(result.labels)
+    assert (labels[zero] == -1).all()
+    assert np.array_equal(labels[~zero], clean.labels)
+    assert result.sse == pytest.approx(clean.sse)
+    assert fit(SOURCES[source](X, tmp_path), replace(settings, init="k-means++")).sse < clean.sse * 1.02
+
+
+def test_nothing_but_zeros_is_refused_under_the_cosine():
+    with pytest.raises(ValueError, match="all zeros"):
+        fit(np.zeros((5, 2)), Settings(2, metric="cosine"))

@@ -131,8 +131,8 @@ def test_scaling_a_row_changes_nothing_under_the_cosine():
     plain, scaled = (fit(rows, Settings(6, metric="cosine")) for rows in (X, X * scales))
     assert np.array_equal(plain.labels, scaled.labels)
     assert plain.centres == pytest.approx(scaled.centres)
-    X[7] = 0
-    with pytest.raises(ValueError, match="Row 7 is all zeros"):
+    X[7] *= 1e-200
+    with pytest.raises(ValueError, match="Row 7 is too near zero"):
         fit(X, Settings(6, metric="cosine"))
 
 

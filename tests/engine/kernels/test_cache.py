@@ -1,0 +1,80 @@
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import nearmean
+
+MEASURE = """
+import numpy as np
+from nearmean.engine.kernels.rows import measure_own, rows_of
+out = np.empty(1)
+measure_own(rows_of(np.array([[3.0, 4.0]])), np.zeros((1, 2)), np.zeros(1, np.int32), out, 0, 1)
+print(out[0], sum(measure_own.stats.cache_hits.values()))
+"""
+FIT = """
+from nearmean import KMeans
+print(KMeans(1, init=[[0]]).fit([[0], [10]], sample_weight=[9, 1]).cluster_centers_[0, 0])
+"""
+
+
+def start(code, **env):
+    plain = {name: value for name, value in os.environ.items() if name != "NUMBA_CACHE_DIR"}
+    env = plain | {name: str(value) for name, value in env.items()}
+    return subprocess.Popen([sys.executable, "-c", code], env=env, stdout=subprocess.PIPE, text=True)
+
+
+def run(code, **env):
+    return start(code, **env).communicate()[0].strip()
+
+
+def files(folder):
+    return [file for file in folder.rglob("*") if file.is_file()]
+
+
+def test_an_installation_follows_a_change_to_an_inlined_function(tmp_path):
+    installed = tmp_path / "nearmean"
+    shutil.copytree(Path(nearmean.__file__).parent, installed, ignore=shutil.ignore_patterns("__pycache__"))
+    assert run(FIT, PYTHONPATH=tmp_path) == "1.0"
+    piece = installed / "engine/kernels/rows.py"
+    source = piece.read_text(encoding="utf-8")
+    piece.write_text(source.replace("rows.weights[i] if len(rows.weights) else 1.0", "1.0"), encoding="utf-8")
+    assert run(FIT, PYTHONPATH=tmp_path) == "5.0"
+    assert len(list((installed / "engine/__pycache__/kernels").iterdir())) == 1
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda entry: entry[: len(entry) // 2],
+        lambda _: b"",
+        lambda entry: entry[:99] + bytes(9) + entry[108:],
+    ],
+)
+def test_a_damaged_entry_is_compiled_again(tmp_path, damage):
+    assert run(MEASURE, NUMBA_CACHE_DIR=tmp_path) == "25.0 0"
+    for file in files(tmp_path):
+        file.write_bytes(damage(file.read_bytes()))
+    assert [run(MEASURE, NUMBA_CACHE_DIR=tmp_path) for _ in range(2)] == ["25.0 0", "25.0 1"]
+
+
+def test_first_runs_side_by_side_leave_one_good_entry(tmp_path):
+    children = [start(MEASURE, NUMBA_CACHE_DIR=tmp_path) for _ in range(3)]
+    assert [child.communicate()[0].split()[0] for child in children] == ["25.0"] * 3
+    assert len(files(tmp_path)) == 1
+    assert run(MEASURE, NUMBA_CACHE_DIR=tmp_path) == "25.0 1"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a limit on file sizes")
+def test_a_full_disk_costs_only_the_cache(tmp_path):
+    full = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))\n"
+    assert run(full + MEASURE, NUMBA_CACHE_DIR=tmp_path, PYTHONDONTWRITEBYTECODE=1) == "25.0 0"
+    assert files(tmp_path) == []
+
+
+def test_code_for_another_cpu_is_not_loaded(tmp_path):
+    run(MEASURE, NUMBA_CACHE_DIR=tmp_path)
+    assert run(MEASURE, NUMBA_CACHE_DIR=tmp_path, NUMBA_CPU_NAME="generic") == "25.0 0"
