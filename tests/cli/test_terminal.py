@@ -12,7 +12,7 @@ import pytest
 from rich.cells import cell_len
 
 import nearmean as package
-from nearmean.api.screen import Screen
+from nearmean.api.terminal_text import TerminalText
 from nearmean.cli import main
 
 COMMAND = [sys.executable, "-m", "nearmean"]
@@ -89,7 +89,7 @@ def test_a_plain_run_imports_no_heavy_library():
 
 
 def test_a_narrow_screen_wraps_words_and_continues_tables():
-    screen = Screen("zh", width=40)
+    screen = TerminalText("zh", width=40)
     screen.say("很长的一句话，" * 12)
     figures = [f"{number}23,456.7" for number in range(9)]
     screen.table(["变量", *"abcdefghi"], [["食品", *figures]])

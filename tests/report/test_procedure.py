@@ -3,7 +3,7 @@
 import pytest
 
 from nearmean.report.plain import paragraph
-from nearmean.report.procedure import derivation, stages
+from nearmean.report.procedure import derivation, flow_steps
 
 RUNS = [
     ({}, ["z-scores", "Set k = 3", "k-means++ (seed 0)", "Search for"], ["sample standard deviation"]),
@@ -22,13 +22,13 @@ RUNS = [
 @pytest.mark.parametrize(("options", "boxes", "prose"), RUNS)
 def test_they_say_what_ran(analysed, blobs, options, boxes, prose):
     analysis = analysed("run", list("abc"), blobs(30, 3, 3), **{"k": 3} | options)
-    chart = [stage.text for stage in stages(analysis)]
+    chart = [step.text for step in flow_steps(analysis)]
     method = [sentence for sentences, _ in derivation(analysis) for sentence in sentences]
     for sentences, wanted in (chart, boxes), (method, prose):
         for words in wanted:
             assert (words.removeprefix("!") in paragraph(sentences, "en")) != words.startswith("!"), words
         assert paragraph(sentences, "zh").count("$") % 2 == 0
-    assert [stage.shape for stage in stages(analysis) if stage.shape != "step"] == [
+    assert [step.shape for step in flow_steps(analysis) if step.shape != "step"] == [
         "end",
         "loop",
         "test",
@@ -38,4 +38,4 @@ def test_they_say_what_ran(analysed, blobs, options, boxes, prose):
 
 def test_one_column_is_solved_exactly(analysed, blobs):
     analysis = analysed("single", ["a"], blobs(30, 1, 3), k=3)
-    assert "dynamic programming" in str(stages(analysis)[-2].text)
+    assert "dynamic programming" in str(flow_steps(analysis)[-2].text)

@@ -13,7 +13,7 @@ from nearmean.declaring import Option, flag, typed
 from nearmean.table import ReadOptions
 from nearmean.wording import InputError, refusals
 
-Function = TypeVar("Function", bound=Callable[..., Any])
+Call = TypeVar("Call", bound=Callable[..., Any])
 
 
 def make_options(given: Mapping[str, Any], known: Mapping[str, Option] = OPTIONS) -> Options:
@@ -36,10 +36,10 @@ def _parsed(name: str, value: Any) -> Any:
         raise InputError(refusal) from None
 
 
-def taking(options: Mapping[str, Option]) -> Callable[[Function], Function]:
+def taking(options: Mapping[str, Option]) -> Callable[[Call], Call]:
     """Spell out a function's `**options` in its signature and its docstring."""
 
-    def spelt_out(function: Function) -> Function:
+    def spelt_out(function: Call) -> Call:
         signature = inspect.signature(function)
         *own, _ = signature.parameters.values()
         lines = [inspect.getdoc(function) or "", "", "Other Parameters", "----------------"]

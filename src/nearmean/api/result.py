@@ -11,8 +11,8 @@ from nearmean.analysis import Analysis
 from nearmean.analysis.model.saved import model_of
 from nearmean.api.record import analysis_json
 from nearmean.api.saved import SavedModel
-from nearmean.api.screen import Screen
 from nearmean.api.summary import summarise
+from nearmean.api.terminal_text import TerminalText
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -46,7 +46,7 @@ class Result(Analysis):
         return dict(json.loads("".join(analysis_json(self, trace))))
 
     def __repr__(self) -> str:
-        screen = Screen(self.language)
+        screen = TerminalText(self.language)
         summarise(self, screen)
         return screen.text()
 

@@ -12,8 +12,8 @@ from nearmean.analysis.model.saved import Assignment, Model
 from nearmean.analysis.options import PREDICT_OPTIONS, home_expanded, input_paths
 from nearmean.api.arguments import make_options, taking
 from nearmean.api.record import assignment_json
-from nearmean.api.screen import Screen
 from nearmean.api.summary import summarise_assignment
+from nearmean.api.terminal_text import TerminalText
 from nearmean.table import read_new_rows
 from nearmean.wording import report as words
 from nearmean.wording import terminal
@@ -51,7 +51,7 @@ class Prediction(Assignment):
         return dict(json.loads("".join(assignment_json(self))))
 
     def __repr__(self) -> str:
-        screen = Screen(self.language)
+        screen = TerminalText(self.language)
         summarise_assignment(self, screen)
         return screen.text()
 

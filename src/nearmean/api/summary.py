@@ -7,7 +7,7 @@ from nearmean.analysis.describe.history import stages
 from nearmean.analysis.describe.numerals import format_exactly, format_share
 from nearmean.analysis.describe.rows import row_label, row_list
 from nearmean.analysis.model.saved import Assignment
-from nearmean.api.screen import Screen
+from nearmean.api.terminal_text import TerminalText
 from nearmean.engine.kernels.arrays import Floats
 from nearmean.wording import Text, explaining, listings
 from nearmean.wording import terminal as say
@@ -20,7 +20,7 @@ SHOWN_COLUMNS = 12
 SCORE_DIGITS = (5, 3, 2, 3, 3, 3, 3)
 
 
-def summarise(analysis: Analysis, screen: Screen) -> None:
+def summarise(analysis: Analysis, screen: TerminalText) -> None:
     screen.heading(analysis.headline)
     for cluster in analysis.clusters[:SHOWN_CLUSTERS]:
         screen.heading(cluster.label)
@@ -41,7 +41,7 @@ def summarise(analysis: Analysis, screen: Screen) -> None:
     screen.section(say.NOTES(), analysis.notes)
 
 
-def trace(analysis: Analysis, screen: Screen) -> None:
+def trace(analysis: Analysis, screen: TerminalText) -> None:
     start, linear = analysis.fit.start, analysis.is_linear
     screen.heading(explaining.STEP_START() if linear else say.SCALED_START())
     for number, centre in enumerate(analysis.scaling.restore(start) if linear else start, 1):
@@ -56,7 +56,7 @@ def trace(analysis: Analysis, screen: Screen) -> None:
             screen.say(say.STAGE_CLUSTER(number=number, centre=_point(centre), rows=rows))
 
 
-def summarise_assignment(found: Assignment, screen: Screen) -> None:
+def summarise_assignment(found: Assignment, screen: TerminalText) -> None:
     table, names, count = found.table, found.cluster_names, len(found.numbers)
     screen.heading((say.ASSIGNED if count > 1 else say.ONE_ASSIGNED)(rows=count, k=len(found.model.names)))
     screen.gap()
@@ -89,7 +89,7 @@ def summarise_assignment(found: Assignment, screen: Screen) -> None:
         screen.section(say.NOTES(), [say.FAR_ROWS(rows=row_list(table, far, 20))])
 
 
-def _centres(analysis: Analysis, screen: Screen) -> None:
+def _centres(analysis: Analysis, screen: TerminalText) -> None:
     clusters, table = analysis.clusters[:SHOWN_CLUSTERS], analysis.table
     differences = analysis.fit.sizes @ np.array([cluster.profile for cluster in analysis.clusters]) ** 2
     shown = np.sort(np.argsort(-differences, kind="stable")[:SHOWN_COLUMNS])
@@ -106,7 +106,7 @@ def _centres(analysis: Analysis, screen: Screen) -> None:
         screen.say(say.MORE_COLUMNS(count=len(table.columns) - len(shown)))
 
 
-def _choice(choice: KChoice, scores: Listing, screen: Screen) -> None:
+def _choice(choice: KChoice, scores: Listing, screen: TerminalText) -> None:
     screen.section(say.WHY_K(k=choice.k), [choice.verdict, choice.reason])
     ks, *figures, smallest = np.array(scores.rows, float).T
     columns = [

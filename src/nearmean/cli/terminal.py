@@ -10,7 +10,7 @@ from contextlib import contextmanager
 
 from nearmean.analysis.options import locale_language
 from nearmean.analysis.run import Watcher, unwatched
-from nearmean.api.screen import UNLIMITED, Screen
+from nearmean.api.terminal_text import UNLIMITED, TerminalText
 from nearmean.engine.kernels.compiling import on_compile
 from nearmean.report.plain import spoken
 from nearmean.wording import InputError, Language, Text, refusals
@@ -32,13 +32,13 @@ class Terminal:
         if not self._is_fixed:
             self.language = language if "类".encode(self._encoding, "ignore") else "en"
 
-    def screen(self) -> Screen:
+    def screen(self) -> TerminalText:
         """Lines are left whole in a pipe or a file, where they may be searched."""
         is_terminal = sys.stdout.isatty()
         width = shutil.get_terminal_size().columns if is_terminal else UNLIMITED
-        return Screen(self.language, width, self._encoding, styled=is_terminal)
+        return TerminalText(self.language, width, self._encoding, styled=is_terminal)
 
-    def show(self, screen: Screen) -> None:
+    def show(self, screen: TerminalText) -> None:
         self._print([screen.text()])
 
     def show_json(self, pieces: Iterable[str]) -> None:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from nearmean.report.exports import write_labelled, write_rows
 from nearmean.report.files import ROW_SUFFIXES, check_file, check_output, check_size, whole_file
-from nearmean.report.writer import Writer
+from nearmean.report.writer import OutputWriter
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -36,7 +36,7 @@ FIGURES = ("data", "clusters", "profiles", "choice", "silhouette", "iterations",
 
 def write(analysis: "Analysis", *paths: str | Path) -> list[Path]:
     """Write the format that each suffix names, or the figures into a folder. Returns the files written."""
-    table, writer = analysis.table, Writer(analysis)
+    table, writer = analysis.table, OutputWriter(analysis)
     for path in paths:
         check_output(path, analysis.inputs)
         check_size(path, table.original_rows, len(table.original), in_memory=not analysis.whole)
@@ -45,13 +45,13 @@ def write(analysis: "Analysis", *paths: str | Path) -> list[Path]:
 
 def plot(analysis: "Analysis", name: str, ax: "Axes | None" = None) -> "Figure":
     """Draw one of FIGURES on `ax`, or on a new figure. "choice" and "iterations" replace `ax` by panels."""
-    from nearmean.report.figures import Pen, draw
+    from nearmean.report.figures import Lettering, draw
 
-    return draw(Pen(analysis, analysis.language), name, ax)
+    return draw(Lettering(analysis, analysis.language), name, ax)
 
 
 def notebook_html(analysis: "Analysis") -> str:
     """The page in a frame, so that its styles and script touch nothing else in the notebook."""
-    page = escape(Writer(analysis).page())
+    page = escape(OutputWriter(analysis).page())
     style = "width:100%;height:720px;border:1px solid #ddd"
     return f'<iframe title="nearmean" sandbox="allow-scripts" style="{style}" srcdoc="{page}"></iframe>'

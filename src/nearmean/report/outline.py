@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from itertools import count
 
 from nearmean.analysis import Analysis, Cluster, Listing
-from nearmean.report import figures, grids, summary
+from nearmean.report import figures, summary, text_tables
 from nearmean.report.captions import figure_notes
 from nearmean.report.formula import Formula, row
 from nearmean.report.plain import paragraph, spoken
@@ -67,25 +67,25 @@ class Tabulation:
     number: int
     title: str
     note: str
-    parts: list[grids.Grid]
+    parts: list[text_tables.TextTable]
 
 
-Block = Paragraph | Bullets | Command | Portrait | Equation | Picture | Tabulation
+Element = Paragraph | Bullets | Command | Portrait | Equation | Picture | Tabulation
 
 
 @dataclass(frozen=True)
 class Section:
     key: str
     title: str
-    blocks: list[Block]
+    elements: list[Element]
 
 
 def outline(analysis: Analysis, language: Language, most_members: int) -> list[Section]:
-    return list(_Author(analysis, language).sections(most_members))
+    return list(_OutlineBuilder(analysis, language).sections(most_members))
 
 
 @dataclass
-class _Author:
+class _OutlineBuilder:
     analysis: Analysis
     language: Language
     _pictures: Iterator[int] = field(default_factory=lambda: count(1))
@@ -114,8 +114,8 @@ class _Author:
         command = Command(spoken(analysis.command, self.language))
         yield self.section("reproduce", say.REPRODUCE(), self.prose(summary.made_with()), command)
 
-    def section(self, key: str, title: Text, *blocks: Block) -> Section:
-        return Section(key, spoken(title, self.language), list(blocks))
+    def section(self, key: str, title: Text, *elements: Element) -> Section:
+        return Section(key, spoken(title, self.language), list(elements))
 
     def prose(self, *sentences: Text | None) -> Paragraph:
         return Paragraph(paragraph(sentences, self.language))
@@ -153,11 +153,11 @@ class _Author:
         for listing in filter(None, map(self.analysis.listings.get, keys)):
             first = replace(listing, rows=listing.rows[:MOST_TABLE_ROWS])
             yield self.table(
-                grids.with_plus_minus(first) if listing.key == "spread" else first, len(listing.rows)
+                text_tables.with_plus_minus(first) if listing.key == "spread" else first, len(listing.rows)
             )
 
     def table(self, listing: Listing, rows: int) -> Tabulation:
-        grid, key = grids.as_grid(listing, self.language), listing.key
+        table, key = text_tables.as_text_table(listing, self.language), listing.key
         cut = say.FIRST_ROWS(shown=len(listing.rows), rows=rows) if len(listing.rows) < rows else None
         sample = summary.sample_note(self.analysis) if key == "membership" else None
         rest = say.REST_IN_WORKBOOK() if cut and not self.analysis.whole else None
@@ -167,7 +167,7 @@ class _Author:
             next(self._tables),
             spoken(listing.title, self.language),
             note and spoken(say.NOTE(note=note), self.language),
-            grids.parts(grid, grids.STUBS[key]) if key in grids.STUBS else [grid],
+            text_tables.parts(table, text_tables.STUBS[key]) if key in text_tables.STUBS else [table],
         )
 
 

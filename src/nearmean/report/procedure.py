@@ -33,21 +33,21 @@ _SILHOUETTE = row("S_i =", fraction("B_i − A_i", row("max", fenced("A_i , B_i"
 
 
 @dataclass(frozen=True)
-class Stage:
+class FlowStep:
     """A box. The "test" leads back to the "loop" until it holds."""
 
     text: Text
     shape: Literal["end", "step", "loop", "test"] = "step"
 
 
-def stages(analysis: Analysis) -> list[Stage]:
+def flow_steps(analysis: Analysis) -> list[FlowStep]:
     sse = format_number(analysis.sse)
     return [
-        Stage(say.INPUT(rows=analysis.n_rows, columns=len(analysis.columns)), "end"),
-        *map(Stage, _preparation(analysis)),
+        FlowStep(say.INPUT(rows=analysis.n_rows, columns=len(analysis.columns)), "end"),
+        *map(FlowStep, _preparation(analysis)),
         *_iteration(analysis),
-        *map(Stage, _improvement(analysis)),
-        Stage(say.RESULT(k=analysis.k, sse=sse, iterations=analysis.fit.n_iter), "end"),
+        *map(FlowStep, _improvement(analysis)),
+        FlowStep(say.RESULT(k=analysis.k, sse=sse, iterations=analysis.fit.n_iter), "end"),
     ]
 
 
@@ -93,15 +93,15 @@ def _preparation(analysis: Analysis) -> list[Text]:
     return steps
 
 
-def _iteration(analysis: Analysis) -> list[Stage]:
+def _iteration(analysis: Analysis) -> list[FlowStep]:
     options = analysis.options
     row_by_row = options.algorithm in say.MOVE_ROWS
     assign = say.MOVE_ROWS[options.algorithm] if row_by_row else say.ASSIGN[options.metric]
     return [
-        Stage(assign(), "loop"),
-        *([Stage(say.TRIM(percent=100 * options.trim))] if options.trim else []),
-        Stage(say.MOVE_AT_ONCE() if row_by_row else say.MOVE_CENTRES()),
-        Stage(say.STOP[analysis.fit.stop](min_gain=options.min_gain, max_iter=options.max_iter), "test"),
+        FlowStep(assign(), "loop"),
+        *([FlowStep(say.TRIM(percent=100 * options.trim))] if options.trim else []),
+        FlowStep(say.MOVE_AT_ONCE() if row_by_row else say.MOVE_CENTRES()),
+        FlowStep(say.STOP[analysis.fit.stop](min_gain=options.min_gain, max_iter=options.max_iter), "test"),
     ]
 
 

@@ -18,15 +18,15 @@ if TYPE_CHECKING:
     from nearmean.report.rows import Cells
 
 
-class Writer:
+class OutputWriter:
     def __init__(self, analysis: "Analysis") -> None:
         self.analysis, self.language = analysis, analysis.language
 
     @cached_property
     def gallery(self) -> "Gallery":
-        from nearmean.report.figures import Gallery, Pen
+        from nearmean.report.figures import Gallery, Lettering
 
-        return Gallery(Pen(self.analysis, self.language))
+        return Gallery(Lettering(self.analysis, self.language))
 
     @property
     def added(self) -> dict[str, "Cells"]:

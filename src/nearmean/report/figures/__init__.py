@@ -14,16 +14,16 @@ from matplotlib.style import context as style_context
 
 from nearmean.analysis import Analysis
 from nearmean.report.figures import choice, flowchart, iterations, profiles, scatter, silhouette
-from nearmean.report.figures.style import WIDTH, Pen
+from nearmean.report.figures.style import WIDTH, Lettering
 from nearmean.wording import InputError, outputs
 
-__all__ = ["FORMATS", "Gallery", "Pen", "available", "draw"]
+__all__ = ["FORMATS", "Gallery", "Lettering", "available", "draw"]
 
 FORMATS = ("png", "svg", "pdf")
 _DPI = 300
 # Without dates and random ids, the same run gives the same bytes.
 _METADATA: dict[str, dict[str, Any]] = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
-_FIGURES: dict[str, tuple[Callable[[Pen, Axes], None], Callable[[Pen], float]]] = {
+_FIGURES: dict[str, tuple[Callable[[Lettering, Axes], None], Callable[[Lettering], float]]] = {
     "data": (scatter.draw_data, scatter.height),
     "clusters": (scatter.draw_clusters, scatter.height_with_legend),
     "profiles": (profiles.draw, profiles.height),
@@ -48,18 +48,18 @@ def available(analysis: Analysis) -> list[str]:
     return [name for name in _FIGURES if not absent.get(name)]
 
 
-def draw(pen: Pen, name: str, ax: Axes | None = None) -> Figure:
-    if name not in available(pen.analysis):
-        raise InputError(outputs.UNKNOWN_FIGURE(name=name, names=available(pen.analysis)))
+def draw(lettering: Lettering, name: str, ax: Axes | None = None) -> Figure:
+    if name not in available(lettering.analysis):
+        raise InputError(outputs.UNKNOWN_FIGURE(name=name, names=available(lettering.analysis)))
     draw_on, height = _FIGURES[name]
     if ax is None:
         # The flowchart has no ticks or titles to make room for, and is drawn to scale.
         layout: Any = "none" if name == "flowchart" else "constrained"
-        page = _SelfShowingFigure(figsize=(WIDTH, height(pen)), layout=layout)
+        page = _SelfShowingFigure(figsize=(WIDTH, height(lettering)), layout=layout)
         FigureCanvasAgg(page)
         ax = page.add_axes((0, 0, 1, 1)) if layout == "none" else page.add_subplot()
     figure = ax.figure.figure
-    draw_on(pen, ax)
+    draw_on(lettering, ax)
     return figure
 
 
@@ -67,7 +67,7 @@ def draw(pen: Pen, name: str, ax: Axes | None = None) -> Figure:
 class Gallery:
     """The figures of one analysis as files, each laid out once however many outputs need it."""
 
-    pen: Pen
+    lettering: Lettering
     _figures: dict[str, Figure] = field(default_factory=dict)
     _images: dict[tuple[str, str], bytes] = field(default_factory=dict)
 
@@ -85,7 +85,7 @@ class Gallery:
 
     def _saved(self, name: str, suffix: str) -> bytes:
         if name not in self._figures:
-            figure = self._figures[name] = draw(self.pen, name)
+            figure = self._figures[name] = draw(self.lettering, name)
             figure.set_dpi(_DPI)
             if layout := figure.get_layout_engine():
                 layout.execute(figure)

@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from nearmean.report.figures.style import INK, Pen, panels
+from nearmean.report.figures.style import INK, Lettering, panels
 from nearmean.wording import figures
 
 _CURVES = {
@@ -18,18 +18,18 @@ _CURVES = {
 _CHOSEN = "#B2182B"
 
 
-def height(pen: Pen) -> float:
+def height(lettering: Lettering) -> float:
     return 3.7
 
 
-def draw(pen: Pen, ax: Axes) -> None:
-    choice = pen.analysis.choice
+def draw(lettering: Lettering, ax: Axes) -> None:
+    choice = lettering.analysis.choice
     assert choice is not None
     ks = np.array([score.k for score in choice.scores])
     for position, (panel, field) in enumerate(zip(panels(ax, len(_CURVES)), _CURVES, strict=True)):
         values = np.array([getattr(score, field) for score in choice.scores], dtype=float)
-        pen.frame(panel, figures.K())
-        pen.letter(panel, position, _CURVES[field]())
+        lettering.frame(panel, figures.K())
+        lettering.letter(panel, position, _CURVES[field]())
         panel.axvline(choice.k, color=_CHOSEN, linewidth=0.7, linestyle=(0, (4, 3)))
         panel.plot(ks, values, color=INK, linewidth=1, marker="o", markersize=3.2, markerfacecolor="white")
         panel.plot(choice.k, values[ks == choice.k], color=_CHOSEN, marker="o", markersize=5.5)

@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from nearmean.analysis import Analysis, Frame
 from nearmean.engine.kernels.arrays import Indices
 from nearmean.report.figures import scatter
-from nearmean.report.figures.style import INK, SMALL, Pen, panels
+from nearmean.report.figures.style import INK, SMALL, Lettering, panels
 from nearmean.report.figures.view import FEW_ROWS, centre_positions, row_positions, view_corners
 from nearmean.wording import Text, figures
 
@@ -22,22 +22,22 @@ class _Panel:
     """The steps whose centres are joined by lines. The centres of the last are drawn."""
 
 
-def height(pen: Pen) -> float:
-    rows = -(-len(_story(pen.analysis)) // 3)
-    return 0.35 + rows * (1.3 if pen.analysis.projection.kind == "strip" else 1.8)
+def height(lettering: Lettering) -> float:
+    rows = -(-len(_story(lettering.analysis)) // 3)
+    return 0.35 + rows * (1.3 if lettering.analysis.projection.kind == "strip" else 1.8)
 
 
-def draw(pen: Pen, ax: Axes) -> None:
-    analysis, view, story = pen.analysis, pen.analysis.projection, _story(pen.analysis)
+def draw(lettering: Lettering, ax: Axes) -> None:
+    analysis, view, story = lettering.analysis, lettering.analysis.projection, _story(lettering.analysis)
     points = row_positions(analysis)
     limits = view_corners(analysis, all_steps=True)
     titles = [figures.COMPONENT(number=1), figures.COMPONENT(number=2)] if view.explained else view.axes
     for position, (place, panel) in enumerate(zip(panels(ax, len(story)), story, strict=True)):
         lowest, leftmost = position // 3 == (len(story) - 1) // 3, position % 3 == 0
-        x = pen.say(titles[0], 32) if lowest else ""
-        y = pen.say(titles[1], 28) if leftmost and view.kind != "strip" else ""
-        pen.frame(place, x, y, SMALL)
-        pen.letter(place, position, panel.title)
+        x = lettering.say(titles[0], 32) if lowest else ""
+        y = lettering.say(titles[1], 28) if leftmost and view.kind != "strip" else ""
+        lettering.frame(place, x, y, SMALL)
+        lettering.letter(place, position, panel.title)
         place.locator_params(axis="x", nbins=5 if np.abs(limits[:, 0]).max() < 1e4 else 3)
         place.tick_params(labelbottom=lowest, labelleft=leftmost)
         scatter.draw_dots(place, points, panel.numbers, 0.65 * scatter.dot_size(len(points)))

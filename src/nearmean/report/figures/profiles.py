@@ -5,7 +5,7 @@ from matplotlib.axes import Axes
 
 from nearmean.analysis import Analysis
 from nearmean.engine.kernels.arrays import Floats, Indices
-from nearmean.report.figures.style import FAINT, GREY, INK, ROOM, SMALL, Pen, mark
+from nearmean.report.figures.style import FAINT, GREY, INK, ROOM, SMALL, Lettering, mark
 from nearmean.report.plain import display_width, shortened, wrapped
 from nearmean.wording import figures
 
@@ -16,26 +16,26 @@ _DEEPEST_COLOUR = 3.0
 _NAME_WIDTH, _MOST_ON_TWO_LINES = 44, 22
 
 
-def height(pen: Pen) -> float:
-    names = _names(pen)
+def height(lettering: Lettering) -> float:
+    names = _names(lettering)
     pitch = (
         0.29 if any("\n" in name for name in names) else float(np.interp(len(names), [8, 32], [0.26, 0.175]))
     )
     return (
         0.95
         + pitch * len(names)
-        + (pen.legend_height(_room(names)) if pen.analysis.k <= MOST_AS_LINES else 0)
+        + (lettering.legend_height(_room(names)) if lettering.analysis.k <= MOST_AS_LINES else 0)
     )
 
 
-def draw(pen: Pen, ax: Axes) -> None:
-    names, profiles = _names(pen), _profiles(pen.analysis)[:, _most_telling(pen.analysis)]
-    if pen.analysis.k <= MOST_AS_LINES:
-        _draw_lines(pen, ax, profiles)
-        pen.legend(ax, room=_room(names))
+def draw(lettering: Lettering, ax: Axes) -> None:
+    names, profiles = _names(lettering), _profiles(lettering.analysis)[:, _most_telling(lettering.analysis)]
+    if lettering.analysis.k <= MOST_AS_LINES:
+        _draw_lines(lettering, ax, profiles)
+        lettering.legend(ax, room=_room(names))
     else:
-        _draw_heat_map(pen, ax, profiles)
-    ax.set_yticks(range(len(names)), names, linespacing=1.0, **pen.font(SMALL))
+        _draw_heat_map(lettering, ax, profiles)
+    ax.set_yticks(range(len(names)), names, linespacing=1.0, **lettering.font(SMALL))
     ax.tick_params(axis="y", length=0)
 
 
@@ -43,8 +43,11 @@ def _profiles(analysis: Analysis) -> Floats:
     return np.array([cluster.profile for cluster in analysis.clusters])
 
 
-def _names(pen: Pen) -> list[str]:
-    names = [pen.say(pen.analysis.table.columns[column]) for column in _most_telling(pen.analysis)]
+def _names(lettering: Lettering) -> list[str]:
+    names = [
+        lettering.say(lettering.analysis.table.columns[column])
+        for column in _most_telling(lettering.analysis)
+    ]
     if len(names) > _MOST_ON_TWO_LINES:
         return [shortened(name, _NAME_WIDTH) for name in names]
     firsts = [wrapped(name, _NAME_WIDTH)[0] for name in names]
@@ -63,9 +66,9 @@ def _most_telling(analysis: Analysis) -> Indices:
     return np.sort(np.argsort(-np.ptp(_profiles(analysis), axis=0), kind="stable")[:MOST_COLUMNS])
 
 
-def _draw_lines(pen: Pen, ax: Axes, profiles: Floats) -> None:
+def _draw_lines(lettering: Lettering, ax: Axes, profiles: Floats) -> None:
     columns = profiles.shape[1]
-    pen.frame(ax, figures.STANDARDISED_CENTRE())
+    lettering.frame(ax, figures.STANDARDISED_CENTRE())
     ax.spines["left"].set_visible(False)
     ax.set_axisbelow(True)
     ax.grid(axis="y", color=FAINT, linewidth=0.5)
@@ -75,10 +78,10 @@ def _draw_lines(pen: Pen, ax: Axes, profiles: Floats) -> None:
     ax.set_ylim(columns - 0.5, -0.5)
 
 
-def _draw_heat_map(pen: Pen, ax: Axes, profiles: Floats) -> None:
+def _draw_heat_map(lettering: Lettering, ax: Axes, profiles: Floats) -> None:
     """Many lines would tangle, so the values are tabulated, under each cluster's mark."""
     k, columns = profiles.shape
-    pen.frame(ax, figures.CLUSTER())
+    lettering.frame(ax, figures.CLUSTER())
     ax.spines[:].set_visible(False)
     ax.grid(False)
     mesh = ax.pcolormesh(
@@ -92,9 +95,9 @@ def _draw_heat_map(pen: Pen, ax: Axes, profiles: Floats) -> None:
         ax.plot(number, columns + 0.05, **mark(number, min(6, 200 / k)))
     if k > _MOST_WITH_NUMBERS:
         scale = ax.figure.colorbar(mesh, ax=ax, extend="both", aspect=30)
-        scale.ax.tick_params(labelsize=SMALL, labelfontfamily=pen.font()["fontproperties"].get_family())
+        scale.ax.tick_params(labelsize=SMALL, labelfontfamily=lettering.font()["fontproperties"].get_family())
         return
     for (cluster, column), value in np.ndenumerate(profiles):
-        look = pen.font(SMALL if k < 10 else SMALL - 1, color="white" if abs(value) > 1.7 else INK)
+        look = lettering.font(SMALL if k < 10 else SMALL - 1, color="white" if abs(value) > 1.7 else INK)
         figure = f"{round(value, 1) + 0.0:.1f}".replace("-", "−")
         ax.text(cluster + 1, column, figure, ha="center", va="center_baseline", in_layout=False, **look)

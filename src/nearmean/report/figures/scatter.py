@@ -9,7 +9,7 @@ from matplotlib.lines import Line2D
 from nearmean.analysis import Analysis
 from nearmean.engine.kernels.arrays import Floats, Indices
 from nearmean.report.figures.names import Names
-from nearmean.report.figures.style import GREY, SMALL, Pen, colour, mark
+from nearmean.report.figures.style import GREY, SMALL, Lettering, colour, mark
 from nearmean.report.figures.view import (
     FEW_ROWS,
     MANY_ROWS,
@@ -25,16 +25,16 @@ _OUTLINE = {"markeredgecolor": "black", "markeredgewidth": 0.8}
 _BACKING = {"boxstyle": "round,pad=0.1", "facecolor": "white", "linewidth": 0, "alpha": 0.85}
 
 
-def height(pen: Pen) -> float:
-    analysis = pen.analysis
+def height(lettering: Lettering) -> float:
+    analysis = lettering.analysis
     base = 2.0 if analysis.projection.kind == "strip" else 3.4
     if is_named(analysis):
         return base + 0.3 + 0.045 * max(analysis.n_rows - 32, 0)
     return base + 0.07 * min(analysis.k, 12)
 
 
-def height_with_legend(pen: Pen) -> float:
-    return height(pen) + pen.legend_height()
+def height_with_legend(lettering: Lettering) -> float:
+    return height(lettering) + lettering.legend_height()
 
 
 def dot_size(rows: int) -> float:
@@ -71,45 +71,47 @@ def set_view(ax: Axes, analysis: Analysis, limits: Floats) -> None:
         ax.spines["left"].set_visible(False)
 
 
-def draw_data(pen: Pen, ax: Axes) -> None:
-    points, size = _draw_rows(pen, ax, None)
-    if is_named(pen.analysis):
-        Names(ax, points, np.full(len(points), size / 2), _names(pen), pen.font(SMALL))
+def draw_data(lettering: Lettering, ax: Axes) -> None:
+    points, size = _draw_rows(lettering, ax, None)
+    if is_named(lettering.analysis):
+        Names(ax, points, np.full(len(points), size / 2), _names(lettering), lettering.font(SMALL))
 
 
-def draw_clusters(pen: Pen, ax: Axes) -> None:
-    analysis, view = pen.analysis, pen.analysis.projection
+def draw_clusters(lettering: Lettering, ax: Axes) -> None:
+    analysis, view = lettering.analysis, lettering.analysis.projection
     numbers = analysis.numbers[view.rows]
-    points, size = _draw_rows(pen, ax, numbers)
+    points, size = _draw_rows(lettering, ax, numbers)
     centres = centre_positions(view.centres)
     centre_size = 11.0 if len(points) <= FEW_ROWS else 8.0
     draw_centres(ax, centres, centre_size, len(points))
     for cut in () if view.cuts is None else view.cuts:
         ax.axvline(cut, color=GREY, linewidth=0.7, linestyle=(0, (4, 3)), zorder=1)
 
-    font = pen.font(SMALL, bbox=_BACKING)
+    font = lettering.font(SMALL, bbox=_BACKING)
     radii = np.full(analysis.k, centre_size * 0.55)
     if is_named(analysis):
         radii = np.concatenate([np.full(len(points), size / 2), radii])
-        Names(ax, np.vstack([points, centres]), radii, _names(pen), font)
+        Names(ax, np.vstack([points, centres]), radii, _names(lettering), font)
     elif analysis.k <= _MOST_NUMBERED:
         Names(ax, centres, radii, [str(cluster.number) for cluster in analysis.clusters], font)
 
     outlined = mark(0, 7, marker="o", markerfacecolor="white", **_OUTLINE)
-    keys = [Line2D([], [], label=pen.say(figures.CENTRE()), **outlined)]
+    keys = [Line2D([], [], label=lettering.say(figures.CENTRE()), **outlined)]
     if (numbers == 0).any():
-        keys.append(Line2D([], [], label=pen.say(figures.TRIMMED()), **mark(0, 7)))
-    pen.legend(ax, keys)
+        keys.append(Line2D([], [], label=lettering.say(figures.TRIMMED()), **mark(0, 7)))
+    lettering.legend(ax, keys)
 
 
-def _draw_rows(pen: Pen, ax: Axes, numbers: Indices | None) -> tuple[Floats, float]:
-    view, points = pen.analysis.projection, row_positions(pen.analysis)
+def _draw_rows(lettering: Lettering, ax: Axes, numbers: Indices | None) -> tuple[Floats, float]:
+    view, points = lettering.analysis.projection, row_positions(lettering.analysis)
     size = dot_size(len(points))
-    pen.frame(ax, view.axes[0], "" if view.kind == "strip" else view.axes[1])
+    lettering.frame(ax, view.axes[0], "" if view.kind == "strip" else view.axes[1])
     draw_dots(ax, points, numbers, size)
-    set_view(ax, pen.analysis, view_corners(pen.analysis, all_steps=False))
+    set_view(ax, lettering.analysis, view_corners(lettering.analysis, all_steps=False))
     return points, size
 
 
-def _names(pen: Pen) -> list[str]:
-    return [pen.say(pen.analysis.row_label(row), 26) for row in pen.analysis.projection.rows]
+def _names(lettering: Lettering) -> list[str]:
+    return [
+        lettering.say(lettering.analysis.row_label(row), 26) for row in lettering.analysis.projection.rows
+    ]

@@ -65,7 +65,7 @@ def _chinese_glyphs() -> frozenset[str]:
 
 
 @dataclass(frozen=True)
-class Pen:
+class Lettering:
     """Letters the figures of one analysis in one language."""
 
     analysis: Analysis

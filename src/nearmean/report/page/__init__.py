@@ -14,11 +14,11 @@ from nearmean.analysis.describe.history import step_title
 from nearmean.engine.kernels.arrays import Floats
 from nearmean.report import summary
 from nearmean.report.captions import rows_shown
-from nearmean.report.figures import Gallery, Pen, scatter, style
+from nearmean.report.figures import Gallery, Lettering, scatter, style
 from nearmean.report.figures.view import centre_positions, row_positions, view_corners
-from nearmean.report.grids import Grid
 from nearmean.report.outline import outline
 from nearmean.report.plain import paragraph
+from nearmean.report.text_tables import TextTable
 from nearmean.wording import figures
 from nearmean.wording import report as say
 
@@ -27,8 +27,8 @@ _PAGE_OF_MEMBERS = 60
 
 
 def render(gallery: Gallery) -> str:
-    pen, assets = gallery.pen, files("nearmean.report.page")
-    sections = outline(pen.analysis, pen.language, MOST_MEMBERS)
+    lettering, assets = gallery.lettering, files("nearmean.report.page")
+    sections = outline(lettering.analysis, lettering.language, MOST_MEMBERS)
     environment = Environment(
         autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
@@ -36,27 +36,29 @@ def render(gallery: Gallery) -> str:
     return environment.from_string((assets / "page.html").read_text("utf-8")).render(
         css=(assets / "page.css").read_text("utf-8"),
         script=(assets / "page.js").read_text("utf-8"),
-        language="zh-CN" if pen.language == "zh" else "en",
-        analysis=pen.analysis,
-        source=summary.source(pen.analysis),
+        language="zh-CN" if lettering.language == "zh" else "en",
+        analysis=lettering.analysis,
+        source=summary.source(lettering.analysis),
         sections=sections,
         page_of_members=_PAGE_OF_MEMBERS,
-        marks=[_mark(number) for number in range(pen.analysis.k + 1)],
-        replay=_replay(pen),
-        replay_hint=paragraph([say.REPLAY_HINT(), *rows_shown(pen.analysis, all_steps=True)], pen.language),
+        marks=[_mark(number) for number in range(lettering.analysis.k + 1)],
+        replay=_replay(lettering),
+        replay_hint=paragraph(
+            [say.REPLAY_HINT(), *rows_shown(lettering.analysis, all_steps=True)], lettering.language
+        ),
         image=lambda name: b64encode(gallery.image(name, "svg")).decode(),
         size=lambda name: (gallery.figure(name).get_size_inches() * 96).round().astype(int).tolist(),
         placement=lambda name: _placement(gallery, name),
-        kind=lambda block: type(block).__name__,
+        kind=lambda element: type(element).__name__,
         column_classes=_column_classes,
-        tell=pen.say,
+        tell=lettering.say,
         say=say,
     )
 
 
-def _column_classes(grid: Grid) -> list[str]:
+def _column_classes(table: TextTable) -> list[str]:
     """Numbers, short text that stays on one line, and long text that wraps."""
-    columns = zip(grid.numeric, grid.widths, strict=True)
+    columns = zip(table.numeric, table.widths, strict=True)
     return ["n" if numeric else "long" if width > 20 else "t" for numeric, width in columns]
 
 
@@ -71,21 +73,24 @@ def _mark(number: int) -> dict[str, str]:
     }
 
 
-def _replay(pen: Pen) -> dict[str, Any]:
-    analysis, view = pen.analysis, pen.analysis.projection
+def _replay(lettering: Lettering) -> dict[str, Any]:
+    analysis, view = lettering.analysis, lettering.analysis.projection
     points, corners = row_positions(analysis), view_corners(analysis, all_steps=True)
     errors = format_numbers(frame.sse for frame in view.frames)
     names = [analysis.row_label(row) for row in view.rows]
     return {
         "corners": corners.tolist(),
-        "axes": [pen.say(title, 44) for title in view.axes],
+        "axes": [lettering.say(title, 44) for title in view.axes],
         "size": scatter.dot_size(len(points)) * 1.5,
         "points": _within(corners, points),
-        "names": [pen.say(name if analysis.row_names else say.ROW(name=name)) for name in names],
-        "labels": [pen.say(figures.TRIMMED()), *(pen.say(cluster.label) for cluster in analysis.clusters)],
+        "names": [lettering.say(name if analysis.row_names else say.ROW(name=name)) for name in names],
+        "labels": [
+            lettering.say(figures.TRIMMED()),
+            *(lettering.say(cluster.label) for cluster in analysis.clusters),
+        ],
         "frames": [
             {
-                "title": pen.say(say.STEP(step=step_title(frame.kind, frame.iteration), sse=error)),
+                "title": lettering.say(say.STEP(step=step_title(frame.kind, frame.iteration), sse=error)),
                 "search": frame.kind == "search",
                 "centres": _within(corners, centre_positions(frame.centres)),
                 "moves": _moves(before, frame),
@@ -108,7 +113,7 @@ def _within(corners: Floats, positions: Floats) -> list[list[float]]:
 
 def _placement(gallery: Gallery, name: str) -> list[list[float]]:
     """Where the corners of the replay's view fall in a figure, so that the script can find its dots."""
-    figure, corners = gallery.figure(name), view_corners(gallery.pen.analysis, all_steps=True)
+    figure, corners = gallery.figure(name), view_corners(gallery.lettering.analysis, all_steps=True)
     return list(
         (figure.axes[0].transData + figure.transFigure.inverted()).transform(corners).round(5).tolist()
     )

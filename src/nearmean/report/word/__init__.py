@@ -22,21 +22,23 @@ _EXAMPLE_ROWS = 20
 
 
 def write_document(gallery: Gallery, path: Path) -> None:
-    pen, typist = gallery.pen, _Typist(gallery)
-    typist.add(pen.say(say.TITLE()), "Title")
-    typist.add(pen.say(summary.source(pen.analysis)), "Subtitle")
-    members = _EXAMPLE_ROWS if pen.analysis.n_rows > outline.MOST_TABLE_ROWS else outline.MOST_TABLE_ROWS
-    for number, section in enumerate(outline.outline(pen.analysis, pen.language, members), 1):
-        typist.add(f"{number}  {section.title}", "Heading 1")
-        for block in section.blocks:
-            typist.block(block)
-    typist.document.save(str(path))
+    lettering, writer = gallery.lettering, _WordWriter(gallery)
+    writer.add(lettering.say(say.TITLE()), "Title")
+    writer.add(lettering.say(summary.source(lettering.analysis)), "Subtitle")
+    members = (
+        _EXAMPLE_ROWS if lettering.analysis.n_rows > outline.MOST_TABLE_ROWS else outline.MOST_TABLE_ROWS
+    )
+    for number, section in enumerate(outline.outline(lettering.analysis, lettering.language, members), 1):
+        writer.add(f"{number}  {section.title}", "Heading 1")
+        for element in section.elements:
+            writer.element(element)
+    writer.document.save(str(path))
 
 
-class _Typist:
+class _WordWriter:
     def __init__(self, gallery: Gallery) -> None:
-        self._gallery, self._pen = gallery, gallery.pen
-        self.document = blank_document(self._pen.say(say.TITLE()), self._pen.language)
+        self._gallery, self._lettering = gallery, gallery.lettering
+        self.document = blank_document(self._lettering.say(say.TITLE()), self._lettering.language)
 
     def add(self, text: str, style_name: str, with_next: bool = False) -> WordParagraph:
         if style_name in ("Body Text", "List Bullet"):
@@ -45,8 +47,8 @@ class _Typist:
         added.paragraph_format.keep_with_next = with_next or None
         return added
 
-    def block(self, block: outline.Block) -> None:
-        match block:
+    def element(self, element: outline.Element) -> None:
+        match element:
             case outline.Paragraph(text):
                 self.add(text, "Body Text")
             case outline.Bullets(items):
@@ -56,13 +58,13 @@ class _Typist:
                 self.add(text, "Command")
             case outline.Portrait(_, label, sentence, members):
                 self.add(label, "Heading 2")
-                self.add(f"{sentence}{'' if self._pen.language == 'zh' else ' '}{members}", "Body Text")
+                self.add(f"{sentence}{'' if self._lettering.language == 'zh' else ' '}{members}", "Body Text")
             case outline.Equation():
-                self._equation(block)
+                self._equation(element)
             case outline.Picture():
-                self._picture(block)
+                self._picture(element)
             case outline.Tabulation():
-                self._table(block)
+                self._table(element)
 
     def _equation(self, equation: outline.Equation) -> None:
         lead = self.add("", "Body Text", with_next=True)
@@ -89,7 +91,7 @@ class _Typist:
                 caption = self._caption(say.TABLE, table.number, table.title, with_next=True)
             else:
                 caption = self.add(
-                    self._pen.say(say.CONTINUED(number=table.number)), "Caption", with_next=True
+                    self._lettering.say(say.CONTINUED(number=table.number)), "Caption", with_next=True
                 )
             noted = bool(table.note) and part is table.parts[-1]
             caption._p.addnext(markup.three_line_table(part, cell_style, noted))
@@ -98,7 +100,7 @@ class _Typist:
 
     def _caption(self, label: Phrase, number: int, title: str, with_next: bool) -> WordParagraph:
         """Numbered by a field, so that Word can renumber it and refer to it."""
-        before, after = self._pen.say(label(number="#")).split("#")
+        before, after = self._lettering.say(label(number="#")).split("#")
         caption = self.add(before, "Caption", with_next)
         caption._p.append(markup.field(rf"SEQ {before.strip()} \* ARABIC", number))
         caption.add_run(f"{after}  {title}")

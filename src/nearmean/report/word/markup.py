@@ -8,7 +8,7 @@ from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 
 from nearmean.report.formula import Formula
-from nearmean.report.grids import PAGE_LETTERS, Grid
+from nearmean.report.text_tables import PAGE_LETTERS, TextTable
 
 TEXT_WIDTH = 9070
 """In twentieths of a point: 160 mm."""
@@ -29,21 +29,21 @@ def three_line_style() -> Any:
     return _element("w:style", _THREE_LINES, 'w:type="table" w:customStyle="1" w:styleId="ThreeLineTable"')
 
 
-def three_line_table(grid: Grid, style: str, noted: bool) -> Any:
+def three_line_table(table: TextTable, style: str, noted: bool) -> Any:
     """`style` is that of its paragraphs. A table that is `noted` keeps its last row with the note."""
-    letters = list(grid.widths)
+    letters = list(table.widths)
     # Where the table is too wide, its longest text gives way, and wraps.
-    longest = max(range(len(letters)), key=lambda at: 0 if grid.numeric[at] else letters[at])
+    longest = max(range(len(letters)), key=lambda at: 0 if table.numeric[at] else letters[at])
     letters[longest] -= min(max(sum(letters) - PAGE_LETTERS, 0), letters[longest] // 2)
     widths = [TEXT_WIDTH * each // sum(letters) for each in letters]
     # Text that follows a number is indented, or the two would read as one.
     placings = [
         _aligned("right") if numeric else '<w:ind w:left="160"/>' * after_number + _aligned("left")
-        for after_number, numeric in pairwise([False, *grid.numeric])
+        for after_number, numeric in pairwise([False, *table.numeric])
     ]
-    rows, short = [], grid.lines <= _KEPT_ON_ONE_PAGE
-    for at, texts in enumerate([grid.header, *grid.rows]):
-        kept = noted if at == len(grid.rows) else at < 2 or short
+    rows, short = [], table.lines <= _KEPT_ON_ONE_PAGE
+    for at, texts in enumerate([table.header, *table.rows]):
+        kept = noted if at == len(table.rows) else at < 2 or short
         look = f'<w:pStyle w:val="{style}"/>{"<w:keepNext/>" * kept}'
         rule = '<w:tcBorders><w:bottom w:val="single" w:sz="6"/></w:tcBorders>' * (at == 0)
         cells = [

@@ -33,7 +33,7 @@ _ONE_DECIMAL = (headings.PERCENT, headings.EXPLAINED)
 
 
 @dataclass(frozen=True)
-class Grid:
+class TextTable:
     header: list[str]
     rows: list[list[str]]
     numeric: list[bool]
@@ -57,12 +57,12 @@ class Grid:
         """About how many lines of type the rows take."""
         return sum(1 + max(map(display_width, row)) // (_LONGEST_TEXT + _PADDING) for row in self.rows)
 
-    def columns(self, chosen: Sequence[int]) -> "Grid":
+    def columns(self, chosen: Sequence[int]) -> "TextTable":
         header, *rows = ([row[column] for column in chosen] for row in (self.header, *self.rows))
-        return Grid(header, rows, [self.numeric[column] for column in chosen])
+        return TextTable(header, rows, [self.numeric[column] for column in chosen])
 
 
-def as_grid(listing: Listing, language: Language) -> Grid:
+def as_text_table(listing: Listing, language: Language) -> TextTable:
     columns = list(zip(*listing.rows, strict=True))
     if listing.key in _BY_ROW:
         rows = [_texts(row, language) for row in listing.rows]
@@ -79,7 +79,7 @@ def as_grid(listing: Listing, language: Language) -> Grid:
         rows = [list(row) for row in zip(*texts, strict=True)]
     wordless = [not any(isinstance(cell, str | Text) for cell in cells) for cells in columns]
     numeric = [at > 0 and (plain or listing.key == "spread") for at, plain in enumerate(wordless)]
-    return Grid([spoken(title, language) for title in listing.header], rows, numeric)
+    return TextTable([spoken(title, language) for title in listing.header], rows, numeric)
 
 
 def with_plus_minus(spread: Listing) -> Listing:
@@ -93,15 +93,15 @@ def with_plus_minus(spread: Listing) -> Listing:
     return replace(spread, title=report.MEAN_AND_SD(), header=[spread.header[0], *clusters], rows=rows)
 
 
-def parts(grid: Grid, stubs: int) -> list[Grid]:
+def parts(table: TextTable, stubs: int) -> list[TextTable]:
     """A table with a column for each cluster, in even parts that each repeat the first `stubs` columns."""
-    widths = grid.widths
+    widths = table.widths
     rest = range(stubs, len(widths))
     if sum(widths) <= PAGE_LETTERS:
-        return [grid]
+        return [table]
     fitting = max(1, (PAGE_LETTERS - sum(widths[:stubs])) // max(widths[stubs:]))
     shares = np.array_split(rest, math.ceil(len(rest) / fitting))
-    return [grid.columns([*range(stubs), *share]) for share in shares]
+    return [table.columns([*range(stubs), *share]) for share in shares]
 
 
 def _column(listing: Listing, title: Text | str, cells: Sequence[Any], language: Language) -> list[str]:

@@ -18,7 +18,7 @@ GAP = 3
 ASCII_HEAD = box.Box("    \n    \n -- \n    \n    \n    \n    \n    \n", ascii=True)
 
 
-class Screen:
+class TerminalText:
     def __init__(
         self, language: Language, width: int = UNLIMITED, encoding: str = "utf-8", styled: bool = False
     ) -> None:
