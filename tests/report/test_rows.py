@@ -2,16 +2,22 @@
 
 import csv
 import datetime
+import decimal
+import subprocess
+import sys
+import uuid
 
 import numpy as np
 import openpyxl
 import pandas as pd
 import polars as pl
 import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
-from nearmean import __version__, report
+from nearmean import __version__, analyze, load_model, report
 from nearmean.table import read_table
+from nearmean.table.formats import parquet
 from nearmean.wording import InputError
 
 
@@ -51,14 +57,14 @@ def test_trimmed_rows_are_cluster_zero(written):
 
 def test_csv_leaves_signed_numbers_and_long_ids_as_they_are(tmp_path):
     texts = ["-3.5", "-", "+12%", "-1+1", "\t=1"]
-    report.write_rows(tmp_path / "r.csv", [pa.record_batch({"text": texts, "id": [13800138000.0] * 5})])
+    report.write_rows(tmp_path / "r.csv", [pa.table({"text": texts, "id": [13800138000.0] * 5})])
     rows = read_csv(tmp_path / "r.csv")[1:]
     assert rows == [[text, "13800138000"] for text in ["-3.5", "-", "+12%", "'-1+1", "'\t=1"]]
 
 
 @pytest.mark.parametrize(("suffix", "read"), [(".csv", pl.read_csv), (".parquet", pl.read_parquet)])
 def test_batches_join_into_one_table(tmp_path, suffix, read):
-    whole = pa.record_batch({"name": list("甲乙丙丁戊"), "value": [1.0, 2.0, 3.5, None, -5.0]})
+    whole = pa.table({"name": list("甲乙丙丁戊"), "value": [1.0, 2.0, 3.5, None, -5.0]})
     path = tmp_path / f"r{suffix}"
     report.write_rows(path, (whole[first:last] for first, last in [(0, 0), (0, 2), (2, 2), (2, 5)]))
     assert read(path).to_dict(as_series=False) == whole.to_pydict()
@@ -66,7 +72,7 @@ def test_batches_join_into_one_table(tmp_path, suffix, read):
 
 def test_a_stream_that_fails_leaves_no_file(tmp_path):
     def batches():
-        yield pa.record_batch({"value": [1.0]})
+        yield pa.table({"value": [1.0]})
         raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
@@ -124,3 +130,110 @@ def test_a_cell_too_long_for_excel_is_named_and_not_cut(mixed, tmp_path):
     with pytest.raises(InputError, match="cell E3"):
         report.write_labelled(mixed, {"remark": ["", "x" * 40_000, ""]}, tmp_path / "r.xlsx")
     assert not list(tmp_path.iterdir())
+
+
+MOMENT = datetime.datetime(2024, 1, 2, 3, 4, 5)
+KEY = uuid.UUID(int=7919)
+# A cell, its type, and how CSV and Excel show it.
+STORED = {
+    "whole": (3.0, pa.float64(), "3", 3),
+    "small": (7, pa.int8(), "7", 7),
+    "single": (0.1, pa.float32(), "0.1", 0.1),
+    "huge": (2**63 + 1, pa.uint64(), str(2**63 + 1), str(2**63 + 1)),
+    "price": (decimal.Decimal("1.10"), pa.decimal128(9, 2), "1.10", 1.1),
+    "digits": (decimal.Decimal("1" * 20), pa.decimal128(20), "1" * 20, "1" * 20),
+    "padded": (" 1,200 ", pa.large_string(), " 1,200 ", " 1,200 "),
+    "flag": (True, pa.bool_(), "true", True),
+    "blob": (b"\xff\0", pa.binary(), "ff00", "ff00"),
+    "hash": (b"\xff\0", pa.binary(2), "ff00", "ff00"),
+    "key": (KEY.bytes, pa.uuid(), str(KEY), str(KEY)),
+    "tags": (["甲", None], pa.list_(pa.string()), '["甲", null]', '["甲", null]'),
+    "counts": ([4], pa.list_(pa.int16()), "[4]", "[4]"),
+    "record": ({"b": b"\1"}, pa.struct({"b": pa.binary()}), '{"b": "01"}', '{"b": "01"}'),
+    "pairs": ([("k", 1)], pa.map_(pa.string(), pa.int32()), '[["k", 1]]', '[["k", 1]]'),
+    "kind": ("=b", pa.dictionary(pa.int32(), pa.string()), "'=b", "=b"),
+    "when": (MOMENT, pa.timestamp("ns"), "2024-01-02 03:04:05.000000000", MOMENT),
+    "zoned": (
+        MOMENT,
+        pa.timestamp("ms", "Asia/Shanghai"),
+        "2024-01-02 11:04:05.000+0800",
+        "2024-01-02 11:04:05+08:00",
+    ),
+    "clock": (MOMENT.time(), pa.time64("ns"), "03:04:05.000000000", MOMENT.time()),
+    "lasted": (datetime.timedelta(hours=2), pa.duration("ns"), "2:00:00", datetime.timedelta(hours=2)),
+    "nothing": (None, pa.null(), "", None),
+}
+
+
+@pytest.mark.parametrize("memory", [None, "1MB"])
+def test_every_column_of_a_parquet_file_comes_back_as_it_was(tmp_path, monkeypatch, memory):
+    monkeypatch.setattr(parquet, "BLOCK_CELLS", 10_000)
+    count = 3000 if memory else 20
+    stored = {name: pa.array([cell, None] * (count // 2), kind) for name, (cell, kind, *_) in STORED.items()}
+    required = pa.field("x", pa.float64(), nullable=False, metadata={"unit": "m"})
+    x = np.random.default_rng(0).normal(size=count)
+    pq.write_table(pa.table(stored).append_column(required, [x]), tmp_path / "t.parquet")
+    result = analyze(tmp_path / "t.parquet", k=2, columns=["x"], memory=memory)
+    assert any("--memory" in str(decision) for decision in result.decisions) == bool(memory)
+    result.write(tmp_path / "r.parquet", tmp_path / "r.csv")
+    before, after = (pq.read_table(tmp_path / name) for name in ("t.parquet", "r.parquet"))
+    assert after.drop_columns(["cluster", "distance"]).schema.equals(before.schema, check_metadata=True)
+    assert after.select(before.column_names).to_pylist() == before.to_pylist()
+    *_, shown, blank = (row[: len(STORED)] for row in read_csv(tmp_path / "r.csv"))
+    assert (shown, set(blank)) == ([text for _, _, text, _ in STORED.values()], {""})
+    if not memory:
+        result.write(tmp_path / "r.xlsx")
+        _, shown, blank, *_ = openpyxl.load_workbook(tmp_path / "r.xlsx").worksheets[0].values
+        assert list(shown[: len(STORED)]) == [cell for *_, cell in STORED.values()]
+        assert set(blank[: len(STORED)]) == {None}
+
+
+@pytest.mark.parametrize("saved", [False, True])
+def test_a_pandas_frame_comes_back_in_its_own_types(tmp_path, saved):
+    columns = {
+        "x": np.float32([1, 2, 9, 8]),
+        "code": ["1", "2", "3", "5"],
+        "size": pd.Categorical(list("SLSL"), list("SML"), ordered=True),
+        "when": pd.date_range("2024-01-01", periods=4, tz="Asia/Shanghai"),
+    }
+    frame = pd.DataFrame(columns, pd.Index([7, 3, 40, 5], name="store"))
+    frame.to_parquet(tmp_path / "t.parquet")
+    analyze(tmp_path / "t.parquet" if saved else frame, k=2).write(tmp_path / "r.parquet")
+    after = pd.read_parquet(tmp_path / "r.parquet")
+    pd.testing.assert_frame_equal((after if saved else after.set_index("store")).iloc[:, :-2], frame)
+
+
+@pytest.mark.parametrize("start", ["=", "+", "-", "@", "'="])
+def test_a_csv_export_reads_as_the_table_it_came_from(tmp_path, start):
+    frame = pd.DataFrame(
+        {"who": [start + name for name in "abcd"], f"{start}x": [1.5, 2, 9, 8], "y": [3, 1, 7, 9]}
+    )
+    result = analyze(frame, k=2)
+    result.write(tmp_path / "r.csv")
+    result.save(tmp_path / "m.json")
+    again = load_model(tmp_path / "m.json").predict(tmp_path / "r.csv")
+    assert (again.numbers.tolist(), again.row_names) == (result.numbers.tolist(), frame.who.tolist())
+    assert analyze(tmp_path / "r.csv", k=2).to_dict()["columns"] == result.to_dict()["columns"]
+
+
+FULL_DISK = """
+import resource, sys, numpy
+from nearmean import report
+from nearmean.table import read_table
+import nearmean.report.workbook
+table = read_table(numpy.random.default_rng(0).normal(size=(int(sys.argv[2]), 3)))
+resource.setrlimit(resource.RLIMIT_FSIZE, (int(sys.argv[3]),) * 2)
+try:
+    report.write_labelled(table, {}, sys.argv[1])
+except ValueError as error:
+    print(error)
+"""
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="the size of files cannot be limited")
+@pytest.mark.parametrize(("rows", "room"), [(2000, 20_000), (3, 1000)])
+def test_a_full_disk_gives_a_message_and_leaves_nothing(tmp_path, monkeypatch, rows, room):
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    command = [sys.executable, "-B", "-c", FULL_DISK, tmp_path / "r.xlsx", str(rows), str(room)]
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert (done.stderr, "File too large" in done.stdout, list(tmp_path.iterdir())) == ("", True, [])

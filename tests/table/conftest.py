@@ -1,6 +1,7 @@
 """Every table in these tests is made up."""
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from nearmean.table import ReadOptions, read_table
@@ -47,3 +48,8 @@ def said():
         return "\n".join(decision.render("en") for decision in table.decisions)
 
     return run
+
+
+@pytest.fixture
+def frame(rows):
+    return pd.DataFrame(rows[1:], columns=["place", "a", "b", "c", "d"])

@@ -18,21 +18,21 @@ def write_labelled(
     table: "Table", added: Mapping[str, "Cells"], path: str | Path, language: Language = "en"
 ) -> None:
     """Write the table's original rows, with `added` columns that have a value for each kept row."""
-    from nearmean.report.rows import labelled_batch, labelled_columns
+    from nearmean.report.rows import labelled_rows
 
     if kind_of(path) != ".xlsx":
-        write_rows(path, [labelled_batch(table, added)])
+        write_rows(path, [labelled_rows(table, added)])
         return
-    from nearmean.report.workbook import write_columns
+    from nearmean.report.workbook import write_workbook
 
     check_size(path, table.original_rows, len(table.original), len(added))
     with whole_file(path) as draft:
-        write_columns(labelled_columns(table, added), language, draft)
+        write_workbook(table, added, language, draft)
 
 
-def write_rows(path: str | Path, batches: Iterable["pa.RecordBatch"]) -> None:
-    """Write one or more batches as .csv or .parquet, holding one at a time."""
+def write_rows(path: str | Path, parts: Iterable["pa.Table"]) -> None:
+    """Write a table's parts as .csv or .parquet, holding one at a time."""
     from nearmean.report.rows import write_csv, write_parquet
 
     with whole_file(path) as draft:
-        {".csv": write_csv, ".parquet": write_parquet}[kind_of(path)](batches, draft)
+        {".csv": write_csv, ".parquet": write_parquet}[kind_of(path)](parts, draft)

@@ -1,8 +1,9 @@
 """The original rows with their cluster, as CSV or Parquet."""
 
 import codecs
+import json
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import chain
+from itertools import chain, zip_longest
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -14,60 +15,110 @@ import pyarrow.parquet
 from numpy.typing import NDArray
 
 from nearmean.table import Table
+from nearmean.table.cells.numbers import FORMULA
+from nearmean.table.formats.arrow import is_nested, is_number_list, plain, python_cells
 
 Cells: TypeAlias = NDArray[Any] | Sequence[object]
 
-_FORMULA_START = r"^[\t\r ]*[=+\-@]"
 _SIGN_OR_NUMBER = r"^\s*(-+|[+\-]?[0-9.,]*([eE][+\-]?[0-9]+)?%?)\s*$"
+_BYTES_AT_ONCE = 2**22
 
 
-def labelled_columns(table: Table, added: Mapping[str, Cells]) -> dict[str, Cells]:
-    """The file's columns, then `added`, which has a value for each kept row and is blank for the others."""
-    columns: dict[str, Cells] = {column.name: column.cells() for column in table.original}
+def cell_types(table: Table) -> list[pa.DataType]:
+    return [_narrowed(_arrow(column.cells())).type for column in table.original]
+
+
+def labelled_rows(table: Table, added: Mapping[str, Cells], types: Sequence[pa.DataType] = ()) -> pa.Table:
+    """The file's columns, then `added`, which has a value for each kept row and is blank for the others.
+
+    Where `table` is a part of a stream, `types` are the `cell_types` of the whole.
+    """
+    parts = [_original(column, kind) for column, kind in zip_longest(table.original, types)]
+    rows = pa.table(
+        [part[0] for part in parts], pa.schema([part.field(0) for part in parts], parts[0].schema.metadata)
+    )
+    places = np.full(table.original_rows, -1)
+    places[table.kept] = np.arange(len(table.kept))
     for name, values in added.items():
-        values = values if isinstance(values, np.ndarray) else np.array(values, dtype=object)
-        cells = np.full(table.original_rows, np.nan if values.dtype.kind in "iuf" else None)
-        cells[table.kept] = values
-        while name in columns:
+        while name in rows.column_names:
             name += "_"
-        columns[name] = cells.tolist() if cells.dtype == object else cells
-    return columns
+        cells = np.asarray(values)
+        cells = cells.astype({"i": np.int64, "f": np.float64}.get(cells.dtype.kind, cells.dtype))
+        rows = rows.append_column(
+            name, pa.array(cells, from_pandas=True).take(pa.array(places, mask=places < 0))
+        )
+    return rows
 
 
-def labelled_batch(table: Table, added: Mapping[str, Cells]) -> pa.RecordBatch:
-    columns = labelled_columns(table, added)
-    return pa.record_batch({name: _narrowed(_arrow(cells)) for name, cells in columns.items()})
-
-
-def conformed(batch: pa.RecordBatch, schema: pa.Schema) -> pa.RecordBatch:
-    """One block of a stream, in the types that its columns have over the whole file."""
-
-    def cast(column: pa.Array, kind: pa.DataType) -> pa.Array:
-        only_marks = column.type == pa.string() != kind  # a stretch of "NA" in a column of numbers
-        blank = only_marks or column.null_count == len(column)
-        return pa.nulls(len(column), kind) if blank else column.cast(kind, safe=False)
-
-    return pa.record_batch(list(map(cast, batch.columns, schema.types)), schema=schema)
-
-
-def write_csv(batches: Iterable[pa.RecordBatch], path: Path) -> None:
+def write_csv(parts: Iterable[pa.Table], path: Path) -> None:
     with path.open("wb") as file:
         # Without the mark Excel reads the file in the machine's code page, and garbles Chinese.
         file.write(codecs.BOM_UTF8)
+        batches = (batch for part in parts for batch in part.to_batches(_rows_at_once(part)))
         for position, batch in enumerate(batches):
             inert = pa.record_batch(
-                [_inert(_narrowed(column)) for column in batch.columns],
-                names=_inert(pa.array(batch.schema.names)).to_pylist(),
+                [_inert(_narrowed(_timespans_as_text(flat(column)))) for column in batch.columns],
+                names=_inert(pa.array(batch.schema.names, pa.large_string())).to_pylist(),
             )
             pyarrow.csv.write_csv(inert, file, pyarrow.csv.WriteOptions(include_header=position == 0))
 
 
-def write_parquet(batches: Iterable[pa.RecordBatch], path: Path) -> None:
-    rest = iter(batches)
+def write_parquet(parts: Iterable[pa.Table], path: Path) -> None:
+    rest = iter(parts)
     first = next(rest)
     with pyarrow.parquet.ParquetWriter(path, first.schema) as writer:
-        for batch in chain([first], rest):
-            writer.write_batch(batch)
+        for part in chain([first], rest):
+            writer.write_table(part)
+
+
+def _rows_at_once(rows: pa.Table) -> int:
+    """Few enough that their text is small, even if they hold vectors."""
+    return int(max(1, _BYTES_AT_ONCE * len(rows) // max(rows.nbytes, 1)))
+
+
+def flat(column: pa.Array) -> pa.Array:
+    """The cells in a type that a spreadsheet has: bytes in hexadecimal, lists and records as JSON."""
+    column = plain(column)
+    if pa.types.is_float16(column.type):
+        return column.cast(pa.float32())
+    if not is_nested(column.type):
+        return column
+    if is_number_list(column.type):
+        numbers = pc.binary_join(column.cast(pa.list_(pa.string())), ", ")
+        if numbers.null_count == column.null_count:
+            return plain(pc.binary_join_element_wise("[", numbers, "]", ""))
+    return pa.array([_nested_text(cell) for cell in column.to_pylist()], pa.large_string())
+
+
+def _nested_text(cell: object) -> str | None:
+    def text(part: object) -> str:
+        return part.hex() if isinstance(part, bytes) else str(part)
+
+    if cell is None:
+        return None
+    return text(cell) if isinstance(cell, bytes) else json.dumps(cell, ensure_ascii=False, default=text)
+
+
+def as_stored(column: Any) -> pa.Table | None:
+    """The column in the source's own type, where it has one."""
+    if column.stored and isinstance(column.stored[0], pa.Table):
+        return pa.concat_tables(column.stored)
+    try:
+        parts = [pa.table({column.name: pa.array(cells, from_pandas=True)}) for cells in column.stored]
+    except (pa.ArrowException, OverflowError):  # a pandas column may mix its types
+        return None
+    return pa.concat_tables(parts) if parts else None
+
+
+def _original(column: Any, kind: pa.DataType | None) -> pa.Table:
+    if (stored := as_stored(column)) is not None:
+        return stored
+    array = _narrowed(_arrow(column.cells()))
+    if kind is not None:
+        only_marks = array.type == pa.string() != kind  # a stretch of "NA" in a column of numbers
+        blank = only_marks or array.null_count == len(array)
+        array = pa.nulls(len(array), kind) if blank else array.cast(kind, safe=False)
+    return pa.table({column.name: array})
 
 
 def _arrow(cells: Cells) -> pa.Array:
@@ -78,11 +129,19 @@ def _arrow(cells: Cells) -> pa.Array:
     huge = int in kinds and any(isinstance(cell, int) and abs(cell) >= 2**53 for cell in cells)
     if not huge and (len(kinds) == 1 or kinds == {int, float}):
         return pa.array(cells)
-    return pa.array([None if cell is None else _as_typed(cell) for cell in cells], pa.string())
+    return _as_typed(cells)
 
 
-def _as_typed(cell: object) -> str:
-    return str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)
+def _as_typed(cells: Iterable[object]) -> pa.Array:
+    def text(cell: object) -> str:
+        return str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)
+
+    return pa.array([None if cell is None else text(cell) for cell in cells], pa.string())
+
+
+def _timespans_as_text(column: pa.Array) -> pa.Array:
+    """Arrow would write a bare count, with no unit."""
+    return _as_typed(python_cells(column)) if pa.types.is_duration(column.type) else column
 
 
 def _narrowed(column: pa.Array) -> pa.Array:
@@ -95,12 +154,9 @@ def _narrowed(column: pa.Array) -> pa.Array:
 
 def _inert(column: pa.Array) -> pa.Array:
     """An apostrophe before text that a spreadsheet would run as a formula."""
-    if pa.types.is_dictionary(column.type):
-        column = column.dictionary_decode()
-    if column.type not in (pa.string(), pa.large_string(), pa.string_view()):
+    if column.type != pa.large_string():
         return column
-    column = column.cast(pa.string())
     runs = pc.and_not(
-        pc.match_substring_regex(column, _FORMULA_START), pc.match_substring_regex(column, _SIGN_OR_NUMBER)
+        pc.match_substring_regex(column, f"^{FORMULA}"), pc.match_substring_regex(column, _SIGN_OR_NUMBER)
     )
-    return pc.if_else(runs, pc.binary_join_element_wise("'", column, ""), column)
+    return pc.if_else(runs, pc.utf8_replace_slice(column, 0, 0, "'"), column)

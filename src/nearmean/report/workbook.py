@@ -1,13 +1,17 @@
 """The original rows with their cluster and a sheet for each table, with numbers as numbers."""
 
 import datetime
+import io
 import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from itertools import chain
+import traceback
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from itertools import chain, zip_longest
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
+import pyarrow as pa
 from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
 from xlsxwriter.utility import xl_rowcol_to_cell
@@ -15,7 +19,10 @@ from xlsxwriter.utility import xl_rowcol_to_cell
 from nearmean.analysis import Analysis, Listing
 from nearmean.report import summary
 from nearmean.report.plain import display_width, paragraph, spoken
-from nearmean.report.rows import Cells
+from nearmean.report.rows import Cells, as_stored, flat, labelled_rows
+from nearmean.table import Table
+from nearmean.table.formats.arrow import python_cells
+from nearmean.table.stream.scratch import scratch_errors
 from nearmean.wording import InputError, Language, Text, outputs
 from nearmean.wording import report as say
 
@@ -26,30 +33,49 @@ _SUMMARY_WIDTH = 110
 _LARGEST_EXACT, _LARGEST_PLAIN = 10**15, 10**11
 
 
-def write_analysis(analysis: Analysis, columns: Mapping[str, Cells], language: Language, path: Path) -> None:
-    with _book(path, language) as book:
-        book.add_rows(columns)
-        book.add_summary(analysis)
-        for listing in (*analysis.listings.values(), analysis.listing("membership")):
-            book.add_listing(listing)
+def write_workbook(
+    table: Table, added: Mapping[str, Cells], language: Language, path: Path, analysis: Analysis | None = None
+) -> None:
+    # XlsxWriter zips into memory, since an archive that it leaves open on a full disk prints a traceback.
+    with scratch_errors(), TemporaryDirectory(prefix="nearmean-", ignore_cleanup_errors=True) as scratch:
+        workbook = Workbook(
+            zipped := io.BytesIO(), {"constant_memory": True, "tmpdir": scratch, "remove_timezone": True}
+        )
+        try:
+            book = _WorkbookWriter(workbook, language)
+            book.add_rows(table, added)
+            if analysis:
+                book.add_summary(analysis)
+                for listing in (*analysis.listings.values(), analysis.listing("membership")):
+                    book.add_listing(listing)
+            workbook.close()
+        except FileCreateError as error:
+            traceback.clear_frames(error.args[0].__traceback__)  # closes that archive now
+            raise error.args[0] from None
+        finally:
+            for sheet in workbook.worksheets():
+                with suppress(OSError):  # closing tries the failed write again
+                    sheet.row_data_fh.close()
+    path.write_bytes(zipped.getbuffer())
 
 
-def write_columns(columns: Mapping[str, Cells], language: Language, path: Path) -> None:
-    with _book(path, language) as book:
-        book.add_rows(columns)
+def _cells(column: pa.Array) -> list[object]:
+    """Excel has no time zones, and shows a float32's 0.1 as 0.100000001."""
+    column = flat(column)
+    if pa.types.is_float32(column.type):
+        column = column.cast(pa.string()).cast(pa.float64())
+    cells = python_cells(column)
+    if getattr(column.type, "tz", None):
+        return [cell and str(cell) for cell in cells]
+    if pa.types.is_decimal(column.type):
+        return [
+            cell if cell is None or len(cell.normalize().as_tuple().digits) > 15 else float(cell)
+            for cell in cells
+        ]
+    return cells
 
 
-@contextmanager
-def _book(path: Path, language: Language) -> Iterator["_Book"]:
-    options = {"constant_memory": True, "tmpdir": str(path.parent), "remove_timezone": True}
-    try:
-        with Workbook(str(path), options) as workbook:
-            yield _Book(workbook, language)
-    except FileCreateError as error:
-        raise error.args[0] from None
-
-
-class _Book:
+class _WorkbookWriter:
     def __init__(self, workbook: Any, language: Language) -> None:
         self._workbook, self._language = workbook, language
         self._heading = workbook.add_format({"bold": True, "bottom": 1})
@@ -65,8 +91,14 @@ class _Book:
         }
         self._moments = {kind: workbook.add_format({"num_format": shown}) for kind, shown in moments.items()}
 
-    def add_rows(self, columns: Mapping[str, Cells]) -> None:
-        self._add_table("rows", list(columns), zip(*columns.values(), strict=True), rounded=False)
+    def add_rows(self, table: Table, added: Mapping[str, Cells]) -> None:
+        rows = labelled_rows(table, added)
+        # Unlike Arrow, a sheet can hold numbers and words in one column.
+        own = [None if as_stored(column) else column.cells() for column in table.original]
+        columns = [
+            _cells(array) if cells is None else cells for array, cells in zip_longest(rows.columns, own)
+        ]
+        self._add_table("rows", rows.column_names, zip(*columns, strict=True), rounded=False)
 
     def add_listing(self, listing: Listing) -> None:
         sheet = self._add_table(listing.key, listing.header, listing.rows, rounded=True)

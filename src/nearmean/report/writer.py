@@ -38,13 +38,12 @@ class OutputWriter:
             say.DISTANCE_COLUMN().render(self.language): distances,
         }
 
-    def _batches(self, whole: "Whole") -> Iterator["pa.RecordBatch"]:
-        from nearmean.report.rows import conformed, labelled_batch
+    def _batches(self, whole: "Whole") -> Iterator["pa.Table"]:
+        from nearmean.report.rows import cell_types, labelled_rows
 
-        rows = len(whole.specimen.kept)
-        schema = labelled_batch(whole.specimen, self._added([1] * rows, [0.5] * rows)).schema
+        types = cell_types(whole.specimen)
         for table, numbers, distances in whole.labelled(False):
-            yield conformed(labelled_batch(table, self._added(numbers, distances)), schema)
+            yield labelled_rows(table, self._added(numbers, distances), types)
 
     def write(self, path: str | Path) -> list[Path]:
         kind = kind_of(path)
@@ -73,10 +72,9 @@ class OutputWriter:
         write_document(self.gallery, path)
 
     def _workbook(self, path: Path) -> None:
-        from nearmean.report.rows import labelled_columns
-        from nearmean.report.workbook import write_analysis
+        from nearmean.report.workbook import write_workbook
 
-        write_analysis(self.analysis, labelled_columns(self.analysis.table, self.added), self.language, path)
+        write_workbook(self.analysis.table, self.added, self.language, path, self.analysis)
 
     def _figures(self, folder: Path) -> list[Path]:
         from nearmean.report.figures import FORMATS, available

@@ -88,6 +88,7 @@ LEFT_OUT = {
         ("date", "dates", "日期列"),
         ("category", "categories", "分类变量"),
         ("text", "text", "文本列"),
+        ("nested", "lists, records or bytes", "列表、结构或二进制列"),
         ("constant", "constant", "取值全部相同的列"),
         ("sparse", "mostly blank", "缺失过半的列"),
         ("empty", "empty", "空列"),
@@ -146,6 +147,16 @@ NO_SUCH_FILE = Phrase("There is no file {path}.", "找不到文件 {path}。")
 UNREADABLE = Phrase("Cannot read {path}: {reason}.", "无法读取 {path}：{reason}。")
 EMPTY_FILE = Phrase("The file is empty.", "文件是空的。")
 EMPTY_FOLDER = Phrase("{path} is a folder with no Parquet file.", "{path} 是文件夹，其中没有 Parquet 文件。")
+LOGGED_TABLE = Phrase(
+    "{path} is a table of {format}, whose files also hold deleted and outdated rows. "
+    "Read it with a library for {format}, and save its rows as Parquet or pass them as a DataFrame.",
+    "{path} 是 {format} 表，其文件中还留有已删除或已过期的行。"
+    "请先用支持 {format} 的库读取，再另存为 Parquet 或以 DataFrame 传入。",
+)
+NO_LIBRARY = Phrase(
+    "The library that reads {format} files, {library}, did not load ({detail}). Install it again.",
+    "读取 {format} 文件所需的库 {library} 加载失败（{detail}），请重新安装。",
+)
 UNLIKE_FILES = Phrase(
     "{path} does not have the same columns as the folder's first file: {columns}.",
     "{path} 的列与文件夹中第一个文件不一致：{columns}。",
@@ -177,6 +188,10 @@ UNKNOWN_ENCODING = Phrase(
 WRONG_ENCODING = Phrase(
     "The file is not {encoding} text throughout. Name its encoding with --encoding.",
     "文件并非全部是 {encoding} 编码的文本，请用 --encoding 指定编码。",
+)
+UNDECLARED_ENCODING = Phrase(
+    "The file's text is not in the encoding that it declares. Name the right one, as in --encoding gbk.",
+    "文件中的文本与其声明的编码不符，请指定正确的编码，如 --encoding gbk。",
 )
 BAD_QUOTES = Phrase(
     "Row {line}: a quotation mark is not closed where its cell ends, or the cell is too long ({detail}).",

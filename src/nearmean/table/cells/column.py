@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,6 +30,10 @@ class Heading:
     """A DataFrame's index."""
     corner: bool = False
     """The header's first cell, left blank while the others have names: the column labels the rows."""
+    nested: bool = False
+    """Its cells are lists, records or bytes, which are only kept for exports."""
+    length: int = 0
+    """How many numbers each cell has, where the cells are vectors."""
 
 
 @dataclass(frozen=True)
@@ -39,6 +44,8 @@ class Column:
     typed: NDArray[np.object_] | None = None
     """The cells that `numbers` does not give back (words, marks, codes such as 007), else None."""
     units: frozenset[str] = frozenset()
+    stored: tuple[Any, ...] = ()
+    """The cells in the source's own type, for exports: arrays, or Arrow tables of one column."""
 
     @property
     def name(self) -> str:
@@ -81,7 +88,7 @@ class Column:
 
     def take(self, rows: Rows) -> "Column":
         typed = None if self.typed is None else self.typed[rows]
-        return replace(self, numbers=self.numbers[rows], typed=typed)
+        return replace(self, numbers=self.numbers[rows], typed=typed, stored=())
 
 
 def from_numbers(heading: Heading, stored: NDArray[np.generic]) -> Column:
@@ -155,7 +162,8 @@ def _joined(parts: Sequence[Column]) -> Column:
     if any(part.typed is not None for part in parts):
         typed = np.concatenate([np.full(len(p.numbers), None) if p.typed is None else p.typed for p in parts])
     units = frozenset().union(*(part.units for part in parts))
-    return Column(parts[0].heading, np.concatenate([part.numbers for part in parts]), typed, units)
+    stored = tuple(cells for part in parts for cells in part.stored)
+    return Column(parts[0].heading, np.concatenate([part.numbers for part in parts]), typed, units, stored)
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,8 @@ BLANK, NUMBER, WORD, MARK = range(4)
 PADDING = " \t\r\n\0\x1a\ufeff\xa0\u200b\u3000"
 LARGEST = 1e150
 """Above this, a square overflows."""
+FORMULA = r"'*[\t\r ]*[=+\-@]"
+"""How the text starts that a CSV export guards with an apostrophe, lest a spreadsheet run it."""
 
 _PLAIN = re.compile(r"[+-]?(?:\d{1,100}(?:\.\d*)?|\.\d+)", re.ASCII)
 _MARK = re.compile(
@@ -125,5 +127,5 @@ def quoted(cell: Cell) -> str:
 
 
 def folded(name: str) -> str:
-    """What is left of a name when case, width, spaces and underscores do not count."""
-    return re.sub(r"[\s_]+", "", unicodedata.normalize("NFKC", name).casefold())
+    """What is left of a name when case, width, spaces, underscores and a guarding apostrophe do not count."""
+    return re.sub(r"[\s_]+|^'+(?=[=+\-@])", "", unicodedata.normalize("NFKC", name).casefold())

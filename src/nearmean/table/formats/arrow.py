@@ -1,5 +1,7 @@
 """Columns from Arrow arrays: the quick way through long text files, and the only way into Parquet."""
 
+from collections.abc import Callable, Iterable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -43,7 +45,10 @@ def regular_block(text: str, first_line: int, form: Form) -> Block | None:
     lines = text.count("\n") + (not text.endswith("\n"))
     if count != lines or any(array.null_count < count for array in table.columns[width:]):
         return None
-    parts = zip(form.headings, table.columns[:width], form.decimals, strict=True)
+    arrays = table.columns[:width]
+    if "'" in text:
+        arrays = [pc.replace_substring_regex(array, f"^'({cells.FORMULA})", r"\1") for array in arrays]
+    parts = zip(form.headings, arrays, form.decimals, strict=True)
     block = Block([_from_text(*part) for part in parts], np.arange(first_line, first_line + count))
     numbers, words = np.zeros(count, np.intp), np.zeros(count, np.intp)
     for position in np.flatnonzero(form.numeric):
@@ -55,22 +60,67 @@ def regular_block(text: str, first_line: int, form: Form) -> Block | None:
     return None if repeats or (words >= numbers).any() else block
 
 
-def from_array(heading: Heading, array: Any, decimal: Decimal = "point") -> Column:
+def typed_headings(
+    heads: list[Heading], schema: pa.Schema, arrays: Callable[[str], Iterable[pa.Array]]
+) -> list[Heading]:
+    """The headings, with what the types tell. `arrays` gives a column by its name, a part at a time."""
+    return [replace(head, nested=is_nested(kind)) for head, kind in zip(heads, schema.types, strict=True)]
+
+
+def from_table(
+    heads: list[Heading], table: pa.Table, decimal: Decimal = "point", first_line: int = 1
+) -> Block:
+    columns = [
+        replace(_from_array(head, table.column(place), decimal), stored=(table.select([place]),))
+        for place, head in enumerate(heads)
+    ]
+    return Block(columns, np.arange(first_line, first_line + len(table)))
+
+
+def plain(array: Any) -> Any:
+    """The cells without their encoding or extension. Any text is of one type, and a UUID is text."""
+    array = array.combine_chunks() if isinstance(array, pa.ChunkedArray) else array
+    if array.type == pa.uuid():
+        return pa.array([cell and str(cell) for cell in array.to_pylist()], pa.large_string())
+    if isinstance(array, pa.ExtensionArray):
+        return plain(array.storage)
     if pa.types.is_dictionary(array.type):
-        array = array.cast(array.type.value_type)
-    kind = array.type
-    if pa.types.is_string(kind) or pa.types.is_large_string(kind) or pa.types.is_string_view(kind):
-        return _from_text(heading, array.cast(pa.large_string()), decimal)
-    if pa.types.is_decimal(kind):
+        return plain(array.dictionary).take(array.indices)
+    return array.cast(pa.large_string()) if array.type in (pa.string(), pa.string_view()) else array
+
+
+def is_nested(kind: pa.DataType) -> bool:
+    kind = plain(pa.nulls(0, kind)).type
+    return bool(pa.types.is_nested(kind) or "binary" in str(kind))
+
+
+def is_number_list(kind: pa.DataType) -> bool:
+    kind = getattr(kind, "storage_type", kind)
+    is_list = pa.types.is_list(kind) or pa.types.is_large_list(kind) or pa.types.is_fixed_size_list(kind)
+    return bool(is_list and (pa.types.is_floating(kind.value_type) or pa.types.is_integer(kind.value_type)))
+
+
+def python_cells(array: Any) -> list[Any]:
+    """Python's times end at microseconds."""
+    if getattr(kind := array.type, "unit", None) == "ns":
+        coarser = pa.duration("us") if pa.types.is_duration(kind) else pa.time64("us")
+        array = array.cast(
+            pa.timestamp("us", kind.tz) if pa.types.is_timestamp(kind) else coarser, safe=False
+        )
+    return list(array.to_pylist())
+
+
+def _from_array(heading: Heading, array: Any, decimal: Decimal) -> Column:
+    if heading.nested:
+        return Column(heading, np.full(len(array), np.nan))
+    array = plain(array)
+    if array.type == pa.large_string():
+        return _from_text(heading, array, decimal)
+    if pa.types.is_decimal(array.type):
         array = array.cast(pa.float64(), safe=False)
-    elif pa.types.is_temporal(kind) and getattr(kind, "unit", None) == "ns":
-        coarser = pa.timestamp("us", kind.tz) if pa.types.is_timestamp(kind) else pa.string()
-        array = array.cast(coarser, safe=False) if not pa.types.is_duration(kind) else array
     if pa.types.is_integer(array.type) or pa.types.is_floating(array.type):
         return from_numbers(heading, np.asarray(array))
-    nested = pa.types.is_nested(kind) or pa.types.is_binary(kind) or pa.types.is_large_binary(kind)
-    stored = ["" if cell is None else str(cell) if nested else cell for cell in array.to_pylist()]
-    return from_cells(heading, stored, decimal)
+    return from_cells(heading, ["" if cell is None else cell for cell in python_cells(array)], decimal)
 
 
 def _from_text(heading: Heading, array: Any, decimal: Decimal) -> Column:

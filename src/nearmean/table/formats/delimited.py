@@ -11,9 +11,9 @@ import chardet
 from nearmean.table import limits
 from nearmean.table.cells import numbers as cells
 from nearmean.table.cells.column import Blocks, Origin
-from nearmean.table.formats.grid import Grid
 from nearmean.table.formats.separators import Separator, find_separator
 from nearmean.table.locate.body import Form, first_block, later_block
+from nearmean.table.locate.grid import Grid
 from nearmean.table.options import ReadOptions
 from nearmean.table.select import hints
 from nearmean.wording import InputError, reading

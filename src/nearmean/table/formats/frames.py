@@ -1,5 +1,6 @@
 """Read tables whose columns are known: arrays, .npy files, and pandas and polars frames."""
 
+from dataclasses import replace
 from typing import IO, Any
 
 import numpy as np
@@ -21,11 +22,11 @@ def read_frame(source: Any, decimal: Decimal | None) -> Blocks:
     if hasattr(source, "iloc"):
         yield _pandas_block(source, decimal)
     elif hasattr(source, "to_arrow") or hasattr(source, "column_names"):
-        from nearmean.table.formats.arrow import from_array
+        from nearmean.table.formats.arrow import from_table, typed_headings
 
         table = source.to_arrow() if hasattr(source, "to_arrow") else source
-        parts = zip(headings(table.column_names), table.columns, strict=True)
-        yield Block([from_array(*part, decimal or "point") for part in parts], np.arange(1, len(table) + 1))
+        heads = typed_headings(headings(table.column_names), table.schema, lambda name: [table[name]])
+        yield from_table(heads, table, decimal or "point")
     elif isinstance(source, dict):
         arrays = [_as_array(values) for values in source.values()]
         if len({array.shape for array in arrays}) != 1 or arrays[0].ndim != 1:
@@ -57,7 +58,11 @@ def _pandas_block(frame: Any, decimal: Decimal | None) -> Block:
     else:
         labelled = range(0)
     arrays = [_pandas_array(one) for one in series]
-    return named_block(headings(names, kinds, labelled), arrays, decimal)
+    block = named_block(headings(names, kinds, labelled), arrays, decimal)
+    columns = [
+        replace(column, stored=(one.copy(),)) for column, one in zip(block.columns, series, strict=True)
+    ]
+    return replace(block, columns=columns)
 
 
 def _pandas_array(series: Any) -> Any:
@@ -86,7 +91,8 @@ def named_block(
 
     def column(heading: Heading, array: Any) -> Column:
         if array.dtype.kind in "fiu" and array.ndim == 1:
-            return from_numbers(heading, array)
+            own = array.astype(array.dtype.newbyteorder("="))
+            return replace(from_numbers(heading, own), stored=(own,))
         stored = array.astype("datetime64[us]") if array.dtype.kind == "M" else array
         found = [_cell(cell) for cell in stored.tolist()]
         return from_cells(

@@ -9,8 +9,8 @@ from nearmean.table.cells import numbers as cells
 from nearmean.table.cells.column import Blocks, Origin
 from nearmean.table.cells.numbers import Cell
 from nearmean.table.formats.delimited import decoded
-from nearmean.table.formats.grid import Grid, Merge
 from nearmean.table.locate.body import first_block
+from nearmean.table.locate.grid import Grid, Merge
 from nearmean.table.options import ReadOptions
 from nearmean.wording import InputError, reading
 

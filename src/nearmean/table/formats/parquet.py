@@ -1,93 +1,173 @@
-"""Read a Parquet file, or a folder of them, piece by piece."""
+"""Read a Parquet file, or a folder of them, some row groups at a time."""
 
+import json
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any
 
-import numpy as np
+import pyarrow as pa
 import pyarrow.parquet as pq
 
-from nearmean.table.cells.column import Block, Blocks, Heading, Origin
-from nearmean.table.formats.arrow import from_array
+from nearmean.table.cells.column import Blocks, Heading, Origin
+from nearmean.table.formats.arrow import from_table, typed_headings
+from nearmean.table.formats.errors import reading_errors
+from nearmean.table.formats.folder import part_files, partition
 from nearmean.table.formats.frames import BLOCK_CELLS
-from nearmean.table.formats.source import reading_errors
 from nearmean.table.locate.header import headings
 from nearmean.wording import InputError, reading
+
+File = Path | IO[bytes]
 
 _PIECE_CELLS = 4 * BLOCK_CELLS
 
 
 @dataclass(frozen=True)
-class Piece:
+class RowGroups:
     """Some row groups of one file, which another process can read by itself."""
 
-    file: Path | IO[bytes]
+    file: File
     groups: range
     start: int
     rows: int
-    names: list[str]
+    schema: pa.Schema
+    """Of the whole table."""
+    headings: list[Heading]
+    implied: dict[str, Any]
+    """The columns that the file does not hold: a partition's one cell, or an index that is a range."""
 
     def blocks(self) -> Blocks:
-        heads = headings(["" if name.startswith("__index_level_") else name for name in self.names])
-        line = self.start + 1
-        # With a buffer, a row group is read a page at a time and not whole.
-        with (
-            reading_errors("Parquet"),
-            pq.ParquetFile(self.file, buffer_size=2**16, pre_buffer=False) as file,
-        ):
-            order = [file.schema_arrow.names.index(name) for name in self.names]
-            order = order if len(set(order)) == len(order) else list(range(len(order)))
-            size = max(100, BLOCK_CELLS // len(order))
+        done, size = 0, max(100, BLOCK_CELLS // _width(self.headings))
+        with reading_errors("Parquet"), _opened(self.file) as file:
             for batch in file.iter_batches(size, row_groups=self.groups, use_threads=False):
-                yield _block(heads, batch.select(order), line)
-                line += batch.num_rows
+                yield from_table(
+                    self.headings, self._completed(batch, done), first_line=self.start + done + 1
+                )
+                done += len(batch)
+
+    def _completed(self, batch: pa.RecordBatch, done: int) -> pa.Table:
+        for name, cells in self.implied.items():
+            counted = isinstance(cells, range)
+            array = pa.array(cells[done:][: len(batch)]) if counted else pa.repeat(cells, len(batch))
+            batch = batch.append_column(name, array)
+        if batch.schema.names != self.schema.names:
+            batch = batch.select(self.schema.names)
+        pairs = zip(batch.columns, self.schema.types, strict=True)
+        arrays = [array if array.type == kind else array.cast(kind, safe=False) for array, kind in pairs]
+        return pa.table(arrays, schema=self.schema)
 
 
-def _block(heads: list[Heading], batch: Any, line: int) -> Block:
-    columns = [from_array(head, array) for head, array in zip(heads, batch.columns, strict=True)]
-    return Block(columns, np.arange(line, line + batch.num_rows))
-
-
-def folder_files(folder: Path) -> list[Path]:
-    """Spark and Dask leave bookkeeping beside the data, under names that start with _ or a dot."""
-    files = [
-        path
-        for path in folder.rglob("*")
-        if path.suffix.lower() in (".parquet", ".parq", ".pq")
-        and path.is_file()
-        and not any(part.startswith(("_", ".")) for part in path.relative_to(folder).parts)
-    ]
-    files.sort(key=lambda path: re.sub(r"\d+", lambda digits: digits[0].zfill(20), str(path)))  # 2 before 10
-    if not files:
-        raise InputError(reading.EMPTY_FOLDER(path=str(folder)))
-    return files
-
-
-def pieces(files: list[Path] | list[IO[bytes]]) -> list[Piece]:
-    """Whole row groups, gathered until they hold about _PIECE_CELLS."""
-    found: list[Piece] = []
-    names: list[str] = []
-    line = 1
-    for file in files:
-        with pq.ParquetFile(file) as opened:
-            metadata, own = opened.metadata, opened.schema_arrow.names
-        names = names or own
-        if sorted(own) != sorted(names):
-            differing = reading.some(sorted(set(own) ^ set(names)))
-            raise InputError(reading.UNLIKE_FILES(path=str(file), columns=differing))
-        start, rows = 0, 0
-        for group in range(metadata.num_row_groups):
-            rows += metadata.row_group(group).num_rows
-            if rows and names and (rows * len(names) >= _PIECE_CELLS or group == metadata.num_row_groups - 1):
-                found.append(Piece(file, range(start, group + 1), line - 1, rows, names))
-                start, line, rows = group + 1, line + rows, 0
-    return found
-
-
-def read_parquet(files: list[Path] | list[IO[bytes]], origin: Origin) -> Blocks:
-    found = pieces(files)
-    for piece in found:
+def read_parquet(source: File, origin: Origin) -> Blocks:
+    pieces = row_groups(source)
+    for piece in pieces:
         for block in piece.blocks():
-            origin.share_read = block.lines.max(initial=0) / (found[-1].start + found[-1].rows)
+            origin.share_read = block.lines.max(initial=0) / (pieces[-1].start + pieces[-1].rows)
             yield block
+
+
+def row_groups(source: File) -> list[RowGroups]:
+    """The row groups of a file or a folder, gathered until they hold about _PIECE_CELLS."""
+    files: list[File] = [source]
+    partitions: list[dict[str, str | None]] = [{}]
+    if isinstance(source, Path) and source.is_dir():
+        files = [*(paths := part_files(source))]
+        partitions = [partition(path, source) for path in paths]
+    keys = dict.fromkeys(key for cells in partitions for key in cells)
+    key_types = {key: _key_type([cells.get(key) for cells in partitions]) for key in keys}
+    schemas, sizes, implied = [], [], []
+    for file, cells in zip(files, partitions, strict=True):
+        with _opened(file) as opened:
+            schema, metadata = opened.schema_arrow, opened.metadata
+        absent: dict[str, Any] = {key: pa.scalar(cells.get(key), pa.string()) for key in keys}
+        absent |= _range_index(schema, metadata.num_rows)
+        implied.append({name: absent[name] for name in absent if name not in schema.names})
+        for name in implied[-1]:
+            schema = schema.append(pa.field(name, key_types.get(name, pa.int64())))
+        schemas.append(schema)
+        sizes.append([metadata.row_group(group).num_rows for group in range(metadata.num_row_groups)])
+    schema, heads = _described(_common_schema(files, schemas), set(keys), set(implied[0]) - set(keys))
+    heads = typed_headings(heads, schema, lambda name: _arrays(files, name))
+    pieces, start = [], 0
+    for file, counts, absent in zip(files, sizes, implied, strict=True):
+        first, rows = 0, 0
+        for stop, count in enumerate(counts, 1):
+            rows += count
+            if rows and heads and (rows * _width(heads) >= _PIECE_CELLS or stop == len(counts)):
+                pieces.append(RowGroups(file, range(first, stop), start, rows, schema, heads, absent))
+                absent = {
+                    name: cells[rows:] if isinstance(cells, range) else cells
+                    for name, cells in absent.items()
+                }
+                first, start, rows = stop, start + rows, 0
+    return pieces
+
+
+def _opened(file: File) -> pq.ParquetFile:
+    # With a buffer, a row group is read a page at a time and not whole.
+    return pq.ParquetFile(file, buffer_size=2**16, pre_buffer=False)
+
+
+def _arrays(files: list[File], name: str) -> Iterator[pa.Array]:
+    for file in files:
+        with _opened(file) as opened:
+            yield from (batch[0] for batch in opened.iter_batches(1000, columns=[name], use_threads=False))
+
+
+def _width(heads: list[Heading]) -> int:
+    return sum(1 + heading.length for heading in heads)
+
+
+def _key_type(cells: list[str | None]) -> pa.DataType:
+    whole = all(re.fullmatch(r"0|-?[1-9][0-9]{0,8}", cell) for cell in cells if cell is not None)
+    return pa.int32() if whole else pa.dictionary(pa.int32(), pa.string())
+
+
+def _range_index(schema: pa.Schema, rows: int) -> dict[str, range]:
+    """pandas stores an index in equal steps as its ends alone."""
+    levels = (schema.pandas_metadata or {}).get("index_columns", [])
+    named = [level for level in levels if isinstance(level, dict) and level["name"] is not None]
+    ranges = {str(level["name"]): range(level["start"], level["stop"], level["step"]) for level in named}
+    return {name: cells for name, cells in ranges.items() if len(cells) == rows}
+
+
+def _common_schema(files: list[File], schemas: list[pa.Schema]) -> pa.Schema:
+    """A column that is integer in one file may be floating, or all blank, in another."""
+    first = schemas[0]
+    for file, schema in zip(files, schemas, strict=True):
+        if sorted(schema.names) != sorted(first.names):
+            differing = reading.some(sorted(set(schema.names) ^ set(first.names)))
+            raise InputError(reading.UNLIKE_FILES(path=str(file), columns=differing))
+    if all(schema.equals(first) for schema in schemas):
+        return first
+
+    def common(name: str) -> pa.Field:
+        alone = [pa.schema([schema.field(name)]) for schema in schemas]
+        try:
+            return pa.unify_schemas(alone, promote_options="permissive")[0]
+        except pa.ArrowException:
+            return pa.field(name, pa.string())
+
+    return pa.schema(map(common, first.names))
+
+
+def _described(schema: pa.Schema, keys: set[str], ranges: set[str]) -> tuple[pa.Schema, list[Heading]]:
+    """The schema with the metadata that stays true of an export, and what pandas says of the columns."""
+    about = schema.pandas_metadata or {}
+    about["index_columns"] = [level for level in about.get("index_columns", []) if isinstance(level, str)]
+    kinds = keys | {
+        one.get("field_name") for one in about.get("columns", []) if one["pandas_type"] == "categorical"
+    }
+    index = ranges | set(about["index_columns"])
+    kept = {key: text for key, text in (schema.metadata or {}).items() if key == b"geo"}
+    if "columns" in about:
+        kept[b"pandas"] = json.dumps(about)
+    return schema.with_metadata(kept), headings(
+        ["" if name.startswith("__index_level_") else name for name in schema.names],
+        {place for place, name in enumerate(schema.names) if name in kinds},
+        {
+            place
+            for place, name in enumerate(schema.names)
+            if name in index or name.startswith("__index_level_")
+        },
+    )

@@ -62,7 +62,9 @@ class Separator:
 
 
 def _unwrapped(cell: str) -> str:
-    """Exports write ="007" to keep Excel from dropping the zeros."""
+    """Exports write ="007" to keep Excel from dropping the zeros, and '=1+1 to keep it from running."""
+    if cell[:1] == "'" and re.match(cells.FORMULA, cell[1:]):
+        return cell[1:].strip(PADDING)
     return cell[2:-1] if cell.startswith('="') and cell.endswith('"') else cell
 
 

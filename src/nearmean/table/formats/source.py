@@ -11,14 +11,15 @@ from pathlib import Path
 from typing import IO, Any, Literal
 
 from nearmean.table.cells.column import Blocks, Origin
+from nearmean.table.formats.errors import reading_errors
 from nearmean.table.formats.frames import read_frame, read_npy
 from nearmean.table.options import ReadOptions
 from nearmean.wording import InputError, reading
 
-Format = Literal["text", "workbook", "Parquet", "NumPy", "SPSS", "Stata", "HTML"]
+Format = Literal["text", "Excel", "Parquet", "NumPy", "SPSS", "Stata", "HTML"]
 
 _SIGNATURES: dict[Format, bytes] = {
-    "workbook": rb"PK\x03\x04|\xd0\xcf\x11\xe0",
+    "Excel": rb"PK\x03\x04|\xd0\xcf\x11\xe0",
     "Parquet": rb"PAR1[\x00-\x1f(,]",
     "NumPy": rb"\x93NUMPY",
     "SPSS": rb"\$FL[23]",
@@ -53,15 +54,15 @@ def read_blocks(source: Any, options: ReadOptions, origin: Origin) -> Blocks:
         return
     origin.path = None if source == "-" else Path(source)
     if origin.path and os.path.isdir(origin.path):
-        from nearmean.table.formats.parquet import folder_files, read_parquet
-
         with reading_errors("Parquet"):
+            from nearmean.table.formats.parquet import read_parquet
+
             origin.quick_to_reread = True
-            yield from read_parquet(folder_files(origin.path), origin)
+            yield from read_parquet(origin.path, origin)
         return
     with opened(origin.path) as file:
         found = format_of(file)
-        if options.sheet is not None and found != "workbook":
+        if options.sheet is not None and found != "Excel":
             raise InputError(reading.NO_SHEETS())
         origin.quick_to_reread = found in ("Parquet", "NumPy") and os.path.isfile(source)
         size = os.fstat(file.fileno()).st_size
@@ -78,7 +79,7 @@ def _reader(file: IO[bytes], found: Format, options: ReadOptions, origin: Origin
         from nearmean.table.formats.delimited import read_delimited
 
         return read_delimited(file, options, origin)
-    if found == "workbook":
+    if found == "Excel":
         from nearmean.table.formats.workbook import read_workbook
 
         return read_workbook(file, options, origin)
@@ -89,7 +90,7 @@ def _reader(file: IO[bytes], found: Format, options: ReadOptions, origin: Origin
     if found == "Parquet":
         from nearmean.table.formats.parquet import read_parquet
 
-        return read_parquet([file], origin)
+        return read_parquet(file, origin)
     if found == "NumPy":
         return read_npy(file, options.decimal)
     from nearmean.table.formats.statistical import read_statistical
@@ -117,20 +118,3 @@ def opened(path: Path | None) -> Iterator[IO[bytes]]:
             except OSError as error:
                 raise InputError(reading.UNREADABLE(path=str(path or "-"), reason=error.strerror)) from error
             yield copy
-
-
-@contextmanager
-def reading_errors(found: Format) -> Iterator[None]:
-    """The libraries answer a damaged file with errors of every class, and Rust's with a panic."""
-    try:
-        yield
-    except (InputError, MemoryError):
-        raise
-    except BaseException as error:
-        damaged = isinstance(error, Exception) or type(error).__name__ == "PanicException"
-        if found == "text" or not damaged:
-            raise
-        detail = " ".join(str(error).split())[:200]
-        raise InputError(
-            reading.DAMAGED(format="Excel" if found == "workbook" else found, detail=detail)
-        ) from error

@@ -1,5 +1,6 @@
 """Read SPSS and Stata files."""
 
+import re
 from dataclasses import replace
 from typing import IO, Any
 
@@ -10,13 +11,22 @@ from nearmean.table.cells.column import Blocks
 from nearmean.table.formats.frames import named_block
 from nearmean.table.locate.header import headings
 from nearmean.table.options import ReadOptions
+from nearmean.wording import InputError, reading
 
 _ITEMS_OF_A_SCALE = 3
 
 
 def read_statistical(file: IO[bytes], options: ReadOptions, *, stata: bool) -> Blocks:
     read = pyreadstat.read_dta if stata else pyreadstat.read_sav
-    data, about = read(file, output_format="dict", encoding=options.encoding)
+    try:
+        data, about = read(file, output_format="dict", encoding=options.encoding)
+    except (pyreadstat.ReadstatError, UnicodeError) as error:
+        if "character set" in str(error) and options.encoding:
+            raise InputError(reading.UNKNOWN_ENCODING(encoding=options.encoding)) from error
+        if isinstance(error, UnicodeError) or re.search("encoding|character set", str(error)):
+            phrase = reading.WRONG_ENCODING if options.encoding else reading.UNDECLARED_ENCODING
+            raise InputError(phrase(encoding=options.encoding)) from error
+        raise
     labels = {name: about.variable_value_labels[name] for name in data if _is_category(name, data, about)}
     heads = headings(list(data), {place for place, name in enumerate(data) if name in labels})
     block = named_block(heads, [np.array(values, dtype=object) for values in data.values()], options.decimal)

@@ -3,16 +3,19 @@
 import inspect
 import re
 import zipfile
-from collections.abc import Iterator
-from typing import IO, Any
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+from typing import IO
 
 import python_calamine as calamine
 
 from nearmean.table import limits
 from nearmean.table.cells import numbers as cells
 from nearmean.table.cells.column import Blocks, Origin
-from nearmean.table.formats.grid import Grid
+from nearmean.table.formats.sparse_sheets import Places, packed
 from nearmean.table.locate.body import first_block
+from nearmean.table.locate.grid import Grid
 from nearmean.table.options import ReadOptions
 from nearmean.wording import InputError, reading
 
@@ -20,19 +23,18 @@ from nearmean.wording import InputError, reading
 _LOCKED = re.compile(
     "EncryptedPackage".encode("utf-16-le") + rb"|\x09\x08\x10\x00.{16}(\x86\0{3})?\x2f\0", re.DOTALL
 )
-_DIMENSION = re.compile(rb'<dimension ref="\w+:([A-Z]{1,3})(\d{1,9})"')
-_FILLED_CELL = re.compile(rb'<c r="([A-Z]{1,3})(\d{1,9})"[^<>/]*><[^/]')
-_CHUNK = 2**20
+_LONGEST_GAP, _SHRUNK_GAP = 25, 8
+"""A longer run of empty rows or columns is read as a short one."""
 
 
 def read_workbook(file: IO[bytes], options: ReadOptions, origin: Origin) -> Blocks:
-    has_merges = _inspect(file)
+    readable, places, has_merges = _prepared(file)
     try:
-        with calamine.CalamineWorkbook.from_filelike(file) as book:
+        with calamine.CalamineWorkbook.from_filelike(readable) as book:
             filled = []
             best: tuple[tuple[bool, int], str, Grid] | None = None
             for name, visible in _candidates(book, options.sheet):
-                grid = _grid(book, name, has_merges)
+                grid = _grid(book, name, places.get(name), has_merges)
                 numbers = int((grid.kinds == cells.NUMBER).sum())
                 filled += [name] * bool(grid.rows)
                 rank = (visible and numbers > 0, numbers)
@@ -61,44 +63,21 @@ def _is_locked(file: IO[bytes]) -> bool:
         return manifest in archive.namelist() and b"encryption-data" in archive.read(manifest)
 
 
-def _inspect(file: IO[bytes]) -> bool:
-    """Refuse what is no workbook or unpacks too large. Returns whether merged cells can be read."""
+def _prepared(file: IO[bytes]) -> tuple[IO[bytes], dict[str, Places], bool]:
+    """The file for calamine, its packed sheets, and whether merged cells can be read."""
     zipped = file.read(2) == b"PK"
+    names, copy, places = [], None, dict[str, Places]()
+    if zipped:
+        with zipfile.ZipFile(file) as archive:
+            names = archive.namelist()
+            if "content.xml" not in names and not any(name.lower().startswith("xl") for name in names):
+                raise InputError(
+                    reading.NOT_A_TABLE() if "[Content_Types].xml" in names else reading.PACKED()
+                )
+            limits.check_bytes(sum(entry.file_size for entry in archive.infolist()), limits.WORKBOOK_BYTES)
+            copy, places = packed(archive)
     file.seek(0)
-    if not zipped:
-        return True
-    with zipfile.ZipFile(file) as archive:
-        names = archive.namelist()
-        if "content.xml" not in names and not any(name.lower().startswith("xl") for name in names):
-            raise InputError(reading.NOT_A_TABLE() if "[Content_Types].xml" in names else reading.PACKED())
-        limits.check_bytes(sum(entry.file_size for entry in archive.infolist()), limits.WORKBOOK_BYTES)
-        for name in names:
-            if re.fullmatch(r"xl/worksheets/[^/]+\.xml", name):
-                with archive.open(name) as sheet:
-                    _check_span(sheet)
-    file.seek(0)
-    return "content.xml" not in names
-
-
-def _check_span(sheet: IO[bytes]) -> None:
-    """Calamine sets aside room for the whole span, and an old one aborts the process if there is none."""
-    text = sheet.read(_CHUNK)
-    declared = _DIMENSION.search(text)
-    if not declared or _column_number(declared[1]) * int(declared[2]) <= limits.WORKBOOK_CELLS:
-        return
-    # The declared span takes in cells that are only formatted.
-    columns = rows = 0
-    while True:
-        for letters, row in _FILLED_CELL.findall(text):
-            columns, rows = max(columns, _column_number(letters)), max(rows, int(row))
-        limits.check_cells(columns * rows)
-        if not (following := sheet.read(_CHUNK)):
-            return
-        text = text[-200:] + following
-
-
-def _column_number(letters: bytes) -> int:
-    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
+    return copy or file, places, "content.xml" not in names
 
 
 def _candidates(book: calamine.CalamineWorkbook, wanted: str | None) -> Iterator[tuple[str, bool]]:
@@ -115,13 +94,40 @@ def _candidates(book: calamine.CalamineWorkbook, wanted: str | None) -> Iterator
     yield name, True
 
 
-def _grid(book: calamine.CalamineWorkbook, name: str, has_merges: bool) -> Grid:
+def _grid(book: calamine.CalamineWorkbook, name: str, places: Places | None, has_merges: bool) -> Grid:
     # The last calamine for Python 3.10 has no such option, and always loads the merges.
     optional = "load_merged_cells" in inspect.signature(book.get_sheet_by_name).parameters
     sheet = book.get_sheet_by_name(name, **({"load_merged_cells": has_merges} if optional else {}))
-    bottom, right = sheet.end or (0, 0)
-    limits.check_cells((bottom + 1) * (right + 1))
-    rows: list[list[Any]] = sheet.to_python(skip_empty_area=False)
-    for row in rows:
-        row[:] = [cell.strip(cells.PADDING) if isinstance(cell, str) else cell for cell in row]
-    return Grid(rows, merges=sheet.merged_cell_ranges if has_merges else ())
+    if not sheet.start or not sheet.end:
+        return Grid([])
+    limits.check_cells(sheet.height * sheet.width)
+    lines, positions = places or (range(sheet.end[0] + 1), range(sheet.end[1] + 1))
+    # Calamine gives the empty rows above the first cell, but not the empty columns before it.
+    filled = {
+        line: row for line, row in zip(lines, sheet.iter_rows(), strict=True) if row.count("") < len(row)
+    }
+    stored = dict(zip(positions[sheet.start[1] :], zip(*filled.values(), strict=True), strict=False))
+    used = {position: column for position, column in stored.items() if column.count("") < len(column)}
+    lines, positions = _with_gaps(filled), _with_gaps(used)
+    limits.check_cells(len(lines) * len(positions))
+    columns = (map(_stripped, used.get(position, [""] * len(filled))) for position in positions)
+    rows = dict(zip(filled, zip(*columns, strict=True), strict=True))
+    merges = [
+        (
+            (bisect_left(lines, top), bisect_left(positions, left)),
+            (bisect_right(lines, bottom) - 1, bisect_right(positions, right) - 1),
+        )
+        for (top, left), (bottom, right) in ((sheet.merged_cell_ranges or ()) if has_merges else ())
+    ]
+    return Grid([list(rows.get(line, ())) for line in lines], [line + 1 for line in lines], merges)
+
+
+def _stripped(cell: cells.Cell) -> cells.Cell:
+    return cell.strip(cells.PADDING) if isinstance(cell, str) else cell
+
+
+def _with_gaps(filled: Iterable[int]) -> list[int]:
+    kept: list[int] = []
+    for before, place in pairwise([-1, *filled]):
+        kept += range(before + 1 if place - before - 1 <= _LONGEST_GAP else place - _SHRUNK_GAP, place + 1)
+    return kept

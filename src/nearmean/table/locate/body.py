@@ -9,8 +9,8 @@ from nearmean.table.cells import numbers as cells
 from nearmean.table.cells.column import Block, Heading, Mask, Origin
 from nearmean.table.cells.decimals import decimal_marks
 from nearmean.table.cells.numbers import NUMBER, Cell, Decimal
-from nearmean.table.formats.grid import Grid
 from nearmean.table.locate.found import body_columns, check_lengths, find_table
+from nearmean.table.locate.grid import Grid
 from nearmean.table.locate.header import headings
 from nearmean.table.locate.layout import Layout, continued, row_key
 from nearmean.table.locate.panels import stacked, with_sequels

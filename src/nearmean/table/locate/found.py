@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from nearmean.table.cells.numbers import NUMBER, Cell
-from nearmean.table.formats.grid import Grid
+from nearmean.table.locate.grid import Grid
 from nearmean.table.locate.header import header_names
 from nearmean.table.locate.layout import Layout, find_layout
 from nearmean.wording import InputError, Text, reading

@@ -7,7 +7,7 @@ from collections.abc import Container, Sequence
 from nearmean.table import limits
 from nearmean.table.cells import numbers as cells
 from nearmean.table.cells.column import Heading
-from nearmean.table.formats.grid import Grid
+from nearmean.table.locate.grid import Grid
 
 _SPACED_CHINESE = re.compile("(?<=[\u4e00-\u9fff]) (?=[\u4e00-\u9fff(（])")
 _LONGEST_JOINED = 80

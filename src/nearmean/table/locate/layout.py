@@ -9,7 +9,7 @@ import numpy as np
 from nearmean.table.cells import numbers as cells
 from nearmean.table.cells.column import Mask
 from nearmean.table.cells.numbers import BLANK, NUMBER, WORD
-from nearmean.table.formats.grid import Grid
+from nearmean.table.locate.grid import Grid
 from nearmean.table.locate.header import header_names
 from nearmean.table.select import hints
 from nearmean.wording import InputError, reading

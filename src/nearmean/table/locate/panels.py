@@ -8,8 +8,8 @@ import numpy as np
 from nearmean.table.cells import numbers as cells
 from nearmean.table.cells.column import Mask
 from nearmean.table.cells.numbers import NUMBER, WORD
-from nearmean.table.formats.grid import Grid
 from nearmean.table.locate.found import Found, find_table
+from nearmean.table.locate.grid import Grid
 from nearmean.table.select import hints
 from nearmean.wording import InputError, reading
 

@@ -10,7 +10,7 @@ KANA_OR_HANGUL = re.compile("[\u3040-\u30ff\uac00-\ud7af]")
 # These match the result of `words`.
 ID = re.compile(
     r"^id\b|(?<! of )\b(?:id|code|kod|código|codigo|zip|zipcode|postcode|fips|uid|uuid|pid|isbn|ssn|phone)$"
-    r"|^unnamed( 0)+|^(?:s|sl|sr|serial|row) ?(?:no|number|num)$|^(?:rownames|obs|stkcd)$"
+    r"|^unnamed( 0)+|^index level \d|^(?:s|sl|sr|serial|row) ?(?:no|number|num)$|^(?:rownames|obs|stkcd)$"
     r"|^(?:row|user|cust|customer|client|emp|order|item|product|student|patient|subject|case|object|geo|hh)id$"
     r"|(?:member|cust|customer|client|card|account|invoice|order|roll|employee|patient|ticket) ?no$"
     r"|(?:编号|序号|代码|编码|学号|工号|考号|卡号|账号|帐号|单号|证号|货号|座号|号码|手机号|邮编|編號|序號|代碼)$"

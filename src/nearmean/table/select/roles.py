@@ -12,7 +12,9 @@ from nearmean.table.select import hints
 from nearmean.table.value import Category, Matrix, Rows
 from nearmean.wording.report import CLUSTER_COLUMN, DISTANCE_COLUMN
 
-Role = Literal["measurement", "id", "date", "category", "text", "constant", "sparse", "empty", "result"]
+Role = Literal[
+    "measurement", "id", "date", "category", "text", "nested", "constant", "sparse", "empty", "result"
+]
 
 MOST_LEVELS = 50
 _EXPORTED = {(CLUSTER_COLUMN.en, DISTANCE_COLUMN.en), (CLUSTER_COLUMN.zh, DISTANCE_COLUMN.zh)}
@@ -98,6 +100,8 @@ def holds_numbers(column: Column) -> bool:
 
 
 def _word_role(column: Column) -> Role:
+    if column.heading.nested:
+        return "nested"
     sample = _spread(column)
     words = sample.take(sample.word_rows()).as_typed()
     if not words:

@@ -13,7 +13,8 @@ import numpy as np
 
 from nearmean.declaring import list_items
 from nearmean.table.cells.column import Block, Blocks, Origin
-from nearmean.table.formats.source import format_of, opened, read_blocks, reading_errors
+from nearmean.table.formats.errors import reading_errors
+from nearmean.table.formats.source import format_of, opened, read_blocks
 from nearmean.table.options import Missing, ReadOptions
 from nearmean.table.read import gathered
 from nearmean.table.select.choose import choose
@@ -207,10 +208,10 @@ def read_on_cluster(
             if format_of(file) != "Parquet":
                 raise InputError(large.NOT_PARQUET())
     with reading_errors("Parquet"):
-        pieces = parquet.pieces(parquet.folder_files(path) if path.is_dir() else [path])
+        pieces = parquet.row_groups(path)
     if not pieces:
         raise InputError(reading.NO_NUMBERS())
-    size, rows = _sample_size(len(pieces[0].names)), pieces[-1].start + pieces[-1].rows
+    size, rows = _sample_size(len(pieces[0].headings)), pieces[-1].start + pieces[-1].rows
     work = partial(_surveyed, size, _words(wanted), min(1.0, 1.2 * size / rows))
     survey = reduce(add, _watched(client, work, pieces, progress))
     return LargeTable(survey, Origin(Path(source)), options, pieces, client)

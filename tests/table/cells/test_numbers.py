@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 
 from nearmean.table.cells import numbers as cells
-from nearmean.wording import InputError
 
 
 @pytest.mark.parametrize(
@@ -45,7 +44,7 @@ def test_marks_for_missing_are_blanks(read, rows, as_text, said, mark):
     rows[3][2] = mark
     table = read(as_text(rows))
     assert np.argwhere(np.isnan(table.values)).tolist() == [[2, 1]]
-    assert "not numbers" not in said(table)
+    assert "Not numbers" not in said(table)
 
 
 @pytest.mark.parametrize("row", [1, 6, 12])
@@ -61,32 +60,6 @@ def test_a_stray_word_is_reported_and_costs_one_cell(read, rows, as_text, values
 def test_another_unit_is_not_read_as_the_usual_one(read):
     table = read("w,h\n5kg,1\n7kg,9\n500g,3\n6kg,4\n")
     np.testing.assert_array_equal(table.values[:, 0], [5, 7, np.nan, 6])
-
-
-def test_a_doubtful_column_follows_the_others(read):
-    assert read("a;b\n1.234;2,5\n2.500;3,25\n").values.tolist() == [[1234, 2.5], [2500, 3.25]]
-    assert read("a;b\n1.234;2.5\n2.500;3.25\n").values.tolist() == [[1.234, 2.5], [2.5, 3.25]]
-    assert read('a,b\n"1,234",2\n"2,500",7\n').values.tolist() == [[1234, 2], [2500, 7]]
-
-
-def test_an_ambiguous_decimal_mark_stops_with_its_cell(read):
-    text = "a;b\n1,234;2\n2,500;7\n"
-    with pytest.raises(InputError, match=r'"1,234" \(source row 2, column a\).*--decimal'):
-        read(text)
-    assert read(text, decimal="comma").values[0, 0] == 1.234
-    assert read(text, decimal="point").values[0, 0] == 1234
-
-
-def test_thousands_commas_among_decimal_commas_stop(read):
-    with pytest.raises(InputError, match='"1,458"'):
-        read("a;b\n780;2,5\n1,458;3,25\n")
-
-
-def test_one_column_with_decimal_commas_is_not_silently_two(read):
-    text = "price\n1,5\n2,25\n7,0\n"
-    with pytest.raises(InputError, match="one number or two"):
-        read(text)
-    assert read(text, decimal="comma").values.ravel().tolist() == [1.5, 2.25, 7]
 
 
 def test_sums_of_money_in_thousands_and_millions(read):

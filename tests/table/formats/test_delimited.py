@@ -150,3 +150,13 @@ def test_a_small_text_file_loads_no_heavy_library(tmp_path, rows, as_text):
     script = "import sys, nearmean.table as t; t.read_table(sys.argv[1]); print(*sys.modules)"
     done = subprocess.run([sys.executable, "-c", script, path], capture_output=True, text=True, check=True)
     assert not {"pyarrow", "pandas", "pyreadstat", "python_calamine", "numba"} & set(done.stdout.split())
+
+
+@pytest.mark.parametrize("block", [500, 2**20])
+def test_text_that_an_export_guarded_is_read_without_its_apostrophe(read, monkeypatch, block):
+    monkeypatch.setattr(delimited, "BLOCK_CHARACTERS", block)
+    names = [f"{['=', '+', '-', '@', chr(39) + '='][row % 5]}n{row}" for row in range(600)]
+    table = read(
+        "'@who,'=a,'b\n" + "".join(f"'{name},{row % 7}.5,{row % 9}\n" for row, name in enumerate(names))
+    )
+    assert (table.columns, table.names) == (("=a", "'b"), names)
