@@ -12,7 +12,7 @@ import pyarrow.csv
 from nearmean.table.cells import numbers as cells
 from nearmean.table.cells.column import Block, Column, Heading, from_cells, from_numbers
 from nearmean.table.cells.numbers import Decimal
-from nearmean.table.locate.body import Form
+from nearmean.table.locate.body import TextSchema
 
 _PLAIN = {
     "point": r"^[+-]?(\d+|[1-9]\d{0,2}(,\d{3})+)(\.\d+)?([eE][+-]?\d\d?)?$",
@@ -23,40 +23,40 @@ _WORD = r"^([^\PLCERU][^$]*|[CERU]([^NUMS$][^$]*)?)$"
 _CODE = r"^(0\d+|\d{16,})$"
 
 
-def regular_block(text: str, first_line: int, form: Form) -> Block | None:
+def regular_block(text: str, first_line: int, schema: TextSchema) -> Block | None:
     """The block, if each line is one full row of data. Anything else is left to the careful reader."""
-    if form.separator == " ":
+    if schema.separator == " ":
         text = "\n".join(" ".join(line.split()) for line in text.split("\n"))
-    if not form.separator.isascii() or "\0" in text or '="' in text or f'{form.separator} "' in text:
+    if not schema.separator.isascii() or "\0" in text or '="' in text or f'{schema.separator} "' in text:
         return None
-    names = [str(position) for position in range(form.fields)]
+    names = [str(position) for position in range(schema.fields)]
     try:
         table = pyarrow.csv.read_csv(
             pa.BufferReader(text.encode()),
             pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=4 * len(text) + 1),
-            pyarrow.csv.ParseOptions(delimiter=form.separator, ignore_empty_lines=False),
+            pyarrow.csv.ParseOptions(delimiter=schema.separator, ignore_empty_lines=False),
             pyarrow.csv.ConvertOptions(
                 column_types=dict.fromkeys(names, pa.string()), null_values=[""], strings_can_be_null=True
             ),
         )
     except pa.ArrowInvalid:
         return None
-    width, count = len(form.headings), table.num_rows
+    width, count = len(schema.headings), table.num_rows
     lines = text.count("\n") + (not text.endswith("\n"))
     if count != lines or any(array.null_count < count for array in table.columns[width:]):
         return None
     arrays = table.columns[:width]
     if "'" in text:
         arrays = [pc.replace_substring_regex(array, f"^'({cells.FORMULA})", r"\1") for array in arrays]
-    parts = zip(form.headings, arrays, form.decimals, strict=True)
+    parts = zip(schema.headings, arrays, schema.decimals, strict=True)
     block = Block([_from_text(*part) for part in parts], np.arange(first_line, first_line + count))
     numbers, words = np.zeros(count, np.intp), np.zeros(count, np.intp)
-    for position in np.flatnonzero(form.numeric):
+    for position in np.flatnonzero(schema.numeric):
         numbers += ~np.isnan(block.columns[position].numbers)
         words[block.columns[position].word_rows()] += 1
     # A row without numbers may be an empty line, and one of years may repeat the header.
     stub = block.columns[0].typed
-    repeats = stub is not None and form.headings[0].name in stub
+    repeats = stub is not None and schema.headings[0].name in stub
     return None if repeats or (words >= numbers).any() else block
 
 

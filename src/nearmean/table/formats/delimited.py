@@ -12,8 +12,8 @@ from nearmean.table import limits
 from nearmean.table.cells import numbers as cells
 from nearmean.table.cells.column import Blocks, Origin
 from nearmean.table.formats.separators import Separator, find_separator
-from nearmean.table.locate.body import Form, first_block, later_block
-from nearmean.table.locate.grid import Grid
+from nearmean.table.locate.body import TextSchema, first_block, later_block
+from nearmean.table.locate.grid import CellGrid
 from nearmean.table.options import ReadOptions
 from nearmean.table.select import hints
 from nearmean.wording import InputError, reading
@@ -57,10 +57,10 @@ def _blocks(text: IO[str], options: ReadOptions, origin: Origin) -> Blocks:
     piece, last = next(pieces)
     lines = _lines(piece.removeprefix("\ufeff"))
     separator = find_separator(lines, options.decimal, options.header)
-    grid = Grid(*separator.split(lines, 1), separator=separator.mark)
-    block, form = first_block(grid, options, origin, whole=last)
+    grid = CellGrid(*separator.split(lines, 1), separator=separator.mark)
+    block, schema = first_block(grid, options, origin, whole=last)
     if last:
-        _check_ending(lines, len(lines), block.lines[-1], separator, form)
+        _check_ending(lines, len(lines), block.lines[-1], separator, schema)
     yield block
     line = len(lines) + 1
     for piece, last in pieces:
@@ -68,14 +68,14 @@ def _blocks(text: IO[str], options: ReadOptions, origin: Origin) -> Blocks:
         from nearmean.table.formats.arrow import regular_block
 
         noted = last and hints.NOTE.search(piece[-_FOOTNOTE_CHARACTERS:])
-        regular = None if noted else regular_block(piece, line, form)
+        regular = None if noted else regular_block(piece, line, schema)
         if regular is not None:
             yield regular
         else:
             lines = _lines(piece)
-            block = later_block(*separator.split(lines, line), form, origin, last=last)
+            block = later_block(*separator.split(lines, line), schema, origin, last=last)
             if last and len(block):
-                _check_ending(lines, line + len(lines) - 1, block.lines[-1], separator, form)
+                _check_ending(lines, line + len(lines) - 1, block.lines[-1], separator, schema)
             yield block
         line += piece.count("\n")
 
@@ -115,10 +115,12 @@ def _line(text: IO[str]) -> str:
     return line
 
 
-def _check_ending(lines: list[str], number: int, last_row: int, separator: Separator, form: Form) -> None:
+def _check_ending(
+    lines: list[str], number: int, last_row: int, separator: Separator, schema: TextSchema
+) -> None:
     """A file that was cut off ends in a short line, and its last number may have lost digits."""
     if last_row == number and not lines[-1].endswith("\n") and len(lines) > 2:
         before, row = ([], *separator.split(lines[-2:], 1, strict=False)[0])[-2:]
-        cut = len(row) < len(form.headings) <= len(before)
+        cut = len(row) < len(schema.headings) <= len(before)
         if cut and any(cells.kind(cell) == cells.NUMBER for cell in row):
-            raise InputError(reading.CUT_OFF(line=number, found=len(row), expected=len(form.headings)))
+            raise InputError(reading.CUT_OFF(line=number, found=len(row), expected=len(schema.headings)))

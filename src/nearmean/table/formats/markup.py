@@ -10,7 +10,7 @@ from nearmean.table.cells.column import Blocks, Origin
 from nearmean.table.cells.numbers import Cell
 from nearmean.table.formats.delimited import decoded
 from nearmean.table.locate.body import first_block
-from nearmean.table.locate.grid import Grid, Merge
+from nearmean.table.locate.grid import CellGrid, Merge
 from nearmean.table.options import ReadOptions
 from nearmean.wording import InputError, reading
 
@@ -26,7 +26,7 @@ def read_markup(file: IO[bytes], options: ReadOptions, origin: Origin) -> Blocks
     if not parser.rows:
         raise InputError(reading.NOT_A_TABLE())
     rows: list[list[Cell]] = [[str(cell).strip(cells.PADDING) for cell in row] for row in parser.rows]
-    yield first_block(Grid(rows, merges=parser.merges), options, origin)[0]
+    yield first_block(CellGrid(rows, merges=parser.merges), options, origin)[0]
 
 
 class _Tables(HTMLParser):

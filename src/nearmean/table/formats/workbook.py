@@ -15,7 +15,7 @@ from nearmean.table.cells import numbers as cells
 from nearmean.table.cells.column import Blocks, Origin
 from nearmean.table.formats.sparse_sheets import Places, packed
 from nearmean.table.locate.body import first_block
-from nearmean.table.locate.grid import Grid
+from nearmean.table.locate.grid import CellGrid
 from nearmean.table.options import ReadOptions
 from nearmean.wording import InputError, reading
 
@@ -32,7 +32,7 @@ def read_workbook(file: IO[bytes], options: ReadOptions, origin: Origin) -> Bloc
     try:
         with calamine.CalamineWorkbook.from_filelike(readable) as book:
             filled = []
-            best: tuple[tuple[bool, int], str, Grid] | None = None
+            best: tuple[tuple[bool, int], str, CellGrid] | None = None
             for name, visible in _candidates(book, options.sheet):
                 grid = _grid(book, name, places.get(name), has_merges)
                 numbers = int((grid.kinds == cells.NUMBER).sum())
@@ -94,12 +94,12 @@ def _candidates(book: calamine.CalamineWorkbook, wanted: str | None) -> Iterator
     yield name, True
 
 
-def _grid(book: calamine.CalamineWorkbook, name: str, places: Places | None, has_merges: bool) -> Grid:
+def _grid(book: calamine.CalamineWorkbook, name: str, places: Places | None, has_merges: bool) -> CellGrid:
     # The last calamine for Python 3.10 has no such option, and always loads the merges.
     optional = "load_merged_cells" in inspect.signature(book.get_sheet_by_name).parameters
     sheet = book.get_sheet_by_name(name, **({"load_merged_cells": has_merges} if optional else {}))
     if not sheet.start or not sheet.end:
-        return Grid([])
+        return CellGrid([])
     limits.check_cells(sheet.height * sheet.width)
     lines, positions = places or (range(sheet.end[0] + 1), range(sheet.end[1] + 1))
     # Calamine gives the empty rows above the first cell, but not the empty columns before it.
@@ -119,7 +119,7 @@ def _grid(book: calamine.CalamineWorkbook, name: str, places: Places | None, has
         )
         for (top, left), (bottom, right) in ((sheet.merged_cell_ranges or ()) if has_merges else ())
     ]
-    return Grid([list(rows.get(line, ())) for line in lines], [line + 1 for line in lines], merges)
+    return CellGrid([list(rows.get(line, ())) for line in lines], [line + 1 for line in lines], merges)
 
 
 def _stripped(cell: cells.Cell) -> cells.Cell:

@@ -9,17 +9,17 @@ from nearmean.table.cells import numbers as cells
 from nearmean.table.cells.column import Block, Heading, Mask, Origin
 from nearmean.table.cells.decimals import decimal_marks
 from nearmean.table.cells.numbers import NUMBER, Cell, Decimal
-from nearmean.table.locate.found import body_columns, check_lengths, find_table
-from nearmean.table.locate.grid import Grid
+from nearmean.table.locate.grid import CellGrid
 from nearmean.table.locate.header import headings
 from nearmean.table.locate.layout import Layout, continued, row_key
+from nearmean.table.locate.located import body_columns, check_lengths, find_table
 from nearmean.table.locate.panels import stacked, with_sequels
 from nearmean.table.options import ReadOptions
 from nearmean.wording import reading
 
 
 @dataclass(frozen=True)
-class Form:
+class TextSchema:
     """What the first block of a file tells about reading the others."""
 
     headings: list[Heading]
@@ -32,8 +32,8 @@ class Form:
 
 
 def first_block(
-    grid: Grid, options: ReadOptions, origin: Origin, *, whole: bool = True
-) -> tuple[Block, Form]:
+    grid: CellGrid, options: ReadOptions, origin: Origin, *, whole: bool = True
+) -> tuple[Block, TextSchema]:
     found = with_sequels(grid) if whole and options.header is None else None
     found = found or find_table(grid, options.header, whole=whole)
     if whole and not options.columns:
@@ -49,25 +49,27 @@ def first_block(
         if "comma" in decimals:
             origin.notes.append(reading.DECIMAL_COMMA())
     header = {row_key(found.grid, row) for row in found.layout.header}
-    form = Form(heads, decimals, numeric[: len(heads)], header, found.fields, grid.separator)
-    return _typed(form, columns, lines), form
+    schema = TextSchema(heads, decimals, numeric[: len(heads)], header, found.fields, grid.separator)
+    return _typed(schema, columns, lines), schema
 
 
-def later_block(rows: list[list[Cell]], lines: list[int], form: Form, origin: Origin, *, last: bool) -> Block:
-    width = len(form.headings)
-    grid = Grid([*rows, [""] * width], [*lines, 0], separator=form.separator)
-    body, below = continued(grid, np.pad(form.numeric, (0, grid.width - width)), form.header, last=last)
-    check_lengths(grid, body, form.fields, width)
+def later_block(
+    rows: list[list[Cell]], lines: list[int], schema: TextSchema, origin: Origin, *, last: bool
+) -> Block:
+    width = len(schema.headings)
+    grid = CellGrid([*rows, [""] * width], [*lines, 0], separator=schema.separator)
+    body, below = continued(grid, np.pad(schema.numeric, (0, grid.width - width)), schema.header, last=last)
+    check_lengths(grid, body, schema.fields, width)
     _note_footnotes(grid, below, origin)
-    return _typed(form, body_columns(grid, body, width), [lines[row] for row in body])
+    return _typed(schema, body_columns(grid, body, width), [lines[row] for row in body])
 
 
-def _typed(form: Form, columns: list[list[Cell]], lines: list[int]) -> Block:
-    parts = zip(form.headings, columns, form.decimals, strict=True)
+def _typed(schema: TextSchema, columns: list[list[Cell]], lines: list[int]) -> Block:
+    parts = zip(schema.headings, columns, schema.decimals, strict=True)
     return Block([column.from_cells(*part) for part in parts], np.array(lines, np.intp))
 
 
-def _note_layout(grid: Grid, layout: Layout, origin: Origin) -> None:
+def _note_layout(grid: CellGrid, layout: Layout, origin: Origin) -> None:
     notes = origin.notes
     if layout.above:
         origin.title = grid.text(layout.above[0])
@@ -86,7 +88,7 @@ def _note_layout(grid: Grid, layout: Layout, origin: Origin) -> None:
         )
 
 
-def _note_footnotes(grid: Grid, below: list[int], origin: Origin) -> None:
+def _note_footnotes(grid: CellGrid, below: list[int], origin: Origin) -> None:
     if below:
         first = cells.quoted(grid.text(below[0]))
         origin.notes.append(reading.BELOW(count=len(below), line=grid.lines[below[0]], first=first))

@@ -14,7 +14,7 @@ Merge = tuple[tuple[int, int], tuple[int, int]]
 """The first and the last (row, column) of a merged cell."""
 
 
-class Grid:
+class CellGrid:
     def __init__(
         self,
         rows: list[list[Cell]],
@@ -38,9 +38,9 @@ class Grid:
                 if right > left:
                     self.spans.setdefault(row, []).append((left, min(right, self.width - 1)))
 
-    def part(self, start: int, stop: int) -> "Grid":
+    def part(self, start: int, stop: int) -> "CellGrid":
         rows = [self.rows[row][: self.lengths[row]] for row in range(start, stop)]
-        part = Grid(rows, self.lines[start:stop], separator=self.separator)
+        part = CellGrid(rows, self.lines[start:stop], separator=self.separator)
         part.spans = {row - start: self.spans[row] for row in range(start, stop) if row in self.spans}
         return part
 

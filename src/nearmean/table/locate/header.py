@@ -7,13 +7,13 @@ from collections.abc import Container, Sequence
 from nearmean.table import limits
 from nearmean.table.cells import numbers as cells
 from nearmean.table.cells.column import Heading
-from nearmean.table.locate.grid import Grid
+from nearmean.table.locate.grid import CellGrid
 
 _SPACED_CHINESE = re.compile("(?<=[\u4e00-\u9fff]) (?=[\u4e00-\u9fff(（])")
 _LONGEST_JOINED = 80
 
 
-def header_names(grid: Grid, rows: Sequence[int]) -> list[str]:
+def header_names(grid: CellGrid, rows: Sequence[int]) -> list[str]:
     """Join each column's header cells from the top down. A group's name goes to all its columns."""
     levels = [[_tidied(cell) for cell in grid.rows[row]] for row in rows]
     if any(row in grid.spans for row in rows):

@@ -8,13 +8,13 @@ import numpy as np
 from nearmean.table.cells import numbers as cells
 from nearmean.table.cells.column import Mask
 from nearmean.table.cells.numbers import NUMBER, WORD
-from nearmean.table.locate.found import Found, find_table
-from nearmean.table.locate.grid import Grid
+from nearmean.table.locate.grid import CellGrid
+from nearmean.table.locate.located import LocatedTable, find_table
 from nearmean.table.select import hints
 from nearmean.wording import InputError, reading
 
 
-def with_sequels(grid: Grid) -> Found | None:
+def with_sequels(grid: CellGrid) -> LocatedTable | None:
     """A wide table that goes on below, under "continued", with the same rows and more columns."""
     captions = np.flatnonzero((grid.kinds == WORD).any(axis=1) & ((grid.kinds == NUMBER).sum(axis=1) <= 1))
     cuts = [row for row in captions.tolist() if hints.SEQUEL.search(grid.text(row))]
@@ -46,7 +46,7 @@ def with_sequels(grid: Grid) -> Found | None:
     return replace(first, names=names, columns=columns, notes=[*first.notes, note])
 
 
-def _stubs(found: Found) -> dict[str, int]:
+def _stubs(found: LocatedTable) -> dict[str, int]:
     """The place of each row of numbers, by its first cell. Empty if these do not tell the rows apart."""
     body = found.layout.body
     rows = np.flatnonzero((found.grid.kinds[body] == NUMBER).any(axis=1)).tolist()
@@ -55,7 +55,7 @@ def _stubs(found: Found) -> dict[str, int]:
     return places if len(places) == len(rows) else {}
 
 
-def stacked(found: Found) -> Found:
+def stacked(found: LocatedTable) -> LocatedTable:
     """A narrow table that was printed in several panels side by side, as one long table."""
     names, lines = found.names, found.lines
     period = _period(names, found.layout.numeric)

@@ -4,17 +4,17 @@ from collections import Counter
 from dataclasses import dataclass
 
 from nearmean.table.cells.numbers import NUMBER, Cell
-from nearmean.table.locate.grid import Grid
+from nearmean.table.locate.grid import CellGrid
 from nearmean.table.locate.header import header_names
 from nearmean.table.locate.layout import Layout, find_layout
 from nearmean.wording import InputError, Text, reading
 
 
 @dataclass(frozen=True)
-class Found:
+class LocatedTable:
     """A table's cells, column by column."""
 
-    grid: Grid
+    grid: CellGrid
     layout: Layout
     names: list[str]
     columns: list[list[Cell]]
@@ -23,7 +23,7 @@ class Found:
     notes: list[Text]
 
 
-def find_table(grid: Grid, header: str | None, *, whole: bool = True) -> Found:
+def find_table(grid: CellGrid, header: str | None, *, whole: bool = True) -> LocatedTable:
     layout = find_layout(grid, header, whole=whole)
     if not layout.body:
         raise InputError(reading.NO_NUMBERS())
@@ -32,14 +32,18 @@ def find_table(grid: Grid, header: str | None, *, whole: bool = True) -> Found:
     if grid.separator:
         names, fields = _fit_to_lines(grid, layout, names, notes)
     lines = [grid.lines[row] for row in layout.body]
-    return Found(grid, layout, names, body_columns(grid, layout.body, len(names)), lines, fields, notes)
+    return LocatedTable(
+        grid, layout, names, body_columns(grid, layout.body, len(names)), lines, fields, notes
+    )
 
 
-def body_columns(grid: Grid, body: list[int], width: int) -> list[list[Cell]]:
+def body_columns(grid: CellGrid, body: list[int], width: int) -> list[list[Cell]]:
     return [[grid.rows[row][position] for row in body] for position in range(width)]
 
 
-def _fit_to_lines(grid: Grid, layout: Layout, names: list[str], notes: list[Text]) -> tuple[list[str], int]:
+def _fit_to_lines(
+    grid: CellGrid, layout: Layout, names: list[str], notes: list[Text]
+) -> tuple[list[str], int]:
     """Hold a text file's lines to one length: a separator too many shifts every later cell."""
     data = [row for row in layout.body if (grid.kinds[row] == NUMBER).any()] or layout.body
     lengths = Counter(grid.lengths[row] for row in data)
@@ -61,7 +65,7 @@ def _fit_to_lines(grid: Grid, layout: Layout, names: list[str], notes: list[Text
     return names[:width], fields
 
 
-def check_lengths(grid: Grid, rows: list[int], fields: int, width: int) -> None:
+def check_lengths(grid: CellGrid, rows: list[int], fields: int, width: int) -> None:
     for row in rows:
         length = grid.lengths[row]
         long = length > width and any(cell != "" for cell in grid.rows[row][width:])
