@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
+from pathlib import Path
 from typing import Any
 
-import pylopdf_fonts_zh_cn
 from matplotlib.axes import Axes
 from matplotlib.font_manager import FontEntry, FontProperties, fontManager
 from matplotlib.ft2font import FT2Font
@@ -59,7 +59,7 @@ def mark(number: int, size: float, **changes: object) -> dict[str, Any]:
 @cache
 def _chinese_glyphs() -> frozenset[str]:
     """Make the bundled font known, under a name of our own that no other figure asks for."""
-    path = str(pylopdf_fonts_zh_cn.sans_path())
+    path = str(Path(__file__).with_name("font") / "NotoSansSC-Subset.otf")
     fontManager.ttflist.append(FontEntry(fname=path, name=_CHINESE, weight=400, size="scalable"))
     return frozenset(map(chr, FT2Font(path).get_charmap()))
 
