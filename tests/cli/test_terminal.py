@@ -1,5 +1,6 @@
 """What takes a real process: pipes, encodings, a terminal, and what gets imported."""
 
+import errno
 import io
 import json
 import os
@@ -54,8 +55,27 @@ def test_a_closed_pipe_is_quiet_and_costs_no_file(folder):
         [*COMMAND, *CHINESE, "-o", "rows.csv"], env=environment(), stdout=writer, stderr=subprocess.PIPE
     )
     os.close(writer)
-    assert b"Error" not in done.stderr
+    assert [line for line in done.stderr.splitlines() if not line.startswith(b"Compiling")] == []
     assert (folder / "rows.csv").exists()
+
+
+@pytest.mark.parametrize(
+    ("number", "said"),
+    [
+        (errno.EINVAL, ""),
+        (errno.ENOSPC, "Error: Cannot write to standard output: No space left on device.\n"),
+    ],
+    ids=["a closed pipe on Windows", "a full disk"],
+)
+def test_a_failed_print_is_told_unless_the_reader_has_left(nearmean, number, said):
+    class Failing(io.StringIO):
+        def flush(self):
+            raise OSError(number, os.strerror(number))
+
+    nearmean("examples/towns.csv", "-k", 3)  # Any compiling is told here.
+    with redirect_stdout(Failing()):
+        run = nearmean("examples/towns.csv", "-k", 3)
+    assert (run.status, run.err) == (1, said)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")

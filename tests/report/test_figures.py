@@ -13,7 +13,7 @@ from nearmean import report
 from nearmean.report.captions import figure_notes
 from nearmean.report.figures import available
 from nearmean.report.figures.names import arrange
-from nearmean.report.figures.style import colour, marker
+from nearmean.report.figures.style import _chinese_glyphs, colour, marker
 from nearmean.report.plain import paragraph
 from nearmean.wording import InputError
 
@@ -70,6 +70,15 @@ def test_no_text_overlaps_is_clipped_or_lacks_a_glyph(shapes, shape, monkeypatch
         if name == "clusters" and shape != "crowd":
             short = {name for name in analysis.row_names if len(name) < 20 and name.isprintable()}
             assert short <= {text for text, _ in texts}
+
+
+def test_the_font_has_all_of_gb2312_and_big5s_characters_and_those_of_names():
+    common = (chr(code) for code in range(0x4E00, 0xA000))
+    wanted = {
+        letter for letter in common if letter.encode("gb2312", "ignore") or letter.encode("big5", "ignore")
+    }
+    assert len(wanted) > 15_000
+    assert (wanted | set("喆堃玥頔䶮𬀩（）、“”％℃±−…あア")) - _chinese_glyphs() == set()
 
 
 def test_each_row_and_centre_is_drawn_at_its_values_in_its_clusters_mark(crowd):

@@ -20,7 +20,9 @@ _WINDOWS_CHINESE = 0x04
 
 def home_expanded(source: Any) -> Any:
     """A path with its `~` expanded, which Windows' shells and Python leave undone. Data stays as it is."""
-    return os.path.expanduser(source) if isinstance(source, str | os.PathLike) else source
+    # On Windows, `expanduser` would take a file such as ~old.csv for another user's home.
+    is_in_home = isinstance(source, str | os.PathLike) and re.match(r"~($|[/\\])", os.fspath(source))
+    return os.path.expanduser(source) if is_in_home else source
 
 
 def _k_or_range(value: Any) -> int | range:

@@ -1,12 +1,13 @@
 """Standard output and standard error: language, encoding, progress and failure."""
 
+import errno
 import io
 import json
 import re
 import shutil
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from nearmean.analysis.options import locale_language
 from nearmean.analysis.run import Watcher, unwatched
@@ -50,7 +51,8 @@ class Terminal:
         self._print(unsafe.sub(lambda found: json.dumps(found[0])[1:-1], piece) for piece in pieces)
 
     def tell(self, text: Text) -> None:
-        print(spoken(text, self.language), file=sys.stderr, flush=True)
+        with suppress(OSError):  # Nobody is listening, and the work goes on.
+            print(spoken(text, self.language), file=sys.stderr, flush=True)
 
     @contextmanager
     def failing_plainly(self) -> Iterator[None]:
@@ -69,16 +71,12 @@ class Terminal:
             if not sys.stderr.isatty():
                 yield unwatched
                 return
+            from rich import progress
             from rich.console import Console
-            from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn, TimeRemainingColumn
 
-            columns = (
-                TextColumn("{task.description}"),
-                BarColumn(),
-                TimeElapsedColumn(),
-                TimeRemainingColumn(),
-            )
-            with Progress(
+            times = progress.TimeElapsedColumn(), progress.TimeRemainingColumn()
+            columns = "{task.description}", progress.BarColumn(), *times
+            with progress.Progress(
                 *columns, console=Console(stderr=True), transient=True, redirect_stdout=False
             ) as bar:
                 task = bar.add_task("")
@@ -90,8 +88,11 @@ class Terminal:
         try:
             sys.stdout.writelines(pieces)
             print(flush=True)
-        except BrokenPipeError:
-            raise  # click ends quietly on this.
         except OSError as error:
             sys.stdout = io.StringIO()  # Python would flush the lost text again on exit.
+            if error.errno in (
+                errno.EPIPE,
+                errno.EINVAL,
+            ):  # The second is how Windows tells of a closed pipe.
+                sys.exit(1)
             raise InputError(refusals.CANNOT_PRINT(cause=error.strerror)) from error

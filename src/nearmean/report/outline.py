@@ -105,13 +105,13 @@ class _OutlineBuilder:
             "k", say.WHY_K(k=analysis.k), reason, *self.pictures("choice"), *self.tables("k_scores")
         )
         variables = self.prose(say.VARIABLES(names=_first_of(list(analysis.table.columns))))
-        yield self.section("reading", say.READING(), variables, *self.bullets(analysis.decisions))
+        yield self.section("reading", say.READING(), variables, *self.bullets(summary.decisions(analysis)))
         pictures = self.pictures("flowchart", "iterations")
         yield self.section("method", say.METHOD(), *self.method(), *pictures)
         members = analysis.listing("membership", most_members)
         yield self.section("members", say.MEMBERSHIP(), self.table(members, len(analysis.numbers)))
         yield self.section("tables", say.MORE_TABLES(), *self.tables(*_FURTHER_TABLES))
-        command = Command(spoken(analysis.command, self.language))
+        command = Command(spoken(summary.command(analysis), self.language))
         yield self.section("reproduce", say.REPRODUCE(), self.prose(summary.made_with()), command)
 
     def section(self, key: str, title: Text, *elements: Element) -> Section:
@@ -150,7 +150,7 @@ class _OutlineBuilder:
                 yield Picture(name, next(self._pictures), spoken(TITLES[name](), self.language), note)
 
     def tables(self, *keys: str) -> Iterator[Tabulation]:
-        for listing in filter(None, map(self.analysis.listings.get, keys)):
+        for listing in filter(None, (summary.listing(self.analysis, key) for key in keys)):
             first = replace(listing, rows=listing.rows[:MOST_TABLE_ROWS])
             yield self.table(
                 text_tables.with_plus_minus(first) if listing.key == "spread" else first, len(listing.rows)

@@ -1,8 +1,13 @@
-"""The sentences that the page, the Word file and the workbook all carry."""
+"""What the page, the Word file and the workbook say of an analysis, and what they keep back."""
 
-from nearmean.analysis import Analysis
+import os
+from dataclasses import replace
+from pathlib import Path
+
+from nearmean.analysis import Analysis, Listing
+from nearmean.analysis.reproduce import reproduce_line
 from nearmean.version import __version__
-from nearmean.wording import Text
+from nearmean.wording import Text, reading
 from nearmean.wording import report as say
 
 
@@ -26,3 +31,28 @@ def sample_note(analysis: Analysis) -> Text | None:
 
 def made_with() -> Text:
     return say.MADE_WITH(version=__version__)
+
+
+def command(analysis: Analysis) -> str:
+    """With no folders: their names may be those of a user or a client."""
+    asked = analysis.asked
+    if isinstance(asked.start, str | os.PathLike):
+        asked = replace(asked, start=Path(asked.start).name)
+    argument = (analysis.source or ".") if analysis.path else analysis.argument and "-"
+    return reproduce_line(argument, asked, analysis.table.columns)
+
+
+def decisions(analysis: Analysis) -> list[Text]:
+    """A skipped line is not quoted if columns were left out, as its text may be a cell of theirs."""
+    asked = analysis.asked.reading
+    return [
+        text.phrase(**text.values | {"first": "…"})
+        if (asked.columns or asked.drop) and text.phrase in (reading.ABOVE, reading.BELOW)
+        else text
+        for text in analysis.decisions
+    ]
+
+
+def listing(analysis: Analysis, key: str) -> Listing | None:
+    """None for the categories where `--columns` left them out."""
+    return None if key == "categories" and analysis.asked.reading.columns else analysis.listings.get(key)
