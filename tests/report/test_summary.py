@@ -22,12 +22,12 @@ def text_of(path):
 
 @pytest.fixture
 def patients(tmp_path, blobs):
-    """Made up. The last patient has no measurements, and so is read as a footnote."""
+    """Made up. The first line holds a diagnosis alone, and so is skipped as a title."""
     (folder := tmp_path / "private_client").mkdir()
     rows = [
         f"{['ASTHMA', 'EPILEPSY'][at % 2]},P-{at:02}x,{x},{y}" for at, (x, y) in enumerate(blobs(30, 2, 3))
     ]
-    (folder / "t.csv").write_text("\n".join(["diagnosis,patient,pulse,weight", *rows, "LEPROSY,,,"]))
+    (folder / "t.csv").write_text("\n".join(["LEPROSY,,,", "diagnosis,patient,pulse,weight", *rows]))
     (folder / "start.csv").write_text("pulse,weight\n20,20\n50,50\n80,80")
     return folder / "t.csv"
 

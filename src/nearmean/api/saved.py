@@ -82,7 +82,7 @@ class SavedModel:
     def save(self, path: str | os.PathLike[str]) -> None:
         report.check_file(os.fspath(path), self.inputs)
         with report.whole_file(Path(path)) as unfinished:
-            unfinished.write_text(model_text(self.parts), encoding="utf-8")
+            unfinished.write(model_text(self.parts).encode())
 
     def __repr__(self) -> str:
         return f"SavedModel(k={self.k}, columns={self.columns!r})"

@@ -12,6 +12,7 @@ from nearmean.api.record import analysis_json, assignment_json
 from nearmean.api.summary import summarise, summarise_assignment
 from nearmean.api.summary import trace as show_steps
 from nearmean.cli.terminal import Terminal
+from nearmean.report.files import real_path
 from nearmean.table import Table
 from nearmean.wording import InputError, large, refusals
 from nearmean.wording import terminal as say
@@ -88,5 +89,5 @@ def _check_outputs(output: tuple[str, ...], save: str | None, inputs: tuple[Path
         report.check_output(path, inputs)
     if save is not None:
         report.check_file(save, inputs)
-        if Path(save).resolve() in [Path(path).resolve() for path in output]:
+        if real_path(save) in map(real_path, output):
             raise InputError(refusals.SAME_OUTPUT(path=save))

@@ -7,8 +7,9 @@ from html import escape
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from nearmean.analysis.options import home_expanded
 from nearmean.report.exports import write_labelled, write_rows
-from nearmean.report.files import ROW_SUFFIXES, check_file, check_output, check_size, whole_file
+from nearmean.report.files import FIGURES, ROW_SUFFIXES, check_file, check_output, check_size, whole_file
 from nearmean.report.writer import OutputWriter
 
 if TYPE_CHECKING:
@@ -31,8 +32,6 @@ __all__ = [
     "write_rows",
 ]
 
-FIGURES = ("data", "clusters", "profiles", "choice", "silhouette", "iterations", "flowchart")
-
 
 def write(analysis: "Analysis", *paths: str | Path) -> list[Path]:
     """Write the format that each suffix names, or the figures into a folder. Returns the files written."""
@@ -40,7 +39,7 @@ def write(analysis: "Analysis", *paths: str | Path) -> list[Path]:
     for path in paths:
         check_output(path, analysis.inputs)
         check_size(path, table.original_rows, len(table.original), in_memory=not analysis.whole)
-    return [file for path in paths for file in writer.write(path)]
+    return [file for path in paths for file in writer.write(home_expanded(path))]
 
 
 def plot(analysis: "Analysis", name: str, ax: "Axes | None" = None) -> "Figure":

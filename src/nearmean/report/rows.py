@@ -4,8 +4,7 @@ import codecs
 import json
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain, zip_longest
-from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, BinaryIO, TypeAlias
 
 import numpy as np
 import pyarrow as pa
@@ -50,23 +49,22 @@ def labelled_rows(table: Table, added: Mapping[str, Cells], types: Sequence[pa.D
     return rows
 
 
-def write_csv(parts: Iterable[pa.Table], path: Path) -> None:
-    with path.open("wb") as file:
-        # Without the mark Excel reads the file in the machine's code page, and garbles Chinese.
-        file.write(codecs.BOM_UTF8)
-        batches = (batch for part in parts for batch in part.to_batches(_rows_at_once(part)))
-        for position, batch in enumerate(batches):
-            inert = pa.record_batch(
-                [_inert(_narrowed(_timespans_as_text(flat(column)))) for column in batch.columns],
-                names=_inert(pa.array(batch.schema.names, pa.large_string())).to_pylist(),
-            )
-            pyarrow.csv.write_csv(inert, file, pyarrow.csv.WriteOptions(include_header=position == 0))
+def write_csv(parts: Iterable[pa.Table], file: BinaryIO) -> None:
+    # Without the mark Excel reads the file in the machine's code page, and garbles Chinese.
+    file.write(codecs.BOM_UTF8)
+    batches = (batch for part in parts for batch in part.to_batches(_rows_at_once(part)))
+    for position, batch in enumerate(batches):
+        inert = pa.record_batch(
+            [_inert(_narrowed(_timespans_as_text(flat(column)))) for column in batch.columns],
+            names=_inert(pa.array(batch.schema.names, pa.large_string())).to_pylist(),
+        )
+        pyarrow.csv.write_csv(inert, file, pyarrow.csv.WriteOptions(include_header=position == 0))
 
 
-def write_parquet(parts: Iterable[pa.Table], path: Path) -> None:
+def write_parquet(parts: Iterable[pa.Table], file: BinaryIO) -> None:
     rest = iter(parts)
     first = next(rest)
-    with pyarrow.parquet.ParquetWriter(path, first.schema) as writer:
+    with pyarrow.parquet.ParquetWriter(file, first.schema) as writer:
         for part in chain([first], rest):
             writer.write_table(part)
 

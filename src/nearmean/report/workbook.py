@@ -7,9 +7,8 @@ import traceback
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from itertools import chain, zip_longest
-from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, BinaryIO
 
 import pyarrow as pa
 from xlsxwriter import Workbook
@@ -34,7 +33,11 @@ _LARGEST_EXACT, _LARGEST_PLAIN = 10**15, 10**11
 
 
 def write_workbook(
-    table: Table, added: Mapping[str, Cells], language: Language, path: Path, analysis: Analysis | None = None
+    table: Table,
+    added: Mapping[str, Cells],
+    language: Language,
+    file: BinaryIO,
+    analysis: Analysis | None = None,
 ) -> None:
     # XlsxWriter zips into memory, since an archive that it leaves open on a full disk prints a traceback.
     with scratch_errors(), TemporaryDirectory(prefix="nearmean-", ignore_cleanup_errors=True) as scratch:
@@ -56,7 +59,7 @@ def write_workbook(
             for sheet in workbook.worksheets():
                 with suppress(OSError):  # closing tries the failed write again
                     sheet.row_data_fh.close()
-    path.write_bytes(zipped.getbuffer())
+    file.write(zipped.getbuffer())
 
 
 def _cells(column: pa.Array) -> list[object]:
@@ -114,7 +117,7 @@ class _WorkbookWriter:
             (say.WHY_K(k=analysis.k), [summary.reason(analysis)]),
             (say.READING(), analysis.decisions),
             (say.METHOD(), analysis.method),
-            (say.REPRODUCE(), [summary.made_with(), analysis.command]),
+            (say.REPRODUCE(), [summary.made_with(), summary.command(analysis)]),
         ]
         sheet, row = self._sheet("summary"), 0
         sheet.set_column(0, 0, _SUMMARY_WIDTH)

@@ -1,12 +1,13 @@
 """Write one analysis in any format, drawing each figure once."""
 
 from collections.abc import Iterator
+from contextlib import ExitStack
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, BinaryIO
 
 from nearmean.report.exports import write_labelled, write_rows
-from nearmean.report.files import FOLDER, check_file, explaining_failure, kind_of, whole_file
+from nearmean.report.files import FOLDER, IMAGE_FORMATS, explaining_failure, kind_of, whole_file
 from nearmean.wording import report as say
 
 if TYPE_CHECKING:
@@ -63,32 +64,33 @@ class OutputWriter:
 
         return render(self.gallery)
 
-    def _html(self, path: Path) -> None:
-        path.write_text(self.page(), encoding="utf-8")
+    def _html(self, file: BinaryIO) -> None:
+        file.write(self.page().encode())
 
-    def _word(self, path: Path) -> None:
-        from nearmean.report.word import write_document
+    def _word(self, file: BinaryIO) -> None:
+        from nearmean.report.word import render
 
-        write_document(self.gallery, path)
+        file.write(render(self.gallery))
 
-    def _workbook(self, path: Path) -> None:
+    def _workbook(self, file: BinaryIO) -> None:
         from nearmean.report.workbook import write_workbook
 
-        write_workbook(self.analysis.table, self.added, self.language, path, self.analysis)
+        write_workbook(self.analysis.table, self.added, self.language, file, self.analysis)
 
     def _figures(self, folder: Path) -> list[Path]:
-        from nearmean.report.figures import FORMATS, available
+        from nearmean.report.figures import available
 
         images = {
             folder / f"{name}.{suffix}": self.gallery.image(name, suffix)
             for name in available(self.analysis)
-            for suffix in FORMATS
+            for suffix in IMAGE_FORMATS
         }
         with explaining_failure(folder):
             folder.mkdir(exist_ok=True)
-        for file in images:
-            check_file(file, self.analysis.inputs)
-        for file, image in images.items():
-            with whole_file(file) as draft:
-                draft.write_bytes(image)
+        # None takes its place until all are on the disk, so a full one leaves no mix of old and new.
+        with ExitStack() as drafts:
+            for path, image in images.items():
+                draft = drafts.enter_context(whole_file(path))
+                draft.write(image)
+                draft.flush()
         return list(images)

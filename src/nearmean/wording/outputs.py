@@ -22,6 +22,10 @@ NOT_A_FOLDER = Phrase(
     "无法把图保存到 {path}：这是文件，不是文件夹。",
 )
 READ_ONLY = Phrase("Cannot write {path}: it is read-only.", "无法写入 {path}：该文件为只读。")
+IN_USE = Phrase(
+    "Cannot write {path}: it is open in a program such as Excel, or locked. Close it, or use another name.",
+    "无法写入 {path}：该文件正被 Excel 等程序打开，或没有写入权限。请先关闭它，或换一个文件名。",
+)
 IS_INPUT = Phrase(
     "Will not write {path}: it is an input of this run. Choose another name.",
     "不能写入 {path}：它是本次分析的输入文件，请换一个文件名。",

@@ -17,9 +17,8 @@ from nearmean.report.figures import choice, flowchart, iterations, profiles, sca
 from nearmean.report.figures.style import WIDTH, Lettering
 from nearmean.wording import InputError, outputs
 
-__all__ = ["FORMATS", "Gallery", "Lettering", "available", "draw"]
+__all__ = ["Gallery", "Lettering", "available", "draw"]
 
-FORMATS = ("png", "svg", "pdf")
 _DPI = 300
 # Without dates and random ids, the same run gives the same bytes.
 _METADATA: dict[str, dict[str, Any]] = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}

@@ -2,7 +2,6 @@
 
 import re
 from io import BytesIO
-from pathlib import Path
 from typing import Any
 
 from docx.shared import Inches
@@ -21,7 +20,7 @@ _EXAMPLE_ROWS = 20
 """A member table that cannot be printed whole is only shown by its start."""
 
 
-def write_document(gallery: Gallery, path: Path) -> None:
+def render(gallery: Gallery) -> bytes:
     lettering, writer = gallery.lettering, _WordWriter(gallery)
     writer.add(lettering.say(say.TITLE()), "Title")
     writer.add(lettering.say(summary.source(lettering.analysis)), "Subtitle")
@@ -32,7 +31,8 @@ def write_document(gallery: Gallery, path: Path) -> None:
         writer.add(f"{number}  {section.title}", "Heading 1")
         for element in section.elements:
             writer.element(element)
-    writer.document.save(str(path))
+    writer.document.save(zipped := BytesIO())
+    return zipped.getvalue()
 
 
 class _WordWriter:

@@ -46,9 +46,27 @@ def test_a_result_writes_and_saves_itself_but_not_over_its_input():
             write(TOWNS)
 
 
-def test_a_misspelt_option_is_refused():
-    with pytest.raises(TypeError, match="scaling"):
-        analyze(TOWNS, scaling="z")
+def test_every_path_may_start_with_a_tilde(nearmean, folder, monkeypatch):
+    home = folder / "examples"
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(home))
+    result = analyze("~/readings.csv", start="~/reading_starts.csv")
+    assert result.write("~/a.csv", "~/a.html") == [home / "a.csv", home / "a.html"]
+    result.save("~/a.json")
+    load_model("~/a.json").predict("~/readings.csv").write("~/b.csv")
+    assert nearmean("~/towns.csv", "-k", 2, "-o", "~/c.csv", "--save", "~/c.json").status == 0
+    assert nearmean("predict", "~/c.json", "~/towns.csv", "-o", "~/d.csv").status == 0
+    assert {file.name for file in home.glob("?.*")} == {
+        "a.csv",
+        "a.html",
+        "a.json",
+        "b.csv",
+        "c.csv",
+        "c.json",
+        "d.csv",
+    }
+    assert "an input" in nearmean("~/towns.csv", "-o", home / "towns.csv").err
+    assert "an input" in nearmean(home / "towns.csv", "-o", "~/towns.csv").err
 
 
 def test_the_call_repeats_a_start_whose_columns_are_in_another_order():

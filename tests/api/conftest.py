@@ -1,0 +1,1 @@
+from command_fixtures import csv, folder, nearmean  # noqa: F401
