@@ -42,7 +42,9 @@ def test_a_terminal_without_chinese_gets_english_and_loses_no_name():
 
 
 def test_a_gbk_terminal_gets_chinese_and_json_in_ascii():
-    assert "青川市" in run(CHINESE, "gbk")
+    text = run(CHINESE, "gbk")
+    assert "分为 3 类" in text
+    assert "青川市" in text
     text = run([*CHINESE, "--json"], "gbk")
     assert text.isascii()
     assert json.loads(text)["rows"][0]["name"] == "青川市"

@@ -34,6 +34,8 @@ def test_tables_have_no_rules_but_the_three(document):
     style = document.styles["Three-line Table"].element
     rules = style.xpath(".//w:tblBorders/* | .//w:tcBorders/*")
     assert [rule.tag.split("}")[1] for rule in rules] == ["top", "bottom", "bottom"]
+    for table in document.tables:
+        assert table._tbl.xpath(".//w:tblBorders | w:tr[position() > 1]//w:tcBorders") == []
 
 
 def test_the_centres_are_printed_to_four_figures(document, towns):

@@ -16,7 +16,7 @@ _PLAIN = re.compile(r"-[\w-]*|[\w./\\][\w./\\:+-]*")
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f]")
 _LIVE_IN_SH = re.compile(r'[$`\\"!]')
 """What sh acts on between double quotes."""
-_LIVE_ON_WINDOWS = re.compile(r'["“”„`]|\$[\w({?^$:]|%[\w()]+[%:]|\\$|^$')
+_LIVE_ON_WINDOWS = re.compile(r'["“”„`]|\$[\w({?^$:]|%[\w()]+[%:]|\\$|^(--%)?$')
 """What cmd.exe or PowerShell acts on between double quotes, or loses. No escape suits both."""
 
 
