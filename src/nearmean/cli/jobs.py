@@ -17,15 +17,11 @@ from nearmean.table import Table
 from nearmean.wording import InputError, large, refusals
 from nearmean.wording import terminal as say
 
+Paths = tuple[str, ...]
+
 
 def cluster(
-    terminal: Terminal,
-    file: str,
-    output: tuple[str, ...],
-    save: str | None,
-    json: bool,
-    trace: bool,
-    **given: Any,
+    terminal: Terminal, file: str, output: Paths, save: str | None, json: bool, trace: bool, **given: Any
 ) -> None:
     def on_read(table: Table, is_sample: bool) -> None:
         terminal.prefer(table.language or terminal.language)
@@ -51,8 +47,7 @@ def cluster(
 
             # Files come before the text, so that a closed pipe cannot cost them.
             watch(say.WRITING(), 0, 1)
-            if output:
-                result.write(*output)
+            result.write(*output)
             if save:
                 result.save(save)
         terminal.show_json(pieces) if pieces else terminal.show(screen)
@@ -60,9 +55,7 @@ def cluster(
             terminal.tell(say.WROTE(path=path))
 
 
-def predict(
-    terminal: Terminal, model: str, file: str, output: tuple[str, ...], json: bool, **given: Any
-) -> None:
+def predict(terminal: Terminal, model: str, file: str, output: Paths, json: bool, **given: Any) -> None:
     with terminal.failing_plainly():
         saved = load_model(model)
         terminal.prefer(saved.parts.language)
@@ -84,7 +77,7 @@ def predict(
             terminal.tell(say.WROTE(path=path))
 
 
-def _check_outputs(output: tuple[str, ...], save: str | None, inputs: tuple[Path, ...]) -> None:
+def _check_outputs(output: Paths, save: str | None, inputs: tuple[Path, ...]) -> None:
     for path in output:
         report.check_output(path, inputs)
     if save is not None:

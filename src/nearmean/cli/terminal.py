@@ -59,9 +59,8 @@ class Terminal:
         try:
             yield
         except (InputError, MemoryError) as error:
-            self.tell(
-                say.ERROR(cause=error.text if isinstance(error, InputError) else refusals.OUT_OF_MEMORY())
-            )
+            cause = error.text if isinstance(error, InputError) else refusals.OUT_OF_MEMORY()
+            self.tell(say.ERROR(cause=cause))
             sys.exit(1)
 
     @contextmanager
@@ -90,9 +89,6 @@ class Terminal:
             print(flush=True)
         except OSError as error:
             sys.stdout = io.StringIO()  # Python would flush the lost text again on exit.
-            if error.errno in (
-                errno.EPIPE,
-                errno.EINVAL,
-            ):  # The second is how Windows tells of a closed pipe.
+            if error.errno in (errno.EPIPE, errno.EINVAL):  # A closed pipe; Windows gives the second.
                 sys.exit(1)
             raise InputError(refusals.CANNOT_PRINT(cause=error.strerror)) from error

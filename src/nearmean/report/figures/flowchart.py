@@ -1,5 +1,7 @@
 """A flowchart of the procedure as it really ran."""
 
+from typing import Any
+
 from matplotlib.axes import Axes
 from matplotlib.patches import FancyArrowPatch, FancyBboxPatch, Polygon
 
@@ -11,6 +13,7 @@ from nearmean.wording import figures
 # Lengths are in points, measured from the top of the chart and from its middle.
 _HALF_BOX, _HALF_CHART, _LOOP = 150.0, WIDTH * 36, 180.0
 _LINE, _PADDING, _ARROW = 12.5, 9.0, 15.0
+_ARROW_LINE: dict[str, Any] = {"shrinkA": 0, "shrinkB": 0, "color": INK, "linewidth": 0.8}
 _LETTERS = {"end": 60, "step": 60, "loop": 60, "test": 36}
 
 
@@ -30,15 +33,8 @@ def draw(lettering: Lettering, ax: Axes) -> None:
         lines, tall = _measured(lettering, step)
         middle = top + tall / 2
         _draw_shape(ax, step, top, tall)
-        ax.text(
-            0,
-            middle,
-            "\n".join(lines),
-            ha="center",
-            va="center",
-            linespacing=1.3,
-            **lettering.font(SIZE * zoom),
-        )
+        font = lettering.font(SIZE * zoom, ha="center", va="center", linespacing=1.3)
+        ax.text(0, middle, "\n".join(lines), **font)
         if top:
             _draw_arrow(ax, (0, top - _ARROW), (0, top), zoom)
         if step.shape == "loop":
@@ -74,15 +70,4 @@ def _draw_shape(ax: Axes, step: FlowStep, top: float, tall: float) -> None:
 
 
 def _draw_arrow(ax: Axes, start: tuple[float, float], end: tuple[float, float], zoom: float) -> None:
-    ax.add_patch(
-        FancyArrowPatch(
-            start,
-            end,
-            arrowstyle="-|>",
-            mutation_scale=9 * zoom,
-            shrinkA=0,
-            shrinkB=0,
-            color=INK,
-            linewidth=0.8,
-        )
-    )
+    ax.add_patch(FancyArrowPatch(start, end, arrowstyle="-|>", mutation_scale=9 * zoom, **_ARROW_LINE))

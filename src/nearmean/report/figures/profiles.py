@@ -18,14 +18,10 @@ _NAME_WIDTH, _MOST_ON_TWO_LINES = 44, 22
 
 def height(lettering: Lettering) -> float:
     names = _names(lettering)
-    pitch = (
-        0.29 if any("\n" in name for name in names) else float(np.interp(len(names), [8, 32], [0.26, 0.175]))
-    )
-    return (
-        0.95
-        + pitch * len(names)
-        + (lettering.legend_height(_room(names)) if lettering.analysis.k <= MOST_AS_LINES else 0)
-    )
+    on_two_lines = any("\n" in name for name in names)
+    pitch = 0.29 if on_two_lines else float(np.interp(len(names), [8, 32], [0.26, 0.175]))
+    legend = lettering.legend_height(_room(names)) if lettering.analysis.k <= MOST_AS_LINES else 0
+    return 0.95 + pitch * len(names) + legend
 
 
 def draw(lettering: Lettering, ax: Axes) -> None:
@@ -44,10 +40,8 @@ def _profiles(analysis: Analysis) -> Floats:
 
 
 def _names(lettering: Lettering) -> list[str]:
-    names = [
-        lettering.say(lettering.analysis.table.columns[column])
-        for column in _most_telling(lettering.analysis)
-    ]
+    analysis = lettering.analysis
+    names = [lettering.say(analysis.table.columns[column]) for column in _most_telling(analysis)]
     if len(names) > _MOST_ON_TWO_LINES:
         return [shortened(name, _NAME_WIDTH) for name in names]
     firsts = [wrapped(name, _NAME_WIDTH)[0] for name in names]

@@ -112,6 +112,5 @@ def _draw_rows(lettering: Lettering, ax: Axes, numbers: Indices | None) -> tuple
 
 
 def _names(lettering: Lettering) -> list[str]:
-    return [
-        lettering.say(lettering.analysis.row_label(row), 26) for row in lettering.analysis.projection.rows
-    ]
+    analysis = lettering.analysis
+    return [lettering.say(analysis.row_label(row), 26) for row in analysis.projection.rows]

@@ -28,7 +28,7 @@ _PAGE_OF_MEMBERS = 60
 
 def render(gallery: Gallery) -> str:
     lettering, assets = gallery.lettering, files("nearmean.report.page")
-    sections = outline(lettering.analysis, lettering.language, MOST_MEMBERS)
+    analysis, language = lettering.analysis, lettering.language
     environment = Environment(
         autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
@@ -36,16 +36,14 @@ def render(gallery: Gallery) -> str:
     return environment.from_string((assets / "page.html").read_text("utf-8")).render(
         css=(assets / "page.css").read_text("utf-8"),
         script=(assets / "page.js").read_text("utf-8"),
-        language="zh-CN" if lettering.language == "zh" else "en",
-        analysis=lettering.analysis,
-        source=summary.source(lettering.analysis),
-        sections=sections,
+        language="zh-CN" if language == "zh" else "en",
+        analysis=analysis,
+        source=summary.source(analysis),
+        sections=outline(analysis, language, MOST_MEMBERS),
         page_of_members=_PAGE_OF_MEMBERS,
-        marks=[_mark(number) for number in range(lettering.analysis.k + 1)],
+        marks=[_mark(number) for number in range(analysis.k + 1)],
         replay=_replay(lettering),
-        replay_hint=paragraph(
-            [say.REPLAY_HINT(), *rows_shown(lettering.analysis, all_steps=True)], lettering.language
-        ),
+        replay_hint=paragraph([say.REPLAY_HINT(), *rows_shown(analysis, all_steps=True)], language),
         image=lambda name: b64encode(gallery.image(name, "svg")).decode(),
         size=lambda name: (gallery.figure(name).get_size_inches() * 96).round().astype(int).tolist(),
         placement=lambda name: _placement(gallery, name),
