@@ -73,3 +73,7 @@ def test_a_folder_can_be_read_at_a_glance():
     folders = {path.parent for path in ROOT.rglob("*.py")}
     counts = {folder: len(list(folder.glob("[!_]*.py"))) for folder in folders}
     assert {folder: count for folder, count in counts.items() if count > MOST_FILES_IN_A_FOLDER} == {}
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    assert circle(GRAPH) is None

@@ -4,7 +4,7 @@ from scipy.stats import f_oneway
 
 from nearmean import analyze
 from nearmean.table.formats import frames
-from nearmean.table.stream import large
+from nearmean.table.stream import sampler
 
 
 def figures(result, key):
@@ -53,11 +53,11 @@ def test_trimming_leaves_the_scaling_of_a_tame_table_alone():
 
 def test_a_stream_is_compared_and_trimmed_alike(tmp_path, monkeypatch):
     monkeypatch.setattr(frames, "BLOCK_CELLS", 3000)
-    monkeypatch.setattr(large, "_MOST_SAMPLED", 2000)
+    monkeypatch.setattr(sampler, "_MOST_SAMPLED", 2000)
     values, path = with_typos(30_000), tmp_path / "rows.npy"
     np.save(path, np.random.default_rng(0).permutation(values))
     trimmed = analyze(path, 2, trim=0.02, memory="1MB", n_init=2, refine=False)
-    assert trimmed.whole
+    assert trimmed.table.is_sample
     np.testing.assert_allclose(trimmed.centres[:, 0], [32, 20], atol=0.1)
     streamed, held = (
         analyze(path, scale="share", start_rows=[1, 400], memory=size) for size in ("1MB", None)

@@ -159,7 +159,6 @@ def test_a_bad_option_is_named_and_nothing_is_written(nearmean, folder, options,
         (("odd", -1.5, 2), "--scale log"),
         (("odd", -1.5, 2), "--scale share"),
         (("odd", 0, 0), "--scale share"),
-        (("odd", 0, 0), "--metric cosine"),
     ],
 )
 def test_a_row_that_cannot_be_scaled_is_named(nearmean, csv, row, options):

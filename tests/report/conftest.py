@@ -8,8 +8,7 @@ import pytest
 
 from nearmean import report
 from nearmean.analysis import Options
-from nearmean.analysis.run import analyse
-from nearmean.table import read_table
+from nearmean.analysis.run import run as analyse
 
 AWKWARD = [
     "=1+1",
@@ -38,7 +37,7 @@ def analysed(folder):
         path = folder / f"{name}.csv"
         with path.open("w", encoding="utf-8", newline="") as file:
             csv.writer(file).writerows([header, *rows])
-        return analyse(read_table(path), Options(**options), path.name)
+        return analyse(path, Options(**options), path.name)
 
     return run
 

@@ -19,7 +19,7 @@ def test_each_rule_agrees_with_pandas(gapped, rule):
     table = read_table(gapped, ReadOptions(missing=rule))
     np.testing.assert_allclose(table.values, expected)
     present = expected if rule in ("zero", "drop") else gapped
-    np.testing.assert_allclose([table.means, table.sds], [present.mean(), present.std()])
+    np.testing.assert_allclose([table.moments.means, table.moments.sds], [present.mean(), present.std()])
     assert table.kept.tolist() == expected.index.tolist()
 
 

@@ -69,7 +69,7 @@ def test_fuzzed_text_gives_a_sound_table_or_a_clear_error(read, said, seed):
         said(table)
         assert table.values.shape == (len(table.kept), len(set(table.columns)))
         assert not np.isinf(table.values).any() and not np.isnan(table.values).all(axis=1).any()
-        assert np.isfinite([table.means, table.sds]).all()
+        assert np.isfinite([table.moments.means, table.moments.norms]).all()
         assert all(len(column.cells()) == table.original_rows for column in table.original)
     assert tables > 30
 

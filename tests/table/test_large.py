@@ -12,12 +12,11 @@ import pytest
 
 from nearmean import analyze
 from nearmean.table import ReadOptions, read_table
-from nearmean.table.cells.column import Origin
+from nearmean.table.cells.column import Origin, joined
 from nearmean.table.formats import delimited, frames, parquet
 from nearmean.table.formats.source import read_blocks
-from nearmean.table.stream import large, scratch
-from nearmean.table.stream.budget import budget
-from nearmean.table.stream.survey import Survey
+from nearmean.table.stream import sampler, scratch
+from nearmean.table.stream.budget import Budget
 from nearmean.wording import InputError
 
 ROWS = 6000
@@ -29,7 +28,7 @@ def small_blocks(monkeypatch):
     monkeypatch.setattr(delimited, "BLOCK_CHARACTERS", 30_000)
     monkeypatch.setattr(frames, "BLOCK_CELLS", 3000)
     monkeypatch.setattr(parquet, "BLOCK_CELLS", 5000)
-    monkeypatch.setattr(large, "_MOST_SAMPLED", 400)
+    monkeypatch.setattr(sampler, "_MOST_SAMPLED", 400)
 
 
 @pytest.fixture
@@ -51,11 +50,13 @@ def csv(tmp_path, frame):
 
 
 def assert_same(streamed, held, tmp_path):
-    assert streamed.whole and not held.whole
+    assert streamed.table.is_sample and not held.table.is_sample
     assert (streamed.n_rows, streamed.table.columns) == (held.n_rows, held.table.columns)
     assert {str(text) for text in held.decisions} < {str(text) for text in streamed.decisions}
     np.testing.assert_allclose([streamed.sse, streamed.explained], [held.sse, held.explained], rtol=1e-9)
-    np.testing.assert_allclose([streamed.table.means, streamed.table.sds], [held.table.means, held.table.sds])
+    np.testing.assert_allclose(
+        *([(one.mean, one.sd) for one in result.columns] for result in (streamed, held))
+    )
     for one, other in zip(streamed.clusters, held.clusters, strict=True):
         assert one.size == other.size
         np.testing.assert_allclose([one.centre, one.mean, one.sd], [other.centre, other.mean, other.sd], 1e-9)
@@ -73,6 +74,7 @@ def assert_same(streamed, held, tmp_path):
         {"scale": "minmax", "missing": "zero"},
         {"scale": "log", "missing": "mean"},
         {"scale": "share"},
+        {"scale": "robust", "missing": "median"},
         {"scale": "none", "missing": "drop", "trim": 0.02},
         {"metric": "cosine"},
     ],
@@ -144,13 +146,14 @@ def test_text_is_parsed_once(tmp_path, csv):
 
 def test_the_sample_is_even_and_does_not_depend_on_the_cuts(csv):
     def places(size):
-        block = large.gathered(list(read_blocks(csv, ReadOptions(), Origin())))
-        survey = Survey(600)
+        block = joined(list(read_blocks(csv, ReadOptions(), Origin())))
+        drawn = sampler.Sampler(600)
         for start in range(0, ROWS, size):
-            survey.add(block.take(np.arange(start, min(start + size, ROWS))), start)
-        sample, unseen = survey.sample()
+            drawn.add(block.take(np.arange(start, min(start + size, ROWS))), start)
+        sample, unseen = drawn.sample()
         assert np.isclose(
-            unseen.sums[1] + np.nansum(sample.columns[1].numbers), np.nansum(read_table(csv).values[:, 0])
+            unseen.tallies[1, 0, 1] + np.nansum(sample.columns[1].numbers),
+            np.nansum(read_table(csv).values[:, 0]),
         )
         return unseen.places
 
@@ -182,16 +185,16 @@ def test_ctrl_c_leaves_no_scratch_file(tmp_path, monkeypatch):
 
 
 def test_memory_sizes():
-    assert [budget(size) for size in ("500MB", "1.5 gb", "2GiB", 2**21)] == [
+    assert [Budget(size).bytes for size in ("500MB", "1.5 gb", "2GiB", 2**21)] == [
         500 << 20,
         3 << 29,
         2 << 30,
         2**21,
     ]
-    assert budget(None) > 2**20
+    assert Budget(None).bytes > 2**20
     for size in ("500", "lots", "-1GB"):
         with pytest.raises(InputError, match="--memory takes"):
-            budget(size)
+            Budget(size)
 
 
 def test_a_cluster_agrees_with_memory(tmp_path, frame, csv):

@@ -30,7 +30,7 @@ def test_new_rows_get_the_models_fill(file):
 
 def test_one_row_of_a_frame_is_a_new_row():
     frame = pd.DataFrame({"name": ["x", "y"], "b": [2.5, 4], "a": [1, 3]})
-    table = read_new_rows(frame.iloc[1], ["a", "b"], Blanks(), name_column="name")
+    table = read_new_rows(frame.iloc[1], ["a", "b"], Blanks(), named_by="name")
     assert (table.values.tolist(), table.names) == ([[3, 4]], ["y"])
     assert read_new_rows(frame.a, ["a"], Blanks()).values.tolist() == [[1], [3]]
 

@@ -1,5 +1,6 @@
 """Everything that is known about one clustering of one table."""
 
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -10,23 +11,25 @@ from numpy.typing import NDArray
 from nearmean.analysis.choose.choice import KChoice
 from nearmean.analysis.choose.scores import explained
 from nearmean.analysis.describe import listings, remarks
-from nearmean.analysis.describe.clusters import Cluster, describe_clusters
-from nearmean.analysis.describe.comparison import Comparison, compare
+from nearmean.analysis.describe.clusters import Cluster, Groups, in_original_units, standardised
+from nearmean.analysis.describe.comparison import Comparison, in_shares
 from nearmean.analysis.describe.diagnostics import Diagnostics
+from nearmean.analysis.describe.history import Trace, TraceStep
 from nearmean.analysis.describe.listings import Listing
-from nearmean.analysis.describe.moments import Moments, moments
-from nearmean.analysis.describe.outliers import far_rows, fence, reaches
+from nearmean.analysis.describe.naming import name_clusters, sentence
+from nearmean.analysis.describe.outliers import far_rows, reaches, stray_clusters
 from nearmean.analysis.describe.projection import Projection, project
-from nearmean.analysis.describe.rows import row_label
 from nearmean.analysis.options import Options, input_paths, locale_language
 from nearmean.analysis.prepare.scaling import Scaling
-from nearmean.analysis.prepare.space import Space
+from nearmean.analysis.prepare.skew import skew_notes
+from nearmean.analysis.prepare.space import Space, scaled, total_squares
 from nearmean.analysis.reproduce import reproduce_line
-from nearmean.analysis.whole import Whole
 from nearmean.engine.kernels.arrays import Floats, Indices
 from nearmean.fit import Fit
-from nearmean.table import Table
-from nearmean.wording import Language, Text
+from nearmean.table import Chunk, Table
+from nearmean.table.moments import Moments, split_by_cluster
+from nearmean.wording import Language, Text, large
+from nearmean.wording.remarks import CUT_SHORT
 
 
 @dataclass(frozen=True)
@@ -38,21 +41,21 @@ class ColumnSummary:
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Analysis:
-    """Clusters are numbered from 1, and 0 is a trimmed row. Costly parts are computed when first read."""
+    """Clusters are numbered from 1, and 0 is a row in none. Costly parts are computed when first read.
+
+    Whatever has an entry for each row has one for each row of the table, which may hold only a sample.
+    """
 
     table: Table
     asked: Options
     scaling: Scaling
     space: Space
     fit: Fit
+    groups: Groups
     choice: KChoice | None
     """None if k was given."""
-    n_rows: int
-    """The rows that were clustered. Where they are more than the table's, it holds a sample of them."""
     argument: str | None
     """The input as it is given to the command; None for data in memory."""
-    whole: Whole | None = None
-    """Set where the table is a sample."""
 
     @cached_property
     def options(self) -> Options:
@@ -83,6 +86,10 @@ class Analysis:
         return reproduce_line(self.argument, self.asked, self.table.columns)
 
     @property
+    def n_rows(self) -> int:
+        return self.table.n_rows
+
+    @property
     def k(self) -> int:
         return len(self.fit.centres)
 
@@ -94,10 +101,8 @@ class Analysis:
     @cached_property
     def explained(self) -> float:
         """The share of the scaled rows' variance that lies between the clusters."""
-        if self.whole:
-            return explained(self.sse, self.whole.total_squares)
-        kept = np.flatnonzero(self.labels >= 0) if self.options.trim else slice(None)
-        return explained(float(np.sum(self.distances[kept] ** 2)), self.space.total_squares(kept))
+        total = total_squares(self.groups.points.pooled(), self.fit.sizes.sum(), self.space.metric)
+        return explained(self.sse, total)
 
     @property
     def has_blanks(self) -> bool:
@@ -105,25 +110,23 @@ class Analysis:
 
     @property
     def compares_patterns(self) -> bool:
-        """Whether a row's general level was scaled away."""
-        return self.scaling.kind == "share" or self.space.metric == "cosine"
+        return self.scaling.hides_level(self.space.metric)
 
     @property
     def is_linear(self) -> bool:
-        """Whether a centre can be turned back into original units."""
-        return self.scaling.is_linear and self.space.metric != "cosine"
+        return self.scaling.can_restore(self.space.metric)
 
     @property
     def columns(self) -> list[ColumnSummary]:
-        table = self.table
-        return list(map(ColumnSummary, table.columns, table.means.tolist(), table.sds.tolist()))
+        means, sds = self.table.moments.means, np.nan_to_num(self.table.moments.sds)
+        return list(map(ColumnSummary, self.table.columns, means.tolist(), sds.tolist()))
 
     @property
     def row_names(self) -> list[str] | None:
         return self.table.names
 
     def row_label(self, row: int) -> str:
-        return row_label(self.table, row)
+        return self.table.row_label(row)
 
     @cached_property
     def _nearest(self) -> tuple[Indices, Floats]:
@@ -144,22 +147,62 @@ class Analysis:
         """From each row to the nearest centre, in the scaled space."""
         return np.sqrt(self._nearest[1])
 
-    @cached_property
-    def moments(self) -> Moments:
-        return self.whole.moments if self.whole else moments(self.table.values, self.labels, self.k)
+    def labelled(self) -> Iterator[tuple[Chunk, Indices, Floats]]:
+        """All rows, a chunk at a time, with their `numbers` and `distances`."""
+        for chunk in self.table.chunks(large.LABELLING()):
+            if chunk is self.table:
+                yield chunk, self.numbers, self.distances
+            else:
+                space = scaled(chunk, self.scaling, self.space.metric)
+                labels, squares = space.nearest(self.fit.centres, self.fit.cutoff)
+                yield chunk, labels + 1, np.sqrt(squares)
 
     @cached_property
     def centres(self) -> Floats:
-        """In original units: the members' means, where the scaling cannot be undone."""
-        return self.scaling.restore(self.fit.centres) if self.is_linear else self.moments.means
+        """In original units, and NaN where a cluster has no cell."""
+        return in_original_units(self.fit.centres, self.groups.cells, self.scaling, self.space.metric)
+
+    @property
+    def scaled_centres(self) -> Floats:
+        """Without the values that the fit holds where a cluster has no cell."""
+        return np.where(self.groups.points.counts > 0, self.fit.centres, np.nan)
+
+    @property
+    def start(self) -> Floats:
+        """In original units where the scaling can be undone."""
+        return self.scaling.restore(self.fit.start) if self.is_linear else self.fit.start
 
     @cached_property
     def comparison(self) -> Comparison:
-        return compare(self)
+        if self.scaling.kind == "share" and self.space.metric != "cosine":
+            return in_shares(self.table.columns, self.groups.points, self.scaling)
+        cells = self.groups.cells
+        overall = self.table.moments if self.fit.sizes.sum() == self.n_rows else cells.pooled()
+        return Comparison(self.table.columns, False, self.centres, overall.means, cells)
 
     @cached_property
     def clusters(self) -> list[Cluster]:
-        return describe_clusters(self)
+        cells, patterns = self.groups.cells, self.compares_patterns
+        profiles = standardised(self.scaled_centres, self.groups.points.pooled())
+        names = name_clusters(profiles, self.fit.sizes, self.table.columns, patterns)
+        members = split_by_cluster(np.lexsort((self.distances, self.labels)), self.labels, self.k)
+        return [
+            Cluster(
+                number=label + 1,
+                name=names[label],
+                sentence=sentence(
+                    self.comparison, label, profiles[label], size, size / self.n_rows, patterns
+                ),
+                size=size,
+                share=size / self.n_rows,
+                centre=self.centres[label],
+                mean=cells.means[label],
+                sd=cells[label].sds,
+                profile=profiles[label],
+                members=members[label],
+            )
+            for label, size in enumerate(map(int, self.fit.sizes))
+        ]
 
     @cached_property
     def reach(self) -> Floats:
@@ -168,15 +211,7 @@ class Analysis:
 
     @cached_property
     def stray_clusters(self) -> list[int]:
-        """The labels of clusters that are only one or two rows, far from all the others."""
-        tiny, centres = self.fit.sizes <= 2, self.fit.centres
-        if not tiny.any() or self.fit.sizes[tiny].sum() > self.n_rows / 4:
-            return []
-        limit = fence(self.distances[np.isin(self.labels, np.flatnonzero(~tiny))])
-        apart = {
-            int(j): np.linalg.norm(centres[~tiny] - centres[j], axis=1).min() for j in np.flatnonzero(tiny)
-        }
-        return [label for label, distance in apart.items() if distance > limit]
+        return stray_clusters(self.fit.centres, self.fit.sizes, self.labels, self.distances)
 
     @cached_property
     def outliers(self) -> NDArray[np.bool_]:
@@ -188,13 +223,26 @@ class Analysis:
     def diagnostics(self) -> Diagnostics:
         return Diagnostics(self.space, self.fit.centres, self.labels, self.asked.settings(self.k))
 
+    @property
+    def _trace(self) -> Trace:
+        return Trace(self.space, self.fit, self.labels, self.asked.trim)
+
+    def steps(self) -> Iterator[TraceStep]:
+        def in_units(centres: Floats, labels: Indices) -> Floats:
+            members = Moments.by_cluster(self.table.values, labels, self.k)
+            return in_original_units(centres, members, self.scaling, self.space.metric)
+
+        return self._trace.steps(in_units)
+
     @cached_property
     def projection(self) -> Projection:
-        return project(self)
+        members, gapped = [cluster.members for cluster in self.clusters], bool(np.isnan(self.centres).any())
+        columns, seed = self.table.columns, self.asked.seed
+        return project(self._trace, members, columns, self.scaling, self.n_rows, seed, gapped)
 
     @property
     def headline(self) -> Text:
-        return remarks.headline(self)
+        return remarks.headline(self.n_rows, len(self.table.columns), self.k, self.explained, self.sse)
 
     @property
     def decisions(self) -> list[Text]:
@@ -202,21 +250,43 @@ class Analysis:
 
     @cached_property
     def notes(self) -> list[Text]:
-        return remarks.notes(self)
+        table, labels, fit, asked = self.table, self.labels, self.fit, self.asked
+        notes = [CUT_SHORT(max_iter=asked.max_iter)] if fit.stop == "max_iter" and not fit.search else []
+        left_out = self.n_rows - int(fit.sizes.sum())
+        notes += remarks.left_out(table, labels, self.distances, left_out, self.groups.undirected)
+        notes += remarks.far_out(
+            table, labels, self.distances, self.outliers, self.stray_clusters, asked.trim
+        )
+        return notes + (skew_notes(table, labels, self.choice, asked) if self.is_linear else [])
 
     @property
     def method(self) -> list[Text]:
-        return remarks.method(self)
+        return remarks.method(self.table, self.options, self.scaling, self.fit)
+
+    @property
+    def _listers(self) -> dict[str, Callable[[], Listing | None]]:
+        table = self.table
+        return {
+            "sizes": lambda: listings.sizes(table, self.clusters, self.diagnostics.cluster_silhouettes),
+            "centres": lambda: listings.centres(self.comparison, self.is_linear),
+            "spread": lambda: listings.spread(table.columns, self.clusters),
+            "k_scores": lambda: listings.k_scores(self.choice),
+            "initial_centres": lambda: listings.initial_centres(table.columns, self.start, self.is_linear),
+            "history": lambda: listings.history(self.fit),
+            "centre_distances": lambda: listings.between_centres(self.scaled_centres),
+            "anova": lambda: listings.anova(self.comparison),
+            "categories": lambda: listings.categories(table.categories, self.numbers, self.k),
+        }
 
     @cached_property
     def listings(self) -> dict[str, Listing]:
         """Every table that applies, but for "membership", which is as long as the data."""
-        found = (build(self) for build in listings.BUILDERS.values())
-        return {listing.key: listing for listing in found if listing}
+        return {key: found for key, build in self._listers.items() if (found := build())}
 
     def listing(self, key: str, limit: int | None = None) -> Listing:
         """One table. `limit` shortens "membership" to its first rows."""
-        found = listings.membership(self, limit) if key == "membership" else listings.BUILDERS[key](self)
-        if found is None:
+        if key == "membership":
+            return listings.membership(self.table, self.diagnostics, self.distances, self.outliers, limit)
+        if (found := self._listers[key]()) is None:
             raise KeyError(key)
         return found

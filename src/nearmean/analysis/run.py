@@ -1,70 +1,117 @@
-"""From a table to an `Analysis`, in steps that can be called one by one."""
+"""The one pipeline: read, scale, choose k, fit, and measure the clusters.
+
+Each step asks the table for sums over its chunks, wherever they are: in memory, on disk or on a cluster.
+"""
 
 from collections.abc import Callable
+from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from nearmean.analysis.choose.choice import FULLY_SEARCHED_ROWS, KChoice, choose
-from nearmean.analysis.describe.clusters import highest_first
+from nearmean.analysis.describe.clusters import Groups, highest_first, in_original_units, renumbered
 from nearmean.analysis.describe.diagnostics import EXACT_ROWS
-from nearmean.analysis.describe.history import in_original_units
 from nearmean.analysis.options import Options
-from nearmean.analysis.prepare.preparing import prepare
-from nearmean.analysis.prepare.scaling import Scaling
-from nearmean.analysis.prepare.space import Space
+from nearmean.analysis.prepare.scaling import Scaling, make_scaling
+from nearmean.analysis.prepare.space import Space, fitted, scaled
 from nearmean.analysis.prepare.starts import given_start
 from nearmean.analysis.result import Analysis
-from nearmean.fit import Settings
+from nearmean.engine.lloyd.record import Progress
+from nearmean.fit import Fit, Settings
 from nearmean.fit.settings import IMMEDIATE
-from nearmean.table import Table
-from nearmean.wording import InputError, Text, refusals, terminal
-
-Watcher = Callable[[Text, int, int], None]
-"""Told what is being done, how much of it is done, and how much there can be."""
-
-
-def unwatched(task: Text, done: int, total: int) -> None:
-    """The watcher that shows nothing."""
+from nearmean.table import Chunk, Table, read_table
+from nearmean.table.stream.budget import Budget
+from nearmean.table.stream.opening import read_on_cluster
+from nearmean.table.stream.passes import StreamedTable
+from nearmean.table.stream.workers import connected
+from nearmean.table.watching import Watcher, unwatched
+from nearmean.wording import InputError, large, refusals, terminal
 
 
-def analyse(
-    table: Table, options: Options, argument: str | None = None, watch: Watcher = unwatched
+def run(
+    source: Any,
+    options: Options,
+    argument: str | None = None,
+    watch: Watcher = unwatched,
+    on_read: Callable[[Table], None] | None = None,
 ) -> Analysis:
-    scaling, space = prepare(table, options)
-    settings, choice = plan(table, scaling, space, options, watch)
-    fit = space.fit(settings)
-    return numbered(Analysis(table, options, scaling, space, fit, choice, len(space), argument))
+    """`argument` is the input as it is given to the command. `on_read` is shown the table before the fit."""
+    with ExitStack() as stack:
+        if options.scheduler is None:
+            table = read_table(source, options.reading, options.memory, options.start_rows, watch)
+        else:
+            client = stack.enter_context(connected(options.scheduler))
+            table = read_on_cluster(source, options.reading, client, options.start_rows, watch)
+        if on_read:
+            on_read(table)
+        scaling = make_scaling(options.scale_kind, table, options.trim)
+        space = scaled(table, scaling, options.metric)
+        settings, choice = _plan(table, scaling, space, options, watch)
+        if isinstance(table, StreamedTable):
+            fit = _fit_all_rows(table, scaling, settings, Budget(options.memory))
+        elif choice and choice.curve.space is space:
+            fit = choice.curve.polished(choice.k)
+        else:
+            fit = space.fit(settings)
+        groups = _groups(table, scaling, space, fit)
+    if not options.has_start:
+        centres = in_original_units(fit.centres, groups.cells, scaling, options.metric)
+        order = highest_first(centres, table.moments)
+        fit, groups = (
+            renumbered(fit, order),
+            replace(groups, cells=groups.cells[order], points=groups.points[order]),
+        )
+    return Analysis(table, options, scaling, space, fit, groups, choice, argument)
 
 
-def plan(
-    table: Table, scaling: Scaling, space: Space, options: Options, watch: Watcher = unwatched
+def _plan(
+    table: Table, scaling: Scaling, space: Space, options: Options, watch: Watcher
 ) -> tuple[Settings, KChoice | None]:
     """The settings of the final fit, and the reasons for its k if that was left open."""
+    if options.algorithm in IMMEDIATE and table.is_sample:
+        raise InputError(large.NEEDS_MEMORY(what=f"--algorithm {options.algorithm}"))
     if options.algorithm in IMMEDIATE and space.has_blanks:
         raise InputError(refusals.NEEDS_EVERY_CELL(algorithm=options.algorithm))
-    choice = None
+    keeps_members = len(space) <= EXACT_ROWS and not table.is_sample
+    settings, choice = replace(options.settings(1), history="members" if keeps_members else "centres"), None
     if options.has_start:
         start = given_start(table, scaling, space, options)
-        settings = replace(options.settings(len(start)), init=start)
+        settings = replace(settings, k=len(start), init=start)
     elif options.k is None or isinstance(options.k, range):
         choosing = partial(watch, terminal.CHOOSING())
-        choice = choose(
-            space, options.k, options.settings(1), choosing, rough=len(space) > FULLY_SEARCHED_ROWS
-        )
-        settings = options.settings(choice.k)
+        choice = choose(space, options.k, settings, choosing, rough=len(space) > FULLY_SEARCHED_ROWS)
+        settings = replace(settings, k=choice.k)
     else:
-        settings = options.settings(options.k)
+        settings = replace(settings, k=options.k)
     space.check_k(settings.k)
-    return replace(
-        settings,
-        history="members" if len(space) <= EXACT_ROWS else "centres",
-        progress=lambda step: watch(terminal.STAGES[step.stage](), step.done, step.total),
-    ), choice
+
+    def progress(step: Progress) -> None:
+        is_pass = table.is_sample and step.stage == "lloyd"
+        watch(
+            large.FITTING(number=step.done) if is_pass else terminal.STAGES[step.stage](),
+            step.done,
+            step.total,
+        )
+
+    return replace(settings, progress=progress), choice
 
 
-def numbered(analysis: Analysis) -> Analysis:
-    """Put the clusters in order from high to low, unless they are numbered by a given start."""
-    if analysis.asked.has_start:
-        return analysis
-    centres = in_original_units(analysis, analysis.fit.centres, analysis.labels)
-    return replace(analysis, fit=highest_first(analysis.fit, centres, analysis.table))
+def _fit_all_rows(table: StreamedTable, scaling: Scaling, settings: Settings, budget: Budget) -> Fit:
+    metric, blanks = settings.metric, table.blanks.fill is None and table.blank_cells > 0
+    memory = min(settings.memory, budget.bytes // 2)
+    with table.stacked(lambda chunk: scaled(chunk, scaling, metric).points) as points:
+        fit = fitted(points, replace(settings, blanks=blanks, keep_labels=False, memory=memory))
+    return replace(fit, labels=None)
+
+
+def _groups(table: Table, scaling: Scaling, space: Space, fit: Fit) -> Groups:
+    if not table.is_sample:
+        return Groups.of(table.values, space, fit.labels, len(fit.centres))
+    metric, centres, cutoff = space.metric, fit.centres, fit.cutoff
+
+    def measure(chunk: Chunk) -> Groups:
+        rows = scaled(chunk, scaling, metric)
+        return Groups.of(chunk.values, rows, rows.nearest(centres, cutoff)[0], len(centres))
+
+    return table.total(measure, large.DESCRIBING())

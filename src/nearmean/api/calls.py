@@ -12,7 +12,7 @@ from nearmean.analysis.choose.choice import choose
 from nearmean.analysis.options import OPTIONS, home_expanded
 from nearmean.analysis.prepare.scaling import check_values
 from nearmean.analysis.prepare.space import Space
-from nearmean.analysis.reading import read_and_analyse
+from nearmean.analysis.run import run
 from nearmean.api.arguments import make_options, taking
 from nearmean.api.result import Result
 from nearmean.engine.kernels.arrays import Floats
@@ -40,7 +40,7 @@ def analyze(data: Any, k: int | range | None = None, **options: Any) -> Result:
     """
     asked = make_options({"k": k, **options})
     argument = os.fspath(data) if isinstance(data, str | os.PathLike) else None
-    return Result.of(read_and_analyse(home_expanded(data), asked, argument))
+    return Result.of(run(home_expanded(data), asked, argument))
 
 
 def choose_k(X: Any, ks: Iterable[int] | None = None, random_state: Any = None) -> KChoice:

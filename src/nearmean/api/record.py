@@ -9,9 +9,7 @@ from typing import Any
 import numpy as np
 
 from nearmean.analysis import Analysis
-from nearmean.analysis.describe.history import stages
 from nearmean.analysis.model.saved import Assignment
-from nearmean.analysis.whole import Whole
 from nearmean.version import __version__
 from nearmean.wording import InputError, large
 
@@ -21,7 +19,7 @@ DIAGNOSED_ROWS = 200_000
 STREAMED_ROWS = 2_000_000
 """Above this, a table that was streamed lists no rows."""
 
-Block = tuple[list[str] | None, dict[str, Any]]
+RowCells = tuple[list[str] | None, dict[str, Any]]
 """The names of some rows, and an array of their values for each key."""
 
 
@@ -64,22 +62,18 @@ def analysis_json(analysis: Analysis, trace: bool) -> Iterator[str]:
             "sample": choice.sample,
             "scores": [asdict(score) for score in choice.scores],
         }
-    if analysis.whole and analysis.n_rows > STREAMED_ROWS:
+    if analysis.table.is_sample and analysis.n_rows > STREAMED_ROWS:
         head["notes"].append(large.ROWS_NOT_LISTED(limit=STREAMED_ROWS).render(language))
-    if trace and analysis.whole:
+    if trace and analysis.table.is_sample:
         raise InputError(large.NEEDS_MEMORY(what="--trace"))
     if trace:
         head["history"] = [
-            {
-                "kind": stage.kind,
-                "centres": stage.centres,
-                "sse": stage.sse,
-                "distance_sum": stage.distance_sum,
-            }
-            for stage in stages(analysis)
+            {"kind": step.kind, "centres": step.centres, "sse": step.sse, "distance_sum": step.distance_sum}
+            for step in analysis.steps()
         ]
-    if analysis.whole:
-        return _with_rows(head, _streamed_rows(analysis.whole) if analysis.n_rows <= STREAMED_ROWS else [])
+    if analysis.table.is_sample:
+        chunks = analysis.labelled() if analysis.n_rows <= STREAMED_ROWS else ()
+        return _with_rows(head, ((one.names, {"cluster": ns, "distance": ds}) for one, ns, ds in chunks))
     cells = {"cluster": analysis.numbers, "distance": analysis.distances, "outlier": analysis.outliers}
     if len(analysis.numbers) <= DIAGNOSED_ROWS:
         found = analysis.diagnostics
@@ -99,12 +93,7 @@ def assignment_json(found: Assignment) -> Iterator[str]:
     return _with_rows(head, [(found.table.names, cells)])
 
 
-def _streamed_rows(whole: Whole) -> Iterator[Block]:
-    for table, numbers, distances in whole.labelled(True):
-        yield table.names, {"cluster": numbers, "distance": distances}
-
-
-def _with_rows(head: dict[str, Any], blocks: Iterable[Block]) -> Iterator[str]:
+def _with_rows(head: dict[str, Any], blocks: Iterable[RowCells]) -> Iterator[str]:
     yield _dumps(_plain(head)).removesuffix("}") + ', "rows": ['
     for position, rows in enumerate(piece for block in blocks for piece in _rows(*block)):
         yield (", " if position else "") + rows

@@ -3,9 +3,8 @@
 import numpy as np
 
 from nearmean.analysis import Analysis, KChoice, Listing, format_numbers
-from nearmean.analysis.describe.history import stages
 from nearmean.analysis.describe.numerals import format_exactly, format_share
-from nearmean.analysis.describe.rows import row_label, row_list
+from nearmean.analysis.describe.rows import row_list
 from nearmean.analysis.model.saved import Assignment
 from nearmean.api.terminal_text import TerminalText
 from nearmean.engine.kernels.arrays import Floats
@@ -42,16 +41,15 @@ def summarise(analysis: Analysis, screen: TerminalText) -> None:
 
 
 def trace(analysis: Analysis, screen: TerminalText) -> None:
-    start, linear = analysis.fit.start, analysis.is_linear
-    screen.heading(explaining.STEP_START() if linear else say.SCALED_START())
-    for number, centre in enumerate(analysis.scaling.restore(start) if linear else start, 1):
+    screen.heading(explaining.STEP_START() if analysis.is_linear else say.SCALED_START())
+    for number, centre in enumerate(analysis.start, 1):
         screen.say(say.START_CLUSTER(number=number, centre=_point(centre)))
     most = LISTED_ROWS if analysis.n_rows <= LISTED_ROWS else TYPICAL_ROWS
-    for stage in stages(analysis):
-        sse, distances = format_exactly(stage.sse), format_exactly(stage.distance_sum)
-        screen.heading(say.STAGE(title=stage.title, sse=sse, distances=distances))
-        for number, centre in enumerate(stage.centres, 1):
-            members = np.flatnonzero(stage.numbers == number)
+    for step in analysis.steps():
+        sse, distances = format_exactly(step.sse), format_exactly(step.distance_sum)
+        screen.heading(say.STAGE(title=step.title, sse=sse, distances=distances))
+        for number, centre in enumerate(step.centres, 1):
+            members = np.flatnonzero(step.numbers == number)
             rows = row_list(analysis.table, members, most) if len(members) else ""
             screen.say(say.STAGE_CLUSTER(number=number, centre=_point(centre), rows=rows))
 
@@ -71,7 +69,7 @@ def summarise_assignment(found: Assignment, screen: TerminalText) -> None:
         ]
         distances = format_numbers(found.distances, 3)
         rows = [
-            [row_label(table, row), str(number), names[number], distances[row]]
+            [table.row_label(row), str(number), names[number], distances[row]]
             for row, number in enumerate(found.numbers.tolist())
         ]
         screen.table(header, rows, labels=3)
@@ -91,7 +89,7 @@ def summarise_assignment(found: Assignment, screen: TerminalText) -> None:
 
 def _centres(analysis: Analysis, screen: TerminalText) -> None:
     clusters, table = analysis.clusters[:SHOWN_CLUSTERS], analysis.table
-    differences = analysis.fit.sizes @ np.array([cluster.profile for cluster in analysis.clusters]) ** 2
+    differences = analysis.fit.sizes @ np.nan_to_num([cluster.profile for cluster in analysis.clusters]) ** 2
     shown = np.sort(np.argsort(-differences, kind="stable")[:SHOWN_COLUMNS])
     compared = analysis.comparison
     values = np.vstack([compared.centres[:SHOWN_CLUSTERS], compared.overall])

@@ -5,7 +5,7 @@ from typing import Any
 
 from nearmean import report
 from nearmean.analysis.options import home_expanded, input_paths
-from nearmean.analysis.reading import read_and_analyse
+from nearmean.analysis.run import run
 from nearmean.api import Result, load_model
 from nearmean.api.arguments import make_options
 from nearmean.api.record import analysis_json, assignment_json
@@ -23,19 +23,19 @@ Paths = tuple[str, ...]
 def cluster(
     terminal: Terminal, file: str, output: Paths, save: str | None, json: bool, trace: bool, **given: Any
 ) -> None:
-    def on_read(table: Table, is_sample: bool) -> None:
+    def on_read(table: Table) -> None:
         terminal.prefer(table.language or terminal.language)
-        if is_sample and trace:
+        if table.is_sample and trace:
             raise InputError(large.NEEDS_MEMORY(what="--trace"))
         for path in output:
-            report.check_size(path, table.original_rows, len(table.original), in_memory=not is_sample)
+            report.check_size(path, table.original_rows, len(table.original), in_memory=not table.is_sample)
 
     with terminal.failing_plainly():
         options = make_options(given)
         _check_outputs(output, save, input_paths(file, options.start))
         with terminal.working() as watch:
             watch(say.READING(), 0, 1)
-            result = Result.of(read_and_analyse(home_expanded(file), options, file, watch, on_read))
+            result = Result.of(run(home_expanded(file), options, file, watch, on_read))
 
             watch(say.DESCRIBING(), 0, 1)
             screen = terminal.screen()

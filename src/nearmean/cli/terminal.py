@@ -10,10 +10,10 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 
 from nearmean.analysis.options import locale_language
-from nearmean.analysis.run import Watcher, unwatched
 from nearmean.api.terminal_text import UNLIMITED, TerminalText
 from nearmean.engine.kernels.compiling import on_compile
 from nearmean.report.plain import spoken
+from nearmean.table.watching import Watcher, unwatched
 from nearmean.wording import InputError, Language, Text, refusals
 from nearmean.wording import terminal as say
 

@@ -38,7 +38,7 @@ def write(analysis: "Analysis", *paths: str | Path) -> list[Path]:
     table, writer = analysis.table, OutputWriter(analysis)
     for path in paths:
         check_output(path, analysis.inputs)
-        check_size(path, table.original_rows, len(table.original), in_memory=not analysis.whole)
+        check_size(path, table.original_rows, len(table.original), in_memory=not table.is_sample)
     return [file for path in paths for file in writer.write(home_expanded(path))]
 
 

@@ -160,7 +160,7 @@ class _OutlineBuilder:
         table, key = text_tables.as_text_table(listing, self.language), listing.key
         cut = say.FIRST_ROWS(shown=len(listing.rows), rows=rows) if len(listing.rows) < rows else None
         sample = summary.sample_note(self.analysis) if key == "membership" else None
-        rest = say.REST_IN_WORKBOOK() if cut and not self.analysis.whole else None
+        rest = say.REST_IN_WORKBOOK() if cut and not self.analysis.table.is_sample else None
         note = paragraph([listing.note, sample, cut, rest], self.language)
         return Tabulation(
             key,

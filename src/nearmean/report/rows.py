@@ -13,7 +13,7 @@ import pyarrow.csv
 import pyarrow.parquet
 from numpy.typing import NDArray
 
-from nearmean.table import Table
+from nearmean.table import Chunk
 from nearmean.table.cells.numbers import FORMULA
 from nearmean.table.formats.arrow import is_nested, is_number_list, plain, python_cells
 
@@ -23,11 +23,11 @@ _SIGN_OR_NUMBER = r"^\s*(-+|[+\-]?[0-9.,]*([eE][+\-]?[0-9]+)?%?)\s*$"
 _BYTES_AT_ONCE = 2**22
 
 
-def cell_types(table: Table) -> list[pa.DataType]:
+def cell_types(table: Chunk) -> list[pa.DataType]:
     return [_narrowed(_arrow(column.cells())).type for column in table.original]
 
 
-def labelled_rows(table: Table, added: Mapping[str, Cells], types: Sequence[pa.DataType] = ()) -> pa.Table:
+def labelled_rows(table: Chunk, added: Mapping[str, Cells], types: Sequence[pa.DataType] = ()) -> pa.Table:
     """The file's columns, then `added`, which has a value for each kept row and is blank for the others.
 
     Where `table` is a part of a stream, `types` are the `cell_types` of the whole.

@@ -8,13 +8,14 @@ from typing import TYPE_CHECKING, BinaryIO
 
 from nearmean.report.exports import write_labelled, write_rows
 from nearmean.report.files import FOLDER, IMAGE_FORMATS, explaining_failure, kind_of, whole_file
+from nearmean.table import Chunk
+from nearmean.table.stream.passes import StreamedTable
 from nearmean.wording import report as say
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
     from nearmean.analysis import Analysis
-    from nearmean.analysis.whole import Whole
     from nearmean.report.figures import Gallery
     from nearmean.report.rows import Cells
 
@@ -39,19 +40,19 @@ class OutputWriter:
             say.DISTANCE_COLUMN().render(self.language): distances,
         }
 
-    def _batches(self, whole: "Whole") -> Iterator["pa.Table"]:
+    def _batches(self, specimen: Chunk) -> Iterator["pa.Table"]:
         from nearmean.report.rows import cell_types, labelled_rows
 
-        types = cell_types(whole.specimen)
-        for table, numbers, distances in whole.labelled(False):
+        types = cell_types(specimen)
+        for table, numbers, distances in self.analysis.labelled():
             yield labelled_rows(table, self._added(numbers, distances), types)
 
     def write(self, path: str | Path) -> list[Path]:
         kind = kind_of(path)
         if kind == FOLDER:
             return self._figures(Path(path))
-        if kind in (".csv", ".parquet") and self.analysis.whole:
-            write_rows(path, self._batches(self.analysis.whole))
+        if kind in (".csv", ".parquet") and isinstance(self.analysis.table, StreamedTable):
+            write_rows(path, self._batches(self.analysis.table.specimen))
         elif kind in (".csv", ".parquet"):
             write_labelled(self.analysis.table, self.added, path)
         else:

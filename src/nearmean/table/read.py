@@ -13,16 +13,36 @@ from nearmean.table.select.choose import choose, given_name
 from nearmean.table.select.draft import Draft
 from nearmean.table.select.extract import matrix
 from nearmean.table.select.pick import by_name
-from nearmean.table.select.roles import judge, name_column
+from nearmean.table.select.roles import Role, judge, name_column
+from nearmean.table.stream.budget import Budget
+from nearmean.table.stream.opening import stream_file
+from nearmean.table.stream.stamp import Stamp
 from nearmean.table.value import Blanks, Matrix, Table
+from nearmean.table.watching import Watcher, unwatched
 from nearmean.wording import InputError, reading
 
 _DEFAULTS = ReadOptions()
 
 
-def read_table(source: Any, options: ReadOptions = _DEFAULTS) -> Table:
-    """Read a path, "-" for standard input, a DataFrame or an array."""
-    return choose(*_whole(source, options), options).finish()
+def read_table(
+    source: Any,
+    options: ReadOptions = _DEFAULTS,
+    memory: str | int | None = None,
+    wanted: Sequence[str] = (),
+    watch: Watcher = unwatched,
+) -> Table:
+    """Read a path, "-" for standard input, a DataFrame or an array.
+
+    Rows that outgrow their share of `memory` are streamed. The sample then holds the `wanted` rows.
+    """
+    origin, stamp, budget = Origin(), Stamp(source), Budget(memory)
+    blocks = read_blocks(source, options, origin)
+    held: list[Block] = []
+    for block in blocks:
+        held.append(block)
+        if not budget.admits(block):
+            return stream_file(held, blocks, origin, options, stamp, budget, wanted, watch)
+    return choose(_gathered(held), origin, options).finish()
 
 
 def read_new_rows(
@@ -30,7 +50,7 @@ def read_new_rows(
     columns: Sequence[str],
     blanks: Blanks,
     options: ReadOptions = _DEFAULTS,
-    name_column: str | None = None,
+    named_by: str | None = None,
 ) -> Table:
     """Read the named columns, in that order. None is judged, and no row is taken for a total."""
     if hasattr(source, "iloc") and source.ndim == 1 and columns[0] in map(str, source.index):
@@ -42,9 +62,13 @@ def read_new_rows(
             raise InputError(reading.NOT_NUMBERS(column=column.name))
     draft.name = given_name(draft.block, options.name)
     if options.name is None:
-        draft.name = by_name(draft.block.columns, [name_column or ""])[0] or _likely_name(draft.block, used)
-    draft.used, draft.blanks = used, blanks
-    return replace(draft.finish(), columns=tuple(columns))
+        draft.name = by_name(draft.block.columns, [named_by or ""])[0]
+        draft.name = draft.name or name_column(*_judged_others(draft.block, used))
+    draft.used, draft.rule = used, blanks.rule
+    if blanks.rule == "zero":
+        others, roles = _judged_others(draft.block, used)
+        draft.measurements = [one for one, role in zip(others, roles, strict=True) if role == "measurement"]
+    return replace(draft.finish(given=blanks), columns=tuple(columns))
 
 
 def read_centres(source: Any, columns: Sequence[str]) -> Matrix:
@@ -65,10 +89,10 @@ def read_centres(source: Any, columns: Sequence[str]) -> Matrix:
 
 def _whole(source: Any, options: ReadOptions) -> tuple[Block, Origin]:
     origin = Origin()
-    return gathered(list(read_blocks(source, options, origin))), origin
+    return _gathered(list(read_blocks(source, options, origin))), origin
 
 
-def gathered(blocks: list[Block]) -> Block:
+def _gathered(blocks: list[Block]) -> Block:
     """Join the blocks, and empty the list so that their memory is free again."""
     if not any(len(block) and block.columns for block in blocks):
         raise InputError(reading.NO_NUMBERS())
@@ -85,7 +109,7 @@ def _matched(block: Block, names: Sequence[str]) -> list[Column]:
     return [column for column in found if column]
 
 
-def _likely_name(block: Block, used: Sequence[Column]) -> Column | None:
+def _judged_others(block: Block, used: Sequence[Column]) -> tuple[list[Column], list[Role]]:
     taken = {column.name for column in used}
     others = [column for column in block.columns if column.name not in taken]
-    return name_column(others, judge(others, np.arange(len(block))))
+    return others, judge(others, np.arange(len(block)))

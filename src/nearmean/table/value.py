@@ -1,17 +1,22 @@
 """A table as the analysis sees it."""
 
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import Protocol
+from typing import ClassVar, Protocol, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from nearmean.table.moments import Moments
 from nearmean.table.options import Missing
 from nearmean.wording import Language, Text
 
 Matrix = NDArray[np.float64]
 Rows = NDArray[np.intp]
+Total = TypeVar("Total")
+"""Whatever adds up from chunk to chunk."""
 
 
 class OriginalColumn(Protocol):
@@ -43,29 +48,61 @@ class Blanks:
     """For each column, the value that takes a blank's place under "mean", "median" and "zero"."""
 
 
-@dataclass(frozen=True)
-class Table:
+@dataclass(frozen=True, repr=False)
+class Chunk:
+    """Rows of a file that are in memory together."""
+
     columns: tuple[str, ...]
     values: Matrix
     """Kept rows by used columns, in C order. NaN occurs only under the rule "skip", and never fills a row."""
-    means: Matrix
-    sds: Matrix
-    """Sample SDs. These and the means are over the cells present; under "zero" every cell is present."""
-    blank_cells: int
-    """How many cells of `values` were blank in the file."""
-    blanks: Blanks
-    names: list[str] | None
-    name_column: str | None
-    categories: tuple[Category, ...]
-    decisions: tuple[Text, ...]
-    language: Language | None
-    """None where the table has no words to judge by."""
     original: tuple[OriginalColumn, ...]
     """Every column under the header, with the rows that were left out too. Names are unique."""
     original_rows: int
     kept: Rows
     """For each row of `values`, its index among the original rows."""
-    path: Path | None = None
-    sheet: str | None = None
-    title: str | None = None
+    lines: Rows
+    """For each row of `values`, its number as a spreadsheet shows the file."""
+    read_names: Callable[[], list[str]] | None
+
+    @cached_property
+    def names(self) -> list[str] | None:
+        return self.read_names() if self.read_names else None
+
+    def row_label(self, row: int) -> str:
+        return self.names[row] if self.names else str(self.lines[row])
+
+
+@dataclass(frozen=True, repr=False)
+class Table(Chunk):
+    """What is known of a whole file. In memory it is its own one chunk; a `StreamedTable` has many."""
+
+    n_rows: int
+    """The rows kept, in all chunks."""
+    moments: Moments
+    """Over the cells present in all chunks; under "zero" every cell is present."""
+    blank_cells: int
+    blanks: Blanks
+    name_column: str | None
+    categories: tuple[Category, ...]
+    decisions: tuple[Text, ...]
+    language: Language | None
+    """None where the table has no words to judge by."""
+    path: Path | None
+    sheet: str | None
+    title: str | None
     """The first line above the header."""
+
+    is_sample: ClassVar[bool] = False
+    """Whether `values` holds only some of the rows."""
+
+    def chunks(self, task: Text) -> Iterator[Chunk]:
+        """All rows in order. `task` is what a user who waits is told."""
+        yield self
+
+    def total(self, measure: Callable[[Chunk], Total], task: Text) -> Total:
+        """The sum of `measure` over the chunks."""
+        return measure(self)
+
+    def quantiles(self, shares: Sequence[float]) -> Matrix:
+        """A row for each share, over all chunks."""
+        return np.asarray(np.nanquantile(self.values, shares, axis=0))

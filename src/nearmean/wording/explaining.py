@@ -38,8 +38,8 @@ MOST_COLUMNS = Phrase("{count} of {columns} columns", "{columns} 个变量中有
 
 ALL = Phrase("{names}", "{names}")
 SOME = Phrase("{names} and {more:,} more", "{names} 等 {total:,} 个")
-ROW_NUMBER = Phrase("row {numbers}", "序号 {numbers}")
-ROW_NUMBERS = Phrase("rows {numbers}", "序号 {numbers}")
+ROW_NUMBER = Phrase("row {numbers}", "原表第 {numbers} 行")
+ROW_NUMBERS = Phrase("rows {numbers}", "原表第 {numbers} 行")
 
 STEP_START = Phrase("Start", "初始")
 STEP_LLOYD = Phrase("Iteration {number}", "第 {number} 次迭代")

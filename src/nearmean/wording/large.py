@@ -12,9 +12,9 @@ DISTRIBUTED = Phrase(
     "{rows:,} 行数据由集群 {address} 的工作节点读取并聚类（--scheduler）。",
 )
 SAMPLED = Phrase(
-    "Sizes, centres, SDs and the SSE come from all rows. The reading decisions, k, medians and quartiles, "
-    "category counts and the rows named come from a sample of {rows:,}.",
-    "各类样本数、类中心、标准差和误差平方和按全部数据计算；读取方式、k 的选择、中位数与四分位数、"
+    "Sizes, centres, SDs and the SSE come from all rows. The reading decisions, k, category counts and the "
+    "rows named come from a sample of {rows:,}.",
+    "各类样本数、类中心、标准差和误差平方和按全部数据计算；读取方式、k 的选择、"
     "分类变量的频数及列出的样本依据随机抽取的 {rows:,} 行。",
 )
 ROWS_NOT_LISTED = Phrase(
@@ -36,7 +36,10 @@ NO_SCRATCH = Phrase(
     "Cannot write a scratch file in {folder}: {reason}. Set TMPDIR to a folder on a disk with more room.",
     "无法在 {folder} 写入临时文件：{reason}。请将 TMPDIR 设为空间更大的磁盘上的文件夹。",
 )
-CHANGED = Phrase("The file changed while it was being read.", "读取过程中文件发生了变化。")
+CHANGED = Phrase(
+    "The file has changed since it was first read, so the clusters no longer fit its rows. Run it again.",
+    "文件在首次读取之后发生了变化，聚类结果已不能对应其中的数据，请重新运行。",
+)
 NEEDS_MEMORY = Phrase(
     "{what} needs all rows in memory. Leave it out, or raise --memory and leave out --scheduler.",
     "{what} 需要将全部数据载入内存。请去掉该选项，或调高 --memory 且不使用 --scheduler。",

@@ -28,8 +28,8 @@ NO_TOTAL = Phrase(
 )
 NEEDS_TWO_COLUMNS = Phrase("{option} needs two columns or more.", "{option} 至少需要两个变量。")
 NO_DIRECTION = Phrase(
-    "Row {row} is all zeros (after any scaling), so it has no direction for --metric cosine.",
-    "样本 {row}（标准化后）各变量均为 0，没有方向，不能使用 --metric cosine。",
+    "Start {start} is all zeros (after any scaling), so it has no direction for --metric cosine.",
+    "第 {start} 个初始中心（标准化后）各变量均为 0，没有方向，不能使用 --metric cosine。",
 )
 
 TOO_FEW_ROWS = Phrase(

@@ -94,6 +94,10 @@ TRIMMED = Phrase(
     "Trimmed, and in no cluster ({count:,}): {rows}.",
     "已剔除 {count:,} 个距离最远的样本，不归入任何一类：{rows}。",
 )
+NO_DIRECTION = Phrase(
+    "All zeros, so with no direction and in no cluster ({count:,}): {rows}.",
+    "{count:,} 个样本各变量均为 0，没有方向，不归入任何一类：{rows}。",
+)
 STRAYS = Phrase(
     "A cluster of one or two far rows (number {numbers}) holds {rows}. --trim {trim:g} sets such rows aside.",
     "第 {numbers} 类仅由个别离群样本构成（{rows}），可用 --trim {trim:g} 剔除后再聚类。",

@@ -7,7 +7,7 @@ from functools import cached_property
 from nearmean.analysis.choose.curve import Curve
 from nearmean.analysis.choose.dips import Structure
 from nearmean.analysis.choose.scores import SCORED_ROWS, KScore, explained, score
-from nearmean.analysis.prepare.space import Space, sample_rows
+from nearmean.analysis.prepare.space import Space
 from nearmean.fit import Settings
 from nearmean.wording import InputError, Text, refusals
 from nearmean.wording import choosing as say
@@ -66,9 +66,7 @@ def choose(
     """Choose among `ks`, or else in a range that suits the number of rows."""
     if ks is not None and len(ks) > MOST_KS:
         raise InputError(refusals.TOO_MANY_KS(most=MOST_KS, count=len(ks)))
-    curve = Curve(
-        space.take(sample_rows(len(space), FITTED_ROWS, settings.seed)).narrowed(), settings, watch, rough
-    )
+    curve = Curve(space.sample(FITTED_ROWS, settings.seed).narrowed(), settings, watch, rough)
     if ks is not None:
         return _choose_among(curve, ks, len(space))
     enough_rows = max(2, len(space) // 3)

@@ -26,22 +26,28 @@ class Curve:
     rough: bool
     """Search only a little at each k, and in full only where it matters."""
     fits: dict[int, Fit] = field(default_factory=dict)
-    polished: set[int] = field(default_factory=set)
+    searched: set[int] = field(default_factory=set)
 
     def fit(self, k: int) -> Fit:
         if k not in self.fits:
             settings = replace(self.settings, k=k)
-            effort = search_effort(settings) * (ROUGH_SEARCH if self.rough else 1)
-            self.fits[k] = self.space.fit(replace(settings, refine=effort))
+            if self.rough:
+                settings = replace(settings, refine=search_effort(settings) * ROUGH_SEARCH, history="none")
+            self.fits[k] = self.space.fit(settings)
         return self.fits[k]
 
     def polish(self, k: int) -> bool:
         """Search this k in full. Returns whether that was still to do."""
-        if not self.rough or k in self.polished:
+        if not self.rough or k in self.searched:
             return False
-        self.polished.add(k)
+        self.searched.add(k)
         self.fits[k] = self.space.fit(replace(self.settings, k=k))
         return True
+
+    def polished(self, k: int) -> Fit:
+        """The fit that the settings ask for, which serves as the answer where the curve has all rows."""
+        self.polish(k)
+        return self.fit(k)
 
     def sharpest_first(self, ks: Sequence[int]) -> list[int]:
         """A poor fit makes a false elbow just after it, so the fit before the sharpest is polished."""
@@ -52,13 +58,13 @@ class Curve:
 
     def extended(self) -> "Curve":
         """A copy to fit more values of k on, which leaves this one's elbows as they are."""
-        return replace(self, fits=dict(self.fits), polished=set(self.polished))
+        return replace(self, fits=dict(self.fits), searched=set(self.searched))
 
     def fit_around(self, ks: Sequence[int]) -> list[int]:
         """Fit those of `ks` that the rows allow and their neighbours; return the former."""
         most = min(
             self.space.count_distinct(max(ks) + LOOK_AHEAD),
-            math.ceil(len(self.space) * (1 - self.settings.trim)),
+            math.ceil((len(self.space) - len(self.space.undirected)) * (1 - self.settings.trim)),
         )
         wanted = sorted(
             {j for k in ks if k <= most for j in range(k - 1, k + LOOK_AHEAD + 1) if 1 <= j <= most}

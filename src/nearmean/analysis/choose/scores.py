@@ -6,10 +6,10 @@ import numpy as np
 
 from nearmean.analysis.choose.silhouette import mean_width, silhouettes
 from nearmean.analysis.choose.stability import light, stabilities
-from nearmean.analysis.describe.moments import group_means
 from nearmean.analysis.prepare.space import Space, generator, sample_rows
 from nearmean.engine.kernels.arrays import Floats, Indices
 from nearmean.fit import Fit, Settings
+from nearmean.table.moments import Moments
 
 SCORED_ROWS = 2000
 """Silhouette, gap and stability use at most this many rows."""
@@ -63,8 +63,9 @@ def calinski_harabasz(points: Floats, labels: Indices, k: int) -> float:
 
 def davies_bouldin(points: Floats, labels: Indices, k: int) -> float:
     """Davies and Bouldin 1979, "A cluster separation measure"."""
-    means = group_means(points, labels, k)
-    radii = group_means(np.linalg.norm(points - means[labels], axis=1, keepdims=True), labels, k)
+    means = Moments.by_cluster(points, labels, k).means
+    offsets = np.linalg.norm(points - means[labels], axis=1, keepdims=True)
+    radii = Moments.by_cluster(offsets, labels, k).means
     apart = centre_distances(means)
     apart[apart == 0] = np.inf
     return float(((radii + radii.T) / apart).max(axis=1).mean()) if k > 1 else np.nan
@@ -85,8 +86,9 @@ def gap(points: Floats, labels: Indices, k: int, settings: Settings) -> float:
 
 
 def centre_distances(centres: Floats) -> Floats:
-    return np.array([np.linalg.norm(centres - centre, axis=1) for centre in centres])
+    """Over the columns in which both have a value."""
+    return np.sqrt([np.nansum((centres - centre) ** 2, axis=1) for centre in centres])
 
 
 def _within(points: Floats, labels: Indices, k: int) -> float:
-    return float(((points - group_means(points, labels, k)[labels]) ** 2).sum())
+    return float(Moments.by_cluster(points, labels, k).squares.sum())

@@ -1,20 +1,19 @@
 """Each cluster's members and statistics, and the order of the clusters."""
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from nearmean.analysis.describe.moments import moments, split_by_cluster
-from nearmean.analysis.describe.naming import name_clusters, sentence
+from nearmean.analysis.prepare.scaling import Scaling
+from nearmean.analysis.prepare.space import Space
 from nearmean.engine.kernels.arrays import Floats, Indices
 from nearmean.fit import Fit
-from nearmean.table import Table
+from nearmean.table.moments import Moments
 from nearmean.wording import Text
 from nearmean.wording import explaining as say
 
-if TYPE_CHECKING:
-    from nearmean.analysis.result import Analysis
+_ROUNDING = 1e-12
+"""Of a column's magnitude: as much as scaling there and back, and running sums, can be off."""
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -25,7 +24,7 @@ class Cluster:
     size: int
     share: float
     centre: Floats
-    """In original units, as are `mean` and `sd`."""
+    """In original units, as are `mean` and `sd`. All four arrays have NaN where no member has a cell."""
     mean: Floats
     sd: Floats
     profile: Floats
@@ -46,36 +45,51 @@ class Cluster:
         return int(self.members[0]) if len(self.members) else None
 
 
-def describe_clusters(analysis: "Analysis") -> list[Cluster]:
-    fit, labels, space = analysis.fit, analysis.labels, analysis.space
-    whole = moments(space.points, np.minimum(labels, 0), 1)
-    profiles = _standardised(fit.centres, whole.means[0], whole.sds[0])
-    profiles[analysis.moments.counts == 0] = 0
-    names = name_clusters(profiles, fit.sizes, analysis.table.columns, analysis.compares_patterns)
-    members = split_by_cluster(np.lexsort((analysis.distances, labels)), labels, analysis.k)
-    means, sds = analysis.moments.means, analysis.moments.sds
-    return [
-        Cluster(
-            number=label + 1,
-            name=names[label],
-            sentence=sentence(analysis, label, profiles[label]),
-            size=int(size),
-            share=float(size / analysis.n_rows),
-            centre=analysis.centres[label],
-            mean=means[label],
-            sd=sds[label],
-            profile=profiles[label],
-            members=members[label],
+@dataclass(frozen=True)
+class Groups:
+    """Each cluster's moments."""
+
+    cells: Moments
+    """In original units."""
+    points: Moments
+    """In the scaled space."""
+    undirected: int
+    """How many rows are in no cluster for having no direction."""
+
+    @classmethod
+    def of(cls, values: Floats, space: Space, labels: Indices, k: int) -> "Groups":
+        cells = Moments.by_cluster(values, labels, k)
+        points = cells if space.points is values else Moments.by_cluster(space.points, labels, k)
+        return cls(cells, points, len(space.undirected))
+
+    def __add__(self, other: "Groups") -> "Groups":
+        return Groups(
+            self.cells + other.cells, self.points + other.points, self.undirected + other.undirected
         )
-        for label, size in enumerate(fit.sizes)
-    ]
 
 
-def highest_first(fit: Fit, centres: Floats, table: Table) -> Fit:
-    """Number the clusters by their mean standardised centre, given in original units."""
-    levels = _standardised(centres, table.means, table.sds)
+def in_original_units(centres: Floats, members: Moments, scaling: Scaling, metric: str) -> Floats:
+    """The members' means stand for a centre where scaling cannot be undone, or only rounding parts them."""
+    if not scaling.can_restore(metric):
+        return members.means
+    restored = scaling.restore(centres)
+    magnitude = np.abs(scaling.shift) + np.fmax.reduce(np.maximum(-members.lows, members.highs))
+    return np.where(np.abs(restored - members.means) > _ROUNDING * magnitude, restored, members.means)
+
+
+def standardised(centres: Floats, columns: Moments) -> Floats:
+    varies = columns.sds > 8 * np.spacing(np.abs(columns.means))
+    return (centres - columns.means) / np.where(varies, columns.sds, np.inf)
+
+
+def highest_first(centres: Floats, columns: Moments) -> Indices:
+    """The clusters in the order of their mean standardised centre, given in original units."""
+    levels = np.nan_to_num(standardised(centres, columns))
     # Ties go by the columns in turn, so that the numbers do not depend on the seed.
-    order = np.lexsort((*-levels.T[::-1], -levels.mean(axis=1).round(9)))
+    return np.lexsort((*-levels.T[::-1], -levels.mean(axis=1).round(9)))
+
+
+def renumbered(fit: Fit, order: Indices) -> Fit:
     new_label = np.append(np.argsort(order), -1).astype(np.int32)
     history = [
         replace(
@@ -86,8 +100,3 @@ def highest_first(fit: Fit, centres: Floats, table: Table) -> Fit:
     labels = None if fit.labels is None else new_label[fit.labels]
     centres, sizes, start = fit.centres[order], fit.sizes[order], fit.start[order]
     return replace(fit, centres=centres, labels=labels, sizes=sizes, start=start, history=history)
-
-
-def _standardised(centres: Floats, means: Floats, sds: Floats) -> Floats:
-    varies = sds > 8 * np.spacing(np.abs(means))
-    return np.nan_to_num((centres - means) / np.where(varies, sds, np.inf))

@@ -7,10 +7,10 @@ import numpy as np
 
 from nearmean.analysis.choose.silhouette import mean_width, silhouettes
 from nearmean.analysis.choose.stability import stabilities
-from nearmean.analysis.describe.moments import group_means
 from nearmean.analysis.prepare.space import Space
 from nearmean.engine.kernels.arrays import Floats, Indices
 from nearmean.fit import Settings
+from nearmean.table.moments import Moments
 
 EXACT_ROWS = 20_000
 REFERENCE_ROWS = 2000
@@ -39,7 +39,7 @@ class Diagnostics:
 
     @property
     def cluster_silhouettes(self) -> Floats:
-        return group_means(self.silhouette[:, None], self.labels, len(self.centres))[:, 0]
+        return Moments.by_cluster(self.silhouette[:, None], self.labels, len(self.centres)).means[:, 0]
 
     @cached_property
     def second(self) -> Indices:

@@ -1,21 +1,25 @@
 """The tables that SPSS's QUICK CLUSTER prints, and a few more, in no particular format."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import astuple, dataclass
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
+from nearmean.analysis.choose.choice import KChoice
 from nearmean.analysis.choose.scores import centre_distances
 from nearmean.analysis.choose.stability import RESAMPLES
+from nearmean.analysis.describe.clusters import Cluster
+from nearmean.analysis.describe.comparison import Comparison
+from nearmean.analysis.describe.diagnostics import Diagnostics
 from nearmean.analysis.describe.history import step_title
-from nearmean.engine.kernels.arrays import Floats
+from nearmean.engine.kernels.arrays import Floats, Indices
+from nearmean.fit import Fit
+from nearmean.table import Category, Table
 from nearmean.wording import Text
 from nearmean.wording import listings as say
-
-if TYPE_CHECKING:
-    from nearmean.analysis.result import Analysis
 
 Cell = Text | str | int | float | None
 MOST_LEVELS = 30
@@ -32,39 +36,37 @@ class Listing:
     note: Text | None = None
 
 
-def sizes(analysis: "Analysis") -> Listing:
-    widths = _cells(analysis.diagnostics.cluster_silhouettes)
+def sizes(table: Table, clusters: list[Cluster], widths: Floats) -> Listing:
     rows: list[list[Cell]] = []
-    for cluster, width in zip(analysis.clusters, widths, strict=True):
-        typical = None if cluster.typical is None else analysis.row_label(cluster.typical)
+    for cluster, width in zip(clusters, _cells(widths), strict=True):
+        typical = None if cluster.typical is None else table.row_label(cluster.typical)
         rows.append([cluster.number, cluster.name, cluster.size, 100 * cluster.share, width, typical])
-    if trimmed := analysis.n_rows - sum(cluster.size for cluster in analysis.clusters):
-        rows.append([0, say.TRIMMED(), trimmed, 100 * trimmed / analysis.n_rows, None, None])
+    if trimmed := table.n_rows - sum(cluster.size for cluster in clusters):
+        rows.append([0, say.TRIMMED(), trimmed, 100 * trimmed / table.n_rows, None, None])
     header = [say.CLUSTER(), say.NAME(), say.SIZE(), say.PERCENT(), say.SILHOUETTE(), say.TYPICAL()]
     return Listing("sizes", say.SIZES(), [*header], rows)
 
 
-def centres(analysis: "Analysis") -> Listing:
-    compared = analysis.comparison
+def centres(compared: Comparison, linear: bool) -> Listing:
     values = np.vstack([compared.centres, compared.overall])
-    header: list[Text | str] = [say.COLUMN(), *_numbers(analysis), say.OVERALL()]
-    note = _units(analysis) if analysis.is_linear or compared.in_percent else say.MEMBER_MEANS()
-    return Listing("centres", say.CENTRES(), header, _by_column(analysis, values), note)
+    header: list[Text | str] = [say.COLUMN(), *_numbers(len(compared.centres)), say.OVERALL()]
+    note = _units(compared) if linear or compared.in_percent else say.MEMBER_MEANS()
+    return Listing("centres", say.CENTRES(), header, _by_column(compared.columns, values), note)
 
 
-def spread(analysis: "Analysis") -> Listing:
+def spread(columns: Sequence[str], clusters: list[Cluster]) -> Listing:
     header: list[Text | str] = [say.COLUMN()]
     values = []
-    for cluster in analysis.clusters:
+    for cluster in clusters:
         header += [say.MEAN_OF(number=cluster.number), say.SD_OF(number=cluster.number)]
         values += [cluster.mean, cluster.sd]
     return Listing(
-        "spread", say.SPREAD(), header, _by_column(analysis, np.array(values)), say.IN_ORIGINAL_UNITS()
+        "spread", say.SPREAD(), header, _by_column(columns, np.array(values)), say.IN_ORIGINAL_UNITS()
     )
 
 
-def k_scores(analysis: "Analysis") -> Listing | None:
-    if (choice := analysis.choice) is None:
+def k_scores(choice: KChoice | None) -> Listing | None:
+    if choice is None:
         return None
     header: list[Text | str] = ["k", "SSE", say.EXPLAINED(), say.SILHOUETTE(), "CH", "DB", "Gap"]
     rows: list[list[Cell]] = [
@@ -75,48 +77,53 @@ def k_scores(analysis: "Analysis") -> Listing | None:
     return Listing("k_scores", say.K_SCORES(), [*header, say.STABILITY(), say.SMALLEST()], rows, note)
 
 
-def initial_centres(analysis: "Analysis") -> Listing:
-    start, linear = analysis.fit.start, analysis.is_linear
-    rows = _by_column(analysis, analysis.scaling.restore(start) if linear else start)
+def initial_centres(columns: Sequence[str], start: Floats, linear: bool) -> Listing:
+    rows = _by_column(columns, start)
     note = say.IN_ORIGINAL_UNITS() if linear else say.IN_SCALED_UNITS()
-    return Listing("initial_centres", say.INITIAL_CENTRES(), [say.COLUMN(), *_numbers(analysis)], rows, note)
-
-
-def history(analysis: "Analysis") -> Listing:
-    rows: list[list[Cell]] = [
-        [step_title(step.kind, index), step.sse, *_cells(np.linalg.norm(step.centres - last.centres, axis=1))]
-        for index, (last, step) in enumerate(pairwise(analysis.fit.history), 1)
-    ]
     return Listing(
-        "history", say.HISTORY(), [say.STEP(), "SSE", *_numbers(analysis)], rows, say.HISTORY_NOTE()
+        "initial_centres", say.INITIAL_CENTRES(), [say.COLUMN(), *_numbers(len(start))], rows, note
     )
 
 
-def between_centres(analysis: "Analysis") -> Listing:
-    names = _numbers(analysis)
+def history(fit: Fit) -> Listing:
+    def moves(before: Floats, after: Floats) -> Floats:
+        lengths = np.linalg.norm(after - before, axis=1)
+        return np.where(lengths > 1e-13 * np.abs(after).max(), lengths, 0.0)  # less is rounding
+
     rows: list[list[Cell]] = [
-        [name, *_cells(row)] for name, row in zip(names, centre_distances(analysis.fit.centres), strict=True)
+        [step_title(step.kind, index), step.sse, *_cells(moves(last.centres, step.centres))]
+        for index, (last, step) in enumerate(pairwise(fit.history), 1)
+    ]
+    return Listing(
+        "history", say.HISTORY(), [say.STEP(), "SSE", *_numbers(len(fit.centres))], rows, say.HISTORY_NOTE()
+    )
+
+
+def between_centres(centres: Floats) -> Listing:
+    names = _numbers(len(centres))
+    rows: list[list[Cell]] = [
+        [name, *_cells(row)] for name, row in zip(names, centre_distances(centres), strict=True)
     ]
     return Listing(
         "centre_distances", say.CENTRE_DISTANCES(), [say.CLUSTER(), *names], rows, say.IN_SCALED_UNITS()
     )
 
 
-def anova(analysis: "Analysis") -> Listing | None:
+def anova(compared: Comparison) -> Listing | None:
     from scipy.special import fdtrc
 
-    if analysis.k == 1:
+    if len(compared.centres) == 1:
         return None
-    found = analysis.comparison.moments
+    found = compared.moments
     counts, means = found.counts, np.nan_to_num(found.means)
     cells, groups = counts.sum(axis=0), (counts > 0).sum(axis=0)
     between_df, within_df = groups - 1, cells - groups
     with np.errstate(divide="ignore", invalid="ignore"):
-        between = (counts * (means - found.overall) ** 2).sum(axis=0) / between_df
+        between = (counts * (means - compared.overall) ** 2).sum(axis=0) / between_df
         within = found.squares.sum(axis=0) / within_df
         ratio = between / within
     figures = (between, between_df, within, within_df, ratio, fdtrc(between_df, within_df, ratio))
-    rows = [list(row) for row in zip(analysis.table.columns, *map(_cells, figures), strict=True)]
+    rows = [list(row) for row in zip(compared.columns, *map(_cells, figures), strict=True)]
     header: list[Text | str] = [
         say.COLUMN(),
         say.BETWEEN(),
@@ -126,37 +133,39 @@ def anova(analysis: "Analysis") -> Listing | None:
         "F",
         "p",
     ]
-    return Listing("anova", say.ANOVA(), header, rows, say.ANOVA_NOTE(units=_units(analysis)))
+    return Listing("anova", say.ANOVA(), header, rows, say.ANOVA_NOTE(units=_units(compared)))
 
 
-def categories(analysis: "Analysis") -> Listing | None:
+def categories(kinds: Sequence[Category], numbers: Indices, k: int) -> Listing | None:
     rows: list[list[Cell]] = []
-    for category in analysis.table.categories:
+    for category in kinds:
         levels: list[Cell] = [*category.levels, say.BLANK()]
-        counts = np.zeros((len(levels), analysis.k + 1), int)
-        np.add.at(counts, (category.codes, analysis.numbers), 1)
+        counts = np.zeros((len(levels), k + 1), int)
+        np.add.at(counts, (category.codes, numbers), 1)
         counts = counts[:, 1:]
         totals = counts.sum(axis=1)
         commonest = np.argsort(-totals, kind="stable")[: np.count_nonzero(totals)]
         rows += [[category.name, levels[j], *counts[j].tolist()] for j in np.sort(commonest[:MOST_LEVELS])]
         if len(commonest) > MOST_LEVELS:
             rows.append([category.name, say.OTHERS(), *counts[commonest[MOST_LEVELS:]].sum(axis=0).tolist()])
-    header: list[Text | str] = [say.COLUMN(), say.LEVEL(), *_numbers(analysis)]
+    header: list[Text | str] = [say.COLUMN(), say.LEVEL(), *_numbers(k)]
     return Listing("categories", say.CATEGORIES(), header, rows, say.CATEGORIES_NOTE()) if rows else None
 
 
-def membership(analysis: "Analysis", limit: int | None) -> Listing:
-    found, first, yes = analysis.diagnostics, slice(limit), say.YES()
+def membership(
+    table: Table, found: Diagnostics, distances: Floats, outliers: NDArray[np.bool_], limit: int | None
+) -> Listing:
+    first, yes = slice(limit), say.YES()
     columns = (
-        map(analysis.row_label, range(len(analysis.numbers))[first]),
-        analysis.numbers[first].tolist(),
-        analysis.distances[first].tolist(),
+        map(table.row_label, range(len(distances))[first]),
+        (found.labels[first] + 1).tolist(),
+        _cells(distances[first]),
         _cells(found.silhouette[first]),
         [number or None for number in found.second[first].tolist()],
         _cells(found.stability[first]),
-        [yes if far else None for far in analysis.outliers[first].tolist()],
+        [yes if far else None for far in outliers[first].tolist()],
     )
-    header: list[Text | str] = [analysis.table.name_column or say.ROW(), say.CLUSTER(), say.DISTANCE()]
+    header: list[Text | str] = [table.name_column or say.ROW(), say.CLUSTER(), say.DISTANCE()]
     header += [say.SILHOUETTE(), say.SECOND(), say.STABILITY(), say.OUTLIER()]
     sample = say.REFERENCE(rows=found.sample) if found.sample else ""
     note = say.MEMBERSHIP_NOTE(resamples=RESAMPLES, sample=sample)
@@ -165,29 +174,16 @@ def membership(analysis: "Analysis", limit: int | None) -> Listing:
     )
 
 
-BUILDERS: dict[str, Callable[["Analysis"], Listing | None]] = {
-    "sizes": sizes,
-    "centres": centres,
-    "spread": spread,
-    "k_scores": k_scores,
-    "initial_centres": initial_centres,
-    "history": history,
-    "centre_distances": between_centres,
-    "anova": anova,
-    "categories": categories,
-}
+def _units(compared: Comparison) -> Text:
+    return say.IN_PERCENT() if compared.in_percent else say.IN_ORIGINAL_UNITS()
 
 
-def _units(analysis: "Analysis") -> Text:
-    return say.IN_PERCENT() if analysis.comparison.in_percent else say.IN_ORIGINAL_UNITS()
+def _numbers(k: int) -> list[Text]:
+    return [say.CLUSTER_NUMBER(number=number) for number in range(1, k + 1)]
 
 
-def _numbers(analysis: "Analysis") -> list[Text]:
-    return [say.CLUSTER_NUMBER(number=number) for number in range(1, analysis.k + 1)]
-
-
-def _by_column(analysis: "Analysis", values: Floats) -> list[list[Cell]]:
-    return [[name, *_cells(column)] for name, column in zip(analysis.table.columns, values.T, strict=True)]
+def _by_column(columns: Sequence[str], values: Floats) -> list[list[Cell]]:
+    return [[name, *_cells(column)] for name, column in zip(columns, values.T, strict=True)]
 
 
 def _cells(numbers: Iterable[Any]) -> list[Any]:

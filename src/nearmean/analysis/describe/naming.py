@@ -2,17 +2,14 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 
+from nearmean.analysis.describe.comparison import Comparison
 from nearmean.analysis.describe.numerals import format_number, format_share
 from nearmean.engine.kernels.arrays import Floats
 from nearmean.wording import Text
 from nearmean.wording import explaining as say
-
-if TYPE_CHECKING:
-    from nearmean.analysis.result import Analysis
 
 LEVEL_SHARE = 0.75
 """Clusters are tiers when their general level makes up this much of the differences between them."""
@@ -25,7 +22,7 @@ LONGEST_TRAIT = 32
 
 def name_clusters(profiles: Floats, sizes: Floats, columns: Sequence[str], patterns: bool) -> list[Text]:
     """`patterns` says that level was scaled away, by shares or by cosine."""
-    k = len(profiles)
+    k, profiles = len(profiles), np.nan_to_num(profiles)
     if k == 1:
         return [say.ALL_ROWS()]
     if not patterns and _are_tiers(profiles, sizes):
@@ -43,23 +40,25 @@ def name_clusters(profiles: Floats, sizes: Floats, columns: Sequence[str], patte
     return names
 
 
-def sentence(analysis: "Analysis", label: int, profile: Floats) -> Text:
-    table, size = analysis.table, int(analysis.fit.sizes[label])
-    compared = analysis.comparison
+def sentence(
+    compared: Comparison, label: int, profile: Floats, size: int, share: float, patterns: bool
+) -> Text:
     means, overall = compared.centres[label], compared.overall
     trait = say.SHARE_OF if compared.in_percent else say.MEAN_OF
 
     def write(value: float) -> str:
         return format_share(value / 100) if compared.in_percent else format_number(value)
 
-    measured = np.flatnonzero(analysis.moments.counts[label] > 0)
+    measured = np.flatnonzero(compared.moments.counts[label] > 0)
     marked = measured[np.argsort(-np.abs(profile[measured]), kind="stable")[:2]]
-    facts = [trait(column=table.columns[j], value=write(means[j]), overall=write(overall[j])) for j in marked]
-    rows = (say.ONE_ROW if size == 1 else say.ROWS)(size=size, share=format_share(size / analysis.n_rows))
+    facts = [
+        trait(column=compared.columns[j], value=write(means[j]), overall=write(overall[j])) for j in marked
+    ]
+    rows = (say.ONE_ROW if size == 1 else say.ROWS)(size=size, share=format_share(share))
     above, below = (int(side[measured].sum()) for side in (means > overall, means < overall))
     told = say.BOTH(first=facts[0], second=facts[1]) if len(facts) == 2 else facts
     is_one_sided = len(means) > 2 and max(above, below) >= LEVEL_SHARE * len(means)
-    if not is_one_sided or analysis.compares_patterns or analysis.k == 1:
+    if not is_one_sided or patterns or len(compared.centres) == 1:
         return say.SENTENCE(rows=rows, facts=told)
     side = say.ABOVE if above >= below else say.BELOW
     count = max(above, below)

@@ -25,6 +25,16 @@ def fence(distances: Floats) -> float:
     return float(max(upper + 3 * (upper - lower), 2 * np.sqrt(np.mean(distances**2))))
 
 
+def stray_clusters(centres: Floats, sizes: Floats, labels: Indices, distances: Floats) -> list[int]:
+    """The labels of clusters that are only one or two rows, far from all the others."""
+    tiny = sizes <= 2
+    if not tiny.any() or sizes[tiny].sum() > len(labels) / 4 or tiny.all():
+        return []
+    limit = fence(distances[np.isin(labels, np.flatnonzero(~tiny))])
+    apart = {int(j): np.linalg.norm(centres[~tiny] - centres[j], axis=1).min() for j in np.flatnonzero(tiny)}
+    return [label for label, distance in apart.items() if distance > limit]
+
+
 def far_rows(space: Space, centres: Floats, reach: Floats, nearest_distances: Floats) -> NDArray[np.bool_]:
     far = np.zeros(len(space), bool)
     suspects = np.flatnonzero(nearest_distances > reach.min())

@@ -2,18 +2,16 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 import numpy as np
 
-from nearmean.analysis.describe.history import members_at
+from nearmean.analysis.describe.history import Trace
+from nearmean.analysis.prepare.scaling import Scaling
 from nearmean.analysis.prepare.space import sample_rows
 from nearmean.engine.kernels.arrays import Floats, Indices
 from nearmean.wording import Text
 from nearmean.wording import explaining as say
-
-if TYPE_CHECKING:
-    from nearmean.analysis.result import Analysis
 
 DRAWN_ROWS = 2000
 DRAWN_OF_EACH = 3
@@ -46,22 +44,31 @@ class Projection:
     """The last one is the answer."""
 
 
-def project(analysis: "Analysis") -> Projection:
-    table, fit, labels = analysis.table, analysis.fit, analysis.labels
-    nearest_members = [cluster.members[:DRAWN_OF_EACH] for cluster in analysis.clusters]
-    rows = sample_rows(len(labels), DRAWN_ROWS, analysis.options.seed)
-    unseen = [members for label, members in enumerate(nearest_members) if label not in labels[rows]]
+def project(
+    trace: Trace,
+    members: list[Indices],
+    columns: tuple[str, ...],
+    scaling: Scaling,
+    n_rows: int,
+    seed: int,
+    gapped: bool,
+) -> Projection:
+    """`gapped` says that some cluster has no centre in some column, and so no place on that column's axis."""
+    fit, labels = trace.fit, trace.labels
+    nearest_members = [rows[:DRAWN_OF_EACH] for rows in members]
+    rows = sample_rows(len(labels), DRAWN_ROWS, seed)
+    unseen = [few for label, few in enumerate(nearest_members) if label not in labels[rows]]
     rows = np.unique(np.concatenate([rows, *unseen]))
-    space = analysis.space.take(rows)
+    space = trace.space.take(rows)
     points = space.filled(fit.centres, space.nearest(fit.centres)[0])
 
     kind: Literal["strip", "plane", "components"] = "components"
     explained = cuts = None
-    if len(table.columns) <= 2:
-        kind, axes = "strip" if len(table.columns) == 1 else "plane", list[Text | str](table.columns)
-        place = _unscaled(analysis)
-        if analysis.compares_patterns:
-            axes = [say.SCALED_AXIS(column=name) for name in table.columns]
+    if len(columns) == 1 or (len(columns) == 2 and not gapped):
+        kind, axes = "strip" if len(columns) == 1 else "plane", list[Text | str](columns)
+        place = _unscaled(scaling, space.metric)
+        if scaling.hides_level(space.metric):
+            axes = [say.SCALED_AXIS(column=name) for name in columns]
         if kind == "strip":
             ordered = np.sort(fit.centres, axis=0)
             cuts = place((ordered[1:] + ordered[:-1]) / 2)[:, 0]
@@ -70,17 +77,16 @@ def project(analysis: "Analysis") -> Projection:
         axes = [say.COMPONENT(number=number, share=share) for number, share in enumerate(explained, 1)]
 
     frames = [
-        Frame(step.kind, index, place(step.centres), members_at(analysis, index, rows) + 1, step.sse)
+        Frame(step.kind, index, place(step.centres), trace.members_at(index, rows) + 1, step.sse)
         for index, step in enumerate(fit.history)
     ]
     frames[-1] = Frame(frames[-1].kind, frames[-1].iteration, place(fit.centres), labels[rows] + 1, fit.sse)
-    sampled = len(rows) < analysis.n_rows
+    sampled = len(rows) < n_rows
     return Projection(kind, rows, sampled, place(points), place(fit.centres), axes, explained, cuts, frames)
 
 
-def _unscaled(analysis: "Analysis") -> Callable[[Floats], Floats]:
-    scaling = analysis.scaling
-    if analysis.compares_patterns:
+def _unscaled(scaling: Scaling, metric: str) -> Callable[[Floats], Floats]:
+    if scaling.hides_level(metric):
         return lambda points: points
     if scaling.kind == "log":
         return lambda points: np.exp(scaling.restore(points)) - scaling.base

@@ -1,47 +1,45 @@
 """The answer, the method and the advice, in sentences."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
+from numpy.typing import NDArray
 
 from nearmean.analysis.describe.numerals import format_exactly, format_share
 from nearmean.analysis.describe.rows import row_list
-from nearmean.analysis.prepare.skew import skew_note
+from nearmean.analysis.options import Options
+from nearmean.analysis.prepare.scaling import Scaling
 from nearmean.analysis.prepare.starts import find_rows
+from nearmean.engine.kernels.arrays import Floats, Indices
+from nearmean.fit import Fit
+from nearmean.table import Table
 from nearmean.wording import Text
 from nearmean.wording import remarks as say
-
-if TYPE_CHECKING:
-    from nearmean.analysis.result import Analysis
 
 NAMED_ROWS = 6
 
 
-def headline(analysis: "Analysis") -> Text:
-    columns = len(analysis.table.columns)
-    return (say.HEADLINE if analysis.k > 1 else say.ONE_CLUSTER)(
-        rows=analysis.n_rows,
+def headline(rows: int, columns: int, k: int, explained: float, sse: float) -> Text:
+    return (say.HEADLINE if k > 1 else say.ONE_CLUSTER)(
+        rows=rows,
         columns=say.COLUMNS(count=columns) if columns > 1 else say.ONE_COLUMN(),
-        k=analysis.k,
-        explained=analysis.explained,
-        sse=format_exactly(analysis.sse),
+        k=k,
+        explained=explained,
+        sse=format_exactly(sse),
     )
 
 
-def method(analysis: "Analysis") -> list[Text]:
-    options, fit = analysis.options, analysis.fit
+def method(table: Table, options: Options, scaling: Scaling, fit: Fit) -> list[Text]:
     start = say.STARTS[options.init](seed=options.seed)
     if options.start_rows:
-        rows = find_rows(analysis.table, options.start_rows)
-        start = say.FROM_ROWS(rows=row_list(analysis.table, rows, 12))
+        rows = find_rows(table, options.start_rows)
+        start = say.FROM_ROWS(rows=row_list(table, rows, 12))
     elif options.n_init not in ("auto", 1) and not options.has_start:
         start = say.BEST_OF(start=start, runs=options.n_init)
     iterations = say.ITERATIONS(count=fit.n_iter) if fit.n_iter != 1 else say.ONE_ITERATION()
     sentences = [
-        say.SPACE(scale=say.SCALES[analysis.scaling.kind](), metric=say.METRICS[options.metric]()),
+        say.SPACE(scale=say.SCALES[scaling.kind](), metric=say.METRICS[options.metric]()),
         say.STOPS[fit.stop](start=start, iterations=iterations, min_gain=options.min_gain),
     ]
-    if analysis.scaling.ignores_wild_rows:
+    if scaling.ignores_wild_rows:
         sentences.insert(1, say.SCALED_WITHOUT_WILD(percent=100 * options.trim))
     if search := fit.search:
         gain = search.gain / (fit.sse + search.gain) if search.gain > 0 else 0.0
@@ -58,27 +56,37 @@ def method(analysis: "Analysis") -> list[Text]:
     return sentences
 
 
-def notes(analysis: "Analysis") -> list[Text]:
-    table, fit, found = analysis.table, analysis.fit, []
-    if fit.stop == "max_iter" and not fit.search:
-        found.append(say.CUT_SHORT(max_iter=analysis.options.max_iter))
-    if trimmed := analysis.n_rows - int(fit.sizes.sum()):
-        rows = np.flatnonzero(analysis.labels < 0)
-        found.append(say.TRIMMED(count=trimmed, rows=_farthest(analysis, rows)))
-    strays = np.isin(analysis.labels, analysis.stray_clusters)
-    if strays.any():
-        trim = analysis.options.trim + np.ceil(100 * (strays.sum() + 0.5) / analysis.n_rows) / 100
-        rows = np.flatnonzero(strays)
-        numbers = [label + 1 for label in analysis.stray_clusters]
-        found.append(
-            say.STRAYS(numbers=numbers, rows=row_list(table, rows, NAMED_ROWS), trim=min(trim, 0.49))
-        )
-    if len(far := np.flatnonzero(analysis.outliers & ~strays & (analysis.labels >= 0))):
-        found.append(say.OUTLIERS(rows=_farthest(analysis, far)))
-    if skewed := skew_note(analysis):
-        found.append(skewed)
-    return found
+def left_out(table: Table, labels: Indices, distances: Floats, count: int, undirected: int) -> list[Text]:
+    """On the `count` rows that are in no cluster, of which some have no direction and so no distance."""
+    notes = []
+    if count > undirected:
+        rows = _farthest(table, distances, (labels < 0) & ~np.isnan(distances))
+        notes.append(say.TRIMMED(count=count - undirected, rows=rows))
+    if undirected:
+        rows = row_list(table, np.flatnonzero(np.isnan(distances)), NAMED_ROWS)
+        notes.append(say.NO_DIRECTION(count=undirected, rows=rows))
+    return notes
 
 
-def _farthest(analysis: "Analysis", rows: np.ndarray) -> Text:
-    return row_list(analysis.table, rows[np.argsort(-analysis.distances[rows], kind="stable")], NAMED_ROWS)
+def far_out(
+    table: Table,
+    labels: Indices,
+    distances: Floats,
+    outliers: NDArray[np.bool_],
+    strays: list[int],
+    trim: float,
+) -> list[Text]:
+    """On the `strays`, clusters of a few far rows, and on the other outliers that were not trimmed."""
+    notes, in_strays = [], np.isin(labels, strays)
+    if in_strays.any():
+        trim += np.ceil(100 * (in_strays.sum() + 0.5) / table.n_rows) / 100
+        rows = row_list(table, np.flatnonzero(in_strays), NAMED_ROWS)
+        notes.append(say.STRAYS(numbers=[label + 1 for label in strays], rows=rows, trim=min(trim, 0.49)))
+    if (far := outliers & ~in_strays & (labels >= 0)).any():
+        notes.append(say.OUTLIERS(rows=_farthest(table, distances, far)))
+    return notes
+
+
+def _farthest(table: Table, distances: Floats, chosen: NDArray[np.bool_]) -> Text:
+    rows = np.flatnonzero(chosen)
+    return row_list(table, rows[np.argsort(-distances[rows], kind="stable")], NAMED_ROWS)

@@ -8,13 +8,8 @@ from nearmean.wording import Text
 from nearmean.wording import explaining as say
 
 
-def row_label(table: Table, row: int) -> str:
-    """A row's name, or else its number among the file's data rows."""
-    return (table.names[row] if table.names else "") or str(table.kept[row] + 1)
-
-
 def row_list(table: Table, rows: Indices | Sequence[int], most: int) -> Text:
-    names = [row_label(table, int(row)) for row in rows[:most]]
+    names = [table.row_label(int(row)) for row in rows[:most]]
     listed = (
         say.SOME(names=names, more=len(rows) - most, total=len(rows))
         if len(rows) > most

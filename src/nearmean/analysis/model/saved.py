@@ -1,22 +1,17 @@
 """What it takes to put new rows into the clusters of an analysis."""
 
 from dataclasses import dataclass
-from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
 from nearmean.analysis.describe.outliers import far_rows
-from nearmean.analysis.describe.rows import row_label
 from nearmean.analysis.prepare.scaling import Scaling, check_values
 from nearmean.analysis.prepare.space import make_space
+from nearmean.analysis.result import Analysis
 from nearmean.engine.kernels.arrays import Floats, Indices
 from nearmean.table import Blanks, Missing, Table
 from nearmean.wording import InputError, Language, listings, refusals
-
-if TYPE_CHECKING:
-    from nearmean.analysis.result import Analysis
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -44,12 +39,10 @@ class Model:
 
     def assign(self, table: Table, language: Language) -> "Assignment":
         """The table has the model's columns, with its rule for blanks applied."""
-        label = partial(row_label, table)
-        check_values(self.scaling.kind, table.values, self.columns, label, self.scaling.base)
         with np.errstate(over="ignore", invalid="ignore"):
-            points = self.scaling.apply(table.values)
-        check_values("none", points, self.columns, label)
-        space = make_space(points, self.metric, label)
+            points = self.scaling.points_of(table)
+        check_values("none", points, self.columns, table.row_label)
+        space = make_space(points, self.metric)
         labels, squares = space.nearest(self.centres, self.cutoff)
         distances = np.sqrt(squares)
         far = far_rows(space, self.centres, self.reach, distances)
@@ -62,7 +55,7 @@ class Assignment:
     model: Model
     language: Language
     numbers: Indices
-    """Each row's cluster from 1, or 0 beyond the trim cut-off."""
+    """Each row's cluster from 1, or 0 beyond the trim cut-off or with no direction."""
     distances: Floats
     far: NDArray[np.bool_]
     """Whether the row is far from every cluster."""
@@ -79,7 +72,7 @@ class Assignment:
         return list(np.bincount(self.numbers, minlength=len(self.model.names) + 1).tolist())
 
 
-def model_of(analysis: "Analysis") -> Model:
+def model_of(analysis: Analysis) -> Model:
     table = analysis.table
     return Model(
         columns=table.columns,

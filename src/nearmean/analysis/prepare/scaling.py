@@ -8,7 +8,9 @@ from numpy.typing import NDArray
 
 from nearmean.analysis.describe.numerals import format_number
 from nearmean.engine.kernels.arrays import Floats
-from nearmean.wording import InputError
+from nearmean.table import Chunk, Table
+from nearmean.table.moments import Moments
+from nearmean.wording import InputError, large
 from nearmean.wording import refusals as say
 
 SCALES = ("z", "none", "minmax", "robust", "log", "share")
@@ -34,6 +36,18 @@ class Scaling:
     def is_linear(self) -> bool:
         return self.kind not in ("log", "share")
 
+    def can_restore(self, metric: str) -> bool:
+        """Whether a centre can be turned back into original units."""
+        return self.is_linear and metric != "cosine"
+
+    def hides_level(self, metric: str) -> bool:
+        """Whether a row's general level is scaled away, so that only its pattern counts."""
+        return self.kind == "share" or metric == "cosine"
+
+    def points_of(self, chunk: Chunk) -> Floats:
+        check_values(self.kind, chunk.values, chunk.columns, chunk.row_label, self.base)
+        return self.apply(chunk.values)
+
     def apply(self, values: Floats) -> Floats:
         if self.kind == "none":
             return values
@@ -42,42 +56,48 @@ class Scaling:
         return points
 
     def restore(self, points: Floats) -> Floats:
-        """Undo the linear part: this gives original units, logarithms or shares."""
-        return points * self.spread + self.shift
+        """Undo the linear part: this gives original units, logarithms or shares. A zero comes back as one."""
+        restored = points * self.spread + self.shift
+        return np.where(np.abs(restored) < 4 * np.spacing(np.abs(self.shift)), 0.0, restored)
 
 
-def make_scaling(kind: str, values: Floats) -> Scaling:
-    base = _base(kind, values)
-    shifts, spreads = zip(
-        *(_locate(kind, column) for column in _transform(kind, base, values).T), strict=True
-    )
-    return Scaling(kind, np.array(shifts), np.array(spreads), base)
+def make_scaling(kind: str, table: Table, trim: float = 0.0) -> Scaling:
+    """From the statistics of all rows."""
+    moments, zeros = table.moments.filled(table.n_rows, table.blanks.fill), np.zeros(len(table.columns))
+    bases = {"log": (moments.lows == 0) * 1.0, "share": moments.means / (moments.means.sum() or 1)}
+    plain = Scaling(kind, zeros, zeros + 1, bases.get(kind, zeros))
+    if kind == "none":
+        return plain
+    if not plain.is_linear:
+        moments = table.total(lambda chunk: Moments.of(plain.points_of(chunk)), large.MEASURING())
+    shift, spread = _located(kind, moments)
+    if kind == "robust":
+        lower, median, upper = table.quantiles([0.25, 0.5, 0.75])
+        varies = (upper > lower) & ~_is_flat(moments)
+        return replace(plain, shift=median, spread=np.where(varies, upper - lower, spread))
+    return _without_wild_rows(replace(plain, shift=shift, spread=spread), table.values, trim)
 
 
-def without_wild_rows(scaling: Scaling, values: Floats, trim: float) -> Scaling:
+def _without_wild_rows(scaling: Scaling, values: Floats, trim: float) -> Scaling:
     """A wild cell would flatten its column for all the other rows, even though its own row is trimmed."""
-    count = int(trim * len(values))
-    if not count or scaling.kind in ("none", "robust"):
+    if not (count := int(trim * len(values))):
         return scaling
     cells = _transform(scaling.kind, scaling.base, values)
     offsets = np.nan_to_num(np.abs(cells - np.nanmedian(cells, axis=0))) / scaling.spread
-    tame = cells[np.argsort(offsets.max(axis=1), kind="stable")[:-count]]
-    shift, spread = scaling.shift.copy(), scaling.spread.copy()
-    lowest, highest = np.fmin.reduce(tame, axis=0), np.fmax.reduce(tame, axis=0)
-    for column in np.flatnonzero((highest > lowest) & ~is_flat(lowest, highest)):
-        shift[column], spread[column] = _locate(scaling.kind, tame[:, column])
+    tame = Moments.of(cells[np.argsort(offsets.max(axis=1), kind="stable")[:-count]])
+    shift, spread = np.where(_is_flat(tame), (scaling.shift, scaling.spread), _located(scaling.kind, tame))
     if (scaling.spread < INFLATED * spread).all():
         return scaling
     return replace(scaling, shift=shift, spread=spread, ignores_wild_rows=True)
 
 
 def check_values(
-    kind: str, values: Floats, columns: Sequence[str], label: Callable[[int], str], base: Floats | None = None
+    kind: str, values: Floats, columns: Sequence[str], label: Callable[[int], str], base: Floats | float = 0.0
 ) -> None:
     """Name the first cell or row that this scaling cannot take. `base` is that of a fitted scaling."""
     faults = [(say.TOO_LARGE, (values > LARGEST_VALUE) | (values < -LARGEST_VALUE))]
     if kind == "log":
-        faults.append((say.NO_LOGARITHM, values < 0 if base is None else (values < 0) | (values + base == 0)))
+        faults.append((say.NO_LOGARITHM, (values < 0) | (values + base == 0)))
     if kind == "share":
         faults.append((say.NO_SHARE, values < 0))
     for phrase, cells in faults:
@@ -93,15 +113,6 @@ def check_values(
             raise InputError(say.NO_TOTAL(row=label(int(empty.argmax()))))
 
 
-def _base(kind: str, values: Floats) -> Floats:
-    if kind == "log":
-        return np.asarray(np.nanmin(values, axis=0) == 0, np.float64)
-    if kind == "share":
-        means = np.nanmean(values, axis=0)
-        return np.asarray(means / means.sum())
-    return np.zeros(values.shape[1])
-
-
 def _transform(kind: str, base: Floats, values: Floats) -> Floats:
     if kind == "log":
         return np.log(values + base)
@@ -111,23 +122,13 @@ def _transform(kind: str, base: Floats, values: Floats) -> Floats:
     return values
 
 
-def is_flat(lowest: Floats, highest: Floats) -> NDArray[np.bool_]:
+def _is_flat(moments: Moments) -> NDArray[np.bool_]:
     """Equal shares differ in their last bits, which must not be blown up into a signal."""
-    return np.asarray(highest - lowest <= 8 * np.spacing(abs(highest)))
+    return np.asarray(~(moments.highs - moments.lows > 8 * np.spacing(abs(moments.highs))))
 
 
-def _locate(kind: str, column: Floats) -> tuple[float, float]:
-    """A column's shift and spread."""
-    if kind == "none":
-        return 0.0, 1.0
-    cells = column[~np.isnan(column)]
-    lowest, highest = cells.min(), cells.max()
-    if is_flat(lowest, highest):
-        return float(lowest), 1.0
-    if kind == "minmax":
-        return float(lowest), float(highest - lowest)
-    sd = float((highest - lowest) * ((cells - lowest) / (highest - lowest)).std(ddof=1))
-    if kind == "robust":
-        lower, median, upper = np.percentile(cells, [25, 50, 75])
-        return float(median), float(upper - lower) or sd
-    return float(cells.mean()), sd
+def _located(kind: str, moments: Moments) -> tuple[Floats, Floats]:
+    """Each column's shift and spread."""
+    lows, highs = moments.lows, moments.highs
+    shift, spread = (lows, highs - lows) if kind == "minmax" else (moments.means, moments.sds)
+    return shift, np.where(_is_flat(moments), 1.0, spread)

@@ -1,16 +1,19 @@
 """Scaled rows together with the way that distance is measured among them."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from nearmean import fit as engine
-from nearmean.analysis.describe.moments import Moments, moments
+from nearmean.analysis.prepare.scaling import Scaling
 from nearmean.engine.kernels.arrays import Floats, Indices, Labels
 from nearmean.fit import Fit, Settings
+from nearmean.table import Chunk
+from nearmean.table.moments import Moments
 from nearmean.wording import InputError
 from nearmean.wording import refusals as say
 
@@ -20,7 +23,7 @@ BLOCK_CELLS = 2**21
 @dataclass(frozen=True)
 class Space:
     points: Floats
-    """NaN is a blank cell. With the cosine metric, rows have unit length."""
+    """NaN is a blank cell. With the cosine metric, rows have unit length, or are zeros with no direction."""
     metric: str = "euclidean"
 
     def __len__(self) -> int:
@@ -33,18 +36,29 @@ class Space:
     def take(self, rows: Indices | slice) -> "Space":
         return Space(self.points[rows], self.metric)
 
+    def sample(self, most: int, seed: int) -> "Space":
+        return self if len(self) <= most else self.take(sample_rows(len(self), most, seed))
+
+    @cached_property
+    def undirected(self) -> Indices:
+        """The rows of zeros, which take no part under the cosine."""
+        if self.metric != "cosine":
+            return np.empty(0, np.intp)
+        return np.flatnonzero(~(np.abs(self.points) > 0).any(axis=1))
+
     def fit(self, settings: Settings, weights: Floats | None = None) -> Fit:
-        with engine_refusals():
-            return engine.fit(
-                self.points, replace(settings, metric=self.metric, blanks=self.has_blanks), weights
-            )
+        return fitted(self.points, replace(settings, metric=self.metric, blanks=self.has_blanks), weights)
 
     def nearest(self, centres: Floats, cutoff: float = np.inf) -> tuple[Labels, Floats]:
-        """Each row's nearest centre, or -1 beyond the cut-off, and its squared distance."""
-        with engine_refusals():
-            return engine.nearest(
+        """Each row's nearest centre, or -1 past the cut-off, and its squared distance: NaN if undirected."""
+        if not len(self):
+            return np.empty(0, np.int32), np.empty(0)
+        with _engine_refusals():
+            labels, squares = engine.nearest(
                 self.points, centres, metric=self.metric, cutoff=cutoff, blanks=self.has_blanks
             )
+        squares[self.undirected] = np.nan
+        return labels, squares
 
     def distances(self, centres: Floats) -> Iterator[tuple[slice, Floats]]:
         """Plain distances to every centre, a block of rows at a time."""
@@ -62,11 +76,7 @@ class Space:
 
     @cached_property
     def middle(self) -> Floats:
-        return np.nan_to_num(self._moments.means.ravel())
-
-    @cached_property
-    def _moments(self) -> Moments:
-        return moments(self.points, np.zeros(len(self), np.int8), 1)
+        return np.nan_to_num(Moments.of(self.points).means)
 
     def narrowed(self) -> "Space":
         """The same distances in no more columns than there are rows."""
@@ -77,12 +87,8 @@ class Space:
         turned = np.asarray(np.linalg.qr((distinct - origin).T, mode="r")).T
         return Space(turned[places.ravel()], self.metric)
 
-    def total_squares(self, kept: Indices | slice = slice(None)) -> float:
-        """The error of one cluster that holds all these rows."""
-        space = self.take(kept)
-        if self.metric == "cosine":
-            return spherical_error(len(space), space.middle)
-        return float(space._moments.squares.sum())
+    def total_squares(self, kept: Indices) -> float:
+        return total_squares(Moments.of(self.points[kept]), len(kept), self.metric)
 
     def check_k(self, k: int) -> None:
         if len(self) < k:
@@ -91,7 +97,9 @@ class Space:
             raise InputError(say.TOO_FEW_DISTINCT(k=k, rows=len(self), distinct=distinct))
 
     def count_distinct(self, enough: int) -> int:
-        """The number of different rows, or `enough` if there are that many."""
+        """The number of different rows that can take part, or `enough` if there are that many."""
+        if len(self.undirected):
+            return Space(np.delete(self.points, self.undirected, axis=0)).count_distinct(enough)
         seen: set[bytes] = set()
         for rows in blocks(len(self), BLOCK_CELLS // 1024):
             # Adding zero makes -0.0 and 0.0 the same bytes.
@@ -103,7 +111,7 @@ class Space:
 
 
 @contextmanager
-def engine_refusals() -> Iterator[None]:
+def _engine_refusals() -> Iterator[None]:
     """The engine raises ValueError for what it cannot take."""
     try:
         yield
@@ -111,22 +119,31 @@ def engine_refusals() -> Iterator[None]:
         raise InputError(say.CANNOT_FIT(cause=str(error))) from error
 
 
-def make_space(points: Floats, metric: str, label: Callable[[int], str]) -> Space:
+def fitted(points: Any, settings: Settings, weights: Floats | None = None) -> Fit:
+    with _engine_refusals():
+        return engine.fit(points, settings, weights)
+
+
+def scaled(chunk: Chunk, scaling: Scaling, metric: str) -> Space:
+    return make_space(scaling.points_of(chunk), metric)
+
+
+def make_space(points: Floats, metric: str) -> Space:
     if metric != "cosine":
         return Space(points, metric)
     if points.shape[1] == 1:
         raise InputError(say.NEEDS_TWO_COLUMNS(option="--metric cosine"))
-    largest = np.nanmax(np.abs(points), axis=1, keepdims=True)
-    if not largest.all():
-        raise InputError(say.NO_DIRECTION(row=label(int(largest.argmin()))))
-    units = points / largest
-    units /= np.sqrt(np.nansum(units**2, axis=1, keepdims=True))
+    largest = np.fmax.reduce(np.abs(points), axis=1, keepdims=True)
+    units = points / np.where(largest > 0, largest, 1)
+    units /= np.maximum(np.sqrt(np.nansum(units**2, axis=1, keepdims=True)), 1)
     return Space(units, metric)
 
 
-def spherical_error(rows: float, mean: Floats) -> float:
-    """Of unit rows with this mean, about its direction."""
-    return float(2 * rows * (1 - np.linalg.norm(mean)))
+def total_squares(points: Moments, rows: float, metric: str) -> float:
+    """The error of one cluster that holds all these rows."""
+    if metric == "cosine":
+        return float(2 * rows * (1 - np.linalg.norm(np.nan_to_num(points.means))))
+    return float(points.squares.sum())
 
 
 def blocks(rows: int, width: int) -> Iterator[slice]:

@@ -24,12 +24,10 @@ def given_start(table: Table, scaling: Scaling, space: Space, options: Options) 
         source = options.start
         is_plain_array = not isinstance(source, str | os.PathLike) and not hasattr(source, "columns")
         values = _as_centres(source, table) if is_plain_array else read_centres(source, table.columns)
-
-        def label(row: int) -> str:
-            return f"{row + 1} (--start)"
-
-        check_values(scaling.kind, values, table.columns, label, scaling.base)
-        start = make_space(scaling.apply(values), space.metric, label).points
+        check_values(scaling.kind, values, table.columns, lambda row: f"{row + 1} (--start)", scaling.base)
+        start = make_space(scaling.apply(values), space.metric).points
+    for row in Space(start, space.metric).undirected[:1]:
+        raise InputError(say.NO_DIRECTION(start=row + 1))
     if options.k not in (None, len(start)):
         raise InputError(say.START_COUNT(starts=len(start), k=typed(options.k)))
     return start

@@ -57,7 +57,9 @@ def _room(names: list[str]) -> int:
 
 def _most_telling(analysis: Analysis) -> Indices:
     """The columns in which the centres lie furthest apart, in the table's order."""
-    return np.sort(np.argsort(-np.ptp(_profiles(analysis), axis=0), kind="stable")[:MOST_COLUMNS])
+    return np.sort(
+        np.argsort(-np.ptp(np.nan_to_num(_profiles(analysis)), axis=0), kind="stable")[:MOST_COLUMNS]
+    )
 
 
 def _draw_lines(lettering: Lettering, ax: Axes, profiles: Floats) -> None:
@@ -93,5 +95,5 @@ def _draw_heat_map(lettering: Lettering, ax: Axes, profiles: Floats) -> None:
         return
     for (cluster, column), value in np.ndenumerate(profiles):
         look = lettering.font(SMALL if k < 10 else SMALL - 1, color="white" if abs(value) > 1.7 else INK)
-        figure = f"{round(value, 1) + 0.0:.1f}".replace("-", "−")
+        figure = "–" if np.isnan(value) else f"{round(value, 1) + 0.0:.1f}".replace("-", "−")
         ax.text(cluster + 1, column, figure, ha="center", va="center_baseline", in_layout=False, **look)

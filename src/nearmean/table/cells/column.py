@@ -166,17 +166,6 @@ def _joined(parts: Sequence[Column]) -> Column:
     return Column(parts[0].heading, np.concatenate([part.numbers for part in parts]), typed, units, stored)
 
 
-@dataclass(frozen=True)
-class Unseen:
-    """The rest of a file, where a block is a sample of it that takes in both its ends."""
-
-    rows: int
-    sums: Matrix
-    """Of each column."""
-    places: Rows
-    """The index in the file of each row of the sample."""
-
-
 @dataclass
 class Origin:
     """What opening a file found out. Notes are added as its blocks are read."""

@@ -3,11 +3,10 @@
 import numpy as np
 
 from nearmean.table.cells import blanks
-from nearmean.table.cells.column import Block, Column, Origin, Unseen
-from nearmean.table.options import MISSING, Missing, ReadOptions
+from nearmean.table.cells.column import Block, Column, Origin
+from nearmean.table.options import Missing, ReadOptions
 from nearmean.table.select import totals
-from nearmean.table.select.draft import Draft
-from nearmean.table.select.extract import matrix
+from nearmean.table.select.draft import Draft, Unseen
 from nearmean.table.select.marked import marked_totals
 from nearmean.table.select.pick import pick
 from nearmean.table.select.roles import Role, judge, name_column
@@ -17,17 +16,15 @@ _LABEL_COLUMNS = 3
 
 
 def choose(block: Block, origin: Origin, options: ReadOptions, unseen: Unseen | None = None) -> Draft:
-    if options.missing not in (None, *MISSING):
-        raise InputError(reading.BAD_RULE(rule=options.missing, rules=MISSING))
-    choice = _Choice(Draft(block, origin), options, unseen)
-    draft = choice.draft
+    draft = Draft(block, origin, unseen)
+    choice = _Choice(draft, options)
     choice.judge()
     if not options.keep_totals:
         choice.leave_out_totals()
-    rule = choice.rule()
-    choice.leave_out_idle_columns(rule)
+    draft.rule = options.missing or choice.rule_for_blanks()
+    choice.leave_out_idle_columns()
     draft.used, draft.categories = choice.used(), choice.of("category")
-    draft.blanks = blanks.blanks_for(rule, (matrix([column]) for column in draft.kept_part(draft.used)))
+    draft.measurements = choice.measurements
     choice.note_columns()
     return draft
 
@@ -42,8 +39,8 @@ def given_name(block: Block, wish: str | None) -> Column | None:
 
 
 class _Choice:
-    def __init__(self, draft: Draft, options: ReadOptions, unseen: Unseen | None) -> None:
-        self.draft, self.options, self.unseen = draft, options, unseen
+    def __init__(self, draft: Draft, options: ReadOptions) -> None:
+        self.draft, self.options = draft, options
         columns = draft.block.columns
         self.name = given_name(draft.block, options.name)
         dropped = {column.name for column in pick(columns, options.drop)}
@@ -53,13 +50,18 @@ class _Choice:
         settled = dropped | {column.name for column in [*self.wanted, self.name] if column}
         self.open = [column for column in columns if column.name not in settled]
         self.roles: dict[str, Role] = {}
+        self.measurements: list[Column] = []
+        """Of the whole table, with those that --columns and --drop leave out."""
 
     def judge(self) -> None:
         draft = self.draft
         kept = draft.kept_part(draft.block.columns)
-        places = self.unseen.places[draft.kept] if self.unseen else draft.kept
-        roles = dict(zip((column.name for column in kept), judge(kept, places), strict=True))
+        roles = dict(
+            zip((column.name for column in kept), judge(kept, draft.places[draft.kept]), strict=True)
+        )
         self.roles = {column.name: roles[column.name] for column in self.open}
+        columns = (column for column in draft.block.columns if column is not self.name)
+        self.measurements = [column for column in columns if roles[column.name] == "measurement"]
         draft.name = self.name
         if self.options.name is None:
             found = name_column(draft.kept_part(self.open), list(self.roles.values()))
@@ -85,43 +87,41 @@ class _Choice:
         labels = draft.block.columns[: min(first_used, _LABEL_COLUMNS)]
         labels += [column for column in [draft.name, draft.block.columns[0]] if column]
         labels = list({column.name: column for column in labels}.values())
-        draft.leave_out(marked_totals(labels, before, sampled=bool(self.unseen)), reading.MARKED_TOTALS)
+        draft.leave_out(marked_totals(labels, before, sampled=draft.is_partial), reading.MARKED_TOTALS)
         if len(draft.kept) < before:
             self.judge()
-        values = matrix(draft.kept_part(self.used()))
-        measured = np.flatnonzero(blanks.usable_rows(values, "skip"))
+        values, coded = draft.numbers(used := self.used())
+        measured = np.flatnonzero(blanks.measured_rows(values))
         nameless = np.zeros(len(values), bool)
         if draft.name:
             name = draft.kept_part([draft.name])[0]
             nameless = np.isnan(name.numbers) & ~name.typed_rows()
         summed = np.zeros(len(values), bool)
         values = values if len(measured) == len(values) else values[measured]
-        positions = [column.heading.position for column in self.used()]
-        unseen = (self.unseen.sums[positions], self.unseen.rows) if self.unseen else (None, 0)
-        summed[measured] = totals.summed_totals(values, nameless[measured], *unseen)
+        unseen = draft.unseen.counts_and_sums(used, coded) if draft.is_partial and draft.unseen else None
+        summed[measured] = totals.summed_totals(values, nameless[measured], unseen)
         draft.leave_out(summed, reading.SUMMED_TOTALS)
         if summed.any():
             self.judge()
 
-    def rule(self) -> Missing:
-        if self.options.missing:
-            return self.options.missing
-        values = matrix(self.draft.kept_part(self.used()))
-        if np.isnan(values).any() and blanks.are_compositions(values[blanks.usable_rows(values, "skip")]):
-            self.draft.notes.append(reading.COMPOSITIONS())
-            return "zero"
+    def rule_for_blanks(self) -> Missing:
+        """What a blank means is a fact about the whole table, whichever columns are clustered."""
+        if self.measurements and np.isnan(self.draft.numbers(self.used())[0]).any():
+            values = self.draft.numbers(self.measurements)[0]
+            if blanks.are_compositions(values[blanks.measured_rows(values)]):
+                self.draft.notes.append(reading.COMPOSITIONS())
+                return "zero"
         return "skip"
 
-    def leave_out_idle_columns(self, rule: Missing) -> None:
+    def leave_out_idle_columns(self) -> None:
         """Constant columns, and mostly blank ones unless that would leave next to none."""
         if self.wanted:
             return
-        used = self.used()
-        values = matrix(self.draft.kept_part(used))
-        measured = blanks.usable_rows(values, "skip")
+        values = self.draft.numbers(used := self.used())[0]
+        measured = blanks.measured_rows(values)
         values = values if measured.all() else values[measured]
-        if rule == "zero":
-            np.nan_to_num(values, copy=False)
+        if self.draft.rule == "zero":
+            values = np.nan_to_num(values)
         varies = np.fmax.reduce(values, initial=-np.inf) > np.fmin.reduce(values, initial=np.inf)
         sparse = 2 * np.isnan(values).sum(axis=0) > len(values)
         if (varies & ~sparse).sum() < min(2, varies.sum() / 2):

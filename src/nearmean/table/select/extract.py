@@ -1,126 +1,159 @@
-"""Take the chosen columns' numbers out of a block, and keep count of what was wrong with them."""
+"""Apply the reading decisions to a chunk of the file, and keep count of what was wrong with it."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
+from functools import partial
+from operator import itemgetter
 
 import numpy as np
 
 from nearmean.table.cells import blanks
 from nearmean.table.cells import numbers as cells
 from nearmean.table.cells.column import Block, Column
+from nearmean.table.moments import Moments
 from nearmean.table.options import Missing
-from nearmean.table.value import Matrix, Rows
+from nearmean.table.value import Blanks, Chunk, Matrix, Rows
 from nearmean.wording import InputError, Text, reading
 
 
-def matrix(columns: Sequence[Column]) -> Matrix:
-    """The columns' numbers side by side, with NaN for blanks, words and codes for "not measured"."""
+def matrix(columns: Sequence[Column], coded: Collection[str] = ()) -> Matrix:
+    """The columns' numbers side by side, with NaN for blanks, words, and the sentinels of those `coded`."""
     values = np.empty((len(columns[0].numbers), len(columns)))
     for position, column in enumerate(columns):
         values[:, position] = column.numbers
-        if (sentinels := blanks.sentinel_rows(column.numbers)) is not None:
-            values[sentinels, position] = np.nan
+        if column.name in coded:
+            values[blanks.low_rows(column.numbers)[0], position] = np.nan
     return values
 
 
 @dataclass(frozen=True)
-class Listed:
-    """How many there are of something, and the first few."""
+class Selection:
+    """The decisions, taken once for the file and small enough to send to a worker. Columns go by name."""
+
+    used: tuple[str, ...]
+    coded: tuple[str, ...]
+    """The columns in which -999 and its like are blanks."""
+    vouching: tuple[str, ...]
+    """Unused columns in which a number shows that a row was measured, so that its blanks are zeros."""
+    name: str | None
+    exported: tuple[str, ...]
+    rule: Missing
+    totals: Rows
+    """The rows left out, by index in the file."""
+
+
+@dataclass(frozen=True)
+class Instances:
+    """How many there are of something, and the first few with their rank."""
 
     count: int = 0
-    first: tuple[Text, ...] = ()
+    first: tuple[tuple[tuple[int, int], Text], ...] = ()
 
-    def __add__(self, other: "Listed") -> "Listed":
-        return Listed(self.count + other.count, (self.first + other.first)[: reading.LISTED])
+    @classmethod
+    def of(cls, rows: Rows, lines: Rows, describe: Callable[[int], Text], column: int = 0) -> "Instances":
+        first = rows[: reading.LISTED]
+        return cls(len(rows), tuple(((column, int(lines[row])), describe(row)) for row in first))
+
+    def __add__(self, other: "Instances") -> "Instances":
+        first = sorted(self.first + other.first, key=itemgetter(0))[: reading.LISTED]
+        return Instances(self.count + other.count, tuple(first))
 
     def values(self) -> dict[str, object]:
-        return {"count": self.count, "items": reading.some(self.first, total=self.count)}
+        items = reading.some([text for _, text in self.first], total=self.count)
+        return {"count": self.count, "items": items}
 
 
-def _listed(rows: Rows, describe: Callable[[int], Text]) -> Listed:
-    return Listed(len(rows), tuple(map(describe, rows[: reading.LISTED])))
-
-
-def listed_rows(block: Block, rows: Rows, name: Column | None) -> Listed:
+def listed_rows(block: Block, rows: Rows, name: Column | None) -> Instances:
     def describe(row: int) -> Text:
         line, cell = int(block.lines[row]), name.cell(row) if name else None
         return (
             reading.ROW(line=line) if cell is None else reading.NAMED_ROW(line=line, name=cells.quoted(cell))
         )
 
-    return _listed(rows, describe)
+    return Instances.of(rows, block.lines, describe)
+
+
+def row_names(column: Column, rows: Rows, lines: Rows) -> list[str]:
+    """A row with a blank for its name goes by its number."""
+    return [name or f"#{lines[row]}" for row, name in zip(rows, column.take(rows).texts(), strict=True)]
 
 
 @dataclass(frozen=True)
-class Flaws:
-    unmeasured: Listed = Listed()
-    dropped: Listed = Listed()
-    strays: Listed = Listed()
-    blank_cells: int = 0
-    sentinels: dict[str, bool] = field(default_factory=dict)
-    units: dict[str, frozenset[str]] = field(default_factory=dict)
+class Census:
+    """What one chunk holds before its blanks are filled, or the sum over several."""
 
-    def __add__(self, other: "Flaws") -> "Flaws":
-        return Flaws(
-            self.unmeasured + other.unmeasured,
-            self.dropped + other.dropped,
-            self.strays + other.strays,
-            self.blank_cells + other.blank_cells,
-            self.sentinels | other.sentinels,
-            self.units | other.units,
-        )
+    rows: int
+    moments: Moments
+    unmeasured: Instances
+    dropped: Instances
+    strays: Instances
 
-    def notes(self, rule: Missing) -> list[Text]:
+    def __add__(self, other: "Census") -> "Census":
+        return Census(*(value + vars(other)[name] for name, value in vars(self).items()))
+
+    def require_rows(self) -> None:
+        if not self.rows:
+            raise InputError(
+                reading.EVERY_ROW_HAS_BLANKS() if self.dropped.count else reading.NO_MEASURED_ROW()
+            )
+
+    def notes(self) -> list[Text]:
         lists = [
             (reading.NO_MEASUREMENT, self.unmeasured),
             (reading.STRAYS, self.strays),
             (reading.DROPPED_ROWS, self.dropped),
         ]
-        notes = [phrase(**listed.values()) for phrase, listed in lists if listed.count]
-        if self.sentinels:
-            notes.append(reading.SENTINELS(columns=reading.some(list(self.sentinels))))
-        if self.units:
-            units = sorted(frozenset().union(*self.units.values()))
-            notes.append(reading.UNITS(units=units, columns=reading.some(list(self.units))))
-        if self.blank_cells:
-            notes.append(reading.BLANKS[rule](count=self.blank_cells))
-        return notes
+        return [phrase(**found.values()) for phrase, found in lists if found.count]
 
 
 class Extract:
-    """The numbers of those among `rows` that the rule for blanks lets stay. No blank is filled yet."""
+    """The numbers of the rows that stay. No blank is filled yet."""
 
-    def __init__(
-        self, block: Block, rows: Rows, used: Sequence[Column], name: Column | None, rule: Missing
-    ) -> None:
-        self._block, self._rows, self._name = block, rows, name
-        self._used = used if len(rows) == len(block) else [column.take(rows) for column in used]
-        values = matrix(self._used)
-        self._measured = blanks.usable_rows(values, "skip")
-        self._usable = blanks.usable_rows(values, "drop") if rule == "drop" else self._measured
+    def __init__(self, block: Block, selection: Selection, rows: Rows, values: Matrix | None = None) -> None:
+        """`rows` are those that are no totals, and `values` their numbers if these are at hand."""
+        self._block, self._selection, self._rows = block, selection, rows
+        self._columns = {column.name: column for column in block.columns}
+        self._name = None if selection.name is None else self._columns[selection.name]
+        values = matrix(self._at_rows(selection.used), selection.coded) if values is None else values
+        self._measured = blanks.measured_rows(values)
+        if selection.vouching and not self._measured.all():
+            self._measured |= blanks.measured_rows(matrix(self._at_rows(selection.vouching), selection.coded))
+        self._usable = ~np.isnan(values).any(axis=1) if selection.rule == "drop" else self._measured
         self.kept: Rows = rows[self._usable]
-        self.values: Matrix = values if self._usable.all() else values[self._usable]
+        self.values: Matrix = values if len(self.kept) == len(rows) else values[self._usable]
 
-    def require_rows(self) -> None:
-        if not len(self.kept):
-            raise InputError(
-                reading.EVERY_ROW_HAS_BLANKS() if self._measured.any() else reading.NO_MEASURED_ROW()
-            )
-
-    def flaws(self) -> Flaws:
-        return Flaws(
+    def census(self) -> Census:
+        used = self._at_rows(self._selection.used)
+        return Census(
+            len(self.kept),
+            Moments.of(self.values),
             listed_rows(self._block, self._rows[~self._measured], self._name),
             listed_rows(self._block, self._rows[self._measured & ~self._usable], self._name),
-            sum(map(self._strays, self._used), Listed()),
-            int(np.isnan(self.values).sum()),
-            {column.name: True for column in self._used if blanks.sentinel_rows(column.numbers) is not None},
-            {column.name: column.units for column in self._used if column.units},
+            sum((self._strays(*pair) for pair in enumerate(used) if pair[1].typed is not None), Instances()),
         )
 
-    def _strays(self, column: Column) -> Listed:
+    def chunk(self, fill: Blanks) -> Chunk:
+        """Fills the blanks in place."""
+        blanks.fill(self.values, fill)
+        lines = self._block.lines
+        return Chunk(
+            columns=self._selection.used,
+            values=self.values,
+            original=tuple(self._columns[name] for name in self._selection.exported),
+            original_rows=len(self._block),
+            kept=self.kept,
+            lines=lines[self.kept],
+            read_names=partial(row_names, self._name, self.kept, lines) if self._name else None,
+        )
+
+    def _at_rows(self, names: Sequence[str]) -> list[Column]:
+        columns = [self._columns[name] for name in names]
+        return columns if len(self._rows) == len(self._block) else [one.take(self._rows) for one in columns]
+
+    def _strays(self, position: int, column: Column) -> Instances:
         def describe(row: int) -> Text:
-            place = reading.CELL(line=int(self._block.lines[self._rows[row]]), column=column.name)
+            place = reading.CELL(line=int(lines[row]), column=column.name)
             return reading.STRAY(place=place, cell=cells.quoted(column.cell(row)))
 
-        rows = column.word_rows()
-        return _listed(rows[self._measured[rows]], describe)
+        rows, lines = column.word_rows(), self._block.lines[self._rows]
+        return Instances.of(rows[self._measured[rows]], lines, describe, position)

@@ -21,10 +21,10 @@ _DIGITS_A_COLUMN = 2.2
 """Columns rise and fall together, so many small matches are not many pieces of evidence."""
 
 
-def summed_totals(values: Matrix, nameless: Mask, unseen: Matrix | None = None, unseen_rows: int = 0) -> Mask:
+def summed_totals(values: Matrix, nameless: Mask, unseen: Matrix | None = None) -> Mask:
     """Rows that are the sum of their neighbours, the sum of all others, or a nameless mean of them.
 
-    Where `values` is a sample, `unseen` holds the column sums of the other rows.
+    Where `values` is a sample, `unseen` holds each column's count of cells in the other rows, and their sum.
     """
     found = np.zeros(len(values), bool)
     if len(values) < 4:
@@ -35,10 +35,11 @@ def summed_totals(values: Matrix, nameless: Mask, unseen: Matrix | None = None, 
         found[_subtotals(values, units)] = True
     while len(rows := np.flatnonzero(~found)) >= 4:
         rest = values[rows] if found.any() else values
-        sums = np.array([np.nansum(column) for column in rest.T])
-        sums += 0 if unseen is None else unseen[:_MOST_COLUMNS]
-        total = _grand_total(rest, sums, len(rows) + unseen_rows, units)
-        total = _nameless_mean(rest, sums, units, nameless[rows]) if total is None else total
+        seen = np.array([(np.count_nonzero(~np.isnan(column)), np.nansum(column)) for column in rest.T])
+        counts, sums = (seen if unseen is None else seen + unseen[:_MOST_COLUMNS]).T
+        total = _grand_total(rest, sums, max(len(rows), int(counts.max())), units)
+        means = sums / np.maximum(counts, 1)
+        total = _nameless_mean(rest, means, units, nameless[rows]) if total is None else total
         if total is None:
             break
         found[rows[total]] = True
@@ -79,10 +80,10 @@ def _grand_total(values: Matrix, sums: Matrix, count: int, units: Matrix) -> int
     return None
 
 
-def _nameless_mean(values: Matrix, sums: Matrix, units: Matrix, nameless: Mask) -> int | None:
+def _nameless_mean(values: Matrix, means: Matrix, units: Matrix, nameless: Mask) -> int | None:
     for row in (len(values) - 1, 0):
         if nameless[row]:
-            error = np.abs(values[row] - sums / np.maximum((~np.isnan(values)).sum(axis=0), 1))
+            error = np.abs(values[row] - means)
             if (error <= units).all() and _digits(values[row], error, units).sum() >= _INNER_EVIDENCE:
                 return row
     return None

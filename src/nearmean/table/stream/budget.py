@@ -1,21 +1,39 @@
 """How much memory a run may use."""
 
-import os
 import re
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 
+from nearmean.table.cells.column import Block
 from nearmean.wording import InputError, large
 
 _CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
-_ASSUMED_MEMORY = 8 * 2**30
-"""Where the system does not tell."""
+"""psutil tells the host's memory, even inside a container."""
+_COPIES = 8
+"""An analysis in memory holds up to this many copies of a number."""
+_BYTES_OF_A_WORD = 128
 
 
-def budget(size: str | int | None) -> int:
-    """Bytes, from a size such as "500MB". By default, half of the machine's or the container's memory."""
-    if size is None:
-        return _machine_memory() // 2
+class Budget:
+    def __init__(self, size: str | int | None) -> None:
+        """`size` is such as "500MB". None is half of the machine's or the container's memory."""
+        self._given = None if size is None else _parsed(size)
+        self._spent = 0
+
+    @cached_property
+    def bytes(self) -> int:
+        return self._given or _machine_memory() // 2
+
+    def admits(self, block: Block) -> bool:
+        """Whether the rows still fit with these. The first block always does."""
+        is_first = not self._spent
+        words = sum(int(column.typed_rows().sum()) for column in block.columns if column.typed is not None)
+        self._spent += 8 * _COPIES * len(block) * len(block.columns) + words * _BYTES_OF_A_WORD
+        return is_first or self._spent <= self.bytes
+
+
+def _parsed(size: str | int) -> int:
     parts = re.fullmatch(r"(\d{1,18}(?:\.\d*)?) ?([KMGT]?)I?B?", str(size).strip().upper())
     found = int(float(parts[1]) * 1024 ** " KMGT".index(parts[2] or " ")) if parts else 0
     if found < 2**20:
@@ -24,10 +42,10 @@ def budget(size: str | int | None) -> int:
 
 
 def _machine_memory() -> int:
-    sizes = []
-    with suppress(AttributeError, ValueError):
-        sizes.append(os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES"))
+    import psutil
+
+    sizes = [int(psutil.virtual_memory().total)]
     for path in _CONTAINER_LIMITS:
         with suppress(OSError, ValueError):
             sizes.append(int(Path(path).read_text()))
-    return min(sizes, default=_ASSUMED_MEMORY)
+    return min(sizes)

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from nearmean.wording import InputError, large
 
 Item = TypeVar("Item")
-Result = TypeVar("Result")
+Answer = TypeVar("Answer")
 
 _SECONDS_TO_CONNECT = 10
 
@@ -31,8 +31,11 @@ def connected(address: str) -> Iterator[Any]:
             raise InputError(large.CLUSTER_FAILED(address=address, reason=error)) from error
 
 
-def on_workers(client: Any, work: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
+def on_workers(
+    client: Any, work: Callable[[Item], Answer], items: Sequence[Item], progress: Callable[[int, int], None]
+) -> Iterator[Answer]:
     """The results in order. Each is let go on the cluster once it has arrived."""
     futures = [client.submit(work, item, pure=False) for item in items][::-1]
     while futures:
         yield futures.pop().result()
+        progress(len(items) - len(futures), len(items))

@@ -1,30 +1,44 @@
 """One pass over a large file, for a sample on which to take the reading decisions."""
 
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
-from nearmean.table.cells.column import Block, Column, Unseen, joined
+from nearmean.declaring import list_items
+from nearmean.table.cells.blanks import low_rows
+from nearmean.table.cells.column import Block, Column, joined
+from nearmean.table.select.draft import Unseen
 from nearmean.table.select.totals import EDGE
 from nearmean.table.value import Matrix, Rows
 
+_MOST_SAMPLED, _FEWEST_SAMPLED, _SAMPLED_CELLS = 100_000, 2_000, 2_000_000
+_WITNESSES = EDGE + 1
+"""More than the totals at the top of a file can use up."""
+_VOTING_COLUMNS = 20
 
-class Survey:
+
+def sample_size(width: int) -> int:
+    return min(_MOST_SAMPLED, max(_FEWEST_SAMPLED, _SAMPLED_CELLS // width))
+
+
+class Sampler:
     """Keeps the `size` rows with the lowest draws, which depend on a row's place alone.
 
-    So the sample is the same however the file is cut. It also takes in both ends of the file, the rows in
-    `wanted`, and for each column the first row that shows it to vary or to hold fractions, words or codes.
+    So the draw is the same however the file is cut. The sample also takes in both ends of the file, the rows
+    in `wanted`, and for each column the first rows with each kind of cell on which a decision can turn.
     """
 
-    def __init__(self, size: int, wanted: frozenset[str] = frozenset(), share: float = 1.0) -> None:
+    def __init__(self, size: int, wanted: Sequence[str] = (), share: float = 1.0) -> None:
         """`share` is an upper bound on the share of rows that will be drawn, where that is known."""
         self.rows = 0
-        self._size, self._wanted, self._bound = size, wanted, share
-        self._sums: Matrix | float = 0.0
+        self._size, self._bound = size, share
+        self._wanted = frozenset([*wanted, *list_items(wanted, is_name=lambda entry: False)])
+        self._tallies: Matrix | float = 0.0
         self._parts: list[tuple[Block, Rows, Matrix]] = []
         self._tail: list[tuple[Block, Rows, Matrix]] = []
         self._firsts: dict[int, float] = {}
-        self._shown: set[tuple[int, str]] = set()
+        self._shown: Counter[tuple[int, str]] = Counter()
 
     def add(self, block: Block, start: int) -> None:
         if not len(block):
@@ -37,15 +51,16 @@ class Survey:
         if self._wanted:
             draws[self._wanted_rows(block, places)] = -1
         self.rows += len(block)
-        self._sums = self._sums + _sums(block)
+        self._tallies = self._tallies + (tallies := _tallies(block))
+        draws[_towering_rows(block, tallies[:, 0, 1] - tallies[:, 1, 1])] = -1
         last = np.arange(len(block))[-EDGE:]
         self._tail = [(block.take(last), places[last], np.full(len(last), -1.0))]
         drawn = np.flatnonzero(draws < self._bound)
         self._keep([(block.take(drawn), places[drawn], draws[drawn])])
 
-    def __add__(self, later: "Survey") -> "Survey":
+    def __add__(self, later: "Sampler") -> "Sampler":
         self.rows += later.rows
-        self._sums = self._sums + later._sums
+        self._tallies = self._tallies + later._tallies
         self._tail = later._tail or self._tail
         self._keep(later._parts)
         return self
@@ -55,7 +70,7 @@ class Survey:
         blocks, places, _ = zip(*self._parts, *self._tail, strict=True)
         unique, rows = np.unique(np.concatenate(places), return_index=True)
         block = joined(blocks).take(rows)
-        return block, Unseen(self.rows - len(block), self._sums - _sums(block), unique)
+        return block, Unseen(self.rows - len(block), unique, self._tallies - _tallies(block))
 
     def _keep(self, parts: list[tuple[Block, Rows, Matrix]]) -> None:
         self._parts += parts
@@ -77,16 +92,20 @@ class Survey:
             "number": lambda: np.flatnonzero(~np.isnan(numbers)),
             "varies": lambda: np.flatnonzero(np.abs(numbers - self._firsts.get(position, np.nan)) > 0),
             "fraction": lambda: np.flatnonzero((numbers > np.floor(numbers)) | (np.abs(numbers) > 2.0**53)),
-            "word": column.word_rows,
-            "code": lambda: np.flatnonzero(column.typed_rows() & ~np.isnan(numbers)),
+            "blank": lambda: np.flatnonzero(np.isnan(numbers)),
+            "sentinel": lambda: low_rows(numbers)[0],
+            "low": lambda: low_rows(numbers)[1],
+            "negative": lambda: np.flatnonzero((numbers < 0) & (numbers >= -100)),
         }
+        if column.typed is not None:
+            tests["word"] = column.word_rows
+            tests["code"] = lambda: np.flatnonzero(column.typed_rows() & ~np.isnan(numbers))
         for sign, test in tests.items():
-            idle = (position, sign) in self._shown or (column.typed is None and sign == "code")
-            if not idle and len(rows := test()):
-                self._shown.add((position, sign))
+            if (lacking := _WITNESSES - self._shown[position, sign]) and len(rows := test()[:lacking]):
+                self._shown[position, sign] += len(rows)
                 if sign == "number":
-                    self._firsts[position] = numbers[rows[0]]
-                yield int(rows[0])
+                    self._firsts.setdefault(position, numbers[rows[0]])
+                yield from rows.tolist()
 
     def _wanted_rows(self, block: Block, places: Rows) -> Rows:
         found = np.isin(
@@ -99,8 +118,22 @@ class Survey:
         return np.flatnonzero(found)
 
 
-def _sums(block: Block) -> Matrix:
-    return np.array([np.nansum(column.numbers) for column in block.columns])
+def _tallies(block: Block) -> Matrix:
+    """See `Unseen.tallies`."""
+
+    def tally(numbers: Matrix) -> tuple[int, float]:
+        present = ~np.isnan(numbers)
+        return int(np.count_nonzero(present)), numbers.sum(where=present)
+
+    columns = (column.numbers for column in block.columns)
+    return np.array([(tally(numbers), tally(numbers[low_rows(numbers)[0]])) for numbers in columns])
+
+
+def _towering_rows(block: Block, sums: Matrix) -> Rows:
+    """The rows that are as much as all the others in most columns, as a total is wherever it stands."""
+    pairs = [(column.numbers, total) for column, total in zip(block.columns, sums, strict=True) if total > 0]
+    votes = sum(numbers >= 0.499 * total for numbers, total in pairs[:_VOTING_COLUMNS])
+    return np.flatnonzero(2 * votes > min(len(pairs), _VOTING_COLUMNS))[:EDGE]
 
 
 def _draws(places: Rows) -> Matrix:
