@@ -15,7 +15,8 @@ from numpy.typing import NDArray
 
 from nearmean.table import Chunk
 from nearmean.table.cells.numbers import FORMULA
-from nearmean.table.formats.arrow import is_nested, is_number_list, plain, python_cells
+from nearmean.table.formats.arrow import is_nested, plain, python_cells
+from nearmean.table.formats.vectors import is_number_list
 
 Cells: TypeAlias = NDArray[Any] | Sequence[object]
 

@@ -1,5 +1,7 @@
 """The three ways to read: a table to cluster, new rows for a saved model, and start centres."""
 
+import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -102,6 +104,14 @@ def _gathered(blocks: list[Block]) -> Block:
 
 
 def _matched(block: Block, names: Sequence[str]) -> list[Column]:
+    """Names such as v[1], v[2] are together one column, where the file has lists called v."""
+    stems = [re.sub(r"\[\d+\]$", "", name) for name in names]
+    lists = by_name([column for column in block.columns if column.heading.nested], stems)
+    widths = Counter(column.name if column else name for name, column in zip(names, lists, strict=True))
+    for column in filter(None, lists):
+        if column.heading.length != widths[column.name]:
+            raise InputError(reading.VECTOR_LENGTH(column=column.name, length=widths[column.name]))
+    names = list(widths)
     found = by_name(block.columns, names)
     if missing := [name for name, column in zip(names, found, strict=True) if column is None]:
         present = reading.some([column.name for column in block.columns], 30)

@@ -82,6 +82,8 @@ class Table(Chunk):
     """Over the cells present in all chunks; under "zero" every cell is present."""
     blank_cells: int
     blanks: Blanks
+    vector_column: str | None
+    """Its name, where `columns` are the numbers of one column of vectors, such as embeddings."""
     name_column: str | None
     categories: tuple[Category, ...]
     decisions: tuple[Text, ...]

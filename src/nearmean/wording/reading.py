@@ -95,6 +95,14 @@ LEFT_OUT = {
         ("result", "the result of an earlier run", "此前的聚类结果"),
     ]
 }
+VECTORS = Phrase(
+    "Column {column} holds vectors of {length:,} numbers, which are clustered (--columns).",
+    "“{column}”列为 {length:,} 维向量，以其聚类（--columns）。",
+)
+BESIDE_VECTORS = Phrase(
+    "Left out beside the vectors: {columns} (--columns).",
+    "向量以外的数值列不参与聚类：{columns}（--columns）。",
+)
 MARKED_TOTALS = Phrase(
     "Left out as a total or an average: {items} (--keep-totals).",
     "合计或平均行不参与聚类：{items}（--keep-totals）。",
@@ -246,6 +254,14 @@ EVERY_ROW_HAS_BLANKS = Phrase(
     "每一行都有缺失值，--missing drop 会剔除全部样本。",
 )
 NOT_NUMBERS = Phrase("Column {column} holds no numbers.", "“{column}”列中没有数值。")
+NOT_VECTORS = Phrase(
+    "Column {column} holds neither numbers nor equally long lists of numbers.",
+    "“{column}”列既不是数值，也不是等长的数值列表。",
+)
+VECTOR_LENGTH = Phrase(
+    "Each cell of column {column} must hold as many numbers as were clustered: {length:,}.",
+    "“{column}”列每格的数值个数应与聚类时相同，即 {length:,} 个。",
+)
 ALL_DROPPED = Phrase("--drop leaves none of --columns.", "--columns 所选的列已被 --drop 全部排除。")
 ONE_NAME_COLUMN = Phrase("--name takes one column, or none.", "--name 只能指定一列，或写 none。")
 NO_SUCH_COLUMN = Phrase(

@@ -31,9 +31,13 @@ class Heading:
     corner: bool = False
     """The header's first cell, left blank while the others have names: the column labels the rows."""
     nested: bool = False
-    """Its cells are lists, records or bytes, which are only kept for exports."""
+    """Its cells are lists, records or bytes."""
     length: int = 0
     """How many numbers each cell has, where the cells are vectors."""
+
+    @property
+    def width(self) -> int:
+        return self.length or 1
 
 
 @dataclass(frozen=True)
@@ -46,10 +50,17 @@ class Column:
     units: frozenset[str] = frozenset()
     stored: tuple[Any, ...] = ()
     """The cells in the source's own type, for exports: arrays, or Arrow tables of one column."""
+    vectors: NDArray[Any] | None = None
+    """A row for each cell, where the cells are vectors. `numbers` is then all NaN."""
 
     @property
     def name(self) -> str:
         return self.heading.name
+
+    @property
+    def dimensions(self) -> list[str]:
+        """The names of the columns that it gives to a matrix."""
+        return [f"{self.name}[{place + 1}]" for place in range(self.heading.length)] or [self.name]
 
     def typed_rows(self) -> Mask:
         if self.typed is None:
@@ -88,7 +99,8 @@ class Column:
 
     def take(self, rows: Rows) -> "Column":
         typed = None if self.typed is None else self.typed[rows]
-        return replace(self, numbers=self.numbers[rows], typed=typed, stored=())
+        vectors = None if self.vectors is None else self.vectors[rows]
+        return replace(self, numbers=self.numbers[rows], typed=typed, stored=(), vectors=vectors)
 
 
 def from_numbers(heading: Heading, stored: NDArray[np.generic]) -> Column:
@@ -163,7 +175,11 @@ def _joined(parts: Sequence[Column]) -> Column:
         typed = np.concatenate([np.full(len(p.numbers), None) if p.typed is None else p.typed for p in parts])
     units = frozenset().union(*(part.units for part in parts))
     stored = tuple(cells for part in parts for cells in part.stored)
-    return Column(parts[0].heading, np.concatenate([part.numbers for part in parts]), typed, units, stored)
+    vectors = [part.vectors for part in parts if part.vectors is not None]
+    numbers = np.concatenate([part.numbers for part in parts])
+    return Column(
+        parts[0].heading, numbers, typed, units, stored, np.concatenate(vectors) if vectors else None
+    )
 
 
 @dataclass

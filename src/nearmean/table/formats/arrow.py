@@ -12,6 +12,7 @@ import pyarrow.csv
 from nearmean.table.cells import numbers as cells
 from nearmean.table.cells.column import Block, Column, Heading, from_cells, from_numbers
 from nearmean.table.cells.numbers import Decimal
+from nearmean.table.formats.vectors import as_vectors, is_number_list, vector_length
 from nearmean.table.locate.body import TextSchema
 
 _PLAIN = {
@@ -64,7 +65,14 @@ def typed_headings(
     heads: list[Heading], schema: pa.Schema, arrays: Callable[[str], Iterable[pa.Array]]
 ) -> list[Heading]:
     """The headings, with what the types tell. `arrays` gives a column by its name, a part at a time."""
-    return [replace(head, nested=is_nested(kind)) for head, kind in zip(heads, schema.types, strict=True)]
+    return [
+        replace(
+            head,
+            nested=is_nested(field.type),
+            length=vector_length(arrays(field.name)) if is_number_list(field.type) else 0,
+        )
+        for head, field in zip(heads, schema, strict=True)
+    ]
 
 
 def from_table(
@@ -94,12 +102,6 @@ def is_nested(kind: pa.DataType) -> bool:
     return bool(pa.types.is_nested(kind) or "binary" in str(kind))
 
 
-def is_number_list(kind: pa.DataType) -> bool:
-    kind = getattr(kind, "storage_type", kind)
-    is_list = pa.types.is_list(kind) or pa.types.is_large_list(kind) or pa.types.is_fixed_size_list(kind)
-    return bool(is_list and (pa.types.is_floating(kind.value_type) or pa.types.is_integer(kind.value_type)))
-
-
 def python_cells(array: Any) -> list[Any]:
     """Python's times end at microseconds."""
     if getattr(kind := array.type, "unit", None) == "ns":
@@ -112,7 +114,8 @@ def python_cells(array: Any) -> list[Any]:
 
 def _from_array(heading: Heading, array: Any, decimal: Decimal) -> Column:
     if heading.nested:
-        return Column(heading, np.full(len(array), np.nan))
+        vectors = as_vectors(plain(array), heading.length) if heading.length else None
+        return Column(heading, np.full(len(array), np.nan), vectors=vectors)
     array = plain(array)
     if array.type == pa.large_string():
         return _from_text(heading, array, decimal)

@@ -1,5 +1,6 @@
 """Read tables whose columns are known: arrays, .npy files, and pandas and polars frames."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import IO, Any
 
@@ -22,11 +23,8 @@ def read_frame(source: Any, decimal: Decimal | None) -> Blocks:
     if hasattr(source, "iloc"):
         yield _pandas_block(source, decimal)
     elif hasattr(source, "to_arrow") or hasattr(source, "column_names"):
-        from nearmean.table.formats.arrow import from_table, typed_headings
-
         table = source.to_arrow() if hasattr(source, "to_arrow") else source
-        heads = typed_headings(headings(table.column_names), table.schema, lambda name: [table[name]])
-        yield from_table(heads, table, decimal or "point")
+        yield _arrow_block(headings(table.column_names), table, decimal)
     elif isinstance(source, dict):
         arrays = [_as_array(values) for values in source.values()]
         if len({array.shape for array in arrays}) != 1 or arrays[0].ndim != 1:
@@ -57,12 +55,26 @@ def _pandas_block(frame: Any, decimal: Decimal | None) -> Block:
         names += ["" if name is None else str(name) for name in index.names]
     else:
         labelled = range(0)
-    arrays = [_pandas_array(one) for one in series]
-    block = named_block(headings(names, kinds, labelled), arrays, decimal)
-    columns = [
-        replace(column, stored=(one.copy(),)) for column, one in zip(block.columns, series, strict=True)
-    ]
-    return replace(block, columns=columns)
+    pairs = zip(headings(names, kinds, labelled), series, strict=True)
+    return Block([_pandas_column(*pair, decimal) for pair in pairs], np.arange(1, len(frame) + 1))
+
+
+def _pandas_column(heading: Heading, series: Any, decimal: Decimal | None) -> Column:
+    if series.dtype.kind == "O" and isinstance(next(iter(series.dropna()), None), list | np.ndarray):
+        import pyarrow as pa
+
+        with suppress(pa.ArrowException):  # lists among other things are text
+            return _arrow_block([heading], pa.table({heading.name: series}), decimal).columns[0]
+    return replace(
+        named_block([heading], [_pandas_array(series)], decimal).columns[0], stored=(series.copy(),)
+    )
+
+
+def _arrow_block(heads: list[Heading], table: Any, decimal: Decimal | None) -> Block:
+    from nearmean.table.formats.arrow import from_table, typed_headings
+
+    heads = typed_headings(heads, table.schema, lambda name: table[name].chunks)
+    return from_table(heads, table, decimal or "point")
 
 
 def _pandas_array(series: Any) -> Any:

@@ -115,7 +115,7 @@ def _arrays(files: list[File], name: str) -> Iterator[pa.Array]:
 
 
 def _width(heads: list[Heading]) -> int:
-    return sum(1 + heading.length for heading in heads)
+    return sum(heading.width for heading in heads)
 
 
 def _key_type(cells: list[str | None]) -> pa.DataType:

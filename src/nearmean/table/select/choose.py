@@ -9,7 +9,7 @@ from nearmean.table.select import totals
 from nearmean.table.select.draft import Draft, Unseen
 from nearmean.table.select.marked import marked_totals
 from nearmean.table.select.pick import pick
-from nearmean.table.select.roles import Role, judge, name_column
+from nearmean.table.select.roles import Role, judge, likeliest_vectors, name_column
 from nearmean.wording import InputError, reading
 
 _LABEL_COLUMNS = 3
@@ -19,12 +19,15 @@ def choose(block: Block, origin: Origin, options: ReadOptions, unseen: Unseen | 
     draft = Draft(block, origin, unseen)
     choice = _Choice(draft, options)
     choice.judge()
-    if not options.keep_totals:
-        choice.leave_out_totals()
-    draft.rule = options.missing or choice.rule_for_blanks()
-    choice.leave_out_idle_columns()
+    if any(column.heading.length for column in choice.used()):
+        draft.rule = options.missing or "skip"
+    else:
+        if not options.keep_totals:
+            choice.leave_out_totals()
+        draft.rule = options.missing or choice.rule_for_blanks()
+        choice.leave_out_idle_columns()
+        draft.measurements = choice.measurements
     draft.used, draft.categories = choice.used(), choice.of("category")
-    draft.measurements = choice.measurements
     choice.note_columns()
     return draft
 
@@ -72,9 +75,10 @@ class _Choice:
 
     def used(self) -> list[Column]:
         for column in self.draft.kept_part(self.wanted):
-            if np.isnan(column.numbers).all():
-                raise InputError(reading.NOT_NUMBERS(column=column.name))
-        if used := self.wanted or self.of("measurement"):
+            if np.isnan(column.numbers).all() and not column.heading.length:
+                phrase = reading.NOT_VECTORS if column.heading.nested else reading.NOT_NUMBERS
+                raise InputError(phrase(column=column.name))
+        if used := self.wanted or likeliest_vectors(self.of("vectors")) or self.of("measurement"):
             return used
         self.draft.notes.clear()
         self.draft.name = None
@@ -136,6 +140,10 @@ class _Choice:
             draft.notes.append(reading.NAMES(column=draft.name.name))
         if self.wanted:
             return
+        for used in likeliest_vectors(self.of("vectors")):
+            draft.notes.append(reading.VECTORS(column=used.name, length=used.heading.length))
+            if others := [one.name for one in self.of("vectors") + self.of("measurement") if one is not used]:
+                draft.notes.append(reading.BESIDE_VECTORS(columns=reading.some(others, 12)))
         for role, reason in reading.LEFT_OUT.items():
             columns = [column for column in self.open if self.roles[column.name] == role]
             names = [

@@ -101,6 +101,7 @@ class Draft:
             moments=moments.filled(census.rows, fill.fill) if self.rule == "zero" else moments,
             blank_cells=blank_cells,
             blanks=fill,
+            vector_column=self.used[0].name if len(self.used) == 1 and self.used[0].heading.length else None,
             name_column=self.selection.name,
             categories=tuple(filter(None, (as_category(column.take(kept)) for column in self.categories))),
             decisions=(*self.notes, *census.notes(), *self._cell_notes(blank_cells)),
@@ -112,9 +113,10 @@ class Draft:
 
     def _fill(self, census: Census, medians: Callable[[], Matrix]) -> Blanks:
         if self.rule == "zero":
-            return Blanks("zero", (0.0,) * len(self.used))
+            return Blanks("zero", (0.0,) * len(census.moments.counts))
         if not census.moments.counts.all():
-            raise InputError(reading.NOT_NUMBERS(column=self.used[census.moments.counts.argmin()].name))
+            names = [name for column in self.used for name in column.dimensions]
+            raise InputError(reading.NOT_NUMBERS(column=names[census.moments.counts.argmin()]))
         if self.rule in ("skip", "drop"):
             return Blanks(self.rule)
         return Blanks(self.rule, tuple((census.moments.means if self.rule == "mean" else medians()).tolist()))

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import accumulate
 from operator import itemgetter
 
 import numpy as np
@@ -18,11 +19,15 @@ from nearmean.wording import InputError, Text, reading
 
 def matrix(columns: Sequence[Column], coded: Collection[str] = ()) -> Matrix:
     """The columns' numbers side by side, with NaN for blanks, words, and the sentinels of those `coded`."""
-    values = np.empty((len(columns[0].numbers), len(columns)))
-    for position, column in enumerate(columns):
-        values[:, position] = column.numbers
+    starts = [0, *accumulate(column.heading.width for column in columns)]
+    values = np.empty((len(columns[0].numbers), starts[-1]))
+    for column, start in zip(columns, starts, strict=False):
+        if column.vectors is not None:
+            values[:, start : start + column.heading.length] = column.vectors
+            continue
+        values[:, start] = column.numbers
         if column.name in coded:
-            values[blanks.low_rows(column.numbers)[0], position] = np.nan
+            values[blanks.low_rows(column.numbers)[0], start] = np.nan
     return values
 
 
@@ -137,7 +142,7 @@ class Extract:
         blanks.fill(self.values, fill)
         lines = self._block.lines
         return Chunk(
-            columns=self._selection.used,
+            columns=tuple(part for name in self._selection.used for part in self._columns[name].dimensions),
             values=self.values,
             original=tuple(self._columns[name] for name in self._selection.exported),
             original_rows=len(self._block),

@@ -13,7 +13,17 @@ from nearmean.table.value import Category, Matrix, Rows
 from nearmean.wording.report import CLUSTER_COLUMN, DISTANCE_COLUMN
 
 Role = Literal[
-    "measurement", "id", "date", "category", "text", "nested", "constant", "sparse", "empty", "result"
+    "measurement",
+    "id",
+    "date",
+    "category",
+    "text",
+    "vectors",
+    "nested",
+    "constant",
+    "sparse",
+    "empty",
+    "result",
 ]
 
 MOST_LEVELS = 50
@@ -101,7 +111,7 @@ def holds_numbers(column: Column) -> bool:
 
 def _word_role(column: Column) -> Role:
     if column.heading.nested:
-        return "nested"
+        return "vectors" if column.heading.length else "nested"
     sample = _spread(column)
     words = sample.take(sample.word_rows()).as_typed()
     if not words:
@@ -189,6 +199,15 @@ def _is_record_number(values: Matrix, others: Sequence[Matrix]) -> bool:
     middle = np.median(values)
     far_above = middle >= 100_000 and not any((np.abs(other) > middle / 100).any() for other in others)
     return bool(far_above and len(np.unique(values)) >= 0.9 * len(values))
+
+
+def likeliest_vectors(columns: Sequence[Column]) -> list[Column]:
+    """One column or none: the longest, but embeddings before token numbers."""
+
+    def merit(column: Column) -> tuple[bool, int]:
+        return not _is_whole(np.asarray(_spread(column).vectors)), column.heading.length
+
+    return [max(columns, key=merit)] if len(columns) > 1 else list(columns)
 
 
 def name_column(columns: Sequence[Column], roles: Sequence[Role]) -> Column | None:

@@ -29,7 +29,11 @@ class Budget:
         """Whether the rows still fit with these. The first block always does."""
         is_first = not self._spent
         words = sum(int(column.typed_rows().sum()) for column in block.columns if column.typed is not None)
-        self._spent += 8 * _COPIES * len(block) * len(block.columns) + words * _BYTES_OF_A_WORD
+        numbers = len(block) * sum(column.heading.width for column in block.columns)
+        kept = sum(
+            cells.nbytes for column in block.columns if column.heading.nested for cells in column.stored
+        )
+        self._spent += 8 * _COPIES * numbers + words * _BYTES_OF_A_WORD + kept
         return is_first or self._spent <= self.bytes
 
 

@@ -48,7 +48,7 @@ def stream_file(
     watch: Watcher,
 ) -> StreamedTable:
     """Go on with a file whose first blocks are `held`. The list is emptied, so that their memory is free."""
-    sampler, spill = Sampler(sample_size(len(held[0].columns)), wanted), None
+    sampler, spill = Sampler(sample_size(column.heading for column in held[0].columns), wanted), None
     if origin.path and origin.quick_to_reread:
         piece: Rereadable = _File(origin.path.absolute(), options)
     else:
@@ -80,7 +80,7 @@ def read_on_cluster(
         pieces = parquet.row_groups(path)
     if not pieces:
         raise InputError(reading.NO_NUMBERS())
-    size, rows = sample_size(len(pieces[0].headings)), pieces[-1].start + pieces[-1].rows
+    size, rows = sample_size(pieces[0].headings), pieces[-1].start + pieces[-1].rows
     work = partial(_sampled, size, wanted, min(1.0, 1.2 * size / rows))
     sampler = reduce(add, on_workers(client, work, pieces, partial(watch, terminal.READING())))
     passes = partial(Passes, pieces, stamp=stamp, watch=watch, client=client)

@@ -1,13 +1,13 @@
 """One pass over a large file, for a sample on which to take the reading decisions."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import numpy as np
 
 from nearmean.declaring import list_items
 from nearmean.table.cells.blanks import low_rows
-from nearmean.table.cells.column import Block, Column, joined
+from nearmean.table.cells.column import Block, Column, Heading, joined
 from nearmean.table.select.draft import Unseen
 from nearmean.table.select.totals import EDGE
 from nearmean.table.value import Matrix, Rows
@@ -18,7 +18,8 @@ _WITNESSES = EDGE + 1
 _VOTING_COLUMNS = 20
 
 
-def sample_size(width: int) -> int:
+def sample_size(headings: Iterable[Heading]) -> int:
+    width = sum(heading.width for heading in headings)
     return min(_MOST_SAMPLED, max(_FEWEST_SAMPLED, _SAMPLED_CELLS // width))
 
 
