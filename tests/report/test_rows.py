@@ -237,3 +237,17 @@ def test_a_full_disk_gives_a_message_and_leaves_nothing(tmp_path, monkeypatch, r
     command = [sys.executable, "-B", "-c", FULL_DISK, tmp_path / "r.xlsx", str(rows), str(room)]
     done = subprocess.run(command, capture_output=True, text=True, check=False)
     assert (done.stderr, "File too large" in done.stdout, list(tmp_path.iterdir())) == ("", True, [])
+
+
+def test_what_only_pandas_has_is_exported_as_it_prints(tmp_path):
+    months = pd.PeriodIndex(["2024-01", None, "2024-03"], freq="M")
+    frame = pd.DataFrame(
+        {"x": [1.5, 2, 9], "month": months, "bin": pd.cut([1, 1, 7], [0, 5, 9]), "d": [{}] * 3}
+    )
+    analyze(frame, k=2).write(tmp_path / "r.csv", tmp_path / "r.parquet")
+    assert [row[1:4] for row in read_csv(tmp_path / "r.csv")[1:3]] == [
+        ["2024-01", "(0, 5]", "{}"],
+        ["", "(0, 5]", "{}"],
+    ]
+    assert pd.read_parquet(tmp_path / "r.parquet").month.equals(frame.month)
+    assert read_table(tmp_path / "r.parquet").columns == ("x",)

@@ -2,6 +2,7 @@
 
 import codecs
 import json
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain, zip_longest
 from typing import Any, BinaryIO, TypeAlias
@@ -106,7 +107,9 @@ def as_stored(column: Any) -> pa.Table | None:
         parts = [pa.table({column.name: pa.array(cells, from_pandas=True)}) for cells in column.stored]
     except (pa.ArrowException, OverflowError):  # a pandas column may mix its types
         return None
-    return pa.concat_tables(parts) if parts else None
+    # Parquet has no type for the bins of pandas.cut, or for an empty dict.
+    writable = parts and not re.search("values=extension|struct<>", str(parts[0].field(0).type))
+    return pa.concat_tables(parts) if writable else None
 
 
 def _original(column: Any, kind: pa.DataType | None) -> pa.Table:

@@ -279,7 +279,6 @@ BAD_HEADER = Phrase(
     '--header takes the number of a row that has cells, a span such as 3..4, or "none"; not {header}.',
     "--header 应为非空行的行号、行号范围（如 3..4）或 none，不能是 {header}。",
 )
-BAD_RULE = Phrase("--missing takes {rules}; not {rule}.", "--missing 应为 {rules} 之一，不能是 {rule}。")
 CENTRE_WIDTH = Phrase(
     "Each start centre needs a number for each of {columns}, but has {found}.",
     "每个初始中心有 {found} 个数值，应与这些列一一对应：{columns}。",

@@ -62,17 +62,14 @@ def regular_block(text: str, first_line: int, schema: TextSchema) -> Block | Non
 
 
 def typed_headings(
-    heads: list[Heading], schema: pa.Schema, arrays: Callable[[str], Iterable[pa.Array]]
+    heads: list[Heading], schema: pa.Schema, arrays: Callable[[int], Iterable[pa.Array]]
 ) -> list[Heading]:
-    """The headings, with what the types tell. `arrays` gives a column by its name, a part at a time."""
-    return [
-        replace(
-            head,
-            nested=is_nested(field.type),
-            length=vector_length(arrays(field.name)) if is_number_list(field.type) else 0,
-        )
-        for head, field in zip(heads, schema, strict=True)
+    """The headings, with what the types tell. `arrays` gives a column by its position, a part at a time."""
+    lengths = [
+        vector_length(arrays(place)) if is_number_list(kind) else 0 for place, kind in enumerate(schema.types)
     ]
+    parts = zip(heads, schema.types, lengths, strict=True)
+    return [replace(head, nested=is_nested(kind), length=length) for head, kind, length in parts]
 
 
 def from_table(
@@ -86,10 +83,11 @@ def from_table(
 
 
 def plain(array: Any) -> Any:
-    """The cells without their encoding or extension. Any text is of one type, and a UUID is text."""
+    """The cells without their encoding or extension. Any text, UUID or pandas period is of one type."""
     array = array.combine_chunks() if isinstance(array, pa.ChunkedArray) else array
-    if array.type == pa.uuid():
-        return pa.array([cell and str(cell) for cell in array.to_pylist()], pa.large_string())
+    if array.type == pa.uuid() or str(array.type).startswith("extension<pandas."):
+        objects = array.to_pylist() if array.type == pa.uuid() else array.to_pandas()
+        return pa.array(list(map(str, objects)), pa.large_string(), mask=np.asarray(array.is_null()))
     if isinstance(array, pa.ExtensionArray):
         return plain(array.storage)
     if pa.types.is_dictionary(array.type):

@@ -73,7 +73,7 @@ def _pandas_column(heading: Heading, series: Any, decimal: Decimal | None) -> Co
 def _arrow_block(heads: list[Heading], table: Any, decimal: Decimal | None) -> Block:
     from nearmean.table.formats.arrow import from_table, typed_headings
 
-    heads = typed_headings(heads, table.schema, lambda name: table[name].chunks)
+    heads = typed_headings(heads, table.schema, lambda place: table[place].chunks)
     return from_table(heads, table, decimal or "point")
 
 

@@ -87,7 +87,7 @@ def row_groups(source: File) -> list[RowGroups]:
         schemas.append(schema)
         sizes.append([metadata.row_group(group).num_rows for group in range(metadata.num_row_groups)])
     schema, heads = _described(_common_schema(files, schemas), set(keys), set(implied[0]) - set(keys))
-    heads = typed_headings(heads, schema, lambda name: _arrays(files, name))
+    heads = typed_headings(heads, schema, lambda place: _arrays(files, schema.names[place]))
     pieces, start = [], 0
     for file, counts, absent in zip(files, sizes, implied, strict=True):
         first, rows = 0, 0
@@ -156,7 +156,9 @@ def _described(schema: pa.Schema, keys: set[str], ranges: set[str]) -> tuple[pa.
     about = schema.pandas_metadata or {}
     about["index_columns"] = [level for level in about.get("index_columns", []) if isinstance(level, str)]
     kinds = keys | {
-        one.get("field_name") for one in about.get("columns", []) if one["pandas_type"] == "categorical"
+        one.get("field_name")
+        for one in about.get("columns", [])
+        if one["pandas_type"] == "categorical" or one["numpy_type"].startswith("period")
     }
     index = ranges | set(about["index_columns"])
     kept = {key: text for key, text in (schema.metadata or {}).items() if key == b"geo"}

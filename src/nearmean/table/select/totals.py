@@ -47,8 +47,8 @@ def summed_totals(values: Matrix, nameless: Mask, unseen: Matrix | None = None) 
 
 
 def _rounding_units(values: Matrix) -> Matrix:
-    """The last decimal place that each column uses."""
-    sample = np.nan_to_num(values[:: max(1, len(values) // 200)])
+    """The last decimal place that each column uses. A mean at either end may have more."""
+    sample = np.nan_to_num(values[1 : -1 : max(1, len(values) // 200)])
     units = np.full(values.shape[1], 1e-7)
     for places in range(6, -1, -1):
         units[(np.abs(sample - sample.round(places)) < 1e-9).all(axis=0)] = 10.0**-places
