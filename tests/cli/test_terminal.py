@@ -134,3 +134,15 @@ def test_prints_into_a_string():
     with redirect_stdout(io.StringIO()) as out, pytest.raises(SystemExit):
         main(["examples/spending_zh.csv", "-k", "3"])
     assert "第1类" in out.getvalue()
+
+
+@pytest.mark.parametrize("flag", ["--help", "--version"])
+@pytest.mark.parametrize("code", [errno.EPIPE, errno.EINVAL, errno.ENOSPC])
+def test_help_that_cannot_be_written_ends_plainly(nearmean, monkeypatch, flag, code):
+    class Unwritable(io.StringIO):
+        def write(self, text):
+            raise OSError(code, "no room")
+
+    monkeypatch.setattr(sys, "stdout", Unwritable())
+    run = nearmean(flag)
+    assert run.status == 1 and ("no room" in run.err) == (code == errno.ENOSPC)

@@ -36,8 +36,9 @@ def run(words: list[str]) -> None:
         command.main(words[1:], "nearmean predict")
     else:
         command = _command(usage.CLUSTER, ["file"], CLUSTER_OPTIONS, jobs.cluster, terminal)
-        about = usage.VERSION().render(terminal.language)
-        click.version_option(__version__, message="nearmean %(version)s", help=about)(command)
+        command.params.append(
+            _printing(["--version"], usage.VERSION, lambda _: f"nearmean {__version__}", terminal)
+        )
         command.main(words, "nearmean")
 
 
@@ -60,12 +61,27 @@ def _command(
         )
         for name, option in options.items()
     ]
-    command = click.Command(
+    parameters.append(_printing(["-h", "--help"], usage.HELP, click.Context.get_help, terminal))
+    return click.Command(
         "nearmean",
         params=parameters,
         callback=partial(job, terminal),
         help=about().render(language),
         no_args_is_help=True,
-        context_settings={"max_content_width": 110},
+        context_settings={"max_content_width": 110, "help_option_names": ["-h", "--help"]},
     )
-    return click.help_option("-h", "--help", help=usage.HELP().render(language))(command)
+
+
+def _printing(
+    flags: list[str], about: Phrase, text: Callable[[click.Context], str], terminal: Terminal
+) -> click.Option:
+    """A switch that prints and ends. Click's own give a traceback where the output cannot be written."""
+
+    def show(context: click.Context, _: click.Parameter, is_given: bool) -> None:
+        if is_given:
+            with terminal.failing_plainly():
+                terminal.print([text(context)])
+            context.exit()
+
+    help = about().render(terminal.language)
+    return click.Option(flags, is_flag=True, is_eager=True, expose_value=False, callback=show, help=help)

@@ -40,7 +40,7 @@ class Terminal:
         return TerminalText(self.language, width, self._encoding, styled=is_terminal)
 
     def show(self, screen: TerminalText) -> None:
-        self._print([screen.text()])
+        self.print([screen.text()])
 
     def show_json(self, pieces: Iterable[str]) -> None:
         """JSON is UTF-8, so on any other terminal it keeps to ASCII."""
@@ -48,7 +48,7 @@ class Terminal:
         unsafe = re.compile(
             "[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]" if is_utf8 else "[^\x00-\x7e]+"
         )
-        self._print(unsafe.sub(lambda found: json.dumps(found[0])[1:-1], piece) for piece in pieces)
+        self.print(unsafe.sub(lambda found: json.dumps(found[0])[1:-1], piece) for piece in pieces)
 
     def tell(self, text: Text) -> None:
         with suppress(OSError):  # Nobody is listening, and the work goes on.
@@ -83,7 +83,7 @@ class Terminal:
                     task, description=text.render(self.language), completed=done, total=total + 1
                 )
 
-    def _print(self, pieces: Iterable[str]) -> None:
+    def print(self, pieces: Iterable[str]) -> None:
         try:
             sys.stdout.writelines(pieces)
             print(flush=True)
