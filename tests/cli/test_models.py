@@ -10,7 +10,7 @@ from nearmean import analyze, load_model
 from nearmean.wording import InputError
 
 CUSTOMERS, NEW = "examples/customers.csv", "examples/new_customers.csv"
-VERSION_1 = Path(__file__).parent / "model_version_1.json"
+VERSION_1 = Path(__file__).parents[1] / "stored" / "model_version_1.json"
 
 
 @pytest.mark.parametrize(

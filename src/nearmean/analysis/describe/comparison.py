@@ -1,8 +1,10 @@
 """The clusters side by side, in the terms in which they were told apart."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from nearmean.analysis.prepare.scaling import Scaling
+import numpy as np
+
+from nearmean.analysis.prepare.scaling import Scaling, is_flat
 from nearmean.engine.kernels.arrays import Floats
 from nearmean.table.moments import Moments
 
@@ -21,4 +23,5 @@ class Comparison:
 def in_shares(columns: tuple[str, ...], points: Moments, scaling: Scaling) -> Comparison:
     """From each cluster's moments under the scaling "share"."""
     percents = points.stretched(100 * scaling.spread, 100 * scaling.shift)
+    percents = replace(percents, norms=np.where(is_flat(percents), 0.0, percents.norms))
     return Comparison(columns, True, percents.means, percents.pooled().means, percents)

@@ -73,7 +73,7 @@ def make_scaling(kind: str, table: Table, trim: float = 0.0) -> Scaling:
     shift, spread = _located(kind, moments)
     if kind == "robust":
         lower, median, upper = table.quantiles([0.25, 0.5, 0.75])
-        varies = (upper > lower) & ~_is_flat(moments)
+        varies = (upper > lower) & ~is_flat(moments)
         return replace(plain, shift=median, spread=np.where(varies, upper - lower, spread))
     return _without_wild_rows(replace(plain, shift=shift, spread=spread), table.values, trim)
 
@@ -85,7 +85,7 @@ def _without_wild_rows(scaling: Scaling, values: Floats, trim: float) -> Scaling
     cells = _transform(scaling.kind, scaling.base, values)
     offsets = np.nan_to_num(np.abs(cells - np.nanmedian(cells, axis=0))) / scaling.spread
     tame = Moments.of(cells[np.argsort(offsets.max(axis=1), kind="stable")[:-count]])
-    shift, spread = np.where(_is_flat(tame), (scaling.shift, scaling.spread), _located(scaling.kind, tame))
+    shift, spread = np.where(is_flat(tame), (scaling.shift, scaling.spread), _located(scaling.kind, tame))
     if (scaling.spread < INFLATED * spread).all():
         return scaling
     return replace(scaling, shift=shift, spread=spread, ignores_wild_rows=True)
@@ -122,7 +122,7 @@ def _transform(kind: str, base: Floats, values: Floats) -> Floats:
     return values
 
 
-def _is_flat(moments: Moments) -> NDArray[np.bool_]:
+def is_flat(moments: Moments) -> NDArray[np.bool_]:
     """Equal shares differ in their last bits, which must not be blown up into a signal."""
     return np.asarray(~(moments.highs - moments.lows > 8 * np.spacing(abs(moments.highs))))
 
@@ -131,4 +131,4 @@ def _located(kind: str, moments: Moments) -> tuple[Floats, Floats]:
     """Each column's shift and spread."""
     lows, highs = moments.lows, moments.highs
     shift, spread = (lows, highs - lows) if kind == "minmax" else (moments.means, moments.sds)
-    return shift, np.where(_is_flat(moments), 1.0, spread)
+    return shift, np.where(is_flat(moments), 1.0, spread)

@@ -1,0 +1,20 @@
+"""Model files that the first release wrote for the made-up rows.csv. They are never rewritten."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from nearmean import load_model
+
+HERE = Path(__file__).parent
+
+
+@pytest.mark.parametrize("name", ["model_z.json", "model_log.json", "model_trim.json", "model_cosine.json"])
+def test_a_stored_model_gives_its_clusters_back(tmp_path, name):
+    model = load_model(HERE / name)
+    expected = json.loads((HERE / "expected.json").read_text(encoding="utf-8"))[name]
+    assert model.predict(HERE / "rows.csv").numbers.tolist() == expected
+    model.save(tmp_path / name)
+    before, after = (json.loads((folder / name).read_bytes()) for folder in (HERE, tmp_path))
+    assert {key: after[key] for key in before} | {"written_by": ""} == before | {"written_by": ""}
