@@ -1,5 +1,6 @@
 """The page in a real browser. Without one these tests skip, unless NEARMEAN_REQUIRE_BROWSER=1."""
 
+import csv
 import os
 import shutil
 from importlib.util import find_spec
@@ -10,6 +11,7 @@ import pytest
 from PIL import Image, ImageColor
 
 from nearmean import __version__, report
+from nearmean.report import page as page_writer
 from nearmean.report.figures.style import colour
 
 
@@ -28,7 +30,11 @@ def browser():
 @pytest.fixture
 def visit(browser):
     """Opens a file, and holds the whole test to no console message and no request for anything else."""
-    page, faults = browser.new_page(viewport={"width": 900, "height": 900}), []
+    rights = ["clipboard-read", "clipboard-write"]
+    page, faults = (
+        browser.new_page(viewport={"width": 900, "height": 900}, has_touch=True, permissions=rights),
+        [],
+    )
     page.set_default_timeout(15_000)
     page.on("console", lambda message: faults.append(message.text))
     page.on("pageerror", lambda error: faults.append(error))
@@ -121,7 +127,7 @@ def test_the_dots_of_a_figure_are_named_where_they_are_painted(visit, written, t
         figure.hover(position={"x": int(x), "y": int(y)})
         lowest = min(cluster.members, key=lambda row: towns.projection.points[row, 1])
         assert page.is_visible("#tip")
-        assert page.text_content("#tip").split("\n")[0] == towns.row_names[lowest].replace("\x07", " ")
+        assert towns.row_names[lowest].replace("\x07", " ") in page.text_content("#tip").split("\n")
 
 
 @pytest.mark.parametrize("name", ["towns", "crowd"])
@@ -139,5 +145,98 @@ def test_it_works_in_a_notebooks_frame(visit, towns, tmp_path):
     notebook.write_text(f"<!doctype html><meta charset=utf-8>{report.notebook_html(towns)}", "utf-8")
     frame = visit(notebook).frame_locator("iframe")
     frame.get_by_role("link", name="聚类成员").click()
+    assert frame.locator(":focus").get_attribute("id") == "members"
     frame.locator("#search").fill("丙")
     assert frame.locator("#found").inner_text() == "显示 1 条，共 1 条"
+
+
+@pytest.fixture(scope="module")
+def twins(analysed, folder):
+    """Two rows coincide, one is an outlier, the search finds nothing, and only 10 rows are listed in full."""
+    rows = [[f"p{row}x", 40.5 * (row % 2) + row % 5, 40.5 * (row % 2) + row % 7] for row in range(30)]
+    rows += [["twin", *rows[0][1:]], ["stray", 55.5, 25.5]]
+    analysis = analysed("twins", ["who", "x", "y"], rows, k=2, trim=0, lang="en")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(page_writer, "MOST_DETAILED", 10)
+        return analysis, *report.write(analysis, folder / "twins.html")
+
+
+def saved(page, block, action):
+    with page.expect_download() as download:
+        page.click(f"{block} [data-action={action}]")
+    return download.value.path()
+
+
+def test_every_figure_and_table_can_be_saved_and_copied(visit, written, towns):
+    page = visit(written("towns", ".html"))
+    assert page.locator(":is(figure, .tabulation):not(:has(.tools button))").count() == 0
+    with Image.open(saved(page, "#figure-clusters", "savePng")) as image:
+        assert image.width == 1890
+        assert (np.asarray(image.convert("RGB")) == ImageColor.getrgb(colour(1))).all(axis=2).any()
+    assert b"<svg" in saved(page, "#figure-clusters", "saveSvg").read_bytes()
+    _, *rows = csv.reader(saved(page, "#table-centres", "saveCsv").read_text("utf-8-sig").splitlines())
+    assert [row[0] for row in rows] == ["食品", "$a_$<b>", "'=居住"]
+    assert np.array(rows)[:, 1:-1].astype(float) == pytest.approx(towns.centres.T, abs=0.0051)
+    page.click("#table-centres [data-action=copyTable]")
+    copied = page.evaluate("navigator.clipboard.readText()")
+    assert [line.split("\t") for line in copied.splitlines()[1:]] == rows
+    page.click("#figure-clusters [data-action=copyFigure]")
+    page.locator("#figure-clusters output", has_text="已复制").wait_for()
+    assert page.evaluate("navigator.clipboard.read().then(([item]) => item.types)") == ["image/png"]
+
+
+def test_a_table_in_parts_or_in_pages_is_saved_whole(visit, written):
+    page = visit(written("crowd", ".html"))
+    assert page.locator("#table-centre_distances table").count() > 1
+    header, *_ = saved(page, "#table-centre_distances", "saveCsv").read_text("utf-8-sig").splitlines()
+    assert header.split(",") == ["Cluster", *(f"Cluster {number}" for number in range(1, 13))]
+    assert len(saved(page, "#table-membership", "saveCsv").read_text("utf-8-sig").splitlines()) == 2501
+
+
+def test_one_tap_names_all_that_lies_there_until_the_slider_moves(visit, twins):
+    analysis, path = twins
+    page = visit(path)
+    page.locator("#figure-data img").tap()
+    page.locator("#stage .dots use").first.tap(force=True)
+    assert page.inner_text("#tip").split("\n")[:2] == ["p0x", "twin"] and page.is_visible("#tip")
+    page.locator("#stage .centre").first.tap(force=True)
+    assert page.inner_text("#tip").startswith(f"Centre of {analysis.clusters[0].label}")
+    page.locator("#slider").fill("0")
+    assert page.is_hidden("#tip")
+
+
+def test_a_search_that_found_nothing_says_so(visit, twins):
+    assert twins[0].fit.search.gain == 0
+    assert "found nothing better" in visit(twins[1]).inner_text("#step")
+
+
+def test_late_rows_and_outliers_are_found_and_a_filter_shows_in_print(visit, twins):
+    analysis, path = twins
+    page = visit(path)
+    page.fill("#search", "twin")
+    assert (listed(page), listed(page, 2)) == (["twin"], [str(analysis.numbers[30])])
+    page.fill("#search", "")
+    assert "Filtered" not in page.inner_text("#table-membership")
+    page.select_option("#only", "outliers")
+    assert listed(page) == ["stray"]
+    page.emulate_media(media="print")
+    assert "Filtered: 1 of all 32 rows (Outliers)" in page.inner_text("#table-membership")
+
+
+def test_a_section_link_takes_the_focus_and_back_returns(visit, twins):
+    page = visit(twins[1])
+    page.get_by_role("link", name="Members").press("Enter")
+    assert page.evaluate("scrollY") > 1000
+    page.keyboard.press("Tab")
+    assert page.evaluate("document.activeElement.id") == "search"
+    page.go_back()
+    page.wait_for_function("() => scrollY < 500")
+
+
+def test_on_a_phone_figures_keep_their_size_and_a_tables_first_column_stays(visit, twins):
+    page = visit(twins[1])
+    page.set_viewport_size({"width": 360, "height": 740})
+    assert min(page.locator("figure img").evaluate_all("all => all.map(each => each.width)")) >= 604
+    scroller, first = page.locator("#table-membership .scroll"), page.locator("#table-membership td").first
+    assert scroller.evaluate("each => (each.scrollLeft = 999, each.scrollLeft)") > 50
+    assert first.bounding_box()["x"] == pytest.approx(scroller.bounding_box()["x"], abs=1)

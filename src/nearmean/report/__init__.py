@@ -53,4 +53,5 @@ def notebook_html(analysis: "Analysis") -> str:
     """The page in a frame, so that its styles and script touch nothing else in the notebook."""
     page = escape(OutputWriter(analysis).page())
     style = "width:100%;height:720px;border:1px solid #ddd"
-    return f'<iframe title="nearmean" sandbox="allow-scripts" style="{style}" srcdoc="{page}"></iframe>'
+    rights = 'sandbox="allow-scripts allow-downloads" allow="clipboard-write *"'
+    return f'<iframe title="nearmean" {rights} style="{style}" srcdoc="{page}"></iframe>'

@@ -1,4 +1,4 @@
-"""What a report says and in what order, before it becomes a page or a Word file."""
+"""The elements of a report, before they become a page or a Word file."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -16,7 +16,6 @@ from nearmean.wording.figures import TITLES
 
 MOST_TABLE_ROWS = 200
 _ALL_MEMBERS, _TYPICAL_MEMBERS = 40, 8
-_FURTHER_TABLES = ("spread", "anova", "categories", "centre_distances", "initial_centres", "history")
 
 
 @dataclass(frozen=True)
@@ -80,39 +79,14 @@ class Section:
     elements: list[Element]
 
 
-def outline(analysis: Analysis, language: Language, most_members: int) -> list[Section]:
-    return list(_OutlineBuilder(analysis, language).sections(most_members))
-
-
 @dataclass
-class _OutlineBuilder:
+class OutlineBuilder:
+    """Numbers figures and tables in the order in which they are asked for."""
+
     analysis: Analysis
     language: Language
     _pictures: Iterator[int] = field(default_factory=lambda: count(1))
     _tables: Iterator[int] = field(default_factory=lambda: count(1))
-
-    def sections(self, most_members: int) -> Iterator[Section]:
-        analysis = self.analysis
-        answer = self.prose(*summary.answer(analysis))
-        yield self.section("answer", say.ANSWER(), answer, *self.bullets(analysis.notes))
-        portraits = map(self.portrait, analysis.clusters)
-        yield self.section("clusters", say.CLUSTERS(), *portraits, *self.tables("sizes", "centres"))
-        yield self.section(
-            "figures", say.FIGURES(), *self.pictures("data", "clusters", "profiles", "silhouette")
-        )
-        reason = self.prose(summary.reason(analysis))
-        yield self.section(
-            "k", say.WHY_K(k=analysis.k), reason, *self.pictures("choice"), *self.tables("k_scores")
-        )
-        variables = self.prose(say.VARIABLES(names=_first_of(list(analysis.table.columns))))
-        yield self.section("reading", say.READING(), variables, *self.bullets(summary.decisions(analysis)))
-        pictures = self.pictures("flowchart", "iterations")
-        yield self.section("method", say.METHOD(), *self.method(), *pictures)
-        members = analysis.listing("membership", most_members)
-        yield self.section("members", say.MEMBERSHIP(), self.table(members, len(analysis.numbers)))
-        yield self.section("tables", say.MORE_TABLES(), *self.tables(*_FURTHER_TABLES))
-        command = Command(spoken(summary.command(analysis), self.language))
-        yield self.section("reproduce", say.REPRODUCE(), self.prose(summary.made_with()), command)
 
     def section(self, key: str, title: Text, *elements: Element) -> Section:
         return Section(key, spoken(title, self.language), list(elements))
@@ -153,15 +127,17 @@ class _OutlineBuilder:
         for listing in filter(None, (summary.listing(self.analysis, key) for key in keys)):
             first = replace(listing, rows=listing.rows[:MOST_TABLE_ROWS])
             yield self.table(
-                text_tables.with_plus_minus(first) if listing.key == "spread" else first, len(listing.rows)
+                text_tables.with_plus_minus(first) if listing.key == "spread" else first,
+                *self.cut_short(MOST_TABLE_ROWS, len(listing.rows)),
             )
 
-    def table(self, listing: Listing, rows: int) -> Tabulation:
+    def cut_short(self, shown: int, rows: int) -> list[Text | None]:
+        rest = None if self.analysis.table.is_sample else say.REST_IN_WORKBOOK()
+        return [say.FIRST_ROWS(shown=shown, rows=rows), rest] if shown < rows else []
+
+    def table(self, listing: Listing, *remarks: Text | None) -> Tabulation:
         table, key = text_tables.as_text_table(listing, self.language), listing.key
-        cut = say.FIRST_ROWS(shown=len(listing.rows), rows=rows) if len(listing.rows) < rows else None
-        sample = summary.sample_note(self.analysis) if key == "membership" else None
-        rest = say.REST_IN_WORKBOOK() if cut and not self.analysis.table.is_sample else None
-        note = paragraph([listing.note, sample, cut, rest], self.language)
+        note = paragraph([listing.note, *remarks], self.language)
         return Tabulation(
             key,
             next(self._tables),
@@ -171,6 +147,6 @@ class _OutlineBuilder:
         )
 
 
-def _first_of(names: list[str]) -> Text | list[str]:
+def first_of(names: list[str]) -> Text | list[str]:
     more = len(names) - _ALL_MEMBERS
     return say.AND_MORE(names=names[:_ALL_MEMBERS], more=more) if more > 0 else names

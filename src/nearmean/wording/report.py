@@ -46,14 +46,39 @@ REPLAY_HINT = Phrase(
     "拖动滑块可逐步查看迭代过程，指向任一点可显示对应的样本。",
 )
 PLAY = Phrase("Play", "播放")
-PAUSE = Phrase("Pause", "暂停")
+SEARCH_IN_VAIN = Phrase("Search (found nothing better)", "搜索（未发现更优划分）")
 STEP = Phrase("{step}: SSE = {sse}", "{step}：SSE = {sse}")
 ROW = Phrase("Row {name}", "样本 {name}")
 SEARCH = Phrase("Search by name", "按名称搜索")
 SEARCH_NUMBER = Phrase("Search by row number", "按序号搜索")
 ALL_CLUSTERS = Phrase("All clusters", "全部类别")
-SHOWING = Phrase("Showing {shown} of {found}", "显示 {shown} 条，共 {found} 条")
+OUTLIERS = Phrase("Outliers", "离群样本")
 SHOW_MORE = Phrase("Show more", "显示更多")
+ONLY_CLUSTER_LISTED = Phrase(
+    "Rows after the first {rows:,} are listed without their scores.",
+    "前 {rows:,} 行之后的样本不列出各项指标。",
+)
+ACTIONS = {
+    "copyFigure": Phrase("Copy figure", "复制图片"),
+    "savePng": Phrase("Save PNG", "保存 PNG"),
+    "saveSvg": Phrase("Save SVG", "保存 SVG"),
+    "copyTable": Phrase("Copy table", "复制表格"),
+    "saveCsv": Phrase("Save CSV", "保存 CSV"),
+}
+# The page's script puts its values in place of %1, %2 and %3.
+SCRIPT = {
+    "play": PLAY,
+    "pause": Phrase("Pause", "暂停"),
+    "centre": Phrase("Centre of %1", "聚类中心（%1）"),
+    "more": Phrase("and %1 more here", "此处另有 %1 个样本"),
+    "showing": Phrase("Showing %1 of %2", "显示 %1 条，共 %2 条"),
+    "filtered": Phrase("Filtered: %1 of all %2 rows (%3)", "已筛选：全部 %2 条中的 %1 条（%3）"),
+    "containing": Phrase("containing “%1”", "含“%1”"),
+    "comma": Phrase("; ", "；"),
+    "yes": Phrase("yes", "是"),
+    "copied": Phrase("Copied", "已复制"),
+    "failed": Phrase("The browser did not allow it", "浏览器未允许此操作"),
+}
 
 CLUSTER_COLUMN = Phrase("cluster", "类别")
 DISTANCE_COLUMN = Phrase("distance", "距离")

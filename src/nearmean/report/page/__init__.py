@@ -1,46 +1,67 @@
 """The report as one HTML file that needs no network."""
 
 from base64 import b64encode
+from hashlib import sha256
 from importlib.resources import files
 from typing import Any
 
 import numpy as np
-from jinja2 import Environment, StrictUndefined
+from jinja2 import Environment, StrictUndefined, Template
 from matplotlib.markers import MarkerStyle
 from matplotlib.transforms import Affine2D
 
-from nearmean.analysis import Frame, format_numbers
+from nearmean.analysis import Analysis, Frame, format_numbers
 from nearmean.analysis.describe.history import step_title
 from nearmean.engine.kernels.arrays import Floats
 from nearmean.report import summary
 from nearmean.report.captions import rows_shown
 from nearmean.report.figures import Gallery, Lettering, scatter, style
 from nearmean.report.figures.view import centre_positions, row_positions, view_corners
-from nearmean.report.outline import outline
+from nearmean.report.page.outline import outline
 from nearmean.report.plain import paragraph
-from nearmean.report.text_tables import TextTable
-from nearmean.wording import figures
+from nearmean.report.text_tables import STUBS, TextTable
+from nearmean.wording import Text, figures
 from nearmean.wording import report as say
 
-MOST_MEMBERS = 50_000
+MOST_DETAILED, MOST_MEMBERS = 50_000, 2_000_000
+"""Rows past the first number are listed with only their cluster, and whether they are outliers."""
 _PAGE_OF_MEMBERS = 60
+_SCRIPTS = ("page.js", "replay.js", "members.js", "saving.js")
 
 
 def render(gallery: Gallery) -> str:
-    lettering, assets = gallery.lettering, files("nearmean.report.page")
-    analysis, language = lettering.analysis, lettering.language
-    environment = Environment(
-        autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    """The whole file."""
+    lettering = gallery.lettering
+    return _template("page.html").render(
+        language=_language_tag(lettering),
+        title=f"{lettering.say(lettering.analysis.source)} · {lettering.say(say.TITLE())}",
+        css=stylesheet(),
+        script=f'{script()}mountReport(document.querySelector(".report"));',
+        sections=sections(gallery),
+        digest=lambda text: f"sha256-{b64encode(sha256(text.encode()).digest()).decode()}",
     )
-    environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
-    return environment.from_string((assets / "page.html").read_text("utf-8")).render(
-        css=(assets / "page.css").read_text("utf-8"),
-        script=(assets / "page.js").read_text("utf-8"),
-        language="zh-CN" if language == "zh" else "en",
+
+
+def stylesheet() -> str:
+    return _asset("page.css")
+
+
+def script() -> str:
+    """Defines `mountReport(element)`, which brings `sections` to life once they are in a document."""
+    return "".join(map(_asset, _SCRIPTS))
+
+
+def sections(gallery: Gallery) -> str:
+    """One `.report` element. It has no inline script or style, and needs only `img-src data:` of a policy."""
+    lettering = gallery.lettering
+    analysis, language = lettering.analysis, lettering.language
+    return _template("sections.html").render(
+        language=_language_tag(lettering),
         analysis=analysis,
         source=summary.source(analysis),
-        sections=outline(analysis, language, MOST_MEMBERS),
+        sections=outline(analysis, language, MOST_DETAILED, MOST_MEMBERS),
         page_of_members=_PAGE_OF_MEMBERS,
+        members=lambda table: _members(lettering, table),
         marks=[_mark(number) for number in range(analysis.k + 1)],
         replay=_replay(lettering),
         replay_hint=paragraph([say.REPLAY_HINT(), *rows_shown(analysis, all_steps=True)], language),
@@ -49,9 +70,37 @@ def render(gallery: Gallery) -> str:
         placement=lambda name: _placement(gallery, name),
         kind=lambda element: type(element).__name__,
         column_classes=_column_classes,
+        stubs=STUBS,
+        words={key: lettering.say(phrase()) for key, phrase in say.SCRIPT.items()},
         tell=lettering.say,
         say=say,
     )
+
+
+def _asset(name: str) -> str:
+    return (files("nearmean.report.page") / name).read_text("utf-8")
+
+
+def _template(name: str) -> Template:
+    environment = Environment(
+        autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
+    return environment.from_string(_asset(name))
+
+
+def _language_tag(lettering: Lettering) -> str:
+    return "zh-CN" if lettering.language == "zh" else "en"
+
+
+def _members(lettering: Lettering, detailed: TextTable) -> dict[str, Any]:
+    analysis, rest = lettering.analysis, slice(len(detailed.rows), MOST_MEMBERS)
+    return {
+        "rows": detailed.rows,
+        "names": [lettering.say(analysis.row_label(row)) for row in range(len(analysis.numbers))[rest]],
+        "numbers": analysis.numbers[rest].tolist(),
+        "outliers": np.flatnonzero(analysis.outliers[rest]).tolist(),
+    }
 
 
 def _column_classes(table: TextTable) -> list[str]:
@@ -88,7 +137,7 @@ def _replay(lettering: Lettering) -> dict[str, Any]:
         ],
         "frames": [
             {
-                "title": lettering.say(say.STEP(step=step_title(frame.kind, frame.iteration), sse=error)),
+                "title": lettering.say(say.STEP(step=_step(analysis, frame), sse=error)),
                 "search": frame.kind == "search",
                 "centres": _within(corners, centre_positions(frame.centres)),
                 "moves": _moves(before, frame),
@@ -96,6 +145,11 @@ def _replay(lettering: Lettering) -> dict[str, Any]:
             for before, frame, error in zip([None, *view.frames[:-1]], view.frames, errors, strict=True)
         ],
     }
+
+
+def _step(analysis: Analysis, frame: Frame) -> Text:
+    in_vain = frame.kind == "search" and analysis.fit.search and not analysis.fit.search.gain > 0
+    return say.SEARCH_IN_VAIN() if in_vain else step_title(frame.kind, frame.iteration)
 
 
 def _moves(before: Frame | None, frame: Frame) -> list[list[int]]:

@@ -9,6 +9,7 @@ from docx.text.paragraph import Paragraph as WordParagraph
 
 from nearmean.report import outline, summary
 from nearmean.report.figures import Gallery, style
+from nearmean.report.page.outline import outline as page_outline
 from nearmean.report.word import markup
 from nearmean.report.word.styles import blank_document
 from nearmean.wording import Phrase
@@ -27,7 +28,9 @@ def render(gallery: Gallery) -> bytes:
     members = (
         _EXAMPLE_ROWS if lettering.analysis.n_rows > outline.MOST_TABLE_ROWS else outline.MOST_TABLE_ROWS
     )
-    for number, section in enumerate(outline.outline(lettering.analysis, lettering.language, members), 1):
+    for number, section in enumerate(
+        page_outline(lettering.analysis, lettering.language, members, members), 1
+    ):
         writer.add(f"{number}  {section.title}", "Heading 1")
         for element in section.elements:
             writer.element(element)

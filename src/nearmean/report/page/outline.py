@@ -1,0 +1,48 @@
+"""What the page says, with the answer first."""
+
+from collections.abc import Iterator
+
+from nearmean.analysis import Analysis
+from nearmean.report import summary
+from nearmean.report.outline import Command, OutlineBuilder, Section, Tabulation, first_of
+from nearmean.report.plain import spoken
+from nearmean.wording import Language
+from nearmean.wording import report as say
+
+_FURTHER_TABLES = ("spread", "anova", "categories", "centre_distances", "initial_centres", "history")
+
+
+def outline(analysis: Analysis, language: Language, most_detailed: int, most_members: int) -> list[Section]:
+    return list(_PageBuilder(analysis, language).sections(most_detailed, most_members))
+
+
+class _PageBuilder(OutlineBuilder):
+    def sections(self, most_detailed: int, most_members: int) -> Iterator[Section]:
+        analysis = self.analysis
+        answer = self.prose(*summary.answer(analysis))
+        yield self.section("answer", say.ANSWER(), answer, *self.bullets(analysis.notes))
+        portraits = map(self.portrait, analysis.clusters)
+        yield self.section("clusters", say.CLUSTERS(), *portraits, *self.tables("sizes", "centres"))
+        yield self.section(
+            "figures", say.FIGURES(), *self.pictures("data", "clusters", "profiles", "silhouette")
+        )
+        reason = self.prose(summary.reason(analysis))
+        yield self.section(
+            "k", say.WHY_K(k=analysis.k), reason, *self.pictures("choice"), *self.tables("k_scores")
+        )
+        variables = self.prose(say.VARIABLES(names=first_of(list(analysis.table.columns))))
+        yield self.section("reading", say.READING(), variables, *self.bullets(summary.decisions(analysis)))
+        yield self.section("method", say.METHOD(), *self.method(), *self.pictures("flowchart", "iterations"))
+        yield self.section("members", say.MEMBERSHIP(), self.members(most_detailed, most_members))
+        yield self.section("tables", say.MORE_TABLES(), *self.tables(*_FURTHER_TABLES))
+        command = Command(spoken(summary.command(analysis), self.language))
+        yield self.section("reproduce", say.REPRODUCE(), self.prose(summary.made_with()), command)
+
+    def members(self, most_detailed: int, most: int) -> Tabulation:
+        rows = len(self.analysis.numbers)
+        return self.table(
+            self.analysis.listing("membership", most_detailed),
+            summary.sample_note(self.analysis),
+            say.ONLY_CLUSTER_LISTED(rows=most_detailed) if most_detailed < min(rows, most) else None,
+            *self.cut_short(most, rows),
+        )

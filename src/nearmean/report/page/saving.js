@@ -1,0 +1,77 @@
+/** The buttons that copy and save a figure or a table. `members()` gives the rows of the member table. */
+function mountSaving(root, words, members) {
+  const PNG_WIDTH = 1890; // 160 mm at 300 dpi
+
+  function png(figure) {
+    const image = figure.querySelector("img");
+    const canvas = document.createElement("canvas");
+    canvas.width = PNG_WIDTH;
+    canvas.height = (PNG_WIDTH * image.naturalHeight) / image.naturalWidth;
+    canvas.getContext("2d").drawImage(image, 0, 0, canvas.width, canvas.height);
+    return new Promise((resolve) => canvas.toBlob(resolve));
+  }
+
+  function save(block, suffix, content) {
+    const href = URL.createObjectURL(new Blob([content]));
+    Object.assign(document.createElement("a"), { href, download: `${block.dataset.file}.${suffix}` }).click();
+    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  }
+
+  /** The header and rows for a spreadsheet: numbers as it reads them, and no name that it would run. */
+  function cells(block) {
+    // A wide table is shown in parts, which repeat its first columns.
+    const parts = [...block.querySelectorAll("table")];
+    const line = (at) => parts.flatMap((part, place) => [...part.rows[at].cells].slice(place && block.dataset.stubs));
+    const [header, ...shown] = [...parts[0].rows].map((_, at) => line(at).map((cell) => cell.textContent));
+    const numeric = line(0).map((cell) => cell.className === "n");
+    const asText = (text) => text.replace(/^(?=\s*[=+\-@].)/, "'");
+    const asNumber = (text) => text.replaceAll("−", "-").replace(/^-?[\d,.]+$/, (number) => number.replaceAll(",", ""));
+    const rows = block.id === "table-membership" ? members() : shown;
+    return [header.map(asText), ...rows.map((row) => row.map((text, at) => (numeric[at] ? asNumber : asText)(text)))];
+  }
+
+  function delimited(rows, separator) {
+    const quoted = (text) => (text.includes(separator) || text.includes('"') ? `"${text.replaceAll('"', '""')}"` : text);
+    return rows.map((row) => `${row.map(quoted).join(separator)}\r\n`).join("");
+  }
+
+  /** As a table for Word and as text for the rest. Unlike `navigator.clipboard`, this works over plain HTTP. */
+  function copyTable(block) {
+    const rows = cells(block);
+    const escaped = (text) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
+    const lines = rows.map((row) => `<tr>${row.map((text) => `<td>${escaped(text)}</td>`).join("")}</tr>`);
+    const put = (event) => {
+      event.clipboardData.setData("text/html", `<table>${lines.join("")}</table>`);
+      event.clipboardData.setData("text/plain", delimited(rows, "\t"));
+      event.preventDefault();
+    };
+    document.addEventListener("copy", put);
+    const done = document.execCommand("copy");
+    document.removeEventListener("copy", put);
+    if (!done) throw new Error("not copied");
+  }
+
+  const actions = {
+    copyFigure: (figure) => navigator.clipboard.write([new ClipboardItem({ "image/png": png(figure) })]),
+    savePng: async (figure) => save(figure, "png", await png(figure)),
+    saveSvg: (figure) => {
+      const bytes = atob(figure.querySelector("img").src.split(",")[1]);
+      save(figure, "svg", Uint8Array.from(bytes, (byte) => byte.charCodeAt(0)));
+    },
+    copyTable,
+    saveCsv: (block) => save(block, "csv", `\ufeff${delimited(cells(block), ",")}`),
+  };
+
+  for (const button of root.querySelectorAll("[data-action]")) {
+    const [action, status] = [button.dataset.action, button.parentElement.querySelector("output")];
+    button.addEventListener("click", async () => {
+      try {
+        await actions[action](button.closest("[data-file]"));
+        status.value = action.startsWith("copy") ? words.copied : "";
+      } catch {
+        status.value = words.failed;
+      }
+    });
+    button.addEventListener("blur", () => (status.value = ""));
+  }
+}
