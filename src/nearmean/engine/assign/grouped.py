@@ -12,7 +12,7 @@ import numpy as np
 from nearmean.engine.assign.base import Assigner, brute_work
 from nearmean.engine.assign.screen import UNDERFLOW, Screen, ceiling, shifted
 from nearmean.engine.kernels.arrays import Floats, Indices, Labels, aligned, round_up, squared_lengths
-from nearmean.engine.kernels.compiling import inline, kernel, part
+from nearmean.engine.kernels.compiling import inline, kernel, part, record
 from nearmean.engine.kernels.memory import OCTET, dots, load, prefetch, store
 from nearmean.engine.kernels.rows import Rows, nearer_of, squared_distance
 from nearmean.engine.kernels.threads import per_thread, run_spans
@@ -40,6 +40,7 @@ _DOWN, _UP = 1 - 1e-6, 1 + 1e-6
 _FAR = 1e18
 
 
+@record
 class Groups(NamedTuple):
     members: Labels
     """The centre in each lane of each panel, or k for none."""
@@ -54,6 +55,7 @@ class Groups(NamedTuple):
     """Lanes in a group."""
 
 
+@record
 class GroupScratch(NamedTuple):
     """One thread's working space, for a chunk of rows."""
 

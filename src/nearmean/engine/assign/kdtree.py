@@ -8,7 +8,7 @@ from nearmean.engine.assign.base import Assigner
 from nearmean.engine.assign.screen import Screen
 from nearmean.engine.assign.tiles import BATCH, WIDTH, TileScratch, assign_tile
 from nearmean.engine.kernels.arrays import Floats, Labels
-from nearmean.engine.kernels.compiling import inline, kernel
+from nearmean.engine.kernels.compiling import inline, kernel, record
 from nearmean.engine.kernels.halving import halve
 from nearmean.engine.kernels.rows import Rows, cell
 from nearmean.engine.kernels.threads import run_all
@@ -18,6 +18,7 @@ _TREE_ROWS = 2**17
 """Each span of this many rows has its own tree, so that it is built and walked in the cache."""
 
 
+@record
 class Tree(NamedTuple):
     """Node 1 is the root, the children of node p are 2p and 2p + 1, and the second half are leaves."""
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from nearmean.engine.kernels.arrays import Floats, round_up
-from nearmean.engine.kernels.compiling import inline, kernel
+from nearmean.engine.kernels.compiling import inline, kernel, record
 from nearmean.engine.kernels.memory import OCTET, load, load_octet
 from nearmean.engine.kernels.rows import Rows, cell, octet
 from nearmean.engine.kernels.vector import Lanes, maximum, most, splat
@@ -21,6 +21,7 @@ UNDERFLOW = 1e-30
 _ORIGIN_ROWS = 31
 
 
+@record
 class Screen(NamedTuple):
     centres: Floats
     """Exact. A copy, kept to measure the next move."""

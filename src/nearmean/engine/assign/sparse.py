@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from nearmean.engine.kernels.arrays import Floats, Indices, Labels, aligned, round_up, squared_lengths
-from nearmean.engine.kernels.compiling import inline, kernel, part
+from nearmean.engine.kernels.compiling import inline, kernel, part, record
 from nearmean.engine.kernels.memory import OCTET, load, prefetch, store
 from nearmean.engine.kernels.precise import add_squared_gap
 from nearmean.engine.kernels.vector import bits, fma, least, lowest_bit, minimum, splat
@@ -15,6 +15,7 @@ _CANCELLED = 1e-3
 _AHEAD = 12
 
 
+@record
 class SparseRows(NamedTuple):
     values: Floats
     columns: Indices
@@ -22,6 +23,7 @@ class SparseRows(NamedTuple):
     scales: Floats
 
 
+@record
 class SparseCentres(NamedTuple):
     centres: Floats
     lengths: Floats

@@ -6,7 +6,7 @@ import numpy as np
 
 from nearmean.engine.assign.screen import UNDERFLOW, Screen, ceiling, shifted
 from nearmean.engine.kernels.arrays import Floats, Labels, aligned, round_up
-from nearmean.engine.kernels.compiling import inline, part
+from nearmean.engine.kernels.compiling import inline, part, record
 from nearmean.engine.kernels.memory import OCTET, dots, load, store, store_transposed
 from nearmean.engine.kernels.rows import Rows, fetch, nearer_of
 from nearmean.engine.kernels.vector import (
@@ -28,6 +28,7 @@ WIDTH = 2 * NATIVE
 BATCH = 4
 
 
+@record
 class TileScratch(NamedTuple):
     """One thread's working space."""
 

@@ -15,7 +15,7 @@ _INT, _LONG = ir.IntType(32), ir.IntType(64)
 
 
 def _cell(context: Any, builder: Any, kind: Any, array: Any, position: Any) -> Any:
-    return builder.gep(context.make_array(kind)(context, builder, array).data, [position])
+    return builder.gep(context.data_model_manager[kind].get(builder, array, "data"), [position])
 
 
 def _read(builder: Any, address: Any, kind: Any) -> Any:

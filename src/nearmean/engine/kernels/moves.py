@@ -5,12 +5,13 @@ from typing import NamedTuple
 import numpy as np
 
 from nearmean.engine.kernels.arrays import Floats, Labels
-from nearmean.engine.kernels.compiling import inline, kernel
+from nearmean.engine.kernels.compiling import inline, kernel, record
 from nearmean.engine.kernels.memory import OCTET, load, store
 from nearmean.engine.kernels.rows import Rows, octet, weight_of
 from nearmean.engine.kernels.vector import fma, splat, total
 
 
+@record
 class Clusters(NamedTuple):
     means: Floats
     """Padded with zeros to whole octets, as are the rows that move."""

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.lib.stride_tricks import as_strided
 
 from nearmean.engine.kernels.arrays import Floats, Labels
-from nearmean.engine.kernels.compiling import inline, kernel, part
+from nearmean.engine.kernels.compiling import inline, kernel, part, record
 from nearmean.engine.kernels.memory import OCTET, load, load_octet, prefetch
 from nearmean.engine.kernels.precise import add_squared_gap, two_sum
 from nearmean.engine.kernels.vector import Lanes, equal, lane_of, splat, total, where
@@ -15,6 +15,7 @@ NONE = np.empty(0)
 """Stands for weights, scales or bounds that are absent."""
 
 
+@record
 class Rows(NamedTuple):
     """The steps are values, not part of the type, so one compiled kernel serves every layout."""
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from nearmean.engine.kernels.arrays import Floats, Indices, Labels, aligned
-from nearmean.engine.kernels.compiling import inline, kernel, part
+from nearmean.engine.kernels.compiling import inline, kernel, part, record
 from nearmean.engine.kernels.memory import OCTET, load, store
 from nearmean.engine.kernels.vector import maximum, minimum, total
 from nearmean.engine.search.partition import (
@@ -41,6 +41,7 @@ _MOST_SWEEPS = 200
 _SAME = 1e-10
 
 
+@record
 class Chain(NamedTuple):
     partition: Partition
     held: Floats

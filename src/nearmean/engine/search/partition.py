@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from nearmean.engine.kernels.arrays import Floats, Labels, aligned, round_up
-from nearmean.engine.kernels.compiling import inline, part
+from nearmean.engine.kernels.compiling import inline, part, record
 from nearmean.engine.kernels.memory import load, store
 from nearmean.engine.kernels.moves import Clusters, can_leave, cost_of, gap_to_mean, price, resultant, shift
 from nearmean.engine.kernels.vector import (
@@ -38,6 +38,7 @@ _PAIR_WORK, _TILE_WORK, _MOVE_WORK = 6, 60, 40
 """Costs in vector instructions, beside those for the columns."""
 
 
+@record
 class Partition(NamedTuple):
     state: Floats
     """The memory behind the fields from `clusters` to `margins`, so that one copy saves or restores them."""

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from nearmean.engine.kernels.arrays import Floats, Indices, aligned
-from nearmean.engine.kernels.compiling import inline, kernel, part
+from nearmean.engine.kernels.compiling import inline, kernel, part, record
 from nearmean.engine.kernels.memory import load, store
 from nearmean.engine.kernels.threads import run_spans
 from nearmean.engine.kernels.vector import Lanes, bits, fma, lowest_bit, maximum, minimum, most, splat, total
@@ -19,6 +19,7 @@ from nearmean.engine.seeding.tiled import LANES, TiledPoints, box_gaps, copy_poi
 from nearmean.engine.sources.trimming import cutoff_of
 
 
+@record
 class SeedDistances(NamedTuple):
     """How far the points are from the centres chosen so far."""
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from nearmean.engine.kernels.arrays import Floats, Indices, aligned, round_up
-from nearmean.engine.kernels.compiling import inline
+from nearmean.engine.kernels.compiling import inline, record
 from nearmean.engine.kernels.halving import halve
 from nearmean.engine.kernels.memory import OCTET, load
 from nearmean.engine.kernels.rows import rows_of
@@ -16,6 +16,7 @@ LANES = 16
 _FLOAT32_SPAN = 1e5
 
 
+@record
 class TiledPoints(NamedTuple):
     points: Floats
     """float64, padded to whole octets."""

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from nearmean.engine.kernels.arrays import Floats, Labels, round_up
-from nearmean.engine.kernels.compiling import inline, kernel, part
+from nearmean.engine.kernels.compiling import inline, kernel, part, record
 from nearmean.engine.kernels.memory import OCTET, load, load_octet, store
 from nearmean.engine.kernels.rows import Rows, fetch, octet, present, weight_of
 from nearmean.engine.kernels.threads import run_all
@@ -25,6 +25,7 @@ _SCAN = 32
 _THREADED_CELLS = 400_000
 
 
+@record
 class SumArrays(NamedTuple):
     counted: Labels
     """The cluster whose sums hold each row, or -1."""

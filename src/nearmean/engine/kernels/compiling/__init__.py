@@ -8,7 +8,11 @@ from numba import njit, types
 from numba.core import event
 from numba.core.registry import CPUDispatcher
 
-from nearmean.engine.kernels.cache import KernelCache
+from nearmean.engine.kernels.compiling.cache import KernelCache
+from nearmean.engine.kernels.compiling.pipeline import LeanCompiler
+from nearmean.engine.kernels.compiling.records import record
+
+__all__ = ["inline", "kernel", "on_compile", "part", "record"]
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -18,7 +22,7 @@ _OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "_nrt": False
 
 def kernel(function: Function) -> Function:
     """Compiled on its first call, and cached."""
-    compiled = njit(**_OPTIONS)(function)
+    compiled = njit(pipeline_class=LeanCompiler, **_OPTIONS)(function)
     compiled._cache = KernelCache(function)
     return cast(Function, compiled)
 
@@ -30,14 +34,18 @@ class _Piece(CPUDispatcher):  # type: ignore[misc]
         widened = [types.intp if kind in types.signed_domain else kind for kind in plain]
         return super().get_call_template(widened, keywords)
 
+    def add_overload(self, compiled: Any) -> None:
+        """A piece has no machine code that Python could call."""
+        self.overloads[tuple(compiled.signature.args)] = compiled
+
 
 def _piece(function: Function, **options: bool) -> Function:
     options |= _OPTIONS | {"nopython": True, "no_cpython_wrapper": True}
-    return cast(Function, _Piece(function, locals={}, targetoptions=options))
+    return cast(Function, _Piece(function, locals={}, targetoptions=options, pipeline_class=LeanCompiler))
 
 
 def inline(function: Function) -> Function:
-    """A piece of a kernel, merged into its callers: a real call copies every field of every array."""
+    """A piece of a kernel, merged into its callers."""
     return _piece(function, forceinline=True)
 
 

@@ -22,7 +22,7 @@ from numba.core.compiler import CompileResult
 from numba.core.serialize import dumps
 from numba.misc.appdirs import user_cache_dir
 
-_ENGINE = Path(__file__).parents[1]
+_ENGINE = Path(__file__).parents[2]
 
 
 def _digest(*parts: object) -> str:
@@ -30,7 +30,7 @@ def _digest(*parts: object) -> str:
 
 
 # Taken on import, so that it describes the source that this process runs.
-_SOURCE = _digest(*(hashlib.sha256(file.read_bytes()).digest() for file in sorted(_ENGINE.glob("*/*.py"))))
+_SOURCE = _digest(*(hashlib.sha256(file.read_bytes()).digest() for file in sorted(_ENGINE.rglob("*.py"))))
 _TOOLS = numba.__version__, llvmlite.__version__, sys.implementation.cache_tag, sys.platform
 
 
