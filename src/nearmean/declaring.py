@@ -5,7 +5,7 @@ The command, `analyze`'s signature and the reproduce line are all made from thes
 
 import math
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from numbers import Integral, Real
@@ -83,6 +83,8 @@ def _or(words: tuple[str, ...], wanted: Text) -> Text:
 
 
 def _as_tuple(value: Any) -> tuple[str, ...]:
+    if isinstance(value, Mapping):
+        return tuple(f"{key}={item}" for key, item in value.items())
     return (str(value),) if isinstance(value, str) or not isinstance(value, Iterable) else (*map(str, value),)
 
 

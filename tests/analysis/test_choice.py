@@ -1,9 +1,12 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
+from scipy.cluster.hierarchy import linkage
 from sklearn.datasets import load_iris
 
 from nearmean import analyze, choose_k
-from nearmean.analysis.choose import choice
+from nearmean.analysis.choose import choice, widening
 from nearmean.analysis.choose.positions import positions
 
 KS = range(2, 9)
@@ -133,11 +136,30 @@ def test_a_few_rows_are_not_each_given_a_cluster():
     assert choose_k([[1.5, 2], [5, 9], [6, 9.5]], KS).k == 2
 
 
-def test_says_when_logarithms_show_groups_that_skew_hides():
+@pytest.mark.parametrize(("k", "columns"), [(13, 3), (30, 10), (49, 2)])
+def test_the_range_widens_for_many_clear_groups(k, columns):
+    rng, truth = np.random.default_rng(0), np.arange(20 * k) % k
+    centres = np.argwhere(np.ones((7, 7))) if columns == 2 else rng.normal(size=(k, columns))
+    values = 30 * centres[truth] + rng.normal(size=(len(truth), columns))
+    result = analyze(values, refine=0.2)
+    assert (result.k, result.choice.structure) == (k, "clear")
+    assert "-k 2..10" in str(result.notes[0])
+    assert analyze(values, range(2, 11), refine=0.2).automatic == []
+
+
+def test_merged_pieces_have_the_errors_of_scipys_ward_linkage():
+    points = np.random.default_rng(0).normal(size=(30, 3))
+    fit = SimpleNamespace(centres=points, sizes=np.ones(30), sse=0.0)
+    expected = np.cumsum(np.r_[0, linkage(points, "ward")[:, 2] ** 2 / 2])
+    np.testing.assert_allclose(widening._merged_errors(fit), expected[::-1])
+
+
+def test_a_k_that_is_ahead_on_the_scores_is_the_runner_up_and_is_answered():
     rng = np.random.default_rng(0)
-    side = np.repeat([-1.0, 1.0], 40)[:, None] * [1, -1, 1, -1, 1, -1]
-    amounts = np.exp(2 * side + 1.5 * rng.normal(size=side.shape))
-    result, logged = analyze(amounts), analyze(amounts, scale="log")
-    assert (result.choice.structure, logged.choice.structure, logged.k) == ("none", "clear", 2)
-    assert "--scale log finds 2 natural" in str(result.notes[-1])
-    assert "Try --scale log" in str(analyze(rng.lognormal(0, 1.5, (80, 6))).notes[-1])
+    result = analyze(rng.normal(size=(90, 1)) + 0.5 * rng.normal(size=(90, 6)), lang="en")
+    choice, record = result.choice, result.to_dict()["choice"]
+    two, chosen = choice.scores[0], choice.scores[choice.k - 2]
+    assert choice.k > 2 and two.silhouette > chosen.silhouette and two.davies_bouldin < chosen.davies_bouldin
+    assert record["runner_up"] == 2
+    assert "ahead on silhouette" in record["reason"] and f"explain {two.explained:.0%}" in record["reason"]
+    assert record["curve"][0] == {"k": 1, "sse": pytest.approx(89 * 6)}

@@ -61,7 +61,9 @@ def test_only_the_far_row_is_an_outlier():
 def test_the_suggested_trim_sets_a_stray_cluster_aside():
     frame = table([[0, 0, 0], [20, 18, 22]])
     frame.loc[3] += [300, -300, 0]
-    trim = float(re.search(r"--trim ([\d.]+)", " ".join(map(str, analyze(frame, 2, scale="none").notes)))[1])
+    trim = float(
+        re.search(r"--trim ([\d.]+)", " ".join(map(str, analyze(frame, 2, scale="none", trim=0).notes)))[1]
+    )
     assert analyze(frame, 2, scale="none", trim=trim).numbers[3] == 0
 
 

@@ -52,14 +52,14 @@ def test_choosing_columns_does_not_change_what_a_blank_means(choice):
     assert result.model.predict(blanked).numbers.tolist() == result.numbers.tolist()
 
 
-@pytest.mark.parametrize("scale", SCALES)
+@pytest.mark.parametrize("scale", [scale for scale in SCALES if scale != "km"])
 @pytest.mark.parametrize("seed", range(4))
 def test_rounding_noise_is_never_printed(scale, seed):
     """Few distinct rows, with zeros, and under a linear scale with columns that sum to zero."""
     rng = np.random.default_rng(seed)
     kinds = rng.integers(3, size=(4 + seed % 2, 3)) * [0.1, 0.7, 1.3] + np.eye(4 + seed % 2, 3) + [0, 0, 0.3]
     values = np.repeat(kinds, 7, axis=0)
-    if seed >= 2 and scale not in ("log", "share"):
+    if seed >= 2 and scale not in ("log", "share", "clr"):
         values -= values.mean(axis=0).round(10)
         values = np.vstack([values, -values])
     for options in ({"k": 3}, {"k": 4}, {"start_rows": [1, 8, 15]}):
@@ -108,3 +108,19 @@ def test_a_chosen_k_is_fitted_in_full_once(frame, monkeypatch, copies):
     assert result.k == 3 and result.choice.scores[1].sse == result.sse
     assert efforts.count((3, 1)) == 1
     np.testing.assert_array_equal(result.numbers, analyze(values, 3).numbers)
+
+
+def test_vectors_are_clustered_unscaled_and_described_by_typical_rows():
+    rng, truth = np.random.default_rng(0), np.arange(150) % 3
+    vectors = rng.normal(size=(3, 40))[truth] * 5 + rng.normal(size=(150, 40)) * np.arange(1, 41) / 20
+    result = analyze(
+        pd.DataFrame({"title": [f"Text {i}" for i in range(150)], "v": list(vectors)}), 3, lang="en"
+    )
+    first = vectors[result.numbers == 1]
+    assert result.sse == pytest.approx(sum(vectors[truth == j].var(axis=0).sum() * 50 for j in range(3)))
+    nearest = np.flatnonzero(result.numbers == 1)[
+        np.linalg.norm(first - first.mean(axis=0), axis=1).argsort()
+    ]
+    cluster = result.to_dict()["clusters"][0]
+    assert cluster["typical_rows"] == [f"Text {i}" for i in nearest[:5]]
+    assert cluster["name"] == f"Like Text {nearest[0]}" and "v[1]" not in repr(result)

@@ -30,7 +30,7 @@ def test_agrees_with_scipy_and_scikit_learn(kind, expected):
     np.testing.assert_allclose(scaling_of(kind, VALUES).apply(VALUES), expected, atol=1e-9)
 
 
-@pytest.mark.parametrize("kind", SCALES)
+@pytest.mark.parametrize("kind", [kind for kind in SCALES if kind != "km"])
 def test_blanks_stay_blank_and_a_row_does_not_depend_on_its_company(kind):
     values = VALUES.copy()
     values[::7, 1] = np.nan
@@ -62,3 +62,16 @@ def test_rounding_error_in_equal_shares_is_no_signal():
 def test_robust_copes_with_a_column_that_is_mostly_one_value():
     values = np.array([[0.0]] * 9 + [[5.0]])
     assert scaling_of("robust", values).spread[0] == pytest.approx(values.std(ddof=1))
+
+
+def test_log_ratios_are_those_of_the_textbook_whatever_a_rows_total():
+    logs = np.log(VALUES)
+    ratios = logs - logs.mean(axis=1, keepdims=True)
+    diluted = VALUES * np.arange(1, 41)[:, None]
+    np.testing.assert_allclose(scaling_of("clr", diluted).apply(diluted), ratios - ratios.mean(0), atol=1e-9)
+
+
+def test_a_zero_part_is_replaced_and_the_other_parts_keep_their_ratios():
+    values = np.array([[2.0, 48, 50], [0, 30, 70], [10, 45, 45]])
+    parts = np.exp(scaling_of("clr", values).transform(values))
+    np.testing.assert_allclose(parts[1], [0.013, 0.3 * 0.987, 0.7 * 0.987])

@@ -33,7 +33,7 @@ def test_the_textbook_example_step_by_step(nearmean, csv):
 @pytest.mark.parametrize(
     "options",
     [
-        *(f"--scale {scale}" for scale in SCALES),
+        *(f"--scale {scale}" for scale in SCALES if scale != "km"),
         *(f"--algorithm {algorithm}" for algorithm in ALGORITHMS),
         *(f"--init {init} --refine off" for init in INITS),
         "--metric cosine",

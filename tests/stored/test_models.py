@@ -17,4 +17,8 @@ def test_a_stored_model_gives_its_clusters_back(tmp_path, name):
     assert model.predict(HERE / "rows.csv").numbers.tolist() == expected
     model.save(tmp_path / name)
     before, after = (json.loads((folder / name).read_bytes()) for folder in (HERE, tmp_path))
-    assert {key: after[key] for key in before} | {"written_by": ""} == before | {"written_by": ""}
+    assert (before.pop("version"), after["version"]) == (1, 2)
+    del before["written_by"]
+    for key, stored in before.items():
+        assert after[key] == (after[key] | stored if isinstance(stored, dict) else stored)
+    assert load_model(tmp_path / name).predict(HERE / "rows.csv").numbers.tolist() == expected

@@ -45,11 +45,13 @@ class Options:
     """In the order of the help. A default of None depends on the table or on other options."""
 
     k: Annotated[int | range | None, Option(Takes("N|N..M", _k_or_range, refusals.A_K()), usage.K)] = None
-    scale: Annotated[str | None, Option(one_of(SCALES), usage.SCALE)] = None
-    trim: Annotated[float, Option(amount("SHARE", below=0.5), usage.TRIM)] = 0.0
+    scale: Annotated[str, Option(one_of(("auto", *SCALES)), usage.SCALE)] = "auto"
+    trim: Annotated[float | Literal["auto"], Option(amount("SHARE", "auto", below=0.5), usage.TRIM)] = "auto"
     lang: Annotated[
         Language | None, Option(one_of(LANGUAGES), usage.LANG, for_predict=usage.PREDICT_LANG)
     ] = None
+    rename: Annotated[tuple[str, ...], Option(replace(LIST, placeholder="OLD=NEW"), usage.RENAME)] = ()
+    cluster_names: Annotated[tuple[str, ...], Option(LIST, usage.CLUSTER_NAMES)] = ()
     reading: ReadOptions = field(default_factory=ReadOptions)
     metric: Annotated[str, Option(one_of(METRICS), usage.METRIC)] = "euclidean"
     algorithm: Annotated[str, Option(one_of(ALGORITHMS), usage.ALGORITHM)] = "auto"
@@ -74,15 +76,17 @@ class Options:
         return bool(self.start_rows) or self.start is not None
 
     @property
-    def scale_kind(self) -> str:
-        return self.scale or ("none" if self.metric == "cosine" else "z")
+    def trim_share(self) -> float:
+        return 0.0 if self.trim == "auto" else self.trim
 
     def settings(self, k: int) -> Settings:
-        shared = ("init", "n_init", "max_iter", "tol", "algorithm", "metric", "trim", "seed", "min_gain")
+        shared = ("init", "n_init", "max_iter", "tol", "algorithm", "metric", "seed", "min_gain")
         # Who gives a start, or asks for one run, wants to see plain Lloyd.
         usual = 0 if self.has_start or self.n_init == 1 else 1
         refine: Any = usual if self.refine is None else self.refine
-        return Settings(k, refine=refine, **{name: getattr(self, name) for name in shared})
+        return Settings(
+            k, refine=refine, trim=self.trim_share, **{name: getattr(self, name) for name in shared}
+        )
 
     def changed(self) -> dict[str, Any]:
         """The options that are not at their defaults."""

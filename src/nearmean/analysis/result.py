@@ -1,6 +1,6 @@
 """Everything that is known about one clustering of one table."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -10,16 +10,16 @@ from numpy.typing import NDArray
 
 from nearmean.analysis.choose.choice import KChoice
 from nearmean.analysis.choose.scores import explained
-from nearmean.analysis.describe import listings, remarks
+from nearmean.analysis.describe import listings, naming, remarks
 from nearmean.analysis.describe.clusters import Cluster, Groups, in_original_units, standardised
 from nearmean.analysis.describe.comparison import Comparison, in_shares
 from nearmean.analysis.describe.diagnostics import Diagnostics
 from nearmean.analysis.describe.history import Trace, TraceStep
 from nearmean.analysis.describe.listings import Listing
-from nearmean.analysis.describe.naming import name_clusters, sentence
 from nearmean.analysis.describe.outliers import far_rows, reaches, stray_clusters
 from nearmean.analysis.describe.projection import Projection, project
 from nearmean.analysis.options import Options, input_paths, locale_language
+from nearmean.analysis.prepare.gross import GrossCell
 from nearmean.analysis.prepare.scaling import Scaling
 from nearmean.analysis.prepare.skew import skew_notes
 from nearmean.analysis.prepare.space import Space, scaled, total_squares
@@ -28,7 +28,7 @@ from nearmean.engine.kernels.arrays import Floats, Indices
 from nearmean.fit import Fit
 from nearmean.table import Chunk, Table
 from nearmean.table.moments import Moments, split_by_cluster
-from nearmean.wording import Language, Text, large
+from nearmean.wording import Language, Text, explaining, large
 from nearmean.wording.remarks import CUT_SHORT
 
 
@@ -47,11 +47,16 @@ class Analysis:
     """
 
     table: Table
+    source_columns: tuple[str, ...]
+    """The table's columns as the file calls them, before any renaming."""
     asked: Options
     scaling: Scaling
+    gross_cells: list[GrossCell]
     space: Space
     fit: Fit
     groups: Groups
+    given_names: dict[int, str]
+    """The user's names for clusters, by number."""
     choice: KChoice | None
     """None if k was given."""
     argument: str | None
@@ -61,7 +66,14 @@ class Analysis:
     def options(self) -> Options:
         """As they really ran. `init` is "given" after a start of the user's."""
         init = "given" if self.asked.has_start else self.asked.init
-        return replace(self.asked, k=self.k, scale=self.scaling.kind, init=init, lang=self.language)
+        return replace(
+            self.asked,
+            k=self.k,
+            scale=self.scaling.kind,
+            trim=self.asked.trim_share,
+            init=init,
+            lang=self.language,
+        )
 
     @property
     def language(self) -> Language:
@@ -83,7 +95,7 @@ class Analysis:
     @property
     def command(self) -> str:
         """What to run for the same result."""
-        return reproduce_line(self.argument, self.asked, self.table.columns)
+        return reproduce_line(self.argument, self.asked, self.source_columns)
 
     @property
     def n_rows(self) -> int:
@@ -177,32 +189,56 @@ class Analysis:
         if self.scaling.kind == "share" and self.space.metric != "cosine":
             return in_shares(self.table.columns, self.groups.points, self.scaling)
         cells = self.groups.cells
+        if self.scaling.globe:
+            [middle] = self.scaling.restore(self.groups.points.pooled().means[None])
+            return Comparison(self.table.columns, False, self.centres, middle, cells)
         overall = self.table.moments if self.fit.sizes.sum() == self.n_rows else cells.pooled()
         return Comparison(self.table.columns, False, self.centres, overall.means, cells)
 
     @cached_property
     def clusters(self) -> list[Cluster]:
-        cells, patterns = self.groups.cells, self.compares_patterns
-        profiles = standardised(self.scaled_centres, self.groups.points.pooled())
-        names = name_clusters(profiles, self.fit.sizes, self.table.columns, patterns)
+        cells, radii = self.groups.cells, self.groups.kilometres
         members = split_by_cluster(np.lexsort((self.distances, self.labels)), self.labels, self.k)
+        words, given = self._names_and_sentences(members), self.given_names
         return [
             Cluster(
                 number=label + 1,
-                name=names[label],
-                sentence=sentence(
-                    self.comparison, label, profiles[label], size, size / self.n_rows, patterns
-                ),
+                name=explaining.GIVEN(name=given[label + 1]) if label + 1 in given else words[label][0],
+                sentence=words[label][1],
                 size=size,
                 share=size / self.n_rows,
                 centre=self.centres[label],
                 mean=cells.means[label],
                 sd=cells[label].sds,
-                profile=profiles[label],
+                profile=self._profiles[label],
                 members=members[label],
+                radius=None if radii is None else float(radii.highs[label, 0]),
             )
             for label, size in enumerate(map(int, self.fit.sizes))
         ]
+
+    @cached_property
+    def _profiles(self) -> Floats:
+        if self.scaling.globe:
+            return standardised(self.groups.cells.means, self.groups.cells.pooled())
+        return standardised(self.scaled_centres, self.groups.points.pooled())
+
+    def _names_and_sentences(self, members: Sequence[Indices]) -> list[tuple[Text, Text]]:
+        sizes = [naming.size_in_words(size, size / self.n_rows) for size in map(int, self.fit.sizes)]
+        if self.table.vector_column is not None:
+            return [naming.by_typical_rows(self.table, *pair) for pair in zip(members, sizes, strict=True)]
+        if (globe := self.scaling.globe) and (kilometres := self.groups.kilometres):
+            names = naming.name_places(self.fit.centres)
+            latitudes, longitudes = self.centres.T[[globe.latitude_column, globe.longitude_column]]
+            sentences = list(map(naming.place_sentence, sizes, latitudes, longitudes, kilometres.highs[:, 0]))
+        else:
+            profiles, patterns = self._profiles, self.compares_patterns
+            names = naming.name_clusters(profiles, self.fit.sizes, self.table.columns, patterns)
+            sentences = [
+                naming.sentence(self.comparison, label, profiles[label], size, patterns)
+                for label, size in enumerate(sizes)
+            ]
+        return list(zip(names, sentences, strict=True))
 
     @cached_property
     def reach(self) -> Floats:
@@ -225,7 +261,7 @@ class Analysis:
 
     @property
     def _trace(self) -> Trace:
-        return Trace(self.space, self.fit, self.labels, self.asked.trim)
+        return Trace(self.space, self.fit, self.labels, self.asked.trim_share)
 
     def steps(self) -> Iterator[TraceStep]:
         def in_units(centres: Floats, labels: Indices) -> Floats:
@@ -248,16 +284,26 @@ class Analysis:
     def decisions(self) -> list[Text]:
         return list(self.table.decisions)
 
+    @property
+    def automatic(self) -> list[Text]:
+        """What was done unasked about outliers, the scaling and the range of k."""
+        return remarks.automatic(self.table, self.asked, self.scaling, self.gross_cells, self.choice)
+
     @cached_property
     def notes(self) -> list[Text]:
-        table, labels, fit, asked = self.table, self.labels, self.fit, self.asked
-        notes = [CUT_SHORT(max_iter=asked.max_iter)] if fit.stop == "max_iter" and not fit.search else []
-        left_out = self.n_rows - int(fit.sizes.sum())
-        notes += remarks.left_out(table, labels, self.distances, left_out, self.groups.undirected)
-        notes += remarks.far_out(
-            table, labels, self.distances, self.outliers, self.stray_clusters, asked.trim
+        table, labels, fit, asked, distances = self.table, self.labels, self.fit, self.asked, self.distances
+        notes = self.automatic
+        if fit.stop == "max_iter" and not fit.search:
+            notes.append(CUT_SHORT(max_iter=asked.max_iter))
+        notes += remarks.left_out(
+            table, labels, distances, self.groups, int(fit.sizes.sum()), self.gross_cells
         )
-        return notes + (skew_notes(table, labels, self.choice, asked) if self.is_linear else [])
+        notes += remarks.far_out(
+            table, labels, distances, self.outliers, self.stray_clusters, asked.trim_share
+        )
+        if self.is_linear and self.scaling.is_linear and table.vector_column is None:
+            notes += skew_notes(table, labels)
+        return notes
 
     @property
     def method(self) -> list[Text]:
@@ -266,7 +312,7 @@ class Analysis:
     @property
     def _listers(self) -> dict[str, Callable[[], Listing | None]]:
         table = self.table
-        return {
+        listers: dict[str, Callable[[], Listing | None]] = {
             "sizes": lambda: listings.sizes(table, self.clusters, self.diagnostics.cluster_silhouettes),
             "centres": lambda: listings.centres(self.comparison, self.is_linear),
             "spread": lambda: listings.spread(table.columns, self.clusters),
@@ -277,6 +323,9 @@ class Analysis:
             "anova": lambda: listings.anova(self.comparison),
             "categories": lambda: listings.categories(table.categories, self.numbers, self.k),
         }
+        if table.vector_column is not None:
+            return {key: build for key, build in listers.items() if key not in listings.BY_COLUMN}
+        return listers
 
     @cached_property
     def listings(self) -> dict[str, Listing]:

@@ -12,11 +12,16 @@ from typing import Any
 from nearmean.analysis.choose.choice import FULLY_SEARCHED_ROWS, KChoice, choose
 from nearmean.analysis.describe.clusters import Groups, highest_first, in_original_units, renumbered
 from nearmean.analysis.describe.diagnostics import EXACT_ROWS
+from nearmean.analysis.describe.renaming import cluster_names, column_names, renamed
 from nearmean.analysis.options import Options
-from nearmean.analysis.prepare.scaling import Scaling, make_scaling
+from nearmean.analysis.prepare import places
+from nearmean.analysis.prepare.automatic import scaling_for
+from nearmean.analysis.prepare.gross import gross_cells
+from nearmean.analysis.prepare.scaling import Scaling
 from nearmean.analysis.prepare.space import Space, fitted, scaled
 from nearmean.analysis.prepare.starts import given_start
 from nearmean.analysis.result import Analysis
+from nearmean.engine.kernels.arrays import Indices
 from nearmean.engine.lloyd.record import Progress
 from nearmean.fit import Fit, Settings
 from nearmean.fit.settings import IMMEDIATE
@@ -45,24 +50,35 @@ def run(
             table = read_on_cluster(source, options.reading, client, options.start_rows, watch)
         if on_read:
             on_read(table)
-        scaling = make_scaling(options.scale_kind, table, options.trim)
+        titles = column_names(table, options.rename)
+        scaling = scaling_for(table, options)
+        gross = gross_cells(table, scaling.fences) if scaling.fences else []
         space = scaled(table, scaling, options.metric)
         settings, choice = _plan(table, scaling, space, options, watch)
+        names = cluster_names(options.cluster_names, settings.k)
         if isinstance(table, StreamedTable):
             fit = _fit_all_rows(table, scaling, settings, Budget(options.memory))
-        elif choice and choice.curve.space is space:
-            fit = choice.curve.polished(choice.k)
+        elif choice and choice.curve.space is space.clustered:
+            fit = space.for_all_rows(choice.curve.polished(choice.k))
         else:
             fit = space.fit(settings)
         groups = _groups(table, scaling, space, fit)
     if not options.has_start:
-        centres = in_original_units(fit.centres, groups.cells, scaling, options.metric)
-        order = highest_first(centres, table.moments)
-        fit, groups = (
-            renumbered(fit, order),
-            replace(groups, cells=groups.cells[order], points=groups.points[order]),
-        )
-    return Analysis(table, options, scaling, space, fit, groups, choice, argument)
+        order = _order(table, scaling, space, fit, groups)
+        fit, groups = renumbered(fit, order), groups.ordered(order)
+    return Analysis(
+        renamed(table, titles),
+        table.columns,
+        options,
+        scaling,
+        gross,
+        space,
+        fit,
+        groups,
+        names,
+        choice,
+        argument,
+    )
 
 
 def _plan(
@@ -80,7 +96,7 @@ def _plan(
         settings = replace(settings, k=len(start), init=start)
     elif options.k is None or isinstance(options.k, range):
         choosing = partial(watch, terminal.CHOOSING())
-        choice = choose(space, options.k, settings, choosing, rough=len(space) > FULLY_SEARCHED_ROWS)
+        choice = choose(space, options.k, settings, len(space) > FULLY_SEARCHED_ROWS, choosing)
         settings = replace(settings, k=choice.k)
     else:
         settings = replace(settings, k=options.k)
@@ -100,18 +116,32 @@ def _plan(
 def _fit_all_rows(table: StreamedTable, scaling: Scaling, settings: Settings, budget: Budget) -> Fit:
     metric, blanks = settings.metric, table.blanks.fill is None and table.blank_cells > 0
     memory = min(settings.memory, budget.bytes // 2)
-    with table.stacked(lambda chunk: scaled(chunk, scaling, metric).points) as points:
+    if scaling.fences or (scaling.globe and blanks):
+        rule = table.blanks
+        counts = table.passes.totals(
+            lambda extract: len(scaling.kept(extract.chunk(rule).values)), large.MEASURING()
+        )
+        table = replace(table, n_rows=sum(counts), piece_rows=counts)
+    if scaling.globe:
+        table, blanks = replace(table, columns=places.AXES), False
+    with table.stacked(lambda chunk: scaled(chunk, scaling, metric).clustered.points) as points:
         fit = fitted(points, replace(settings, blanks=blanks, keep_labels=False, memory=memory))
     return replace(fit, labels=None)
 
 
+def _order(table: Table, scaling: Scaling, space: Space, fit: Fit, groups: Groups) -> Indices:
+    if scaling.globe or scaling.fences:  # The table's own moments span the date line, or hold the outliers.
+        return highest_first(groups.cells.means, groups.cells.pooled())
+    return highest_first(in_original_units(fit.centres, groups.cells, scaling, space.metric), table.moments)
+
+
 def _groups(table: Table, scaling: Scaling, space: Space, fit: Fit) -> Groups:
     if not table.is_sample:
-        return Groups.of(table.values, space, fit.labels, len(fit.centres))
+        return Groups.of(table.values, scaling, space, fit.centres, fit.labels)
     metric, centres, cutoff = space.metric, fit.centres, fit.cutoff
 
     def measure(chunk: Chunk) -> Groups:
         rows = scaled(chunk, scaling, metric)
-        return Groups.of(chunk.values, rows, rows.nearest(centres, cutoff)[0], len(centres))
+        return Groups.of(chunk.values, scaling, rows, centres, rows.nearest(centres, cutoff)[0])
 
     return table.total(measure, large.DESCRIBING())

@@ -10,7 +10,7 @@ import numpy as np
 from nearmean.analysis import KChoice
 from nearmean.analysis.choose.choice import choose
 from nearmean.analysis.options import OPTIONS, home_expanded
-from nearmean.analysis.prepare.scaling import check_values
+from nearmean.analysis.prepare.scaling import check_size
 from nearmean.analysis.prepare.space import Space
 from nearmean.analysis.run import run
 from nearmean.api.arguments import make_options, taking
@@ -60,16 +60,11 @@ def choose_k(X: Any, ks: Iterable[int] | None = None, random_state: Any = None) 
         With `k`, `runner_up`, `reason`, `structure` ("clear", "weak" or "none") and `scores`.
     """
     points = _points(X)
-    check_values("none", points, [str(column) for column in range(points.shape[1])], str)
+    check_size(points, [str(column) for column in range(points.shape[1])], str)
     if ks is not None:
         ks = _candidates(ks)
-    return choose(
-        Space(points),
-        ks,
-        Settings(1, refine=CHOOSING_EFFORT, seed=seed_from(random_state)),
-        lambda done, total: None,
-        rough=True,
-    )
+    settings = Settings(1, refine=CHOOSING_EFFORT, seed=seed_from(random_state))
+    return choose(Space(points), ks, settings, rough=True)
 
 
 def _points(X: Any) -> Floats:

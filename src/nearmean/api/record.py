@@ -8,8 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from nearmean.analysis import Analysis
+from nearmean.analysis import Analysis, Cluster
 from nearmean.analysis.model.saved import Assignment
+from nearmean.api.summary import TYPICAL_ROWS
 from nearmean.version import __version__
 from nearmean.wording import InputError, large
 
@@ -46,6 +47,7 @@ def analysis_json(analysis: Analysis, trace: bool) -> Iterator[str]:
                 "typical": None if cluster.typical is None else analysis.row_label(cluster.typical),
                 "description": cluster.sentence.render(language),
             }
+            | _particulars(analysis, cluster)
             for cluster in analysis.clusters
         ],
         "decisions": [text.render(language) for text in analysis.decisions],
@@ -60,6 +62,7 @@ def analysis_json(analysis: Analysis, trace: bool) -> Iterator[str]:
             "structure": choice.structure,
             "reason": choice.reason.render(language),
             "sample": choice.sample,
+            "curve": [{"k": k, "sse": sse} for k, sse in choice.errors.items()],
             "scores": [asdict(score) for score in choice.scores],
         }
     if analysis.table.is_sample and analysis.n_rows > STREAMED_ROWS:
@@ -80,6 +83,13 @@ def analysis_json(analysis: Analysis, trace: bool) -> Iterator[str]:
         head["reference_rows"] = found.sample
         cells |= {"silhouette": found.silhouette, "second": found.second, "stability": found.stability}
     return _with_rows(head, [(analysis.row_names, cells)])
+
+
+def _particulars(analysis: Analysis, cluster: Cluster) -> dict[str, Any]:
+    """What only places and vectors have."""
+    if analysis.table.vector_column is not None:
+        return {"typical_rows": list(map(analysis.row_label, cluster.members[:TYPICAL_ROWS].tolist()))}
+    return {} if cluster.radius is None else {"radius": cluster.radius}
 
 
 def assignment_json(found: Assignment) -> Iterator[str]:

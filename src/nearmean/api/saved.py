@@ -67,6 +67,11 @@ class SavedModel:
         return self.parts.columns
 
     @property
+    def titles(self) -> tuple[str, ...]:
+        """The columns as `--rename` called them."""
+        return self.parts.titles
+
+    @property
     def k(self) -> int:
         return len(self.parts.centres)
 

@@ -21,18 +21,20 @@ SCORE_DIGITS = (5, 3, 2, 3, 3, 3, 3)
 
 def summarise(analysis: Analysis, screen: TerminalText) -> None:
     screen.heading(analysis.headline)
+    has_columns = analysis.table.vector_column is None
     for cluster in analysis.clusters[:SHOWN_CLUSTERS]:
         screen.heading(cluster.label)
         screen.say(cluster.sentence)
         if analysis.n_rows <= LISTED_ROWS:
             screen.say(say.MEMBERS(rows=row_list(analysis.table, cluster.members, LISTED_ROWS)))
-        else:
+        elif has_columns:
             screen.say(
                 say.TYPICAL(rows=row_list(analysis.table, cluster.members[:TYPICAL_ROWS], TYPICAL_ROWS))
             )
     if analysis.k > SHOWN_CLUSTERS:
         screen.heading(say.MORE_CLUSTERS(count=analysis.k - SHOWN_CLUSTERS))
-    _centres(analysis, screen)
+    if has_columns:
+        _centres(analysis, screen)
     if analysis.choice:
         _choice(analysis.choice, analysis.listing("k_scores"), screen)
     screen.section(say.READ(), analysis.decisions)
@@ -94,7 +96,7 @@ def _centres(analysis: Analysis, screen: TerminalText) -> None:
     compared = analysis.comparison
     values = np.vstack([compared.centres[:SHOWN_CLUSTERS], compared.overall])
     numbers = [listings.CLUSTER_NUMBER(number=cluster.number) for cluster in clusters]
-    title, digits = (say.CENTRES if analysis.is_linear else say.MEANS), 5
+    title, digits = (say.CENTRES if analysis.is_linear else say.MEANS), 7 if analysis.scaling.globe else 5
     if compared.in_percent:
         title, digits = say.SHARES, 3
     screen.heading(title())

@@ -33,6 +33,29 @@ EASY = Phrase(
 )
 ONLY = Phrase("k = {k} is the only value that could be tried.", "可供比较的类数只有 k = {k}。")
 RUNNER_UP = Phrase(" The runner-up is k = {k}.", "其次可取 k = {k}。")
+RIVAL = Phrase(
+    " The runner-up is k = {k}, which is ahead on {scores}. Its clusters would hold {smallest:.0%} to "
+    "{largest:.0%} of the rows and explain {explained:.0%} of the variance; it is passed over because "
+    "{why}.",
+    "其次可取 k = {k}：该方案在{scores}上占优，各类样本占比介于 {smallest:.0%}～{largest:.0%}，"
+    "可解释总变异的 {explained:.0%}；但{why}，故未采用。",
+)
+SILHOUETTE = Phrase("silhouette", "轮廓系数")
+STABILITY = Phrase("stability", "稳定性")
+TOO_TINY = Phrase("its smallest cluster has too few rows ({size:,})", "其最小的一类仅有 {size:,} 个样本")
+MERGES_GROUPS = Phrase(
+    "it stops short of the elbow, where {explained:.0%} is explained",
+    "其尚未到达类内平方和的拐点（拐点处可解释 {explained:.0%}）",
+)
+TOO_COARSE = Phrase(
+    "it is too coarse: these scores favour few clusters, and the chosen k explains {explained:.0%}",
+    "该划分过粗，解释率低于所选方案的 {explained:.0%}，而上述指标本身偏向较少的类数",
+)
+GAINS_LITTLE = Phrase(
+    "clusters past the elbow add little to the {explained:.0%} explained there",
+    "拐点处已可解释 {explained:.0%}，继续细分收益有限",
+)
+TOO_FINE = Phrase("more clusters are harder to describe", "类数较多，不便解释")
 COSTLY_SAMPLED = Phrase(
     " Silhouette, gap and stability use a sample of {scored:,} rows.",
     "轮廓系数、Gap 统计量和稳定性基于 {scored:,} 个抽样样本。",

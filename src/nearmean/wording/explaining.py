@@ -19,6 +19,21 @@ MORE = Phrase("more {column}", "{column}比重偏高")
 LESS = Phrase("less {column}", "{column}比重偏低")
 TRAITS = Phrase("{traits}", "{traits}")
 AVERAGE = Phrase("Near the average", "接近平均水平")
+GIVEN = Phrase("{name}", "{name}")
+LIKE = Phrase("Like {row}", "以{row}为代表")
+UNSEEN = Phrase("Too small for the sample", "未被抽中的小类")
+COMPASS = (
+    Phrase("North", "北部"),
+    Phrase("North-east", "东北部"),
+    Phrase("East", "东部"),
+    Phrase("South-east", "东南部"),
+    Phrase("South", "南部"),
+    Phrase("South-west", "西南部"),
+    Phrase("West", "西部"),
+    Phrase("North-west", "西北部"),
+)
+CENTRAL = Phrase("Central", "中部")
+SO_FAR = Phrase("{direction}, {kilometres} km out", "{direction}（距中心 {kilometres} 千米）")
 
 ROWS = Phrase("{size:,} rows ({share})", "共 {size:,} 个样本（{share}）")
 ONE_ROW = Phrase("1 row ({share})", "仅 1 个样本（{share}）")
@@ -31,6 +46,12 @@ SHARE_OF = Phrase(
 )
 BOTH = Phrase("{first} and {second}", "{first}，{second}")
 SENTENCE = Phrase("{rows}: {facts}.", "{rows}：{facts}。")
+ONLY_SIZE = Phrase("{rows}.", "{rows}。")
+BY_TYPICAL = Phrase("{rows}; the most typical: {typical}.", "{rows}，典型样本：{typical}。")
+PLACE = Phrase(
+    "{rows} within {radius} km of latitude {latitude:.4f}, longitude {longitude:.4f}.",
+    "{rows}，中心位于纬度 {latitude:.4f}、经度 {longitude:.4f}，半径 {radius} 千米。",
+)
 ABOVE = Phrase("{rows}, above the mean in {columns}: {facts}.", "{rows}，{columns}高于总体均值；{facts}。")
 BELOW = Phrase("{rows}, below the mean in {columns}: {facts}.", "{rows}，{columns}低于总体均值；{facts}。")
 EVERY_COLUMN = Phrase("all {columns} columns", "{columns} 个变量均")

@@ -19,12 +19,24 @@ NO_LOGARITHM = Phrase(
     "样本 {row} 的变量 {column} 取值 {value}，无法取对数，不能使用 --scale log。",
 )
 NO_SHARE = Phrase(
-    "Row {row}, column {column}: {value} is negative, so it is no share of a total (--scale share).",
-    "样本 {row} 的变量 {column} 取值 {value}，负数无法折算为占比，不能使用 --scale share。",
+    "Row {row}, column {column}: {value} is negative, so it is no share of a total (--scale {scale}).",
+    "样本 {row} 的变量 {column} 取值 {value}，负数无法折算为占比，不能使用 --scale {scale}。",
 )
 NO_TOTAL = Phrase(
-    "Row {row} sums to zero, so it has no shares (--scale share).",
-    "样本 {row} 各变量之和为 0，无法计算占比（--scale share）。",
+    "Row {row} sums to zero, so it has no shares (--scale {scale}).",
+    "样本 {row} 各变量之和为 0，无法计算占比（--scale {scale}）。",
+)
+NO_COORDINATE = Phrase(
+    "Row {row}, column {column}: {value} is out of range for degrees, which --scale km needs.",
+    "样本 {row} 的变量 {column} 取值 {value}，超出经纬度的范围，不能使用 --scale km。",
+)
+NEEDS_COORDINATES = Phrase(
+    "--scale km needs just a latitude and a longitude, not {count} columns. Name the two with --columns.",
+    "--scale km 只能用于纬度和经度两个变量，现有 {count} 个。请用 --columns 指定这两列。",
+)
+PLACES_BY_DIRECTION = Phrase(
+    "--scale km measures kilometres, and cannot go with --metric cosine.",
+    "--scale km 按千米计算距离，不能与 --metric cosine 同用。",
 )
 NEEDS_TWO_COLUMNS = Phrase("{option} needs two columns or more.", "{option} 至少需要两个变量。")
 NO_DIRECTION = Phrase(
@@ -72,6 +84,27 @@ START_ROW_LEFT_OUT = Phrase(
     "--start-rows: row {row} was left out of the analysis, as a total or for its blanks.",
     "--start-rows：第 {row} 个数据行是合计行或含缺失值，未参与分析。",
 )
+START_ROW_ASIDE = Phrase(
+    "--start-rows: row {row} is a gross outlier, which --trim 0 would keep, or lacks a coordinate.",
+    "--start-rows：样本 {row} 因含极端异常值（--trim 0 可保留）或缺少经纬度，未参与聚类。",
+)
+
+A_RENAMING = Phrase("OLD=NEW", "“原名=新名”")
+NOTHING_TO_RENAME = Phrase(
+    "--rename: the analysis has no column “{column}”. The nearest is “{nearest}”.",
+    "--rename：分析中没有变量“{column}”，最接近的是“{nearest}”。",
+)
+RENAMED_ALIKE = Phrase(
+    "--rename would leave two columns called “{name}”.", "--rename 会使两个变量同名：“{name}”。"
+)
+NO_SUCH_CLUSTER = Phrase(
+    "--cluster-names: there is no cluster {number}; they run from 1 to {k}.",
+    "--cluster-names：没有第 {number} 类，类别编号为 1 到 {k}。",
+)
+NAME_COUNT = Phrase(
+    "--cluster-names has {count} entries for {k} clusters. Name each in turn, or only some, as in 2=NAME.",
+    "--cluster-names 给出了 {count} 项，而结果有 {k} 类。请依次给出各类的名称，或全部写成“2=名称”的形式。",
+)
 
 MODEL_UNREADABLE = Phrase("Cannot read the model {path}: {cause}.", "无法读取模型文件 {path}：{cause}。")
 MODEL_TOO_LARGE = Phrase("it is larger than {megabytes} MB", "文件超过 {megabytes} MB")
@@ -80,8 +113,8 @@ NOT_A_MODEL = Phrase(
     "{path} 不是 nearmean 模型文件。请先用 --save 保存模型，并将模型写在数据文件之前。",
 )
 MODEL_VERSION = Phrase(
-    "{path} is a model of format version {found}, and this nearmean reads version {known}.",
-    "{path} 的模型格式版本为 {found}，当前 nearmean 只能读取版本 {known}。",
+    "{path} is a model of format version {found}, and this nearmean reads versions 1 to {known}.",
+    "{path} 的模型格式版本为 {found}，当前 nearmean 只能读取版本 1 到 {known}。",
 )
 MODEL_DAMAGED = Phrase(
     "The model {path} is damaged: “{field}” is missing or wrong.",

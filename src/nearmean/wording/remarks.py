@@ -31,6 +31,14 @@ SCALES = {
         "Cells are z-scored shares of their row's total (--scale share)",
         "各变量折算为占本行合计的比重后作 Z 分数标准化（--scale share）",
     ),
+    "clr": Phrase(
+        "Rows are centred log-ratios, with a zero taken as 0.65 of its column's least share (--scale clr)",
+        "各样本作中心对数比变换，0 值按该变量最小占比的 0.65 倍作乘法替换（--scale clr）",
+    ),
+    "km": Phrase(
+        "Places are points on the globe, in kilometres (--scale km)",
+        "经纬度换算为球面上的点，以千米为单位（--scale km）",
+    ),
 }
 SCALED_WITHOUT_WILD = Phrase(
     "The scaling was measured without the most extreme {percent:g}% of rows, which would have distorted it.",
@@ -86,6 +94,31 @@ SEARCHED_SAMPLE = Phrase(
     "迭代前已在 {rows:,} 个抽样样本上搜索改进初始中心。",
 )
 
+GROSS = Phrase(
+    "Set aside as gross outliers, in cluster 0 ({count:,}): {cells}{more}. --trim 0 keeps every row.",
+    "{count:,} 个样本含极端异常值，未参与聚类，记为第 0 类：{cells}{more}。--trim 0 可保留全部样本。",
+)
+GROSS_CELL = Phrase("{row} ({column} = {value})", "{row}（{column} = {value}）")
+MORE_CELLS = Phrase(" and {count:,} more cells", "，另有 {count:,} 处")
+TOOK_SCALE = {
+    "log": Phrase(
+        "Logarithms were taken, since they show clear groups that skew hides. --scale z does without.",
+        "变量右偏，取对数后才显现出清晰的分组，故已取对数。--scale z 可不取对数。",
+    ),
+    "km": Phrase(
+        "The columns are a latitude and a longitude, so distance is in kilometres and the SSE in km². "
+        "--scale z takes them as plain numbers.",
+        "两个变量为经纬度，故距离以千米计，类内平方和以平方千米计。--scale z 可将其视为普通数值。",
+    ),
+}
+WIDENED = Phrase(
+    "The range of k was widened, since the error has a sharp elbow at {k}. -k {usual} keeps the usual one.",
+    "类内平方和在 k = {k} 处有明显拐点，故扩大了类数的范围。-k {usual} 可限定在常用范围内。",
+)
+NO_PLACE = Phrase(
+    "Lacking a coordinate, and so in no cluster ({count:,}): {rows}.",
+    "{count:,} 个样本缺少经度或纬度，不归入任何一类：{rows}。",
+)
 CUT_SHORT = Phrase(
     "The centres were still moving at --max-iter {max_iter}.",
     "达到迭代上限（--max-iter {max_iter}）时尚未收敛。",
@@ -107,8 +140,4 @@ SKEWED = Phrase(
     "Heavily skewed columns ({count} of {columns}) let a few large values steer the clusters. "
     "Try --scale log.",
     "{columns} 个变量中有 {count} 个严重右偏，少数极大值会左右分类，建议尝试 --scale log。",
-)
-SKEW_HIDES_GROUPS = Phrase(
-    "Heavily skewed columns ({count} of {columns}) hide groups: --scale log finds {k} natural ones.",
-    "{columns} 个变量中有 {count} 个严重右偏，掩盖了分组：改用 --scale log 可得到 {k} 个自然分组。",
 )

@@ -40,10 +40,23 @@ OUTPUT = Phrase(
     "输出 .html .docx .xlsx .csv .parquet 文件， 或将图片存入文件夹；可多次使用。",
 )
 SCALE = Phrase(
-    "How columns are scaled; share compares proportions. Default: z, or none with cosine.",
-    "标准化方法；share 比较各行的构成。 默认 z，余弦距离下默认 none。",
+    "How columns are scaled; share and clr compare proportions, and km places. Default: auto, which is z, "
+    "but log where only logarithms show groups, km for coordinates, and none for vectors or with cosine.",
+    "标准化方法；share 和 clr 比较各行的构成， km 用于经纬度。 默认 auto：一般取 z， "
+    "取对数后才有分组时取 log， 经纬度取 km， 向量或余弦距离取 none。",
 )
-TRIM = Phrase("Set aside this share of the farthest rows, such as 0.05.", "剔除最远样本的比例，如 0.05。")
+TRIM = Phrase(
+    "Set aside this share of the farthest rows, such as 0.05. Default: auto, only gross outliers; "
+    "0 keeps every row.",
+    "剔除最远样本的比例，如 0.05。 默认 auto，只剔除极端异常值； 0 表示全部保留。",
+)
+RENAME = Phrase(
+    "Call a column otherwise in the results. Repeatable.", "在结果中改用新的变量名； 可多次使用。"
+)
+CLUSTER_NAMES = Phrase(
+    "Name the clusters in turn, as in a,b,c, or some, as in 2=b.",
+    "各类的名称，如 甲,乙,丙； 或只命名部分，如 2=乙。",
+)
 LANG = Phrase("Default: the table's language, then the locale's.", "输出语言，默认依表格或系统而定。")
 JSON = Phrase("Print the result as JSON.", "以 JSON 格式输出结果。")
 TRACE = Phrase("Show each iteration's centres, members and error.", "显示每次迭代的中心、成员和误差。")

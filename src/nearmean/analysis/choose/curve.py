@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from nearmean.analysis.choose.dips import EVIDENCE_AT_ELBOW, Structure, dips, structure
+from nearmean.analysis.choose.dips import Structure, dips, structure
 from nearmean.analysis.prepare.space import Space
 from nearmean.fit import Fit, Settings
 from nearmean.fit.plan import search_effort
@@ -60,19 +60,23 @@ class Curve:
         """A copy to fit more values of k on, which leaves this one's elbows as they are."""
         return replace(self, fits=dict(self.fits), searched=set(self.searched))
 
-    def fit_around(self, ks: Sequence[int]) -> list[int]:
-        """Fit those of `ks` that the rows allow and their neighbours; return the former."""
+    def around(self, ks: Sequence[int]) -> list[int]:
+        """Those of `ks` that the rows allow, and their neighbours."""
         most = min(
             self.space.count_distinct(max(ks) + LOOK_AHEAD),
             math.ceil((len(self.space) - len(self.space.undirected)) * (1 - self.settings.trim)),
         )
-        wanted = sorted(
+        return sorted(
             {j for k in ks if k <= most for j in range(k - 1, k + LOOK_AHEAD + 1) if 1 <= j <= most}
         )
+
+    def fit_around(self, ks: Sequence[int]) -> list[int]:
+        """Fit the values `around` these, and return those of `ks` among them."""
+        wanted = self.around(ks)
         for done, k in enumerate(wanted):
             self.watch(done, len(wanted))
             self.fit(k)
-        return sorted({k for k in ks if k <= most})
+        return sorted({*ks} & {*wanted})
 
     def total(self, k: int) -> float:
         return self.space.total_squares(np.flatnonzero(self.fit(k).labels >= 0))
@@ -101,10 +105,6 @@ class Curve:
 
     def structure(self, k: int) -> Structure:
         return structure(dips(self.space, self.fit(k)), self.is_sharp(k))
-
-    def valleys(self) -> int:
-        """How many dips there are between the clusters of the finest fit."""
-        return sum(dip.evidence >= EVIDENCE_AT_ELBOW for dip in dips(self.space, self.fit(max(self.fits))))
 
     def is_sharp(self, k: int) -> bool:
         return SHARP_ELBOW <= self.elbow(k) < math.inf

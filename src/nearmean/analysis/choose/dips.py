@@ -66,7 +66,7 @@ def structure(found: list[Dip], at_elbow: bool) -> Structure:
 
 def dips(space: Space, fit: Fit) -> list[Dip]:
     """One for each link in the shortest tree that joins the centres."""
-    points = _spread_ties(space.points[fit.labels >= 0])
+    points = spread_ties(space.points[fit.labels >= 0])
     labels, _ = Space(points).nearest(fit.centres)
     groups = [points[labels == label] for label in range(len(fit.centres))]
     large = [label for label, rows in enumerate(groups) if len(rows) >= FEWEST_ROWS]
@@ -74,7 +74,7 @@ def dips(space: Space, fit: Fit) -> list[Dip]:
     return [_dip(positions(groups[a], groups[b])) for a, b in links]
 
 
-def _spread_ties(points: Floats) -> Floats:
+def spread_ties(points: Floats) -> Floats:
     """Smear each value over its column's smallest step, or the space between the marks of a rating scale
     would be a dip."""
     gaps = np.diff(np.sort(points, axis=0), axis=0)

@@ -4,8 +4,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from nearmean.analysis.prepare.places import along_surface
 from nearmean.analysis.prepare.scaling import Scaling
-from nearmean.analysis.prepare.space import Space
+from nearmean.analysis.prepare.space import Space, relabelled
 from nearmean.engine.kernels.arrays import Floats, Indices
 from nearmean.fit import Fit
 from nearmean.table.moments import Moments
@@ -31,6 +32,8 @@ class Cluster:
     """The centre in standard deviations of the columns as they were clustered."""
     members: Indices
     """Row indices, nearest the centre first."""
+    radius: float | None
+    """For places: the kilometres from the centre to the farthest member."""
 
     def __repr__(self) -> str:
         return f"Cluster(number={self.number}, name={str(self.name)!r}, size={self.size})"
@@ -53,19 +56,36 @@ class Groups:
     """In original units."""
     points: Moments
     """In the scaled space."""
+    kilometres: Moments | None
+    """For places: from the members to their centre."""
     undirected: int
     """How many rows are in no cluster for having no direction."""
+    aside: int
+    """... and how many for being set aside before scaling."""
 
     @classmethod
-    def of(cls, values: Floats, space: Space, labels: Indices, k: int) -> "Groups":
+    def of(cls, values: Floats, scaling: Scaling, space: Space, centres: Floats, labels: Indices) -> "Groups":
+        k, kilometres = len(centres), None
+        if scaling.globe:
+            values = scaling.globe.continuous(values)
+            kilometres = Moments.by_cluster(along_surface(space.points, centres[labels])[:, None], labels, k)
         cells = Moments.by_cluster(values, labels, k)
         points = cells if space.points is values else Moments.by_cluster(space.points, labels, k)
-        return cls(cells, points, len(space.undirected))
+        aside = 0 if space.aside is None else int(space.aside.sum())
+        return cls(cells, points, kilometres, len(space.undirected), aside)
 
     def __add__(self, other: "Groups") -> "Groups":
         return Groups(
-            self.cells + other.cells, self.points + other.points, self.undirected + other.undirected
+            self.cells + other.cells,
+            self.points + other.points,
+            self.kilometres and other.kilometres and self.kilometres + other.kilometres,
+            self.undirected + other.undirected,
+            self.aside + other.aside,
         )
+
+    def ordered(self, order: Indices) -> "Groups":
+        kilometres = None if self.kilometres is None else self.kilometres[order]
+        return replace(self, cells=self.cells[order], points=self.points[order], kilometres=kilometres)
 
 
 def in_original_units(centres: Floats, members: Moments, scaling: Scaling, metric: str) -> Floats:
@@ -91,12 +111,8 @@ def highest_first(centres: Floats, columns: Moments) -> Indices:
 
 def renumbered(fit: Fit, order: Indices) -> Fit:
     new_label = np.append(np.argsort(order), -1).astype(np.int32)
-    history = [
-        replace(
-            step, centres=step.centres[order], labels=None if step.labels is None else new_label[step.labels]
-        )
-        for step in fit.history
-    ]
-    labels = None if fit.labels is None else new_label[fit.labels]
-    centres, sizes, start = fit.centres[order], fit.sizes[order], fit.start[order]
-    return replace(fit, centres=centres, labels=labels, sizes=sizes, start=start, history=history)
+    fit = relabelled(fit, lambda labels: new_label[labels])
+    history = [replace(step, centres=step.centres[order]) for step in fit.history]
+    return replace(
+        fit, centres=fit.centres[order], sizes=fit.sizes[order], start=fit.start[order], history=history
+    )

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import astuple, dataclass
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 from typing import Any
 
 import numpy as np
@@ -22,6 +22,8 @@ from nearmean.wording import Text
 from nearmean.wording import listings as say
 
 Cell = Text | str | int | float | None
+BY_COLUMN = ("centres", "spread", "initial_centres", "anova")
+"""The listings with a row for each column."""
 MOST_LEVELS = 30
 """A category with more levels shows only its commonest."""
 
@@ -44,6 +46,10 @@ def sizes(table: Table, clusters: list[Cluster], widths: Floats) -> Listing:
     if trimmed := table.n_rows - sum(cluster.size for cluster in clusters):
         rows.append([0, say.TRIMMED(), trimmed, 100 * trimmed / table.n_rows, None, None])
     header = [say.CLUSTER(), say.NAME(), say.SIZE(), say.PERCENT(), say.SILHOUETTE(), say.TYPICAL()]
+    if clusters[0].radius is not None:
+        header.append(say.RADIUS())
+        for row, radius in zip_longest(rows, [cluster.radius for cluster in clusters]):
+            row.append(radius)
     return Listing("sizes", say.SIZES(), [*header], rows)
 
 
@@ -119,7 +125,7 @@ def anova(compared: Comparison) -> Listing | None:
     cells, groups = counts.sum(axis=0), (counts > 0).sum(axis=0)
     between_df, within_df = groups - 1, cells - groups
     with np.errstate(divide="ignore", invalid="ignore"):
-        between = (counts * (means - compared.overall) ** 2).sum(axis=0) / between_df
+        between = (counts * (means - found.pooled().means) ** 2).sum(axis=0) / between_df
         within = found.squares.sum(axis=0) / within_df
         ratio = between / within
     figures = (between, between_df, within, within_df, ratio, fdtrc(between_df, within_df, ratio))

@@ -7,7 +7,9 @@ import numpy as np
 
 from nearmean.analysis.describe.comparison import Comparison
 from nearmean.analysis.describe.numerals import format_number, format_share
-from nearmean.engine.kernels.arrays import Floats
+from nearmean.analysis.describe.rows import row_list
+from nearmean.engine.kernels.arrays import Floats, Indices
+from nearmean.table import Table
 from nearmean.wording import Text
 from nearmean.wording import explaining as say
 
@@ -18,6 +20,9 @@ LEVEL_STEP = 0.25
 MARKED = 0.4
 """A centre this many standard deviations from the mean sets its cluster apart."""
 LONGEST_TRAIT = 32
+CENTRAL = 0.25
+"""A place is central within this share of the farthest centre's distance from the middle."""
+TYPICAL_ROWS = 3
 
 
 def name_clusters(profiles: Floats, sizes: Floats, columns: Sequence[str], patterns: bool) -> list[Text]:
@@ -40,9 +45,39 @@ def name_clusters(profiles: Floats, sizes: Floats, columns: Sequence[str], patte
     return names
 
 
-def sentence(
-    compared: Comparison, label: int, profile: Floats, size: int, share: float, patterns: bool
-) -> Text:
+def name_places(centres: Floats) -> list[Text]:
+    """By the compass. Centres are in kilometres east, north and up from the middle of all places."""
+    east, north, _ = centres.T
+    points = np.round(np.arctan2(east, north) / (np.pi / 4)).astype(int) % len(say.COMPASS)
+    away = np.linalg.norm(centres, axis=1)
+    is_central = (away == away.min()) & (away <= CENTRAL * away.max())
+    repeats = Counter(points[~is_central].tolist())
+    names = []
+    for point, kilometres, central in zip(points, away, is_central, strict=True):
+        name = say.COMPASS[point]()
+        if repeats[point] > 1:
+            name = say.SO_FAR(direction=name, kilometres=format_number(kilometres, 2))
+        names.append(say.CENTRAL() if central else name)
+    return names
+
+
+def place_sentence(rows: Text, latitude: float, longitude: float, radius: float) -> Text:
+    return say.PLACE(rows=rows, latitude=latitude, longitude=longitude, radius=format_number(radius, 3))
+
+
+def by_typical_rows(table: Table, members: Indices, rows: Text) -> tuple[Text, Text]:
+    """A name and a sentence where the columns mean nothing to a reader, as those of an embedding."""
+    if not len(members):
+        return say.UNSEEN(), say.ONLY_SIZE(rows=rows)
+    typical = row_list(table, members[:TYPICAL_ROWS], TYPICAL_ROWS)
+    return say.LIKE(row=row_list(table, members[:1], 1)), say.BY_TYPICAL(rows=rows, typical=typical)
+
+
+def size_in_words(size: int, share: float) -> Text:
+    return (say.ONE_ROW if size == 1 else say.ROWS)(size=size, share=format_share(share))
+
+
+def sentence(compared: Comparison, label: int, profile: Floats, rows: Text, patterns: bool) -> Text:
     means, overall = compared.centres[label], compared.overall
     trait = say.SHARE_OF if compared.in_percent else say.MEAN_OF
 
@@ -54,7 +89,6 @@ def sentence(
     facts = [
         trait(column=compared.columns[j], value=write(means[j]), overall=write(overall[j])) for j in marked
     ]
-    rows = (say.ONE_ROW if size == 1 else say.ROWS)(size=size, share=format_share(share))
     above, below = (int(side[measured].sum()) for side in (means > overall, means < overall))
     told = say.BOTH(first=facts[0], second=facts[1]) if len(facts) == 2 else facts
     is_one_sided = len(means) > 2 and max(above, below) >= LEVEL_SHARE * len(means)

@@ -36,7 +36,8 @@ def stray_clusters(centres: Floats, sizes: Floats, labels: Indices, distances: F
 
 
 def far_rows(space: Space, centres: Floats, reach: Floats, nearest_distances: Floats) -> NDArray[np.bool_]:
-    far = np.zeros(len(space), bool)
+    """Gross outliers are among them."""
+    far = np.zeros(len(space), bool) if space.aside is None else space.aside.copy()
     suspects = np.flatnonzero(nearest_distances > reach.min())
     for rows, distances in space.take(suspects).distances(centres):
         far[suspects[rows]] = (distances > reach).all(axis=1)

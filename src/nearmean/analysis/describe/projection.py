@@ -1,5 +1,6 @@
 """The rows, centres and steps of a fit in the one or two dimensions of a picture."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
@@ -7,6 +8,7 @@ from typing import Literal
 import numpy as np
 
 from nearmean.analysis.describe.history import Trace
+from nearmean.analysis.prepare.places import Globe
 from nearmean.analysis.prepare.scaling import Scaling
 from nearmean.analysis.prepare.space import sample_rows
 from nearmean.engine.kernels.arrays import Floats, Indices
@@ -42,6 +44,8 @@ class Projection:
     """On a strip, the boundaries between the clusters, ascending."""
     frames: list[Frame]
     """The last one is the answer."""
+    aspect: float | None
+    """For places, whose axes are longitude and latitude: a unit up over a unit across, to be to scale."""
 
 
 def project(
@@ -59,12 +63,21 @@ def project(
     rows = sample_rows(len(labels), DRAWN_ROWS, seed)
     unseen = [few for label, few in enumerate(nearest_members) if label not in labels[rows]]
     rows = np.unique(np.concatenate([rows, *unseen]))
+    sampled = len(rows) < n_rows
+    if trace.space.aside is not None:
+        rows = rows[~trace.space.aside[rows]]
     space = trace.space.take(rows)
     points = space.filled(fit.centres, space.nearest(fit.centres)[0])
 
     kind: Literal["strip", "plane", "components"] = "components"
-    explained = cuts = None
-    if len(columns) == 1 or (len(columns) == 2 and not gapped):
+    explained = cuts = aspect = None
+    axes: list[Text | str]
+    if globe := scaling.globe:
+        across_and_up = [globe.longitude_column, globe.latitude_column]
+        kind, axes = "plane", [columns[column] for column in across_and_up]
+        aspect = 1 / max(math.cos(math.radians(globe.latitude)), 0.05)
+        place = _on_map(globe, across_and_up)
+    elif len(columns) == 1 or (len(columns) == 2 and not gapped):
         kind, axes = "strip" if len(columns) == 1 else "plane", list[Text | str](columns)
         place = _unscaled(scaling, space.metric)
         if scaling.hides_level(space.metric):
@@ -81,8 +94,13 @@ def project(
         for index, step in enumerate(fit.history)
     ]
     frames[-1] = Frame(frames[-1].kind, frames[-1].iteration, place(fit.centres), labels[rows] + 1, fit.sse)
-    sampled = len(rows) < n_rows
-    return Projection(kind, rows, sampled, place(points), place(fit.centres), axes, explained, cuts, frames)
+    return Projection(
+        kind, rows, sampled, place(points), place(fit.centres), axes, explained, cuts, frames, aspect
+    )
+
+
+def _on_map(globe: Globe, columns: list[int]) -> Callable[[Floats], Floats]:
+    return lambda points: globe.continuous(globe.coordinates(points))[:, columns]
 
 
 def _unscaled(scaling: Scaling, metric: str) -> Callable[[Floats], Floats]:

@@ -3,15 +3,19 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from nearmean.analysis.describe.numerals import format_exactly, format_share
+from nearmean.analysis.choose.choice import USUAL_KS, KChoice
+from nearmean.analysis.describe.clusters import Groups
+from nearmean.analysis.describe.numerals import format_exactly, format_number, format_share
 from nearmean.analysis.describe.rows import row_list
 from nearmean.analysis.options import Options
+from nearmean.analysis.prepare.gross import GrossCell
 from nearmean.analysis.prepare.scaling import Scaling
 from nearmean.analysis.prepare.starts import find_rows
+from nearmean.declaring import typed
 from nearmean.engine.kernels.arrays import Floats, Indices
 from nearmean.fit import Fit
 from nearmean.table import Table
-from nearmean.wording import Text
+from nearmean.wording import Text, explaining
 from nearmean.wording import remarks as say
 
 NAMED_ROWS = 6
@@ -40,7 +44,7 @@ def method(table: Table, options: Options, scaling: Scaling, fit: Fit) -> list[T
         say.STOPS[fit.stop](start=start, iterations=iterations, min_gain=options.min_gain),
     ]
     if scaling.ignores_wild_rows:
-        sentences.insert(1, say.SCALED_WITHOUT_WILD(percent=100 * options.trim))
+        sentences.insert(1, say.SCALED_WITHOUT_WILD(percent=100 * options.trim_share))
     if search := fit.search:
         gain = search.gain / (fit.sse + search.gain) if search.gain > 0 else 0.0
         found = (
@@ -56,15 +60,42 @@ def method(table: Table, options: Options, scaling: Scaling, fit: Fit) -> list[T
     return sentences
 
 
-def left_out(table: Table, labels: Indices, distances: Floats, count: int, undirected: int) -> list[Text]:
-    """On the `count` rows that are in no cluster, of which some have no direction and so no distance."""
+def automatic(
+    table: Table, asked: Options, scaling: Scaling, gross: list[GrossCell], choice: KChoice | None
+) -> list[Text]:
+    """What was done unasked, each with the option that undoes it."""
+    lines = []
+    if gross:
+        cells = [
+            say.GROSS_CELL(
+                row=cell.row if table.names else explaining.ROW_NUMBER(numbers=cell.row),
+                column=table.columns[cell.column],
+                value=format_number(cell.value, 6),
+            )
+            for cell in gross[:NAMED_ROWS]
+        ]
+        more = say.MORE_CELLS(count=len(gross) - NAMED_ROWS) if len(gross) > NAMED_ROWS else ""
+        lines.append(say.GROSS(count=len({cell.line for cell in gross}), cells=cells, more=more))
+    if asked.scale == "auto" and scaling.kind in say.TOOK_SCALE:
+        lines.append(say.TOOK_SCALE[scaling.kind]())
+    if choice and asked.k is None and choice.k not in USUAL_KS:
+        lines.append(say.WIDENED(k=choice.k, usual=typed(USUAL_KS)))
+    return lines
+
+
+def left_out(
+    table: Table, labels: Indices, distances: Floats, groups: Groups, clustered: int, gross: list[GrossCell]
+) -> list[Text]:
+    """On the rows in no cluster, but for gross outliers. Only those that were trimmed have a distance."""
     notes = []
-    if count > undirected:
+    if trimmed := table.n_rows - clustered - groups.undirected - groups.aside:
         rows = _farthest(table, distances, (labels < 0) & ~np.isnan(distances))
-        notes.append(say.TRIMMED(count=count - undirected, rows=rows))
-    if undirected:
-        rows = row_list(table, np.flatnonzero(np.isnan(distances)), NAMED_ROWS)
-        notes.append(say.NO_DIRECTION(count=undirected, rows=rows))
+        notes.append(say.TRIMMED(count=trimmed, rows=rows))
+    lines = list({cell.line for cell in gross})
+    for phrase, count in ((say.NO_DIRECTION, groups.undirected), (say.NO_PLACE, groups.aside - len(lines))):
+        if count:
+            unmeasured = np.flatnonzero(np.isnan(distances) & ~np.isin(table.lines, lines))
+            notes.append(phrase(count=count, rows=row_list(table, unmeasured, NAMED_ROWS)))
     return notes
 
 

@@ -3,7 +3,7 @@
 import json
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +11,8 @@ import numpy as np
 
 from nearmean.analysis.model.saved import Model
 from nearmean.analysis.options import LANGUAGES
+from nearmean.analysis.prepare.gross import Fences
+from nearmean.analysis.prepare.places import AXES, Globe
 from nearmean.analysis.prepare.scaling import LARGEST_VALUE, SCALES, Scaling
 from nearmean.engine.kernels.arrays import Floats
 from nearmean.fit.settings import METRICS
@@ -20,7 +22,7 @@ from nearmean.wording import InputError
 from nearmean.wording import refusals as say
 
 FORMAT = "nearmean-model"
-VERSION = 1
+VERSION = 2
 MOST_MEGABYTES = 256
 
 
@@ -32,6 +34,7 @@ def model_text(model: Model) -> str:
         "written_by": f"nearmean {__version__}",
         "language": model.language,
         "columns": model.columns,
+        "titles": model.titles,
         "name_column": model.name_column,
         "blanks": {"rule": model.blanks.rule, "fill": model.blanks.fill},
         "scaling": {
@@ -39,7 +42,9 @@ def model_text(model: Model) -> str:
             "base": scaling.base.tolist(),
             "shift": scaling.shift.tolist(),
             "spread": scaling.spread.tolist(),
+            "globe": scaling.globe and asdict(scaling.globe),
         },
+        "fences": scaling.fences and _listed(scaling.fences),
         "metric": model.metric,
         "cutoff": model.cutoff if math.isfinite(model.cutoff) else None,
         "clusters": [
@@ -52,34 +57,63 @@ def model_text(model: Model) -> str:
     return json.dumps(document, ensure_ascii=False, allow_nan=False, indent=1) + "\n"
 
 
+def _listed(fences: Fences) -> list[list[float] | None]:
+    pairs = zip(fences.lows.tolist(), fences.highs.tolist(), strict=True)
+    return [[low, high] if math.isfinite(high) else None for low, high in pairs]
+
+
 def read_model(path: Path) -> Model:
     top = _Field(path, "", _document(path))
-    if (version := top["version"].checked(lambda value: type(value) is int)) != VERSION:
+    if (version := top["version"].checked(lambda value: type(value) is int)) not in (1, VERSION):
         raise InputError(say.MODEL_VERSION(path=path, found=version, known=VERSION))
+    if version == 1:
+        top = _Field(path, "", _from_version_1(top))
     columns = tuple(column.text() for column in top["columns"].items())
     top["columns"].checked(lambda _: len(set(columns)) == len(columns))
-    width, scaling, clusters = len(columns), top["scaling"], top["clusters"].items()
+    width, clusters = len(columns), top["clusters"].items()
+    scaling = _scaling(top, width)
     rule = top["blanks"]["rule"].among(MISSING)
     fill = (
         tuple(top["blanks"]["fill"].numbers(width).tolist()) if rule in ("mean", "median", "zero") else None
     )
     return Model(
         columns=columns,
+        titles=tuple(title.text() for title in top["titles"].items(width)),
         name_column=None if top["name_column"].value is None else top["name_column"].text(),
         blanks=Blanks(rule, fill),
-        scaling=Scaling(
-            kind=scaling["kind"].among(SCALES),
-            shift=scaling["shift"].numbers(width),
-            spread=scaling["spread"].numbers(width, least=math.ulp(0)),
-            base=scaling["base"].numbers(width, least=0),
+        scaling=scaling,
+        metric=top["metric"].among(("euclidean",) if scaling.globe else METRICS),
+        centres=np.array(
+            [cluster["centre"].numbers(len(AXES) if scaling.globe else width) for cluster in clusters]
         ),
-        metric=top["metric"].among(METRICS),
-        centres=np.array([cluster["centre"].numbers(width) for cluster in clusters]),
-        cutoff=math.inf if top["cutoff"].value is None else top["cutoff"].amount(),
-        reach=np.array([cluster["reach"].amount() for cluster in clusters]),
+        cutoff=math.inf if top["cutoff"].value is None else top["cutoff"].number(),
+        reach=np.array([cluster["reach"].number() for cluster in clusters]),
         names=tuple({"en": c["name"]["en"].text(), "zh": c["name"]["zh"].text()} for c in clusters),
         language=top["language"].among(LANGUAGES),
     )
+
+
+def _from_version_1(top: "_Field") -> dict[str, Any]:
+    """Version 1 had no renamed columns, gross outliers or places."""
+    added = {"titles": top["columns"].value, "fences": None}
+    return {**top.value, **added, "scaling": {**top["scaling"].members(), "globe": None}}
+
+
+def _scaling(top: "_Field", width: int) -> Scaling:
+    stored, fences, globe = top["scaling"], None, None
+    kind = stored["kind"].among(SCALES)
+    if top["fences"].value is not None:
+        pairs = top["fences"].items(width)
+        ends = [[-math.inf, math.inf] if pair.value is None else pair.numbers(2) for pair in pairs]
+        fences = Fences(*np.array(ends).T)
+    if kind == "km":
+        top["columns"].items(2)
+        origin = [stored["globe"][key].number(-180, 180) for key in ("latitude", "longitude")]
+        globe = Globe(int(stored["globe"]["latitude_column"].among((0, 1))), *origin)
+    base = stored["base"].numbers(width, least=math.ulp(0) if kind == "clr" else 0)
+    stored["base"].checked(lambda _: kind != "clr" or base.sum() < 1)
+    shift, spread = stored["shift"].numbers(width), stored["spread"].numbers(width, least=math.ulp(0))
+    return Scaling(kind, shift, spread, base, fences=fences, globe=globe)
 
 
 def _document(path: Path) -> dict[str, Any]:
@@ -112,7 +146,7 @@ class _Field:
     value: Any
 
     def __getitem__(self, key: str) -> "_Field":
-        members = self.checked(lambda value: isinstance(value, dict))
+        members = self.members()
         field = _Field(self.path, f"{self.place}.{key}".lstrip("."), members.get(key))
         field.checked(lambda _: key in members)
         return field
@@ -122,8 +156,12 @@ class _Field:
             raise InputError(say.MODEL_DAMAGED(path=self.path, field=self.place))
         return self.value
 
-    def items(self) -> list["_Field"]:
+    def members(self) -> dict[str, Any]:
+        return dict(self.checked(lambda value: isinstance(value, dict)))
+
+    def items(self, count: int | None = None) -> list["_Field"]:
         items = self.checked(lambda value: isinstance(value, list) and len(value) > 0)
+        self.checked(lambda _: count in (None, len(items)))
         return [_Field(self.path, f"{self.place}[{index}]", item) for index, item in enumerate(items)]
 
     def text(self) -> str:
@@ -134,11 +172,11 @@ class _Field:
             )
         )
 
-    def among(self, choices: tuple[str, ...]) -> Any:
+    def among(self, choices: tuple[object, ...]) -> Any:
         return self.checked(lambda value: value in choices)
 
-    def amount(self) -> float:
-        return float(self.checked(lambda value: _is_number(value, 0, LARGEST_VALUE**2)))
+    def number(self, least: float = 0, most: float = LARGEST_VALUE**2) -> float:
+        return float(self.checked(lambda value: _is_number(value, least, most)))
 
     def numbers(self, count: int, least: float = -LARGEST_VALUE) -> Floats:
         self.checked(lambda value: isinstance(value, list) and len(value) == count)

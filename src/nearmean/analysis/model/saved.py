@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nearmean.analysis.describe.outliers import far_rows
-from nearmean.analysis.prepare.scaling import Scaling, check_values
-from nearmean.analysis.prepare.space import make_space
+from nearmean.analysis.prepare.scaling import Scaling, check_size
+from nearmean.analysis.prepare.space import scaled
 from nearmean.analysis.result import Analysis
 from nearmean.engine.kernels.arrays import Floats, Indices
 from nearmean.table import Blanks, Missing, Table
@@ -17,6 +17,9 @@ from nearmean.wording import InputError, Language, listings, refusals
 @dataclass(frozen=True, repr=False, eq=False)
 class Model:
     columns: tuple[str, ...]
+    """As a file calls them."""
+    titles: tuple[str, ...]
+    """As the outputs of the fit called them."""
     name_column: str | None
     blanks: Blanks
     scaling: Scaling
@@ -40,9 +43,8 @@ class Model:
     def assign(self, table: Table, language: Language) -> "Assignment":
         """The table has the model's columns, with its rule for blanks applied."""
         with np.errstate(over="ignore", invalid="ignore"):
-            points = self.scaling.points_of(table)
-        check_values("none", points, self.columns, table.row_label)
-        space = make_space(points, self.metric)
+            space = scaled(table, self.scaling, self.metric)
+        check_size(space.points, self.columns, table.row_label)
         labels, squares = space.nearest(self.centres, self.cutoff)
         distances = np.sqrt(squares)
         far = far_rows(space, self.centres, self.reach, distances)
@@ -55,7 +57,7 @@ class Assignment:
     model: Model
     language: Language
     numbers: Indices
-    """Each row's cluster from 1, or 0 beyond the trim cut-off or with no direction."""
+    """Each row's cluster from 1, or 0 if it is trimmed, a gross outlier, or has no direction or place."""
     distances: Floats
     far: NDArray[np.bool_]
     """Whether the row is far from every cluster."""
@@ -75,7 +77,8 @@ class Assignment:
 def model_of(analysis: Analysis) -> Model:
     table = analysis.table
     return Model(
-        columns=table.columns,
+        columns=analysis.source_columns,
+        titles=table.columns,
         name_column=table.name_column,
         blanks=table.blanks,
         scaling=analysis.scaling,

@@ -2,18 +2,24 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
 from nearmean.analysis.describe.numerals import format_number
+from nearmean.analysis.prepare import compositions
+from nearmean.analysis.prepare.gross import Fences
+from nearmean.analysis.prepare.places import Globe, globe_for
 from nearmean.engine.kernels.arrays import Floats
 from nearmean.table import Chunk, Table
 from nearmean.table.moments import Moments
-from nearmean.wording import InputError, large
+from nearmean.wording import InputError, Text, large
 from nearmean.wording import refusals as say
 
-SCALES = ("z", "none", "minmax", "robust", "log", "share")
+SCALES = ("z", "none", "minmax", "robust", "log", "share", "clr", "km")
+BY_PATTERN = ("share", "clr")
+"""The scalings that take a row as parts of a whole."""
 LARGEST_VALUE = 1e135
 """Above this, sums of squares overflow."""
 INFLATED = 3.0
@@ -22,55 +28,111 @@ INFLATED = 3.0
 
 @dataclass(frozen=True)
 class Scaling:
-    """`(transform(x) - shift) / spread`, where only "log" and "share" transform."""
+    """`(transform(x) - shift) / spread`, where "log", "share" and "clr" transform. "km" uses `globe`."""
 
     kind: str
     shift: Floats
     spread: Floats
     base: Floats
     """With "log", what is added first: 1 in a column that has zeros. With "share", the column's usual
-    part of a row's total, which stands in for a blank cell's part. Otherwise zeros."""
+    part of a row's total. With "clr", the share that stands in for a zero. Otherwise zeros."""
     ignores_wild_rows: bool = False
+    fences: Fences | None = None
+    """A row with a cell beyond them is a gross outlier."""
+    globe: Globe | None = None
 
     @property
     def is_linear(self) -> bool:
-        return self.kind not in ("log", "share")
+        return self.kind not in ("log", "km", *BY_PATTERN)
 
     def can_restore(self, metric: str) -> bool:
         """Whether a centre can be turned back into original units."""
-        return self.is_linear and metric != "cosine"
+        return (self.is_linear or self.kind == "km") and metric != "cosine"
 
     def hides_level(self, metric: str) -> bool:
         """Whether a row's general level is scaled away, so that only its pattern counts."""
-        return self.kind == "share" or metric == "cosine"
+        return self.kind in BY_PATTERN or metric == "cosine"
 
-    def points_of(self, chunk: Chunk) -> Floats:
-        check_values(self.kind, chunk.values, chunk.columns, chunk.row_label, self.base)
-        return self.apply(chunk.values)
+    def aside(self, values: Floats) -> NDArray[np.bool_] | None:
+        """Which rows take no part, if any: gross outliers, and places that lack a coordinate."""
+        if self.fences is None and self.kind != "km":
+            return None
+        cells = self.fences.beyond(values) if self.fences else np.zeros(values.shape, bool)
+        if self.kind == "km":
+            cells |= np.isnan(values)
+        return np.asarray(cells.any(axis=1)) if cells.any() else None
+
+    def kept(self, values: Floats) -> Floats:
+        aside = self.aside(values)
+        return values if aside is None else values[~aside]
+
+    def kept_moments(self, table: Table) -> Moments:
+        if self.fences is None:
+            return table.moments.filled(table.n_rows, table.blanks.fill)
+        return table.total(lambda chunk: Moments.of(self.kept(chunk.values)), large.MEASURING())
+
+    def checked(self, chunk: Chunk) -> Floats:
+        """The chunk's values, with blanks for the rows that take no part."""
+        aside = self.aside(chunk.values)
+        values = chunk.values if aside is None else np.where(aside[:, None], np.nan, chunk.values)
+        self.check(values, chunk.columns, chunk.row_label)
+        return values
+
+    def check(self, values: Floats, columns: Sequence[str], label: Callable[[int], str]) -> None:
+        """Name the first cell or row that this scaling cannot take."""
+        check_size(values, columns, label)
+        if self.kind == "log":
+            _refuse(say.NO_LOGARITHM, (values < 0) | (values + self.base == 0), values, columns, label)
+        if self.globe:
+            _refuse(say.NO_COORDINATE, self.globe.off_earth(values), values, columns, label)
+        if self.kind in BY_PATTERN:
+            _refuse(partial(say.NO_SHARE, scale=self.kind), values < 0, values, columns, label)
+            if len(columns) == 1:
+                raise InputError(say.NEEDS_TWO_COLUMNS(option=f"--scale {self.kind}"))
+            if (empty := np.nansum(values, axis=1) == 0).any():
+                raise InputError(say.NO_TOTAL(row=label(int(empty.argmax())), scale=self.kind))
+
+    def transform(self, values: Floats) -> Floats:
+        if self.kind == "log":
+            return np.log(values + self.base)
+        if self.kind == "clr":
+            return compositions.log_shares(values, self.base)
+        return compositions.shares(values, self.base) if self.kind == "share" else values
 
     def apply(self, values: Floats) -> Floats:
         if self.kind == "none":
             return values
-        points = _transform(self.kind, self.base, values) - self.shift
+        if self.globe:
+            return self.globe.points(values)
+        points = self.transform(values) - self.shift
         points /= self.spread
-        return points
+        return compositions.centred(points) if self.kind == "clr" else points
 
     def restore(self, points: Floats) -> Floats:
         """Undo the linear part: this gives original units, logarithms or shares. A zero comes back as one."""
+        if self.globe:
+            return self.globe.coordinates(points)
         restored = points * self.spread + self.shift
         return np.where(np.abs(restored) < 4 * np.spacing(np.abs(self.shift)), 0.0, restored)
 
 
-def make_scaling(kind: str, table: Table, trim: float = 0.0) -> Scaling:
-    """From the statistics of all rows."""
-    moments, zeros = table.moments.filled(table.n_rows, table.blanks.fill), np.zeros(len(table.columns))
-    bases = {"log": (moments.lows == 0) * 1.0, "share": moments.means / (moments.means.sum() or 1)}
-    plain = Scaling(kind, zeros, zeros + 1, bases.get(kind, zeros))
+def make_scaling(kind: str, table: Table, trim: float = 0.0, fences: Fences | None = None) -> Scaling:
+    """From the statistics of all rows within the fences."""
+    zeros = np.zeros(len(table.columns))
+    unit = Scaling(kind, zeros, zeros + 1, zeros, fences=fences)
     if kind == "none":
-        return plain
+        return unit
+    if kind == "km":
+        return replace(unit, globe=globe_for(table, unit.kept))
+    moments = unit.kept_moments(table)
+    plain = replace(unit, base=_base(kind, table, moments))
     if not plain.is_linear:
-        moments = table.total(lambda chunk: Moments.of(plain.points_of(chunk)), large.MEASURING())
+        moments = table.total(
+            lambda rows: Moments.of(plain.transform(plain.checked(rows))), large.MEASURING()
+        )
     shift, spread = _located(kind, moments)
+    if kind == "clr":
+        return replace(plain, shift=shift)
     if kind == "robust":
         lower, median, upper = table.quantiles([0.25, 0.5, 0.75])
         varies = (upper > lower) & ~is_flat(moments)
@@ -78,11 +140,19 @@ def make_scaling(kind: str, table: Table, trim: float = 0.0) -> Scaling:
     return _without_wild_rows(replace(plain, shift=shift, spread=spread), table.values, trim)
 
 
+def _base(kind: str, table: Table, moments: Moments) -> Floats:
+    if kind == "clr":
+        return compositions.zero_shares(table)
+    if kind == "share":
+        return np.asarray(moments.means / (moments.means.sum() or 1))
+    return np.where((moments.lows == 0) & (kind == "log"), 1.0, 0.0)
+
+
 def _without_wild_rows(scaling: Scaling, values: Floats, trim: float) -> Scaling:
     """A wild cell would flatten its column for all the other rows, even though its own row is trimmed."""
     if not (count := int(trim * len(values))):
         return scaling
-    cells = _transform(scaling.kind, scaling.base, values)
+    cells = scaling.transform(values)
     offsets = np.nan_to_num(np.abs(cells - np.nanmedian(cells, axis=0))) / scaling.spread
     tame = Moments.of(cells[np.argsort(offsets.max(axis=1), kind="stable")[:-count]])
     shift, spread = np.where(is_flat(tame), (scaling.shift, scaling.spread), _located(scaling.kind, tame))
@@ -91,35 +161,22 @@ def _without_wild_rows(scaling: Scaling, values: Floats, trim: float) -> Scaling
     return replace(scaling, shift=shift, spread=spread, ignores_wild_rows=True)
 
 
-def check_values(
-    kind: str, values: Floats, columns: Sequence[str], label: Callable[[int], str], base: Floats | float = 0.0
+def check_size(values: Floats, columns: Sequence[str], label: Callable[[int], str]) -> None:
+    _refuse(say.TOO_LARGE, (values > LARGEST_VALUE) | (values < -LARGEST_VALUE), values, columns, label)
+
+
+def _refuse(
+    cause: Callable[..., Text],
+    faulty: NDArray[np.bool_],
+    values: Floats,
+    columns: Sequence[str],
+    label: Callable[[int], str],
 ) -> None:
-    """Name the first cell or row that this scaling cannot take. `base` is that of a fitted scaling."""
-    faults = [(say.TOO_LARGE, (values > LARGEST_VALUE) | (values < -LARGEST_VALUE))]
-    if kind == "log":
-        faults.append((say.NO_LOGARITHM, (values < 0) | (values + base == 0)))
-    if kind == "share":
-        faults.append((say.NO_SHARE, values < 0))
-    for phrase, cells in faults:
-        if cells.any():
-            row, column = divmod(int(cells.argmax()), len(columns))
-            raise InputError(
-                phrase(row=label(row), column=columns[column], value=format_number(values[row, column]))
-            )
-    if kind == "share":
-        if len(columns) == 1:
-            raise InputError(say.NEEDS_TWO_COLUMNS(option="--scale share"))
-        if (empty := np.nansum(values, axis=1) == 0).any():
-            raise InputError(say.NO_TOTAL(row=label(int(empty.argmax()))))
-
-
-def _transform(kind: str, base: Floats, values: Floats) -> Floats:
-    if kind == "log":
-        return np.log(values + base)
-    if kind == "share":
-        part_present = np.where(np.isnan(values), 0.0, base).sum(axis=1)
-        return np.asarray(values * (part_present / np.nansum(values, axis=1))[:, None])
-    return values
+    if faulty.any():
+        row, column = divmod(int(faulty.argmax()), len(columns))
+        raise InputError(
+            cause(row=label(row), column=columns[column], value=format_number(values[row, column]))
+        )
 
 
 def is_flat(moments: Moments) -> NDArray[np.bool_]:
@@ -131,4 +188,4 @@ def _located(kind: str, moments: Moments) -> tuple[Floats, Floats]:
     """Each column's shift and spread."""
     lows, highs = moments.lows, moments.highs
     shift, spread = (lows, highs - lows) if kind == "minmax" else (moments.means, moments.sds)
-    return shift, np.where(is_flat(moments), 1.0, spread)
+    return np.nan_to_num(shift), np.where(is_flat(moments), 1.0, spread)

@@ -2,39 +2,75 @@
 
 import numpy as np
 
-from nearmean.analysis.choose.choice import FULLY_SEARCHED_ROWS, KChoice, choose
-from nearmean.analysis.options import Options
-from nearmean.analysis.prepare.scaling import make_scaling
-from nearmean.analysis.prepare.space import sample_rows, scaled
-from nearmean.engine.kernels.arrays import Indices
-from nearmean.table import Table
+from nearmean.analysis.choose.choice import KChoice, choose
+from nearmean.analysis.choose.dips import spread_ties
+from nearmean.analysis.choose.stability import LIGHT_SEARCH
+from nearmean.analysis.prepare.scaling import Scaling
+from nearmean.analysis.prepare.space import Space, sample_rows
+from nearmean.engine.kernels.arrays import Floats, Indices
+from nearmean.fit import Settings
+from nearmean.table import Chunk, Table
 from nearmean.table.moments import Moments
-from nearmean.wording import Text
+from nearmean.wording import Text, large
 from nearmean.wording import remarks as say
 
-HEAVY_SKEW = 2.0
+MARKED_SKEW, HEAVY_SKEW = 1.0, 2.0
+TRIAL_ROWS = 2000
+FEWEST_TRIAL_ROWS = 20
+_GOLDEN_STEP = np.uint64(0x9E3779B97F4A7C15)
+"""Its multiples fall evenly among the 64-bit numbers, whatever pattern the rows repeat."""
 
 
-def skew_notes(table: Table, labels: Indices, choice: KChoice | None, options: Options) -> list[Text]:
-    if not (count := _skewed_columns(table, labels)):
-        return []
-    # Where no groups were found and a second choice costs little, see what logarithms would show.
-    if choice and choice.structure == "none" and table.n_rows <= FULLY_SEARCHED_ROWS and not table.is_sample:
-        space = scaled(table, make_scaling("log", table, options.trim), options.metric)
-        ks = options.k if isinstance(options.k, range) else None
-        logged = choose(space, ks, options.settings(1), lambda done, total: None, rough=False)
-        if logged.structure == "clear":
-            return [say.SKEW_HIDES_GROUPS(count=count, columns=len(table.columns), k=logged.k)]
-    return [say.SKEWED(count=count, columns=len(table.columns))]
+def only_logarithms_show_groups(table: Table, plain: Scaling, seed: int) -> bool:
+    """Whether logarithms show clear groups, and z-scores none or fewer. The k asked for plays no part."""
+    moments = table.moments
+    has_long_tail = moments.highs - moments.means > 2 * (moments.means - moments.lows)
+    could_be_logged = moments.lows.min() >= 0 or plain.fences is not None
+    if not could_be_logged or 3 * has_long_tail.sum() < len(table.columns):
+        return False
+    values = _trial_rows(table, plain)
+    if len(values) < FEWEST_TRIAL_ROWS or not _skewed_columns(values, MARKED_SKEW):
+        return False
+    if plain.kept_moments(table).lows.min() < 0:
+        return False
+    # Logarithms would part the small values of a count, 1 from 2 from 3, as if they were groups.
+    smeared = np.abs(spread_ties(values))
+    logged = _trial(np.log(smeared + (values == 0).any(axis=0)), seed)
+    if logged.structure != "clear":
+        return False
+    unlogged = _trial(values, seed)
+    return unlogged.structure != "clear" or unlogged.k < logged.k
 
 
-def _skewed_columns(table: Table, labels: Indices) -> int:
-    """How many columns have a long right tail, if a third or more do and logarithms would work."""
-    if table.moments.lows.min() < 0:
-        return 0
+def skew_notes(table: Table, labels: Indices) -> list[Text]:
     kept = np.flatnonzero(labels >= 0)
-    values = table.values[kept[sample_rows(len(kept), 20_000, 0)]]
+    if table.moments.lows.min() < 0:
+        return []
+    count = _skewed_columns(table.values[kept[sample_rows(len(kept), 20_000, 0)]], HEAVY_SKEW)
+    return [say.SKEWED(count=count, columns=len(table.columns))] if count else []
+
+
+def _trial_rows(table: Table, scaling: Scaling) -> Floats:
+    """About TRIAL_ROWS, picked by their numbers in the file, so that a stream picks the same."""
+    share = TRIAL_ROWS / table.n_rows
+
+    def picked(chunk: Chunk) -> list[Floats]:
+        values = chunk.values[chunk.lines.astype(np.uint64) * _GOLDEN_STEP / 2.0**64 <= share]
+        return [scaling.kept(values)]
+
+    return np.concatenate(table.total(picked, large.MEASURING()))
+
+
+def _trial(values: Floats, seed: int) -> KChoice:
+    found = Moments.of(values)
+    points = (values - found.means) / np.where(found.sds > 0, found.sds, 1)
+    space = Space(np.ascontiguousarray(points[:, found.counts > 0]))
+    return choose(space, None, Settings(1, refine=LIGHT_SEARCH, seed=seed), rough=False)
+
+
+def _skewed_columns(values: Floats, skewness: float) -> int:
+    """How many columns have a long right tail, if a third or more do."""
     found = Moments.of(values)
     cubes = ((values - found.means) / np.where(found.sds > 0, found.sds, np.nan)) ** 3
-    count = int(np.sum(np.nansum(cubes, axis=0) > HEAVY_SKEW * found.counts))
-    return count if 3 * count >= len(table.columns) else 0
+    count = int(np.sum(np.nansum(cubes, axis=0) > skewness * found.counts))
+    return count if 3 * count >= values.shape[1] else 0

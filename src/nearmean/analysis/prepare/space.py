@@ -1,12 +1,13 @@
 """Scaled rows together with the way that distance is measured among them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from nearmean import fit as engine
 from nearmean.analysis.prepare.scaling import Scaling
@@ -25,6 +26,8 @@ class Space:
     points: Floats
     """NaN is a blank cell. With the cosine metric, rows have unit length, or are zeros with no direction."""
     metric: str = "euclidean"
+    aside: NDArray[np.bool_] | None = None
+    """Which rows take no part, if any. They get no cluster and no distance, and their points are zeros."""
 
     def __len__(self) -> int:
         return len(self.points)
@@ -34,7 +37,16 @@ class Space:
         return bool(np.isnan(self.points).any())
 
     def take(self, rows: Indices | slice) -> "Space":
-        return Space(self.points[rows], self.metric)
+        return Space(self.points[rows], self.metric, None if self.aside is None else self.aside[rows])
+
+    @cached_property
+    def _not_aside(self) -> "Space | None":
+        return None if self.aside is None else Space(self.points[~self.aside], self.metric)
+
+    @property
+    def clustered(self) -> "Space":
+        """Without the rows that were set aside."""
+        return self if self._not_aside is None else self._not_aside
 
     def sample(self, most: int, seed: int) -> "Space":
         return self if len(self) <= most else self.take(sample_rows(len(self), most, seed))
@@ -47,10 +59,20 @@ class Space:
         return np.flatnonzero(~(np.abs(self.points) > 0).any(axis=1))
 
     def fit(self, settings: Settings, weights: Floats | None = None) -> Fit:
-        return fitted(self.points, replace(settings, metric=self.metric, blanks=self.has_blanks), weights)
+        if weights is not None and self.aside is not None:
+            weights = weights[~self.aside]
+        settings = replace(settings, metric=self.metric, blanks=self.has_blanks)
+        return self.for_all_rows(fitted(self.clustered.points, settings, weights))
+
+    def for_all_rows(self, fit: Fit) -> Fit:
+        """From a fit of the `clustered` rows."""
+        if (aside := self.aside) is None:
+            return fit
+        places = np.where(aside, -1, np.cumsum(~aside) - 1)
+        return relabelled(fit, lambda labels: np.append(labels, np.int32(-1))[places])
 
     def nearest(self, centres: Floats, cutoff: float = np.inf) -> tuple[Labels, Floats]:
-        """Each row's nearest centre, or -1 past the cut-off, and its squared distance: NaN if undirected."""
+        """Each row's nearest centre, or -1 past the cut-off, and its squared distance: NaN if it has none."""
         if not len(self):
             return np.empty(0, np.int32), np.empty(0)
         with _engine_refusals():
@@ -58,6 +80,8 @@ class Space:
                 self.points, centres, metric=self.metric, cutoff=cutoff, blanks=self.has_blanks
             )
         squares[self.undirected] = np.nan
+        if self.aside is not None:
+            labels[self.aside], squares[self.aside] = -1, np.nan
         return labels, squares
 
     def distances(self, centres: Floats) -> Iterator[tuple[slice, Floats]]:
@@ -76,7 +100,7 @@ class Space:
 
     @cached_property
     def middle(self) -> Floats:
-        return np.nan_to_num(Moments.of(self.points).means)
+        return np.nan_to_num(Moments.of(self.clustered.points).means)
 
     def narrowed(self) -> "Space":
         """The same distances in no more columns than there are rows."""
@@ -85,7 +109,7 @@ class Space:
         distinct, places = np.unique(self.points, axis=0, return_inverse=True)
         origin = 0 if self.metric == "cosine" else self.middle
         turned = np.asarray(np.linalg.qr((distinct - origin).T, mode="r")).T
-        return Space(turned[places.ravel()], self.metric)
+        return replace(self, points=turned[places.ravel()])
 
     def total_squares(self, kept: Indices) -> float:
         return total_squares(Moments.of(self.points[kept]), len(kept), self.metric)
@@ -101,9 +125,10 @@ class Space:
         if len(self.undirected):
             return Space(np.delete(self.points, self.undirected, axis=0)).count_distinct(enough)
         seen: set[bytes] = set()
-        for rows in blocks(len(self), BLOCK_CELLS // 1024):
+        points = self.clustered.points
+        for rows in blocks(len(points), BLOCK_CELLS // 1024):
             # Adding zero makes -0.0 and 0.0 the same bytes.
-            block = np.ascontiguousarray(np.nan_to_num(self.points[rows], nan=np.inf) + 0.0)
+            block = np.ascontiguousarray(np.nan_to_num(points[rows], nan=np.inf) + 0.0)
             seen.update(block.view(f"V{block.shape[1] * block.itemsize}").ravel().tolist())
             if len(seen) >= enough:
                 return enough
@@ -125,7 +150,17 @@ def fitted(points: Any, settings: Settings, weights: Floats | None = None) -> Fi
 
 
 def scaled(chunk: Chunk, scaling: Scaling, metric: str) -> Space:
-    return make_space(scaling.points_of(chunk), metric)
+    space = make_space(scaling.apply(scaling.checked(chunk)), metric)
+    if (aside := scaling.aside(chunk.values)) is None:
+        return space
+    space.points[aside] = 0
+    return replace(space, aside=aside)
+
+
+def relabelled(fit: Fit, change: Callable[[Labels], Labels]) -> Fit:
+    """With the labels changed wherever the fit keeps them."""
+    history = [one if one.labels is None else replace(one, labels=change(one.labels)) for one in fit.history]
+    return replace(fit, labels=None if fit.labels is None else change(fit.labels), history=history)
 
 
 def make_space(points: Floats, metric: str) -> Space:

@@ -6,7 +6,7 @@ import re
 import numpy as np
 
 from nearmean.analysis.options import Options
-from nearmean.analysis.prepare.scaling import Scaling, check_values
+from nearmean.analysis.prepare.scaling import Scaling
 from nearmean.analysis.prepare.space import Space, make_space
 from nearmean.declaring import list_items, typed
 from nearmean.engine.kernels.arrays import Floats
@@ -18,13 +18,16 @@ from nearmean.wording import refusals as say
 def given_start(table: Table, scaling: Scaling, space: Space, options: Options) -> Floats:
     """The start in the scaled space."""
     if options.start_rows:
-        rows = space.points[find_rows(table, options.start_rows)]
+        found = find_rows(table, options.start_rows)
+        if space.aside is not None and (aside := [row for row in found if space.aside[row]]):
+            raise InputError(say.START_ROW_ASIDE(row=table.row_label(aside[0])))
+        rows = space.points[found]
         start = np.where(np.isnan(rows), space.middle, rows)
     else:
         source = options.start
         is_plain_array = not isinstance(source, str | os.PathLike) and not hasattr(source, "columns")
         values = _as_centres(source, table) if is_plain_array else read_centres(source, table.columns)
-        check_values(scaling.kind, values, table.columns, lambda row: f"{row + 1} (--start)", scaling.base)
+        scaling.check(values, table.columns, lambda row: f"{row + 1} (--start)")
         start = make_space(scaling.apply(values), space.metric).points
     for row in Space(start, space.metric).undirected[:1]:
         raise InputError(say.NO_DIRECTION(start=row + 1))

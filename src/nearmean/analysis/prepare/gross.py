@@ -1,0 +1,138 @@
+"""Gross outliers: the few cells, such as a mistyped one, that would flatten their column.
+
+Being far is not enough, since a heavy tail has far cells too. A gross cell lies past a gap that the tail
+below it cannot account for, after Bhattacharya, Kallitsis and Stoev 2019, "Data-adaptive trimming of the
+Hill estimator and detection of outliers in the extremes of heavy-tailed data".
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nearmean.engine.kernels.arrays import Floats
+from nearmean.table import Chunk, Table
+from nearmean.wording import large
+
+FEWEST_CELLS = 10
+MOST_GROSS = 100
+"""In one column, and no more than a hundredth of its cells, or two."""
+TAIL_CELLS = 100
+GAP = 5.0
+"""A gross cell is over this many times as far from the middle as any that stays."""
+WEIGHT = 0.2
+"""The gross cells hold at least this share of their column's sum of squares, or they do no harm."""
+FALSE_ALARMS = 0.02
+"""A bound on the chance that a table with power-law tails loses a row. Lighter tails are safer."""
+SHORT_COLUMN = 60
+LIGHTEST_TAIL = 0.2
+"""The least that the Hill estimator is taken to be, since a few cells may lie close by chance."""
+
+
+@dataclass(frozen=True)
+class Fences:
+    """For each column, in original units. They are infinite where there was no gross cell."""
+
+    lows: Floats
+    highs: Floats
+
+    def beyond(self, values: Floats) -> NDArray[np.bool_]:
+        return (values < self.lows) | (values > self.highs)
+
+
+@dataclass(frozen=True)
+class GrossCell:
+    row: str
+    line: int
+    column: int
+    value: float
+
+
+@dataclass(frozen=True)
+class _Ends:
+    """The lowest and highest cells of some columns, ascending. They add up from chunk to chunk."""
+
+    columns: list[Floats]
+
+    @classmethod
+    def of(cls, columns: list[Floats]) -> "_Ends":
+        ends, each = [], MOST_GROSS + TAIL_CELLS + 1
+        for column in columns:
+            cells = np.sort(column[~np.isnan(column)])
+            ends.append(cells if len(cells) <= 2 * each else np.concatenate([cells[:each], cells[-each:]]))
+        return cls(ends)
+
+    def __add__(self, other: "_Ends") -> "_Ends":
+        return _Ends.of([np.concatenate(pair) for pair in zip(self.columns, other.columns, strict=True)])
+
+
+def find_fences(table: Table, judged: NDArray[np.bool_] | bool = True) -> Fences | None:
+    """From all rows, or None if no cell is gross. Only the `judged` columns are looked at."""
+    moments, width = table.moments, len(table.columns)
+    most = np.clip(moments.counts // 100, 2, MOST_GROSS)
+    farthest = np.maximum(moments.highs - moments.means, moments.means - moments.lows)
+    could_weigh = farthest * np.sqrt(most / WEIGHT) > moments.norms
+    suspects = np.flatnonzero(judged & could_weigh & (moments.counts >= FEWEST_CELLS))
+    if not len(suspects):
+        return None
+    ends = table.total(lambda chunk: _Ends.of([chunk.values[:, j] for j in suspects]), large.MEASURING())
+    lows, highs = np.full(width, -np.inf), np.full(width, np.inf)
+    for j, cells in zip(suspects, ends.columns, strict=True):
+        middle = float(np.median(cells))
+        reach = _reach(cells, middle, most[j], FALSE_ALARMS / width)
+        gross = cells[np.abs(cells - middle) > reach]
+        if np.sum(((gross - moments.means[j]) / moments.norms[j]) ** 2) >= WEIGHT:
+            lows[j], highs[j] = middle - reach, middle + reach
+    return Fences(lows, highs) if np.isfinite(highs).any() else None
+
+
+def gross_cells(table: Table, fences: Fences) -> list[GrossCell]:
+    def found(chunk: Chunk) -> list[GrossCell]:
+        return [
+            GrossCell(chunk.row_label(row), int(chunk.lines[row]), column, float(chunk.values[row, column]))
+            for row, column in np.argwhere(fences.beyond(chunk.values)).tolist()
+        ]
+
+    return sorted(table.total(found, large.MEASURING()), key=lambda cell: (cell.line, cell.column))
+
+
+def _reach(cells: Floats, middle: float, most: int, level: float) -> float:
+    """How far from the middle a cell may lie. Infinite if none of these, which ascend, is gross."""
+    tail = min(TAIL_CELLS, len(cells) // 2, 30 + len(cells) // 8)
+    farthest = cells[np.argsort(-np.abs(cells - middle), kind="stable")]
+    offsets = np.abs(farthest - middle)
+    for count in np.flatnonzero(offsets[:most] > GAP * offsets[1 : most + 1])[::-1] + 1:
+        far, rest = np.split(farthest, [count])
+        is_group = count > 2 and 0 < np.ptp(far) <= GAP * np.ptp(rest)
+        untied = _untied(cells)[cells != middle]
+        chance = _chance(untied - middle, count, tail)
+        # A short column has too little tail to judge by. There a slipped decimal point shows best in the
+        # cell's plain ratio to the others.
+        if len(cells) < SHORT_COLUMN and np.abs(far).min() > GAP * np.abs(rest).max():
+            chance = min(chance, _chance(untied, count, tail))
+        if not is_group and chance < level / (count * (count + 1)):
+            return float(GAP * offsets[count])
+    return np.inf
+
+
+def _untied(ascending: Floats) -> Floats:
+    """Equal cells spread evenly over the column's smallest step, or the tail of a count would seem to end."""
+    values, firsts, repeats = np.unique(ascending, return_index=True, return_counts=True)
+    places = (np.arange(len(ascending)) - np.repeat(firsts, repeats) + 0.5) / np.repeat(repeats, repeats)
+    return np.asarray(ascending + (places - 0.5) * np.diff(values).min())
+
+
+def _chance(offsets: Floats, count: int, tail: int) -> float:
+    """Of so wide a gap after the `count` largest, if they and the `tail` after them follow one power law.
+
+    The gaps between logarithms, each times its rank, are then independent and equally exponential.
+    """
+    logs = np.log(np.sort(np.abs(offsets[offsets != 0]))[::-1][: count + tail + 1])
+    gaps = -np.diff(logs) * np.arange(1, len(logs))
+    below = np.sort(gaps[count:])
+    # The widest may part two groups, and say nothing of a tail. They are censored, as lifetimes are.
+    seen = len(below) - (2 if len(below) > 12 else 1)
+    if seen < 3:
+        return 1.0
+    hill = max(np.minimum(below, below[seen - 1]).sum() / seen, LIGHTEST_TAIL)
+    return float((1 + gaps[count - 1] / hill / seen) ** -seen)

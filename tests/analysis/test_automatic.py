@@ -1,0 +1,111 @@
+"""What is done unasked: gross outliers and logarithms."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.metrics import adjusted_rand_score
+
+from nearmean import analyze, load_model
+from nearmean.analysis.prepare.gross import find_fences
+from nearmean.table import ReadOptions, read_table
+
+pytestmark = pytest.mark.filterwarnings("error")
+
+
+def weather(rows):
+    centres = np.array([[20, 20, 20], [60, 20, 40], [20, 60, 60]])[np.arange(rows) % 3]
+    values = centres + np.random.default_rng(0).normal(0, 3, (rows, 3))
+    return pd.DataFrame(values.round(2), columns=["wind", "snow", "rain"])
+
+
+def amounts(rows):
+    logs = np.array([[2, 2, 2, 2], [5, 2, 5, 2], [2, 5, 5, 7]])[np.arange(rows) % 3] * 1.3
+    values = np.exp(logs + np.random.default_rng(0).normal(size=(rows, 4)) * 0.9)
+    return pd.DataFrame(values.round(2), columns=["food", "rent", "fuel", "travel"])
+
+
+def has_gross(values):
+    every = ReadOptions(columns=(f"1..{values.shape[1]}",), keep_totals=True)
+    return find_fences(read_table(values, every)) is not None
+
+
+@pytest.mark.parametrize("options", [{}, {"k": 3}, {"k": 3, "scale": "log"}, {"start_rows": [1, 2, 3]}])
+def test_a_mistyped_cell_gives_the_answer_of_the_table_without_its_row(tmp_path, options):
+    frame = weather(90)
+    clean = analyze(frame.drop([5, 40]), **options)
+    frame.loc[5, "wind"], frame.loc[40, "rain"] = 20_500, -41_000
+    result = analyze(frame, **options)
+    assert result.numbers[[5, 40]].tolist() == [0, 0] and result.outliers[[5, 40]].all()
+    assert np.delete(result.numbers, [5, 40]).tolist() == clean.numbers.tolist()
+    assert (result.sse, result.explained) == pytest.approx((clean.sse, clean.explained))
+    assert [str(note) for note in result.notes] == [
+        "Set aside as gross outliers, in cluster 0 (2): row 6 (wind = 20,500), row 41 (rain = -41,000). "
+        "--trim 0 keeps every row."
+    ]
+    assert result.to_dict(trace=True)["rows"][5]["distance"] is None and 5 not in result.projection.rows
+    result.save(tmp_path / "m.json")
+    prediction = load_model(tmp_path / "m.json").predict(frame)
+    assert prediction.numbers.tolist() == result.numbers.tolist() and prediction.far[5]
+
+
+def test_a_gross_outlier_can_be_kept_and_cannot_be_a_start(tmp_path):
+    frame = weather(90)
+    frame.loc[5, "wind"] = 20_500
+    assert analyze(frame, 3, trim=0).numbers.min() == 1
+    analyze(frame, 3).write(tmp_path / "r.html", tmp_path / "r.xlsx")
+    with pytest.raises(ValueError, match="row 6 is a gross outlier"):
+        analyze(frame, start_rows=[1, 6])
+
+
+def test_a_far_row_and_a_small_far_group_stay():
+    values = weather(600).to_numpy().copy()
+    values[0] = [150, 170, 160]
+    assert not has_gross(values[:31])
+    values[:5] += 5000
+    assert not has_gross(values)
+    values[:5, 0] = [9e4, 2e5, 6e4, 5e5, 3e5]
+    assert has_gross(values)
+
+
+def test_clean_clouds_seldom_lose_a_row():
+    rng = np.random.default_rng(0)
+    draws = [
+        rng.normal,
+        rng.exponential,
+        lambda size: rng.lognormal(0, 2, size),
+        lambda size: 10 + rng.standard_t(2, size),
+        lambda size: rng.pareto(1.5, size),
+        lambda size: rng.zipf(2.5, size) * 1.0,
+    ]
+    tables = [draw(size=(rows, 4)) for draw in draws for rows in (20, 100, 1000) for _ in range(10)]
+    assert sum(map(has_gross, tables)) <= len(tables) / 50
+
+
+@pytest.mark.parametrize("k", [None, 3])
+def test_logarithms_are_taken_where_only_they_show_groups(k):
+    result = analyze(amounts(300), k)
+    assert result.options.scale == "log" and "--scale z" in str(result.notes[0])
+    assert adjusted_rand_score(np.arange(300) % 3, result.numbers) > 0.95
+    assert analyze(amounts(300), k, scale="z").automatic == []
+
+
+@pytest.mark.parametrize("name", ["cloud", "counts", "plain groups"])
+def test_logarithms_are_not_taken_elsewhere(name):
+    rng = np.random.default_rng(0)
+    values = {
+        "cloud": rng.lognormal(0, 1.5, (400, 4)),
+        "counts": rng.geometric(0.4, (1500, 2)) * 1.0,
+        "plain groups": rng.normal(10, 1, (400, 3)) + 90 * (np.arange(400) % 10 == 0)[:, None],
+    }[name]
+    assert analyze(values, 2, columns=f"1..{values.shape[1]}").options.scale == "z"
+
+
+def test_a_stream_takes_the_decisions_of_memory(tmp_path):
+    frame = amounts(90_000)
+    frame.loc[[7, 88_000], "rent"] = [3e12, -4e12]
+    frame.to_csv(tmp_path / "t.csv", index=False)
+    whole, streamed = (analyze(tmp_path / "t.csv", 3, tol=0, memory=memory) for memory in (None, "1MB"))
+    assert streamed.table.is_sample and len(whole.automatic) == 2
+    assert list(map(str, streamed.automatic)) == list(map(str, whole.automatic))
+    assert streamed.sse == pytest.approx(whole.sse)
+    assert np.concatenate([one for _, one, _ in streamed.labelled()]).tolist() == whole.numbers.tolist()
