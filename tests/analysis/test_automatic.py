@@ -65,6 +65,8 @@ def test_a_far_row_and_a_small_far_group_stay():
     assert not has_gross(values)
     values[:5, 0] = [9e4, 2e5, 6e4, 5e5, 3e5]
     assert has_gross(values)
+    values[:5, 1] = [7e4, 3e5, 5e4, 4e5, 2e5]
+    assert not has_gross(values)
 
 
 def test_clean_clouds_seldom_lose_a_row():
@@ -109,3 +111,17 @@ def test_a_stream_takes_the_decisions_of_memory(tmp_path):
     assert list(map(str, streamed.automatic)) == list(map(str, whole.automatic))
     assert streamed.sse == pytest.approx(whole.sse)
     assert np.concatenate([one for _, one, _ in streamed.labelled()]).tolist() == whole.numbers.tolist()
+
+
+@pytest.mark.filterwarnings("default")
+def test_dask_workers_take_the_decisions_of_memory(tmp_path):
+    distributed = pytest.importorskip("distributed")
+    frame = amounts(3000)
+    frame.loc[2500, "rent"] = 3e12
+    for part in range(3):
+        frame[1000 * part :][:1000].to_parquet(tmp_path / f"{part}.parquet", index=False)
+    with distributed.LocalCluster(n_workers=2, processes=False, dashboard_address=None) as cluster:
+        shared = analyze(tmp_path, 3, tol=0, scheduler=cluster.scheduler_address)
+    whole = analyze(tmp_path, 3, tol=0)
+    assert len(whole.automatic) == 2 and list(map(str, shared.automatic)) == list(map(str, whole.automatic))
+    assert shared.sse == pytest.approx(whole.sse)

@@ -16,7 +16,8 @@ from nearmean.wording import large
 
 FEWEST_CELLS = 10
 MOST_GROSS = 100
-"""In one column, and no more than a hundredth of its cells, or two."""
+"""In one column, and no more than a fiftieth of its cells, or two."""
+SMALLEST_GROUP = 3
 TAIL_CELLS = 100
 GAP = 5.0
 """A gross cell is over this many times as far from the middle as any that stays."""
@@ -69,7 +70,7 @@ class _Ends:
 def find_fences(table: Table, judged: NDArray[np.bool_] | bool = True) -> Fences | None:
     """From all rows, or None if no cell is gross. Only the `judged` columns are looked at."""
     moments, width = table.moments, len(table.columns)
-    most = np.clip(moments.counts // 100, 2, MOST_GROSS)
+    most = np.clip(moments.counts // 50, 2, MOST_GROSS)
     farthest = np.maximum(moments.highs - moments.means, moments.means - moments.lows)
     could_weigh = farthest * np.sqrt(most / WEIGHT) > moments.norms
     suspects = np.flatnonzero(judged & could_weigh & (moments.counts >= FEWEST_CELLS))
@@ -83,7 +84,22 @@ def find_fences(table: Table, judged: NDArray[np.bool_] | bool = True) -> Fences
         gross = cells[np.abs(cells - middle) > reach]
         if np.sum(((gross - moments.means[j]) / moments.norms[j]) ** 2) >= WEIGHT:
             lows[j], highs[j] = middle - reach, middle + reach
+    if np.isfinite(highs).sum() > 1:
+        shared = _columns_of_a_group(table, Fences(lows, highs))
+        lows[shared], highs[shared] = -np.inf, np.inf
     return Fences(lows, highs) if np.isfinite(highs).any() else None
+
+
+def _columns_of_a_group(table: Table, fences: Fences) -> NDArray[np.bool_]:
+    """Slips strike cells one by one. Several different rows that are each far in several columns are a
+    kind of their own, as wholesalers are among shoppers."""
+
+    def far_in_several(chunk: Chunk) -> list[Floats]:
+        return [chunk.values[fences.beyond(chunk.values).sum(axis=1) > 1]]
+
+    rows = np.concatenate(table.total(far_in_several, large.MEASURING()))
+    distinct = np.unique(np.where(fences.beyond(rows), rows, 0), axis=0)
+    return np.asarray(np.count_nonzero(distinct, axis=0) >= SMALLEST_GROUP)
 
 
 def gross_cells(table: Table, fences: Fences) -> list[GrossCell]:
@@ -103,7 +119,7 @@ def _reach(cells: Floats, middle: float, most: int, level: float) -> float:
     offsets = np.abs(farthest - middle)
     for count in np.flatnonzero(offsets[:most] > GAP * offsets[1 : most + 1])[::-1] + 1:
         far, rest = np.split(farthest, [count])
-        is_group = count > 2 and 0 < np.ptp(far) <= GAP * np.ptp(rest)
+        is_group = count >= SMALLEST_GROUP and 0 < np.ptp(far) <= GAP * np.ptp(rest)
         untied = _untied(cells)[cells != middle]
         chance = _chance(untied - middle, count, tail)
         # A short column has too little tail to judge by. There a slipped decimal point shows best in the
