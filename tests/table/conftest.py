@@ -53,3 +53,23 @@ def said():
 @pytest.fixture
 def frame(rows):
     return pd.DataFrame(rows[1:], columns=["place", "a", "b", "c", "d"])
+
+
+@pytest.fixture
+def take():
+    """Read a DataFrame."""
+    return lambda frame, **options: read_table(frame, ReadOptions(**options))
+
+
+@pytest.fixture
+def measured():
+    """Sixty rows of three unrelated measurements."""
+    return pd.DataFrame(np.random.default_rng(0).uniform(10, 90, (60, 3)).round(2), columns=[*"abc"])
+
+
+@pytest.fixture
+def panel(measured):
+    """Twenty towns in three years, the latest first."""
+    towns = [f"Town {letter}" for letter in "ABCDEFGHIJKLMNOPQRST"]
+    keys = pd.DataFrame({"town": towns * 3, "year": np.repeat([2021, 2020, 2019], 20)})
+    return pd.concat([keys, measured], axis=1)

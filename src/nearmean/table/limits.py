@@ -7,7 +7,15 @@ WORKBOOK_CELLS = 50_000_000
 WORKBOOK_BYTES = 2 * 2**30
 """Unpacked."""
 MARKUP_BYTES = 256 * 2**20
+JSON_BYTES = 256 * 2**20
+MATLAB_CELLS = 250_000_000
 LINE_CHARACTERS = 16 * 2**20
+UNPACKED_BYTES = 4 * 2**30
+UNPACKED_RATIO = 500
+"""Tables pack 3 to 50 times, and mostly blank ones a few hundred."""
+DEFLATE_RATIO = 1032
+"""The most that gzip can reach."""
+_SMALL_BYTES = 64 * 2**20
 
 
 def check_columns(count: int) -> None:
@@ -23,3 +31,13 @@ def check_cells(count: int) -> None:
 def check_bytes(size: int, limit: int) -> None:
     if size > limit:
         raise InputError(reading.TOO_LARGE(size=size // 2**20, limit=limit // 2**20))
+
+
+def check_matlab(count: int) -> None:
+    if count > MATLAB_CELLS:
+        raise InputError(reading.MATLAB_TOO_LARGE(count=count, limit=MATLAB_CELLS))
+
+
+def check_unpacked(size: int, packed_size: int) -> None:
+    if size > min(UNPACKED_BYTES, max(_SMALL_BYTES, UNPACKED_RATIO * packed_size)):
+        raise InputError(reading.UNPACKS_TOO_FAR(limit=UNPACKED_BYTES // 2**30, ratio=UNPACKED_RATIO))

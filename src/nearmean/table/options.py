@@ -1,13 +1,14 @@
 """How a user overrules the reading decisions."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, Literal, get_args
 
 from nearmean.declaring import LIST, SWITCH, Option, one_of, word
-from nearmean.wording import usage
+from nearmean.wording import shaping, usage
 
 Missing = Literal["skip", "mean", "median", "zero", "drop"]
 MISSING: tuple[str, ...] = get_args(Missing)
+_CONDITIONS = replace(LIST, placeholder="CONDITION")
 DecimalMark = Literal["point", "comma"]
 
 
@@ -18,6 +19,9 @@ class ReadOptions:
     columns: Annotated[tuple[str, ...], Option(LIST, usage.COLUMNS)] = ()
     drop: Annotated[tuple[str, ...], Option(LIST, usage.DROP)] = ()
     name: Annotated[str | None, Option(word("COLUMN|none"), usage.NAME, for_predict=True)] = None
+    where: Annotated[tuple[str, ...], Option(_CONDITIONS, shaping.WHERE_HELP, for_predict=True)] = ()
+    pivot: Annotated[str | None, Option(word("COLUMN|none"), shaping.PIVOT_HELP)] = None
+    transpose: Annotated[bool, Option(SWITCH, shaping.TRANSPOSE_HELP, for_predict=True)] = False
     sheet: Annotated[str | None, Option(word("SHEET"), usage.SHEET, for_predict=True)] = None
     header: Annotated[str | None, Option(word("ROW|none"), usage.HEADER, for_predict=True)] = None
     encoding: Annotated[str | None, Option(word("NAME"), usage.ENCODING, for_predict=True)] = None
@@ -28,3 +32,8 @@ class ReadOptions:
         Missing | None, Option(one_of(MISSING), usage.MISSING, for_predict=usage.PREDICT_MISSING)
     ] = None
     keep_totals: Annotated[bool, Option(SWITCH, usage.KEEP_TOTALS, for_predict=True)] = False
+    keep_codes: Annotated[bool, Option(SWITCH, shaping.KEEP_CODES_HELP, for_predict=True)] = False
+
+    @property
+    def pivots(self) -> bool:
+        return self.pivot is not None and self.pivot.lower() != "none"

@@ -4,18 +4,23 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
 from nearmean.table.cells.column import Block, Column, Origin, joined
 from nearmean.table.formats.source import read_blocks
 from nearmean.table.options import ReadOptions
-from nearmean.table.select.choose import choose, given_name
+from nearmean.table.select.choose import choose
 from nearmean.table.select.draft import Draft
 from nearmean.table.select.extract import matrix
+from nearmean.table.select.names import given_names, name_columns, saved_names
 from nearmean.table.select.pick import by_name
-from nearmean.table.select.roles import Role, judge, name_column
+from nearmean.table.select.roles import Role, judge
+from nearmean.table.shape.pivot import as_fitted, pivoted
+from nearmean.table.shape.positions import splits_named
+from nearmean.table.shape.transpose import transposed
+from nearmean.table.shape.where import meeting
 from nearmean.table.stream.budget import Budget
 from nearmean.table.stream.opening import stream_file
 from nearmean.table.stream.stamp import Stamp
@@ -38,13 +43,13 @@ def read_table(
     Rows that outgrow their share of `memory` are streamed. The sample then holds the `wanted` rows.
     """
     origin, stamp, budget = Origin(), Stamp(source), Budget(memory)
-    blocks = read_blocks(source, options, origin)
+    blocks = meeting(read_blocks(source, options, origin), options, origin)
     held: list[Block] = []
     for block in blocks:
         held.append(block)
         if not budget.admits(block):
             return stream_file(held, blocks, origin, options, stamp, budget, wanted, watch)
-    return choose(_gathered(held), origin, options).finish()
+    return _decided(_gathered(held), origin, options)
 
 
 def read_new_rows(
@@ -57,15 +62,24 @@ def read_new_rows(
     """Read the named columns, in that order. None is judged, and no row is taken for a total."""
     if hasattr(source, "iloc") and source.ndim == 1 and columns[0] in map(str, source.index):
         source = source.to_frame().T  # one row of a DataFrame
-    draft = Draft(*_whole(source, options))
+    block, origin = _whole(source, options)
+    if options.transpose:
+        turned = _decided(block, origin, options)
+        block = Block(cast("list[Column]", list(turned.original)), turned.lines)
+        origin.notes = list(turned.decisions)
+    block = as_fitted(block, columns, named_by, origin.notes)
+    draft = Draft(block, origin, keep_codes=options.keep_codes, splits=splits_named(block, columns))
     used = _matched(draft.block, columns)
     for column in used:
         if np.isnan(column.numbers).all() and len(column.word_rows()):
             raise InputError(reading.NOT_NUMBERS(column=column.name))
-    draft.name = given_name(draft.block, options.name)
+    draft.names = given_names(draft.block, options.name)
     if options.name is None:
-        draft.name = by_name(draft.block.columns, [named_by or ""])[0]
-        draft.name = draft.name or name_column(*_judged_others(draft.block, used))
+        draft.names = saved_names(draft.block, named_by)
+        draft.names = draft.names or name_columns(*_judged_others(draft.block, used), len(block))
+    # Matched by name, since the file may spell a column otherwise than the model.
+    coded = zip(by_name(used, list(blanks.codes)), blanks.codes.values(), strict=True)
+    draft.answer_codes = {column.name: codes for column, codes in coded if column}
     draft.used, draft.rule = used, blanks.rule
     if blanks.rule == "zero":
         others, roles = _judged_others(draft.block, used)
@@ -89,9 +103,15 @@ def read_centres(source: Any, columns: Sequence[str]) -> Matrix:
     return centres
 
 
+def _decided(block: Block, origin: Origin, options: ReadOptions) -> Table:
+    block, options = pivoted(block, options, origin.notes)
+    table = choose(block, origin, options).finish()
+    return transposed(table) if options.transpose else table
+
+
 def _whole(source: Any, options: ReadOptions) -> tuple[Block, Origin]:
     origin = Origin()
-    return _gathered(list(read_blocks(source, options, origin))), origin
+    return _gathered(list(meeting(read_blocks(source, options, origin), options, origin))), origin
 
 
 def _gathered(blocks: list[Block]) -> Block:

@@ -1,7 +1,7 @@
 """A table as the analysis sees it."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import ClassVar, Protocol, TypeVar
@@ -15,6 +15,8 @@ from nearmean.wording import Language, Text
 
 Matrix = NDArray[np.float64]
 Rows = NDArray[np.intp]
+Codes = Mapping[str, tuple[float, ...]]
+"""For a column, the numbers that stand for a blank in it, such as 99 or -999."""
 Total = TypeVar("Total")
 """Whatever adds up from chunk to chunk."""
 
@@ -46,6 +48,7 @@ class Blanks:
     rule: Missing = "skip"
     fill: tuple[float, ...] | None = None
     """For each column, the value that takes a blank's place under "mean", "median" and "zero"."""
+    codes: Codes = field(default_factory=dict)
 
 
 @dataclass(frozen=True, repr=False)
@@ -84,7 +87,10 @@ class Table(Chunk):
     blanks: Blanks
     vector_column: str | None
     """Its name, where `columns` are the numbers of one column of vectors, such as embeddings."""
+    standardised: bool
+    """Whether each row is a standardised column of the file, and wants no other scaling."""
     name_column: str | None
+    """Or several that name the rows together, as "town + year"."""
     categories: tuple[Category, ...]
     decisions: tuple[Text, ...]
     language: Language | None

@@ -33,6 +33,13 @@ SHEET = Phrase(
     "Read sheet {sheet}, which has the most numbers; the others are {others} (--sheet).",
     "读取数值最多的工作表“{sheet}”，另有工作表：{others}（--sheet）。",
 )
+PART = Phrase(
+    "Read {part}; the file also holds {others} (--sheet).", "读取 {part}，文件中另有：{others}（--sheet）。"
+)
+MEMBER = Phrase(
+    "Read {file} from the zip, which also holds {others} (--sheet).",
+    "读取压缩包中的 {file}，另有：{others}（--sheet）。",
+)
 ABOVE = Phrase(
     'Lines skipped above the table: {count}, from "{first}" (--header).',
     "跳过表格上方的 {count} 行，首行为“{first}”（--header）。",
@@ -79,12 +86,23 @@ NAMES = Phrase(
     "Column {column} names the rows, and is not clustered (--name).",
     "以“{column}”列为样本名称，不参与聚类（--name）。",
 )
+PANEL_NAMES = Phrase(
+    "Columns {column} together name the rows, and are not clustered (--name).",
+    "以“{column}”各列共同作为样本名称，不参与聚类（--name）。",
+)
+SUMMED_COLUMN = Phrase(
+    "Left out {column}, which is the sum of {parts} and would count them twice (--columns).",
+    "“{column}”列是 {parts} 之和，为免重复计入，不参与聚类（--columns）。",
+)
 LEFT_OUT = {
     role: Phrase(
         f"Left out as {english}: {{columns}} (--columns).", f"{chinese}不参与聚类：{{columns}}（--columns）。"
     )
     for role, english, chinese in [
         ("id", "ids or codes", "编号或代码列"),
+        ("rank", "ranks", "名次列"),
+        ("bookkeeping", "a survey's bookkeeping", "问卷系统的记录列"),
+        ("flag", "0/1 flags, which would decide the clusters alone", "0/1 标志列会主导分类，"),
         ("date", "dates", "日期列"),
         ("category", "categories", "分类变量"),
         ("text", "text", "文本列"),
@@ -123,9 +141,9 @@ STRAYS = Phrase(
     "Not numbers, and read as blank: {items} (--missing).",
     "{count:,} 个单元格不是数值，按缺失处理：{items}（--missing）。",
 )
-SENTINELS = Phrase(
-    "Read codes such as -999 as blank in {columns} (--missing).",
-    "下列各列中的 -999 等缺失值代码按缺失处理：{columns}（--missing）。",
+CODES = Phrase(
+    "Read {codes} as a code for a blank in {columns} (--keep-codes).",
+    "下列各列中的 {codes} 是缺失值代码，按缺失处理：{columns}（--keep-codes）。",
 )
 COMPOSITIONS = Phrase(
     "The rows sum to about 100, so they are compositions and a blank means none (--missing skip).",
@@ -170,10 +188,40 @@ UNLIKE_FILES = Phrase(
     "{path} 的列与文件夹中第一个文件不一致：{columns}。",
 )
 NOT_A_TABLE = Phrase(
-    "The file is not a table: not delimited text, Excel, OpenDocument, SPSS, Stata, Parquet or .npy.",
-    "该文件不是数据表。可读取的格式有分隔文本、Excel、OpenDocument、SPSS、Stata、Parquet 和 .npy。",
+    "The file is not a table: not delimited text, Excel, OpenDocument, SPSS, Stata, MATLAB, JSON, "
+    "Parquet or .npy.",
+    "该文件不是数据表。可读取的格式有分隔文本、Excel、OpenDocument、SPSS、Stata、MATLAB、JSON、"
+    "Parquet 和 .npy。",
 )
 PACKED = Phrase("The file is compressed. Unpack it first.", "这是压缩文件，请先解压。")
+SEVERAL_FILES = Phrase(
+    "The zip holds several tables: {files}. Choose one with --sheet, by name or by number.",
+    "压缩包中有多张表：{files}。请用 --sheet 指定其名称或序号。",
+)
+UNPACKS_TOO_FAR = Phrase(
+    "Unpacked, the file is past the limit of {limit} GB or {ratio} times its size. Unpack it yourself first.",
+    "文件解压后超过上限（{limit} GB，或压缩文件的 {ratio} 倍），请先自行解压。",
+)
+R_DATA = Phrase(
+    'This is an R data file. In R, open it with load() or readRDS(), then export: write.csv(x, "x.csv").',
+    '这是 R 数据文件。请在 R 中用 load() 或 readRDS() 打开，再导出：write.csv(x, "x.csv")。',
+)
+NEW_MATLAB = Phrase(
+    "The file is in MATLAB's format 7.3. In MATLAB, save it again with save('x.mat', '-v7').",
+    "该文件是 MATLAB 7.3 格式。请在 MATLAB 中用 save('x.mat', '-v7') 另存。",
+)
+NO_MATRIX = Phrase(
+    "The MATLAB file holds no matrix of numbers. Export a table with writetable(T, 'x.csv').",
+    "该 MATLAB 文件中没有数值矩阵。table 类型的变量请用 writetable(T, 'x.csv') 导出。",
+)
+NO_JSON_TABLE = Phrase(
+    "The JSON is not a table: it has no list of records, of rows or of equally long columns.",
+    "该 JSON 不是数据表：其中没有记录列表、行列表或等长的各列。",
+)
+SPARSE_ARFF = Phrase(
+    "The ARFF file has sparse rows. In Weka, save it as CSV.",
+    "该 ARFF 文件是稀疏格式，请在 Weka 中另存为 CSV。",
+)
 PASSWORD = Phrase(
     "The file is protected by a password. Save a copy without one.",
     "文件设有密码，请另存一份不带密码的副本。",
@@ -240,6 +288,14 @@ TOO_LARGE = Phrase(
     "The workbook holds {size:,} MB unpacked; the limit is {limit:,} MB. Save the table as CSV.",
     "工作簿解压后有 {size:,} MB，超过上限 {limit:,} MB。请将表格另存为 CSV。",
 )
+JSON_TOO_LARGE = Phrase(
+    "The JSON has {size:,} MB; the limit is {limit:,} MB. Save the table as CSV or Parquet.",
+    "JSON 文件有 {size:,} MB，超过上限 {limit:,} MB。请将表格另存为 CSV 或 Parquet。",
+)
+MATLAB_TOO_LARGE = Phrase(
+    "The MATLAB file holds {count:,} cells; the limit is {limit:,}. Save the table as CSV or Parquet.",
+    "MATLAB 文件中有 {count:,} 个元素，超过上限 {limit:,} 个。请将表格另存为 CSV 或 Parquet。",
+)
 LINE_TOO_LONG = Phrase(
     "A line is longer than the limit of {limit:,} characters.", "文件中有一行超过了 {limit:,} 个字符的上限。"
 )
@@ -263,10 +319,14 @@ VECTOR_LENGTH = Phrase(
     "“{column}”列每格的数值个数应与聚类时相同，即 {length:,} 个。",
 )
 ALL_DROPPED = Phrase("--drop leaves none of --columns.", "--columns 所选的列已被 --drop 全部排除。")
-ONE_NAME_COLUMN = Phrase("--name takes one column, or none.", "--name 只能指定一列，或写 none。")
 NO_SUCH_COLUMN = Phrase(
     "There is no column {column}. The columns are {columns}.", "没有“{column}”这一列。现有的列：{columns}。"
 )
+AMBIGUOUS_COLUMN = Phrase(
+    "{column} could be any of {columns}. Give the whole name.",
+    "“{column}”可以指多列：{columns}。请写出完整的列名。",
+)
+WITH_NEAREST = Phrase("{message} Did you mean {name}?", "{message}是否要找“{name}”？")
 MISSING_COLUMNS = Phrase(
     "These columns are missing: {missing}. The file has {columns}.",
     "缺少以下列：{missing}。文件中现有：{columns}。",
@@ -274,7 +334,10 @@ MISSING_COLUMNS = Phrase(
 NO_SUCH_SHEET = Phrase(
     "There is no sheet {sheet}. The sheets are {sheets}.", "没有名为“{sheet}”的工作表。现有：{sheets}。"
 )
-NO_SHEETS = Phrase("--sheet needs a workbook, and this file is none.", "该文件不是工作簿，不能使用 --sheet。")
+NO_SHEETS = Phrase(
+    "--sheet needs a workbook or another file with several tables, and this file is none.",
+    "该文件不是工作簿，也不含多张表，不能使用 --sheet。",
+)
 BAD_HEADER = Phrase(
     '--header takes the number of a row that has cells, a span such as 3..4, or "none"; not {header}.',
     "--header 应为非空行的行号、行号范围（如 3..4）或 none，不能是 {header}。",

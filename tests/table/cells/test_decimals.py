@@ -27,3 +27,10 @@ def test_one_column_with_decimal_commas_is_not_silently_two(read):
     with pytest.raises(InputError, match="one number or two"):
         read(text)
     assert read(text, decimal="comma").values.ravel().tolist() == [1.5, 2.25, 7]
+
+
+def test_only_numbers_vote(read):
+    lines = [
+        f"192.168.100.1{row}1,{'1.234.567' if row == 3 else 'abc'[row % 3]},12.34{row}\n" for row in range(9)
+    ]
+    assert read("ip,note,x\n" + "".join(lines)).values[:2, 0].tolist() == [12.34, 12.341]

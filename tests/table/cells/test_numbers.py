@@ -65,3 +65,8 @@ def test_another_unit_is_not_read_as_the_usual_one(read):
 def test_sums_of_money_in_thousands_and_millions(read):
     assert read("value,a\n€1.5M,1\n€900K,4\n€0,2\n").values[:, 0].tolist() == [1.5e6, 9e5, 0]
     assert read("room,a\n1B,1\n9K,4\n3M,2\n").columns == ("a",)
+
+
+def test_flags_and_intervals_after_a_number(read):
+    table = read("x,y\n1.5 i,2 bi\n3 (p),: bc\n4.5 [3.9-5.1],6\n")
+    np.testing.assert_array_equal(table.values, [[1.5, 2], [3, np.nan], [4.5, 6]])

@@ -70,3 +70,10 @@ def test_the_header_option(read, rows, as_text):
     for wrong in ("99", "first"):
         with pytest.raises(InputError, match="--header takes"):
             read(text, header=wrong)
+
+
+@pytest.mark.parametrize("second", [",1,2,1,2", ",1,2,light 1,2"])
+def test_a_second_row_that_numbers_replicates(read, rows, as_text, values, second):
+    table = read(f"sample,acid,,colour,\n{second}\n" + as_text(rows[1:]))
+    np.testing.assert_array_equal(table.values, values)
+    assert table.columns[1::2] == ("acid 2", "colour 2")

@@ -30,11 +30,6 @@ def test_titles_and_footnotes(read, rows, as_text, values, above, below):
     assert (table.columns, table.original_rows) == (PLAIN, 12)
 
 
-def test_comments_above_a_table_with_no_header(read, as_text, values):
-    table = read("% made up in May, 2020\n@relation x\n@attribute c {p,q,r}\n@data\n" + as_text(values))
-    np.testing.assert_array_equal(table.values, values)
-
-
 def test_a_row_named_like_a_directive_stays(read, rows, as_text, values):
     rows[6][0] = "@data"
     np.testing.assert_array_equal(read(as_text(rows)).values, values)

@@ -68,3 +68,37 @@ def test_a_column_of_regions_marks_no_totals(read, rows, as_text):
         row.insert(1, ["东部", "西部", "中部"][place % 3] if place else "区域")
     rows[4][1] = "东北"
     assert len(read(as_text(rows)).values) == 12
+
+
+MEMBERS = [
+    "Austria",
+    "Belgium",
+    "Chile",
+    "Denmark",
+    "France",
+    "Ghana",
+    "India",
+    "Japan",
+    "Kenya",
+    "Laos",
+    "Mali",
+]
+
+
+@pytest.mark.parametrize("bloc", ["European Union (27)", "EA19", "EU", "World", "EU28:European Union"])
+@pytest.mark.parametrize("key", ["{}", "A,PC,{}"])
+def test_one_bloc_among_its_members(take, frame, bloc, key):
+    names = [key.format(name) for name in [*MEMBERS[:5], bloc, *MEMBERS[5:]]]
+    assert take(frame.assign(place=names)).names == names[:5] + names[6:]
+
+
+def test_the_whole_goes_in_every_year_of_a_panel(take, panel):
+    assert take(panel.replace("Town H", "全国")).n_rows == 57
+
+
+def test_an_average_goes_if_its_numbers_bear_it_out(take, frame, values):
+    frame.loc[5, "place"] = "League Average"
+    frame.iloc[5, 1:] = values.max(axis=0)
+    assert take(frame).n_rows == 12
+    frame.iloc[5, 1:] = np.delete(values, 5, axis=0).mean(axis=0) * 1.02
+    assert take(frame).n_rows == 11

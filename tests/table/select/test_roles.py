@@ -72,7 +72,6 @@ def test_what_is_no_measurement(with_column, said, name, cells):
         ("customers", SCATTERED),
         ("salary", 1900 + ROWS * 7 % 200),
         ("years", ROWS % 9),
-        ("owns a car", ROWS % 2),
         ("rating", 1 + ROWS // 12),
         ("mark", ["absent" if row % 4 == 1 else row * 7 % 100 for row in ROWS]),
     ],
@@ -154,3 +153,25 @@ def test_options_overrule(with_column):
 def test_with_no_column_left_the_reasons_are_given(read):
     with pytest.raises(InputError, match=r"No column is left.*ids or codes: id.*constant: a"):
         read("id,a\n1,5\n2,5\n3,5\n")
+
+
+TIED = np.repeat(np.arange(1, 61, 3), 3) + np.tile([0, 0, 2], 20)
+
+
+@pytest.mark.parametrize(
+    ("name", "cells"),
+    [
+        ("Rank 2020", TIED[::-1]),
+        ("Lp", TIED),
+        ("x", TIED),
+        ("record", np.arange(60) ** 2 + 7),
+        ("1", range(2, 62)),
+    ],
+)
+def test_ranks_and_record_numbers(take, measured, name, cells):
+    measured.insert(0, name, cells)
+    assert take(measured).columns == tuple("abc")
+
+
+def test_ranks_stay_where_they_are_the_data(take, measured):
+    assert len(take(measured.rank().add_suffix(" rank")).columns) == 3

@@ -105,7 +105,7 @@ def test_each_format_with_k_chosen(tmp_path, frame, suffix):
 def test_what_a_sample_would_miss(tmp_path, frame):
     """A total at the end, a column that varies once, and a late fraction, word and code."""
     frame = frame.assign(rare=0, count=np.arange(ROWS) % 7, zip=10_000 + np.arange(ROWS) % 90).astype(object)
-    frame.loc[4000, "rare"], frame.loc[4100, "count"], frame.loc[4200, "a"] = 1, 0.5, "oops"
+    frame.loc[4000, "rare"], frame.loc[4100, "count"], frame.loc[4200, "a"] = 2, 0.5, "oops"
     frame.loc[4300, "zip"], frame.loc[2000:3900, "b"] = "00123", "NA"
     sums = {
         name: pd.to_numeric(frame[name], errors="coerce").sum() for name in ("a", "b", "c", "count", "rare")
@@ -271,3 +271,28 @@ def test_the_budget_is_half_of_the_machine_or_the_container(tmp_path, monkeypatc
     assert Budget(None).bytes == psutil.virtual_memory().total // 2
     limit.write_text(f"{2**28}\n")
     assert Budget(None).bytes == 2**27
+
+
+def test_a_stream_follows_every_rule_and_condition(tmp_path, frame):
+    rows = np.arange(ROWS)
+    frame = frame.assign(flag=(rows == 4000) * 1)
+    frame = frame.assign(sum=frame[[*"abc", "flag"]].sum(axis=1), rating=rows % 5 + 1)
+    frame = frame.assign(at=[f"{row % 71 / 7:.4f} {row % 53 / 7:.4f}" for row in rows])
+    frame.loc[4100, "rating"] = 99
+    frame.to_parquet(path := tmp_path / "a.parquet")
+    options = {"start_rows": ["p3", "p4", "p5"], "tol": 0, "scale": "z", "where": "serial!=7,8"}
+    streamed = analyze(path, **options, **SMALL)
+    assert streamed.table.columns == (*"abc", "rating", "at[1] latitude", "at[2] longitude")
+    assert (streamed.n_rows, streamed.table.moments.highs[3]) == (ROWS - 2, 5)
+    assert_same(streamed, analyze(path, **options, lang="en"), tmp_path)
+
+
+@pytest.mark.parametrize("options", [{"pivot": "year"}, {"transpose": True}, {}])
+def test_reshaping_a_stream_is_refused(tmp_path, frame, options):
+    rows = np.arange(ROWS)
+    long = pd.DataFrame(
+        {"town": [f"t {row // 10}x" for row in rows], "year": 2000 + rows % 10, "value": frame.a}
+    )
+    long.to_csv(path := tmp_path / "a.csv", index=False)
+    with pytest.raises(InputError, match="needs all rows in memory"):
+        analyze(path, 3, **options, **SMALL)

@@ -15,10 +15,10 @@ def low_rows(numbers: Matrix) -> tuple[Rows, Rows]:
     return low[coded], low[~coded]
 
 
-def has_sentinels(numbers: Matrix) -> bool:
-    """Whether -999 stands for "not measured": it does in a column with nothing else near so low."""
+def sentinels(numbers: Matrix) -> tuple[float, ...]:
+    """-999 and its like stand for "not measured" in a column with nothing else near so low."""
     codes, others = low_rows(numbers)
-    return len(codes) > 0 and not len(others)
+    return _SENTINELS if len(codes) and not len(others) else ()
 
 
 def are_compositions(values: Matrix) -> bool:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -34,6 +35,10 @@ class Heading:
     """Its cells are lists, records or bytes."""
     length: int = 0
     """How many numbers each cell has, where the cells are vectors."""
+    measured: bool = False
+    """It was made of measurements, whatever its name suggests."""
+    part_of: str | None = None
+    """The file's column that it was cut from."""
 
     @property
     def width(self) -> int:
@@ -97,10 +102,44 @@ class Column:
     def texts(self) -> list[str]:
         return ["" if cell is None else cells.shown(cell) for cell in self.as_typed()]
 
+    @cached_property
+    def levels(self) -> "Levels":
+        if self.typed is None:
+            codes = in_order_met(self.numbers)
+        else:
+            known: dict[Cell, int] = {}
+            codes = np.array([known.setdefault(cell, len(known)) for cell in self.as_typed()], np.intp)
+        return Levels(codes, self.take(firsts(codes)))
+
     def take(self, rows: Rows) -> "Column":
         typed = None if self.typed is None else self.typed[rows]
         vectors = None if self.vectors is None else self.vectors[rows]
         return replace(self, numbers=self.numbers[rows], typed=typed, stored=(), vectors=vectors)
+
+
+@dataclass(frozen=True)
+class Levels:
+    """A column's distinct cells, in the order met. A blank is one of them."""
+
+    codes: Rows
+    """For each row, the number of its cell among them."""
+    examples: Column
+
+    def __len__(self) -> int:
+        return len(self.examples.numbers)
+
+    @cached_property
+    def texts(self) -> list[str]:
+        return self.examples.texts()
+
+
+def firsts(codes: Rows) -> Rows:
+    return np.unique(codes, return_index=True)[1]
+
+
+def in_order_met(values: NDArray[Any]) -> Rows:
+    _, starts, codes = np.unique(values, return_index=True, return_inverse=True)
+    return np.argsort(np.argsort(starts))[codes]
 
 
 def from_numbers(heading: Heading, stored: NDArray[np.generic]) -> Column:

@@ -21,7 +21,7 @@ FORMULA = r"'*[\t\r ]*[=+\-@]"
 _PLAIN = re.compile(r"[+-]?(?:\d{1,100}(?:\.\d*)?|\.\d+)", re.ASCII)
 _MARK = re.compile(
     r"[-–—―−─_.…·*/\\?:×#\s]+|n\.?[ad]\.?|n/[ad]|<na>|[+-]?nan|nat|null|none|nil|missing|unknown"
-    r"|\\n|k\.a\.|: [cuz]"
+    r"|\\n|k\.a\.|: ?[a-z@|]{1,4}"
     r"|#(?:n/a|null!|div/0!|value!|ref!|name\?|num!)"
     r"|\(?(?:无|空|空值|缺|缺失|缺考|缺测|暂无|未知|不详|无数据|暂无数据|未检出|跳过|不适用)\)?",
     re.IGNORECASE,
@@ -32,7 +32,8 @@ _DRESSED = re.compile(
     rf"'?(?P<open>\()?(?P<sign>[+-])? ?(?P<currency>{_CURRENCY})? ?(?P<inner>[+-])?"
     r"(?P<digits>[\d.,](?:[\d.,' ]*[\d.])?)(?P<exponent>[eE][+-]?\d{1,3})?"
     rf" ?(?P<myriad>万亿|万|亿|(?(currency)[KMB]|(?!)))?(?P<unit>{_UNITS}|{_CURRENCY})?(?(open)\))"
-    r"(?: ?\*+| ?\[\w{1,3}\]| [bdeprsu]{1,3})?",  # a footnote's mark, or Eurostat's flag
+    # A footnote's mark, an interval as the WHO adds it, or Eurostat's flags.
+    r"(?: ?\*+| ?\[\w{1,3}\]| ?\[[\d. ]+-[\d. ]+\]| [bcdefinprsuz]{1,4}| ?\([bdefiprsu]{1,4}\))?",
     re.ASCII,
 )
 _GROUPED = r"[1-9]\d{{0,2}}(?:[{0} ']\d{{3}})+|[1-9]\d?(?:[{0}]\d\d)+[{0}]\d{{3}}"
@@ -43,6 +44,7 @@ _DIGITS = {
 _BARE = {"point": str.maketrans("", "", ", '"), "comma": str.maketrans(",", ".", ". '")}
 _SIGNS = str.maketrans("−–。’", "--.'")
 _MYRIADS = {None: 1.0, "万": 1e4, "亿": 1e8, "万亿": 1e12, "K": 1e3, "M": 1e6, "B": 1e9}
+_LISTING = re.compile(r"[1-9]\d?(?:[,;|，、┋] ?[1-9]\d?)+")
 _DATE = re.compile(
     r"\d{4}[-/.年]\d{1,2}(?:[-/.月]\d{0,2}日?)?(?:[ T].*)?|\d{1,2}[-/.]\d{1,2}[-/.]\d{2,4}(?:[ T].*)?"
     r"|\d{4}年|\d{4} ?-?Q[1-4]|\d{1,2}:\d\d(?::\d\d)?|\d{1,2}[- ][A-Za-z]{3}[- ]\d{2,4}"
@@ -85,6 +87,11 @@ def is_stored_number(cell: Cell) -> bool:
 def is_code(text: str) -> bool:
     """Digits that a number would not keep: a leading zero, or more than a float holds."""
     return len(text) > 1 and text.isdecimal() and (text[0] == "0" or len(text) > 15)
+
+
+def is_listing(text: str) -> bool:
+    """Ticked options, such as 1,3,6."""
+    return _LISTING.fullmatch(text) is not None
 
 
 def is_date(cell: Cell) -> bool:

@@ -3,6 +3,7 @@
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from itertools import islice
 from typing import IO
 
@@ -11,6 +12,7 @@ import chardet
 from nearmean.table import limits
 from nearmean.table.cells import numbers as cells
 from nearmean.table.cells.column import Blocks, Origin
+from nearmean.table.formats import arff
 from nearmean.table.formats.separators import Separator, find_separator
 from nearmean.table.locate.body import TextSchema, first_block, later_block
 from nearmean.table.locate.grid import CellGrid
@@ -55,10 +57,15 @@ def read_delimited(file: IO[bytes], options: ReadOptions, origin: Origin) -> Blo
 def _blocks(text: IO[str], options: ReadOptions, origin: Origin) -> Blocks:
     pieces = _pieces(text)
     piece, last = next(pieces)
+    nominal: set[int] = set()
+    if is_arff := arff.is_arff(piece):
+        piece, line, nominal = arff.under_header(piece)
+        options = replace(options, header=options.header or str(line), decimal=options.decimal or "point")
+        pieces = ((arff.as_csv(piece), last) for piece, last in pieces)
     lines = _lines(piece.removeprefix("\ufeff"))
-    separator = find_separator(lines, options.decimal, options.header)
+    separator = Separator(",") if is_arff else find_separator(lines, options.decimal, options.header)
     grid = CellGrid(*separator.split(lines, 1), separator=separator.mark)
-    block, schema = first_block(grid, options, origin, whole=last)
+    block, schema = first_block(grid, options, origin, whole=last, categorical=nominal)
     if last:
         _check_ending(lines, len(lines), block.lines[-1], separator, schema)
     yield block

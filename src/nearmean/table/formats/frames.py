@@ -60,14 +60,28 @@ def _pandas_block(frame: Any, decimal: Decimal | None) -> Block:
 
 
 def _pandas_column(heading: Heading, series: Any, decimal: Decimal | None) -> Column:
-    if series.dtype.kind == "O" and isinstance(next(iter(series.dropna()), None), list | np.ndarray):
-        import pyarrow as pa
-
-        with suppress(pa.ArrowException):  # lists among other things are text
-            return _arrow_block([heading], pa.table({heading.name: series}), decimal).columns[0]
+    is_listed = series.dtype.kind == "O" and isinstance(next(iter(series.dropna()), None), list | np.ndarray)
+    if is_listed and (column := _list_column(heading, series)):
+        return column
     return replace(
         named_block([heading], [_pandas_array(series)], decimal).columns[0], stored=(series.copy(),)
     )
+
+
+def object_column(heading: Heading, values: list[Any], decimal: Decimal | None) -> Column:
+    is_listed = isinstance(next((value for value in values if value is not None), None), list)
+    if is_listed and (column := _list_column(heading, values)):
+        return column
+    return named_block([heading], [np.fromiter(values, object, len(values))], decimal).columns[0]
+
+
+def _list_column(heading: Heading, lists: Any) -> Column | None:
+    """None where the lists stand among other things, and are text."""
+    import pyarrow as pa
+
+    with suppress(pa.ArrowException, OverflowError):
+        return _arrow_block([heading], pa.table({heading.name: lists}), None).columns[0]
+    return None
 
 
 def _arrow_block(heads: list[Heading], table: Any, decimal: Decimal | None) -> Block:
@@ -106,7 +120,7 @@ def named_block(
             own = array.astype(array.dtype.newbyteorder("="))
             return replace(from_numbers(heading, own), stored=(own,))
         stored = array.astype("datetime64[us]") if array.dtype.kind == "M" else array
-        found = [_cell(cell) for cell in stored.tolist()]
+        found = [as_cell(cell) for cell in stored.tolist()]
         return from_cells(
             heading, found, decimal or decimal_marks([heading], [found], lines.tolist(), ",")[0]
         )
@@ -114,7 +128,7 @@ def named_block(
     return Block([column(*pair) for pair in zip(heads, arrays, strict=True)], lines)
 
 
-def _cell(cell: Any) -> Cell:
+def as_cell(cell: Any) -> Cell:
     if cell is None:
         return ""
     if isinstance(cell, bool | float | int) or hasattr(cell, "isoformat"):

@@ -5,8 +5,9 @@ import re
 import shutil
 import sys
 import tempfile
+import zipfile
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import IO, Any, Literal
 
@@ -16,35 +17,66 @@ from nearmean.table.formats.frames import read_frame, read_npy
 from nearmean.table.options import ReadOptions
 from nearmean.wording import InputError, reading
 
-Format = Literal["text", "Excel", "Parquet", "NumPy", "SPSS", "Stata", "HTML"]
+Format = Literal[
+    "text",
+    "Excel",
+    "Parquet",
+    "NumPy",
+    "SPSS",
+    "Stata",
+    "HTML",
+    "JSON",
+    "MATLAB",
+    "zip",
+    "gzip",
+    "bzip2",
+    "xz",
+]
 
 _SIGNATURES: dict[Format, bytes] = {
-    "Excel": rb"PK\x03\x04|\xd0\xcf\x11\xe0",
+    "zip": rb"PK\x03\x04|PK\x05\x06",
+    "gzip": rb"\x1f\x8b",
+    "bzip2": rb"BZh\d1AY",
+    "xz": rb"\xfd7zXZ",
+    "Excel": rb"\xd0\xcf\x11\xe0",
     "Parquet": rb"PAR1[\x00-\x1f(,]",
     "NumPy": rb"\x93NUMPY",
     "SPSS": rb"\$FL[23]",
     "Stata": rb"<stata_dta>|[\x71-\x73][\x01\x02]\x01\x00",
+    "MATLAB": rb"MATLAB \d\.\d MAT-file",
     "HTML": rb"(?i)(\xef\xbb\xbf)?\s*<(\?xml|!doctype|!--|html|head|meta|style|table|div)",
+    "JSON": rb'(\xef\xbb\xbf|\xff\xfe|\xfe\xff)?[\s\0]*(\{[\s\0]*["}]|\[[\s\0]*[][{])',
 }
-_PACKED = re.compile(rb"\x1f\x8b|Rar!|7z\xbc\xaf|BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd")
-_FOREIGN = re.compile(
-    rb"%PDF|\x89PNG|\xff\xd8\xff|GIF8|\x7fELF|SQLite format|\x89HDF|MATLAB \d"
-    rb"|\s*\{\s*\"|\s*\[\s*\{|\x80[\x02-\x05]"
-)
+_PACKINGS = ("zip", "gzip", "bzip2", "xz")
+_WITH_PARTS = ("Excel", "JSON", "MATLAB")
+_REFUSED = {
+    rb"(?s)Rar!|7z\xbc\xaf|\x28\xb5\x2f\xfd|.{257}ustar[\0 ]": reading.PACKED,
+    rb"RD[XAB][23]\n|X\n\0\0\0[\x02\x03]": reading.R_DATA,
+    rb"%PDF|\x89PNG|\xff\xd8\xff|GIF8|\x7fELF|SQLite format|\x89HDF|\x80[\x02-\x05]": reading.NOT_A_TABLE,
+    rb"(?s).{8}ENCRYPTEDSAV": reading.PASSWORD,
+}
+_OFFICE_PART = re.compile(r"\[Content_Types]\.xml|content\.xml|mimetype|(?i:xl)[/\\]|_rels/|docProps/")
 
 
 def format_of(file: IO[bytes]) -> Format:
-    head = file.read(256)
+    head = file.read(512)
     file.seek(0)
     if not head:
         raise InputError(reading.EMPTY_FILE())
-    if _PACKED.match(head):
-        raise InputError(reading.PACKED())
-    if _FOREIGN.match(head):
-        raise InputError(reading.NOT_A_TABLE())
-    if b"ENCRYPTEDSAV" in head:
-        raise InputError(reading.PASSWORD())
-    return next((name for name, start in _SIGNATURES.items() if re.match(start, head)), "text")
+    for start, refusal in _REFUSED.items():
+        if re.match(start, head):
+            raise InputError(refusal())
+    found: Format = next((name for name, start in _SIGNATURES.items() if re.match(start, head)), "text")
+    return "Excel" if found == "zip" and _is_office(file, head) else found
+
+
+def _is_office(file: IO[bytes], head: bytes) -> bool:
+    """A workbook is a zip too. One that is cut off has only its first part's name to go by."""
+    names = [head[30:].decode("latin-1")]
+    with suppress(zipfile.BadZipFile, NotImplementedError, ValueError), zipfile.ZipFile(file) as archive:
+        names = archive.namelist()
+    file.seek(0)
+    return any(map(_OFFICE_PART.match, names))
 
 
 def read_blocks(source: Any, options: ReadOptions, origin: Origin) -> Blocks:
@@ -60,11 +92,19 @@ def read_blocks(source: Any, options: ReadOptions, origin: Origin) -> Blocks:
             origin.quick_to_reread = True
             yield from read_parquet(origin.path, origin)
         return
-    with opened(origin.path) as file:
+    with ExitStack() as stack:
+        file = stack.enter_context(opened(origin.path))
         found = format_of(file)
-        if options.sheet is not None and found != "Excel":
-            raise InputError(reading.NO_SHEETS())
         origin.quick_to_reread = found in ("Parquet", "NumPy") and os.path.isfile(source)
+        if found in _PACKINGS:
+            from nearmean.table.formats.packed import unpacked
+
+            with reading_errors(found):
+                file, options = stack.enter_context(unpacked(file, found, options, origin))
+            if (found := format_of(file)) in _PACKINGS:
+                raise InputError(reading.PACKED())
+        if options.sheet is not None and found not in _WITH_PARTS:
+            raise InputError(reading.NO_SHEETS())
         size = os.fstat(file.fileno()).st_size
         with reading_errors(found):
             for block in _reader(file, found, options, origin):
@@ -80,13 +120,21 @@ def _reader(file: IO[bytes], found: Format, options: ReadOptions, origin: Origin
 
         return read_delimited(file, options, origin)
     if found == "Excel":
-        from nearmean.table.formats.workbook import read_workbook
+        from nearmean.table.formats.excel.workbook import read_workbook
 
         return read_workbook(file, options, origin)
     if found == "HTML":
         from nearmean.table.formats.markup import read_markup
 
         return read_markup(file, options, origin)
+    if found == "JSON":
+        from nearmean.table.formats.records import read_json
+
+        return read_json(file, options, origin)
+    if found == "MATLAB":
+        from nearmean.table.formats.matlab import read_matlab
+
+        return read_matlab(file, options, origin)
     if found == "Parquet":
         from nearmean.table.formats.parquet import read_parquet
 

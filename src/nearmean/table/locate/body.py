@@ -1,5 +1,6 @@
 """Turn the table that was found in a grid into typed columns."""
 
+from collections.abc import Container
 from dataclasses import dataclass
 
 import numpy as np
@@ -32,7 +33,12 @@ class TextSchema:
 
 
 def first_block(
-    grid: CellGrid, options: ReadOptions, origin: Origin, *, whole: bool = True
+    grid: CellGrid,
+    options: ReadOptions,
+    origin: Origin,
+    *,
+    whole: bool = True,
+    categorical: Container[int] = (),
 ) -> tuple[Block, TextSchema]:
     found = with_sequels(grid) if whole and options.header is None else None
     found = found or find_table(grid, options.header, whole=whole)
@@ -41,7 +47,7 @@ def first_block(
     _note_layout(found.grid, found.layout, origin)
     origin.notes += found.notes
     columns, lines, numeric = found.columns, found.lines, found.layout.numeric
-    heads = headings(found.names)
+    heads = headings(found.names, categorical)
     if options.decimal:
         decimals = [options.decimal] * len(heads)
     else:

@@ -70,7 +70,7 @@ def _is_wordy_data(scan: RowScan, row: int) -> bool:
 
 def _is_numbering(scan: RowScan, row: int) -> bool:
     values = scan.present(row)
-    return bool(len(values) >= 3 and abs(values[0]) <= 1 and (np.abs(np.diff(values)) == 1).all())
+    return bool(len(values) >= 3 and abs(values[0]) <= 1 and set(np.diff(values)) in ({1}, {-1}))
 
 
 def _is_title(scan: RowScan, row: int) -> bool:

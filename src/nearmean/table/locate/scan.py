@@ -40,8 +40,6 @@ class RowScan:
             first = next(cell for cell in grid.rows[row] if cell != "")
             if isinstance(first, str) and hints.NOTE.match(first):
                 self.kinds[row] = NOTE
-            elif first in ("@data", "@DATA") and self.filled[row] == 1:
-                self.kinds[: row + 1] = NOTE  # the preamble of an ARFF file
         self.used = np.flatnonzero((grid.kinds[inside & (self.kinds == DATA)] != BLANK).any(axis=0))
         if not len(self.used) and guess:
             raise InputError(reading.NO_NUMBERS())
@@ -80,7 +78,8 @@ class RowScan:
         for row in self.rows[:LONGEST_PREAMBLE]:
             if self.filled[row] >= usual:
                 return
-            if self.kinds[row] == DATA and self.words[row]:
+            is_subheader = row > 0 and self.kinds[row - 1] == LABELS and self.filled[row] >= usual - 1 > 2
+            if self.kinds[row] == DATA and self.words[row] and not is_subheader:
                 self.kinds[row] = NOTE
 
     def _mark_numeric_labels(self) -> None:
@@ -105,6 +104,8 @@ class RowScan:
         stub = self.grid.rows[row][self.used[0]]
         stubs = self.grid.kinds[later, self.used[0]]
         named_below = (stubs == WORD).all() or (stub == "" and len(values) >= 5 and (stubs != BLANK).all())
+        if stub == "" and named_below and self._numbers_replicates(row, values, rest):
+            return True
         titled = self.first(LABELS, range(self.rows.start, row)) < row
         if named_below and not titled and len(values) >= 2 and monotone:
             label = hints.words(cells.shown(stub))
@@ -121,6 +122,14 @@ class RowScan:
             return bool(counts and unlike.mean() > 0.5 and stub in _NUMBERING_STUBS)
         enough = 3 if counts else 5
         return bool(len(values) >= enough and len(later) >= 5 and (unlike.mean() > 0.5 or len(values) >= 10))
+
+    def _numbers_replicates(self, row: int, values: np.ndarray, rest: np.ndarray) -> bool:
+        """1, 2, 1, 2 under a header that names groups of columns only."""
+        if not row or self.kinds[row - 1] != LABELS or self.is_complete([row - 1]):
+            return False
+        is_count = (values % 1 == 0) & (values >= 1) & (values <= self.numeric.sum())
+        restarts = len(values) >= 4 and bool(((np.diff(values) == 1) | (values[1:] == 1)).all())
+        return bool(is_count.all() and (restarts or (rest % 1 > 0).mean() > 0.5))
 
 
 def are_years(values: np.ndarray) -> Mask:

@@ -1,22 +1,27 @@
 """Choose the columns and rows to cluster, and say why the others are left out."""
 
+from collections import defaultdict
+from collections.abc import Sequence
+
 import numpy as np
 
 from nearmean.table.cells import blanks
 from nearmean.table.cells.column import Block, Column, Origin
 from nearmean.table.options import Missing, ReadOptions
-from nearmean.table.select import totals
+from nearmean.table.select import overweight, surveys, totals
 from nearmean.table.select.draft import Draft, Unseen
-from nearmean.table.select.marked import marked_totals
+from nearmean.table.select.marked import marked_averages, marked_totals
+from nearmean.table.select.names import given_names, name_columns
 from nearmean.table.select.pick import pick
-from nearmean.table.select.roles import Role, judge, likeliest_vectors, name_column
+from nearmean.table.select.roles import Role, judge, likeliest_vectors
+from nearmean.table.shape.positions import find_splits
 from nearmean.wording import InputError, reading
 
 _LABEL_COLUMNS = 3
 
 
 def choose(block: Block, origin: Origin, options: ReadOptions, unseen: Unseen | None = None) -> Draft:
-    draft = Draft(block, origin, unseen)
+    draft = Draft(block, origin, unseen, keep_codes=options.keep_codes, splits=find_splits(block))
     choice = _Choice(draft, options)
     choice.judge()
     if any(column.heading.length for column in choice.used()):
@@ -26,49 +31,54 @@ def choose(block: Block, origin: Origin, options: ReadOptions, unseen: Unseen | 
             choice.leave_out_totals()
         draft.rule = options.missing or choice.rule_for_blanks()
         choice.leave_out_idle_columns()
+        choice.leave_out_overweight_columns()
         draft.measurements = choice.measurements
-    draft.used, draft.categories = choice.used(), choice.of("category")
+    draft.used, draft.categories = choice.used(), choice.of("category") + choice.of("flag")
     choice.note_columns()
     return draft
-
-
-def given_name(block: Block, wish: str | None) -> Column | None:
-    if wish is None or wish.lower() == "none":
-        return None
-    found = pick(block.columns, [wish])
-    if len(found) != 1:
-        raise InputError(reading.ONE_NAME_COLUMN())
-    return found[0]
 
 
 class _Choice:
     def __init__(self, draft: Draft, options: ReadOptions) -> None:
         self.draft, self.options = draft, options
         columns = draft.block.columns
-        self.name = given_name(draft.block, options.name)
-        dropped = {column.name for column in pick(columns, options.drop)}
-        self.wanted = [column for column in pick(columns, options.columns) if column.name not in dropped]
+        self.names = given_names(draft.block, options.name)
+        dropped = {column.name for column in self.picked(options.drop)}
+        self.wanted = [column for column in self.picked(options.columns) if column.name not in dropped]
         if options.columns and not self.wanted:
             raise InputError(reading.ALL_DROPPED())
-        settled = dropped | {column.name for column in [*self.wanted, self.name] if column}
+        settled = dropped | {column.name for column in self.wanted + self.names}
+        settled |= {column.heading.part_of for column in columns if column.heading.part_of}
         self.open = [column for column in columns if column.name not in settled]
         self.roles: dict[str, Role] = {}
         self.measurements: list[Column] = []
         """Of the whole table, with those that --columns and --drop leave out."""
 
+    def picked(self, wishes: Sequence[str]) -> list[Column]:
+        """A column that was cut in two stands for both."""
+        columns, parts = self.draft.block.columns, defaultdict(list)
+        for column in columns:
+            parts[column.heading.part_of].append(column)
+        return [part for column in pick(columns, wishes) for part in parts.get(column.name, [column])]
+
     def judge(self) -> None:
         draft = self.draft
         kept = draft.kept_part(draft.block.columns)
-        roles = dict(
-            zip((column.name for column in kept), judge(kept, draft.places[draft.kept]), strict=True)
-        )
+        places = draft.block.lines if self.options.where else draft.places
+        roles = dict(zip((column.name for column in kept), judge(kept, places[draft.kept]), strict=True))
+        roles |= dict.fromkeys(surveys.bookkeeping(kept, roles), "bookkeeping")
+        roles |= dict.fromkeys((column.name for column in self.names), "id")
         self.roles = {column.name: roles[column.name] for column in self.open}
-        columns = (column for column in draft.block.columns if column is not self.name)
-        self.measurements = [column for column in columns if roles[column.name] == "measurement"]
-        draft.name = self.name
+        self.measurements = [one for one in draft.block.columns if roles[one.name] == "measurement"]
+        rated = {column.name for column in self.measurements + self.wanted}
+        draft.answer_codes = surveys.answer_codes([column for column in kept if column.name in rated])
+        draft.names = self.names
         if self.options.name is None:
-            found = name_column(draft.kept_part(self.open), list(self.roles.values()))
-            draft.name = next((column for column in self.open if found and column.name == found.name), None)
+            rows = len(draft.kept) + (draft.unseen.rows if draft.unseen else 0)
+            found = name_columns(
+                [one for one in kept if one.name in self.roles], [*self.roles.values()], rows
+            )
+            draft.names = [draft.block.columns[column.heading.position] for column in found]
 
     def of(self, role: Role) -> list[Column]:
         return [column for column in self.open if self.roles[column.name] == role]
@@ -81,7 +91,7 @@ class _Choice:
         if used := self.wanted or likeliest_vectors(self.of("vectors")) or self.of("measurement"):
             return used
         self.draft.notes.clear()
-        self.draft.name = None
+        self.draft.names = []
         self.note_columns()
         raise InputError(reading.NO_COLUMNS(reasons=reading.sentences(self.draft.notes)))
 
@@ -89,16 +99,21 @@ class _Choice:
         draft, before = self.draft, len(self.draft.kept)
         first_used = min(column.heading.position for column in self.used())
         labels = draft.block.columns[: min(first_used, _LABEL_COLUMNS)]
-        labels += [column for column in [draft.name, draft.block.columns[0]] if column]
+        labels += [*draft.names, draft.block.columns[0]]
         labels = list({column.name: column for column in labels}.values())
         draft.leave_out(marked_totals(labels, before, sampled=draft.is_partial), reading.MARKED_TOTALS)
         if len(draft.kept) < before:
             self.judge()
+        if not draft.is_partial:
+            averages = marked_averages(draft.kept_part(labels), draft.numbers(self.used())[0])
+            draft.leave_out(averages, reading.MARKED_TOTALS)
+            if averages.any():
+                self.judge()
         values, coded = draft.numbers(used := self.used())
         measured = np.flatnonzero(blanks.measured_rows(values))
         nameless = np.zeros(len(values), bool)
-        if draft.name:
-            name = draft.kept_part([draft.name])[0]
+        if draft.names:
+            name = draft.kept_part(draft.names[:1])[0]
             nameless = np.isnan(name.numbers) & ~name.typed_rows()
         summed = np.zeros(len(values), bool)
         values = values if len(measured) == len(values) else values[measured]
@@ -134,10 +149,25 @@ class _Choice:
             if is_sparse or not is_varied:
                 self.roles[column.name] = "sparse" if is_sparse else "constant"
 
+    def leave_out_overweight_columns(self) -> None:
+        if self.wanted:
+            return
+        draft = self.draft
+        values, codes = draft.numbers(used := self.used())
+        if found := overweight.summed_column(values):
+            column, parts = used[found[0]], [used[part].name for part in found[1]]
+            self.roles[column.name] = "sum"
+            draft.notes.append(reading.SUMMED_COLUMN(column=column.name, parts=reading.some(parts)))
+            values, codes = draft.numbers(used := self.used())
+        unseen = draft.unseen.counts_and_sums(used, codes) if draft.unseen else None
+        for place in np.flatnonzero(overweight.flags(values, unseen)):
+            self.roles[used[place].name] = "flag"
+
     def note_columns(self) -> None:
         draft = self.draft
-        if draft.name and not self.name:
-            draft.notes.append(reading.NAMES(column=draft.name.name))
+        naming = [column.name for column in draft.names]
+        if naming and not self.names:
+            draft.notes.append((reading.PANEL_NAMES if naming[1:] else reading.NAMES)(column=naming))
         if self.wanted:
             return
         for used in likeliest_vectors(self.of("vectors")):
@@ -149,7 +179,7 @@ class _Choice:
             names = [
                 one.name
                 for one in columns
-                if one is not draft.name and (one.heading.named or role != "empty")
+                if one.name not in naming and (one.heading.named or role != "empty")
             ]
             if names:
                 draft.notes.append(reason(columns=reading.some(names, 12)))

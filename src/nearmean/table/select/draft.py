@@ -1,7 +1,7 @@
 """A table while its rows and columns are being chosen."""
 
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -11,9 +11,11 @@ from nearmean.table.cells.column import Block, Column, Mask, Origin
 from nearmean.table.options import Missing
 from nearmean.table.select import hints
 from nearmean.table.select.extract import Census, Extract, Selection, listed_rows, matrix, row_names
+from nearmean.table.select.names import joined_name
 from nearmean.table.select.roles import as_category
-from nearmean.table.value import Blanks, Matrix, Rows, Table
-from nearmean.wording import InputError, Language, Phrase, Text, reading
+from nearmean.table.shape.positions import Split, with_positions
+from nearmean.table.value import Blanks, Codes, Matrix, Rows, Table
+from nearmean.wording import InputError, Language, Phrase, Text, reading, shaping
 
 _NAMES_JUDGED = 200
 
@@ -29,42 +31,55 @@ class Unseen:
     """For each column, the count and the sum of its numbers; then the same of those that may be sentinels."""
 
     def counts_and_sums(self, columns: Sequence[Column], coded: Collection[str]) -> Matrix:
-        numbers, sentinels = self.tallies[[column.heading.position for column in columns]].swapaxes(0, 1)
+        """A column that was cut from another has no tally."""
+        tallies = np.concatenate([self.tallies, np.zeros((1, 2, 2))])
+        positions = [-1 if column.heading.part_of else column.heading.position for column in columns]
+        numbers, sentinels = tallies[positions].swapaxes(0, 1)
         return np.asarray(numbers - sentinels * [[column.name in coded] for column in columns])
 
 
 class Draft:
-    def __init__(self, block: Block, origin: Origin, unseen: Unseen | None = None) -> None:
-        self.block, self.origin, self.unseen = block, origin, unseen
+    def __init__(
+        self,
+        block: Block,
+        origin: Origin,
+        unseen: Unseen | None = None,
+        *,
+        keep_codes: bool = False,
+        splits: Sequence[Split] = (),
+    ) -> None:
+        self.block, self.origin, self.unseen = with_positions(block, splits), origin, unseen
+        self._keep_codes, self._splits = keep_codes, tuple(splits)
+        self.answer_codes: Codes = {}
         self.is_partial = bool(unseen and unseen.rows)
         self.kept: Rows = np.arange(len(block))
         self.places = unseen.places if unseen else self.kept
-        self.name: Column | None = None
+        self.names: list[Column] = []
         self.used: list[Column] = []
         self.measurements: list[Column] = []
         self.categories: list[Column] = []
         self.rule: Missing = "skip"
         self.notes = list(origin.notes)
-        self._numbers: dict[tuple[object, ...], tuple[Matrix, list[str]]] = {}
+        self._numbers: dict[tuple[object, ...], tuple[Matrix, Codes]] = {}
 
     def kept_part(self, columns: Sequence[Column]) -> list[Column]:
         whole = len(self.kept) == len(self.block)
         return [column if whole else column.take(self.kept) for column in columns]
 
-    def numbers(self, columns: Sequence[Column]) -> tuple[Matrix, list[str]]:
-        """The kept rows' matrix, and the columns that have sentinels. The next decision gets the same one."""
+    def numbers(self, columns: Sequence[Column]) -> tuple[Matrix, Codes]:
+        """The kept rows' matrix, and the codes that are blanks in it. The next decision gets the same one."""
         key = (len(self.kept), *(column.name for column in columns))
         if key not in self._numbers:
             self._numbers.clear()
             kept = self.kept_part(columns)
-            coded = _coded(kept)
-            self._numbers[key] = matrix(kept, set(coded)), coded
+            codes = self._codes(kept)
+            self._numbers[key] = matrix(kept, codes), codes
         return self._numbers[key]
 
     def leave_out(self, rows: Mask, reason: Phrase) -> None:
         """`rows` has an entry for each row still kept."""
         if rows.any():
-            self.notes.append(reason(**listed_rows(self.block, self.kept[rows], self.name).values()))
+            self.notes.append(reason(**listed_rows(self.block, self.kept[rows], self.names).values()))
             self.kept = self.kept[~rows]
 
     @cached_property
@@ -73,9 +88,10 @@ class Draft:
         vouching = [one for one in self.measurements if one.name not in used] if self.rule == "zero" else []
         return Selection(
             used=tuple(used),
-            coded=(*self.numbers(self.used)[1], *_coded(self.kept_part(vouching))),
+            splits=self._splits,
+            codes={**self.numbers(self.used)[1], **self._codes(self.kept_part(vouching))},
             vouching=tuple(column.name for column in vouching),
-            name=self.name.name if self.name else None,
+            names=tuple(column.name for column in self.names),
             exported=tuple(column.name for column in self.block.columns if _exists(column)),
             rule=self.rule,
             totals=np.delete(self.places, self.kept),
@@ -94,7 +110,8 @@ class Draft:
         moments, kept = census.moments, extract.kept
         blank_cells = int((census.rows - moments.counts).sum())
         fill = given or self._fill(census, lambda: medians(extract.values))
-        names = row_names(self.name, kept[:_NAMES_JUDGED], self.block.lines) if self.name else []
+        fill = replace(fill, codes=self.numbers(self.used)[1])
+        names = row_names(self.names, kept[:_NAMES_JUDGED], self.block.lines) if self.names else []
         return Table(
             **vars(extract.chunk(fill)),
             n_rows=census.rows,
@@ -102,7 +119,8 @@ class Draft:
             blank_cells=blank_cells,
             blanks=fill,
             vector_column=self.used[0].name if len(self.used) == 1 and self.used[0].heading.length else None,
-            name_column=self.selection.name,
+            standardised=False,
+            name_column=joined_name(self.names),
             categories=tuple(filter(None, (as_category(column.take(kept)) for column in self.categories))),
             decisions=(*self.notes, *census.notes(), *self._cell_notes(blank_cells)),
             language=self._language(names),
@@ -110,6 +128,15 @@ class Draft:
             sheet=self.origin.sheet,
             title=self.origin.title,
         )
+
+    def _codes(self, columns: Sequence[Column]) -> Codes:
+        if self._keep_codes:
+            return {}
+        codes = {
+            one.name: {*blanks.sentinels(one.numbers), *self.answer_codes.get(one.name, ())}
+            for one in columns
+        }
+        return {name: tuple(sorted(found)) for name, found in codes.items() if found}
 
     def _fill(self, census: Census, medians: Callable[[], Matrix]) -> Blanks:
         if self.rule == "zero":
@@ -122,9 +149,16 @@ class Draft:
         return Blanks(self.rule, tuple((census.moments.means if self.rule == "mean" else medians()).tolist()))
 
     def _cell_notes(self, blank_cells: int) -> list[Text]:
-        notes = []
-        if coded := self.numbers(self.used)[1]:
-            notes.append(reading.SENTINELS(columns=reading.some(coded)))
+        cut = {column.heading.part_of for column in self.used}
+        notes = [
+            shaping.POSITIONS(column=one.column, parts=one.names) for one in self._splits if one.column in cut
+        ]
+        codes = self.numbers(self.used)[1]
+        coded = self.kept_part([column for column in self.used if column.name in codes])
+        met = {one.name: [code for code in codes[one.name] if code in one.numbers] for one in coded}
+        if names := [name for name in met if met[name]]:
+            shown = [f"{code:g}" for code in sorted({code for name in names for code in met[name]})]
+            notes.append(reading.CODES(codes=shown, columns=reading.some(names)))
         if units := {column.name: column.units for column in self.used if column.units}:
             found = sorted(frozenset().union(*units.values()))
             notes.append(reading.UNITS(units=found, columns=reading.some(list(units))))
@@ -142,9 +176,8 @@ class Draft:
         return "en" if hints.LATIN_WORD.search(words) else None
 
 
-def _coded(columns: Sequence[Column]) -> list[str]:
-    return [column.name for column in columns if blanks.has_sentinels(column.numbers)]
-
-
 def _exists(column: Column) -> bool:
+    """Whether the file has it."""
+    if column.heading.part_of is not None:
+        return False
     return column.heading.named or column.typed is not None or not np.isnan(column.numbers).all()

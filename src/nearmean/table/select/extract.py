@@ -1,6 +1,6 @@
 """Apply the reading decisions to a chunk of the file, and keep count of what was wrong with it."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import accumulate
@@ -13,12 +13,13 @@ from nearmean.table.cells import numbers as cells
 from nearmean.table.cells.column import Block, Column
 from nearmean.table.moments import Moments
 from nearmean.table.options import Missing
-from nearmean.table.value import Blanks, Chunk, Matrix, Rows
+from nearmean.table.shape.positions import Split
+from nearmean.table.value import Blanks, Chunk, Codes, Matrix, Rows
 from nearmean.wording import InputError, Text, reading
 
 
-def matrix(columns: Sequence[Column], coded: Collection[str] = ()) -> Matrix:
-    """The columns' numbers side by side, with NaN for blanks, words, and the sentinels of those `coded`."""
+def matrix(columns: Sequence[Column], codes: Codes | None = None) -> Matrix:
+    """The columns' numbers side by side, with NaN for blanks, words, and `codes`."""
     starts = [0, *accumulate(column.heading.width for column in columns)]
     values = np.empty((len(columns[0].numbers), starts[-1]))
     for column, start in zip(columns, starts, strict=False):
@@ -26,8 +27,8 @@ def matrix(columns: Sequence[Column], coded: Collection[str] = ()) -> Matrix:
             values[:, start : start + column.heading.length] = column.vectors
             continue
         values[:, start] = column.numbers
-        if column.name in coded:
-            values[blanks.low_rows(column.numbers)[0], start] = np.nan
+        if codes and column.name in codes:
+            values[np.isin(column.numbers, codes[column.name]), start] = np.nan
     return values
 
 
@@ -36,11 +37,11 @@ class Selection:
     """The decisions, taken once for the file and small enough to send to a worker. Columns go by name."""
 
     used: tuple[str, ...]
-    coded: tuple[str, ...]
-    """The columns in which -999 and its like are blanks."""
+    splits: tuple[Split, ...]
+    codes: Codes
     vouching: tuple[str, ...]
     """Unused columns in which a number shows that a row was measured, so that its blanks are zeros."""
-    name: str | None
+    names: tuple[str, ...]
     exported: tuple[str, ...]
     rule: Missing
     totals: Rows
@@ -68,19 +69,32 @@ class Instances:
         return {"count": self.count, "items": items}
 
 
-def listed_rows(block: Block, rows: Rows, name: Column | None) -> Instances:
+def listed_rows(block: Block, rows: Rows, names: Sequence[Column]) -> Instances:
     def describe(row: int) -> Text:
-        line, cell = int(block.lines[row]), name.cell(row) if name else None
-        return (
-            reading.ROW(line=line) if cell is None else reading.NAMED_ROW(line=line, name=cells.quoted(cell))
-        )
+        line, name = int(block.lines[row]), "".join(_names(names, np.array([row])))
+        return reading.NAMED_ROW(line=line, name=cells.quoted(name)) if name else reading.ROW(line=line)
 
     return Instances.of(rows, block.lines, describe)
 
 
-def row_names(column: Column, rows: Rows, lines: Rows) -> list[str]:
+def strays(column: Column, rows: Rows, lines: Rows, position: int) -> Instances:
+    def describe(row: int) -> Text:
+        place = reading.CELL(line=int(lines[row]), column=column.name)
+        return reading.STRAY(place=place, cell=cells.quoted(column.cell(row)))
+
+    return Instances.of(rows, lines, describe, position)
+
+
+def row_names(columns: Sequence[Column], rows: Rows, lines: Rows) -> list[str]:
     """A row with a blank for its name goes by its number."""
-    return [name or f"#{lines[row]}" for row, name in zip(rows, column.take(rows).texts(), strict=True)]
+    return [name or f"#{lines[row]}" for row, name in zip(rows, _names(columns, rows), strict=True)]
+
+
+def _names(columns: Sequence[Column], rows: Rows) -> list[str]:
+    parts = [column.take(rows).texts() for column in columns]
+    if len(parts) == 1:
+        return parts[0]
+    return [" ".join(texts).removesuffix(" 00:00:00").strip() for texts in zip(*parts, strict=True)]
 
 
 @dataclass(frozen=True)
@@ -118,11 +132,11 @@ class Extract:
         """`rows` are those that are no totals, and `values` their numbers if these are at hand."""
         self._block, self._selection, self._rows = block, selection, rows
         self._columns = {column.name: column for column in block.columns}
-        self._name = None if selection.name is None else self._columns[selection.name]
-        values = matrix(self._at_rows(selection.used), selection.coded) if values is None else values
+        self._names = [self._columns[name] for name in selection.names]
+        values = matrix(self._at_rows(selection.used), selection.codes) if values is None else values
         self._measured = blanks.measured_rows(values)
         if selection.vouching and not self._measured.all():
-            self._measured |= blanks.measured_rows(matrix(self._at_rows(selection.vouching), selection.coded))
+            self._measured |= blanks.measured_rows(matrix(self._at_rows(selection.vouching), selection.codes))
         self._usable = ~np.isnan(values).any(axis=1) if selection.rule == "drop" else self._measured
         self.kept: Rows = rows[self._usable]
         self.values: Matrix = values if len(self.kept) == len(rows) else values[self._usable]
@@ -132,8 +146,8 @@ class Extract:
         return Census(
             len(self.kept),
             Moments.of(self.values),
-            listed_rows(self._block, self._rows[~self._measured], self._name),
-            listed_rows(self._block, self._rows[self._measured & ~self._usable], self._name),
+            listed_rows(self._block, self._rows[~self._measured], self._names),
+            listed_rows(self._block, self._rows[self._measured & ~self._usable], self._names),
             sum((self._strays(*pair) for pair in enumerate(used) if pair[1].typed is not None), Instances()),
         )
 
@@ -148,7 +162,7 @@ class Extract:
             original_rows=len(self._block),
             kept=self.kept,
             lines=lines[self.kept],
-            read_names=partial(row_names, self._name, self.kept, lines) if self._name else None,
+            read_names=partial(row_names, self._names, self.kept, lines) if self._names else None,
         )
 
     def _at_rows(self, names: Sequence[str]) -> list[Column]:
@@ -156,9 +170,5 @@ class Extract:
         return columns if len(self._rows) == len(self._block) else [one.take(self._rows) for one in columns]
 
     def _strays(self, position: int, column: Column) -> Instances:
-        def describe(row: int) -> Text:
-            place = reading.CELL(line=int(lines[row]), column=column.name)
-            return reading.STRAY(place=place, cell=cells.quoted(column.cell(row)))
-
-        rows, lines = column.word_rows(), self._block.lines[self._rows]
-        return Instances.of(rows[self._measured[rows]], lines, describe, position)
+        rows = column.word_rows()
+        return strays(column, rows[self._measured[rows]], self._block.lines[self._rows], position)

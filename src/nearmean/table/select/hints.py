@@ -21,11 +21,16 @@ MAYBE_ID = re.compile(
     r"|号|排名|名次|位次)$|^index$"
 )
 CASE = re.compile(
-    r"index|customer|client|user|member|subject|patient|participant|sample|用户|客户|会员|样品|样本"
+    r"index|customer|client|user|member|subject|patient|participant|sample|record|respondent|entry|serial|seq"
+    r"|用户|客户|会员|样品|样本|记录|被试|受访者"
 )
 """What a row is one of."""
+RANK = re.compile(r"\b(?:rank|ranking|rk)\b|^(?:pos|position|place|platz|rang)$|排名|名次|位次|排行")
 AXIS = re.compile(r"[xyz]\d?")
-YEAR = re.compile(r"^(?:(?:fiscal|survey) )?(?:year|yr|time|jahr|rok|año|année|年|年份|年度|时间|统计年度)$")
+YEAR = re.compile(
+    r"^(?:(?:fiscal|survey) )?(?:year|yr|(?:time |ref )?period|time|season|jahr|rok|año|année"
+    r"|年|年份|年度|时间|统计年度)$"
+)
 MONTH = re.compile(r"^(?:month|quarter|月|月份|季度)$")
 DATE = re.compile(r"\b(?:date|datetime|timestamp)$|^date\b|(?:日期|时间戳|年月)$")
 CATEGORY = re.compile(
@@ -36,6 +41,35 @@ CATEGORY = re.compile(
 NAME = re.compile(
     r"\b(?:name|nazwa|nombre|nom|title|country|city|province|state|player|company)$"
     r"|^(?:地区|省份|省市|城市|国家)$|(?:名称|姓名|名字|简称)$"
+)
+
+SUMMARY = re.compile(r"\b(?:averages?|avg|mean|median|totals?|moyenne|durchschnitt|promedio)\b|平均|均值")
+POSITION = re.compile(r"\b(?:gps|geo\w*|coord\w*|lat\w*|location|position)\b|位置|坐标|经纬|定位")
+LONGITUDE_FIRST = re.compile(r"(?:lon|lng).*lat|经.*纬", re.IGNORECASE)
+
+# The parts of a long table.
+VALUE = re.compile(
+    r"(?:obs |data |fact |numeric )?(?:value|val|valeur|wert|valor)(?: numeric)?|(?:指标|数)?值|数据"
+)
+BOUND = re.compile(r"\b(?:value|low(?:er)?|high(?:er)?|upper|ci|error|se)\b|[上下]限")
+INDICATOR = re.compile(r"\b(?:indicators?|indic|series|variable|measure|metric|parameter)\b|指标|变量")
+AREA = re.compile(r"\b(?:geo|country|location|area|entity|economy|spatial)\b|地区|国家|省份|城市")
+YEAR_TITLE = re.compile(r"(?:yr?|x)?(?:19|20)\d\d年?")
+
+# A survey's export: what shows that it is one, the times taken, and what else is recorded unasked.
+RESPONSE = re.compile(
+    r"\b(?:respon(?:se|dent) ?id|collector|ip ?addr(?:ess)?|(?:submit|recorded) ?date|(?:date )?submitted"
+    r"|submission|last ?page|(?:start|user) ?language|completion time)\b|答卷|答题|来自 ip|提交时间"
+)
+TIMER = re.compile(
+    r"\b(?:(?:first|last) click|click count|page submit|timing)\b|elapse|^time ?(?:\d+|sum|taken|spent)$"
+    r"|^(?:interview|group|total|question|answer(?:ing)?|completion|survey|page) ?time(?!s)"
+    r"|(?:答题|作答|填写|所用)时[长间]|^[用耗]时"
+)
+PARADATA = re.compile(
+    r"(?:(?:location|geo|gps|ip|survey|total|q) )*(?:lat(?:itude)?|lon(?:g|gitude)?|lng|altitude|progress"
+    r"|duration|finished|seed|(?:last|max) ?page|screen ?(?:w|h|width|height)|recaptcha|relevant ?id\w*)\b"
+    r"(?! (?:of|term)\b)|[经纬]度|进度|时长"
 )
 
 # These match the result of `cells.folded`.
@@ -56,6 +90,14 @@ PROVINCE = re.compile(
 )
 STATISTIC = re.compile(
     r"(?:median|s\.?d|std|st(?:d|andard)?\.?dev(?:iation)?|variance|count|m(?:ax|in)(?:imum)?)[.:]?"
+)
+# Any few of the members show that a bloc stands among them.
+MEMBER = re.compile(
+    r"austria|belgium|denmark|france|germany|italy|netherlands|poland|portugal|spain|sweden"
+    r"|at|be|dk|fr|de|it|nl|pl|pt|es|se|aut|bel|dnk|fra|deu|ita|nld|pol|prt|esp|swe|德国|法国|意大利|西班牙|荷兰"
+)
+BLOC = re.compile(
+    r"eu|ea|eea\d*|efta|euro(?:zone|pe)|g7|g20|wld|oavg|欧盟.*|欧元区|世界|全球|africa|asia|oceania"
 )
 # The aggregates that the World Bank and Eurostat list among the countries.
 GROUP_OF_COUNTRIES = re.compile(

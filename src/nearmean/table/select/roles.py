@@ -24,7 +24,12 @@ Role = Literal[
     "sparse",
     "empty",
     "result",
+    "rank",
+    "bookkeeping",
+    "flag",
+    "sum",
 ]
+KEY_ROLES = ("id", "date", "category", "text")
 
 MOST_LEVELS = 50
 _EXPORTED = {(CLUSTER_COLUMN.en, DISTANCE_COLUMN.en), (CLUSTER_COLUMN.zh, DISTANCE_COLUMN.zh)}
@@ -38,14 +43,18 @@ def judge(columns: Sequence[Column], places: Rows) -> list[Role]:
     numeric = [column for column in columns if holds_numbers(column)]
     # Where most columns are padded with zeros, that is just how the numbers were printed.
     padded = len(numeric) > 2 and 2 * sum(column.has_codes() for column in numeric) > len(numeric)
-    fractional = 2 * sum(bool((_spread(column).numbers % 1 > 0).any()) for column in numeric) > len(numeric)
+    fractional = 2 * sum(bool((sampled(column).numbers % 1 > 0).any()) for column in numeric) > len(numeric)
     filled = [column for column in columns if column.typed is not None or not np.isnan(column.numbers).all()]
     names = {column.name for column in numeric}
-    results = _earlier_results(numeric)
+    results = _earlier_results([column for column in numeric if not column.heading.measured])
+    ranks = {column.name for column in numeric if _is_rank(column, first=column is numeric[0])}
+    ranked = 2 * len(ranks) > max(len(numeric), 2)  # then the ranks are the data
 
     def role(column: Column) -> Role:
         if column.name not in names:
             return _word_role(column)
+        if column.heading.measured or (ranked and column.name in ranks and not _is_sorted(column.numbers)):
+            return "measurement"
         if column.name in results:
             return "result"
         if column.heading.categorical:
@@ -61,6 +70,8 @@ def judge(columns: Sequence[Column], places: Rows) -> list[Role]:
         present = ~np.isnan(column.numbers)
         first, last = column is filled[0], column is filled[-1]
         found = _number_role(column, column.numbers[present], places[present], first=first)
+        if not found and column.name in ranks:
+            return "rank"
         if found or column.heading.named or not (first or last) or not _is_whole(column.numbers):
             return found or "measurement"
         others = [other.numbers for other in numeric if other is not column]
@@ -85,23 +96,49 @@ def _earlier_results(numeric: Sequence[Column]) -> set[str]:
     return found
 
 
-def _spread(column: Column) -> Column:
-    """Rows from all over a long column: enough to tell what kind it is."""
-    count = len(column.numbers)
+def _is_sorted(values: Matrix) -> bool:
+    return not (np.diff(values) < 0).any()
+
+
+def _is_rank(column: Column, *, first: bool) -> bool:
+    """Places in a ranking, with ties and gaps."""
+    named = column.heading.named and hints.RANK.search(hints.words(column.name))
+    if not (named or (first and np.nanmin(column.numbers[:3], initial=2) == 1)):
+        return False
+    values = column.numbers[~np.isnan(column.numbers)]
+    count = len(values)
+    # Ties may share the mean of their places.
+    if count < 5 or values.min() < 1 or (values % 0.5).any() or len(np.unique(values)) < count / 2:
+        return False
+    if named:
+        return True
+    # 1, 2, 2, 4: each is its own place, or tied with the one before.
+    tied = np.r_[False, np.diff(values) == 0]
+    return bool(count >= 15 and tied.any() and (tied | (values == np.arange(1, count + 1))).all())
+
+
+def sampled_rows(count: int) -> Rows:
+    """Rows from all over a long table: enough to tell what kind a column is."""
     if count <= _SAMPLE:
-        return column
-    return column.take(np.sort(np.random.default_rng(0).choice(count, _SAMPLE, replace=False)))
+        return np.arange(count)
+    return np.sort(np.random.default_rng(0).choice(count, _SAMPLE, replace=False))
+
+
+def sampled(column: Column) -> Column:
+    return column if len(column.numbers) <= _SAMPLE else column.take(sampled_rows(len(column.numbers)))
 
 
 def holds_numbers(column: Column) -> bool:
     """A few stray words, or one that stands for "not measured", do not make a column text."""
     if column.typed is None or np.isnan(column.numbers).all():
         return not np.isnan(column.numbers).all()
-    column = _spread(column)
+    column = sampled(column)
     words = column.take(column.word_rows()).texts()
     numbers = int((~np.isnan(column.numbers)).sum())
     if len({word for word in words if re.fullmatch(r"[A-Za-z]+\d+", word)}) >= 3:  # 5631, C5632: codes
         return False
+    if sum(map(cells.is_listing, words)) >= 2 and np.isin(column.numbers, range(1, 30)).sum() == numbers:
+        return False  # most ticked one option, and some several
     if len(words) <= max(1, numbers // 10):
         return len(words) <= numbers
     kinds = {word for word in words if not word.startswith(("<", "＜"))}
@@ -112,7 +149,7 @@ def holds_numbers(column: Column) -> bool:
 def _word_role(column: Column) -> Role:
     if column.heading.nested:
         return "vectors" if column.heading.length else "nested"
-    sample = _spread(column)
+    sample = sampled(column)
     words = sample.take(sample.word_rows()).as_typed()
     if not words:
         return "text" if len(column.word_rows()) else "empty"
@@ -147,7 +184,7 @@ def _number_role(column: Column, values: Matrix, places: Rows, *, first: bool) -
     distinct, rising = levels == count, bool((steps >= 0).all())
     digits = len(f"{low:.0f}") if len(f"{low:.0f}") == len(f"{high:.0f}") else 0
     shuffled = distinct and low <= 1 and high - low == count - 1
-    if first and distinct and count >= 10 and hints.CASE.fullmatch(name):
+    if distinct and count >= 10 and hints.CASE.fullmatch(name) and (first or (steps > 0).mean() >= 0.9):
         return "id"
     if hints.MAYBE_ID.search(name) and count >= 3:
         serial = rising and levels >= 0.8 * count and (low <= 1 or (first and distinct))
@@ -157,7 +194,9 @@ def _number_role(column: Column, values: Matrix, places: Rows, *, first: bool) -
     counts_rows = bool((steps == 1).all() or (steps == -1).all() or (steps == np.diff(places)).all())
     # A short table may well measure 0, 1, 2, … deaths, or x = 1, 2, 3, …
     measures = count < 30 and (hints.AXIS.fullmatch(name) or (low == 0 and name))
-    if count >= 5 and counts_rows and not measures and (low <= 1 or (first and (low >= 1000 or not name))):
+    # Line numbers may start in the header, or count it.
+    is_line = not name or name.isdecimal() or (low == 2 and count >= 30)
+    if count >= 5 and counts_rows and not measures and (low <= 1 or (first and (low >= 1000 or is_line))):
         return "id"
     # Telephone and card numbers start alike, which large amounts do not.
     is_card_number = count >= 5 and distinct and digits >= 11 and high < 1.6 * low and (values % 1000).all()
@@ -205,35 +244,9 @@ def likeliest_vectors(columns: Sequence[Column]) -> list[Column]:
     """One column or none: the longest, but embeddings before token numbers."""
 
     def merit(column: Column) -> tuple[bool, int]:
-        return not _is_whole(np.asarray(_spread(column).vectors)), column.heading.length
+        return not _is_whole(np.asarray(sampled(column).vectors)), column.heading.length
 
     return [max(columns, key=merit)] if len(columns) > 1 else list(columns)
-
-
-def name_column(columns: Sequence[Column], roles: Sequence[Role]) -> Column | None:
-    """The column that tells the rows apart best in words; else an id, else a date."""
-
-    def merit(pair: tuple[Column, Role]) -> tuple[int, bool, bool]:
-        column, role = pair
-        texts = _spread(column).texts()
-        filled = list(filter(None, texts))
-        distinct = len(set(filled)) / len(texts)
-        if role not in ("text", "id", "date") or np.median([len(text) for text in filled]) > 60:
-            return 0, False, False
-        if role == "text":
-            grade = 5 if distinct >= 0.8 else 4 if distinct > 0.5 else int(len(filled) > len(texts) / 2)
-            if column is not columns[0] and all(text[0].isdigit() for text in filled):  # 95秒, 10.0.0.7
-                grade = 1
-        else:
-            grade = (3 if role == "id" else 2) * (distinct >= 0.8)
-        coded = all(text.isascii() and text == text.upper() and " " not in text for text in filled)
-        named = column.heading.index or hints.NAME.search(hints.words(column.name)) is not None
-        # A text id in front beats a column of remarks, but not one of names.
-        return grade, named, not (coded and len({len(text) for text in filled}) == 1 and len(filled[0]) <= 3)
-
-    candidates = [pair for pair in zip(columns, roles, strict=True) if pair[1] in ("text", "id", "date")]
-    best = max(candidates, key=merit, default=None)
-    return best[0] if best and merit(best)[0] else None
 
 
 def as_category(column: Column) -> Category | None:

@@ -30,7 +30,7 @@ def summed_totals(values: Matrix, nameless: Mask, unseen: Matrix | None = None) 
     if len(values) < 4:
         return found
     values = values[:, :_MOST_COLUMNS]
-    units = _rounding_units(values)
+    units = rounding_units(values)
     if len(values) <= LONGEST_WITH_SUBTOTALS and unseen is None:
         found[_subtotals(values, units)] = True
     while len(rows := np.flatnonzero(~found)) >= 4:
@@ -46,7 +46,7 @@ def summed_totals(values: Matrix, nameless: Mask, unseen: Matrix | None = None) 
     return found
 
 
-def _rounding_units(values: Matrix) -> Matrix:
+def rounding_units(values: Matrix) -> Matrix:
     """The last decimal place that each column uses. A mean at either end may have more."""
     sample = np.nan_to_num(values[1 : -1 : max(1, len(values) // 200)])
     units = np.full(values.shape[1], 1e-7)

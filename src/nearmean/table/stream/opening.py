@@ -9,12 +9,14 @@ from operator import add
 from pathlib import Path
 from typing import Any
 
+from nearmean.declaring import flag
 from nearmean.table.cells.column import Block, Blocks, Origin
 from nearmean.table.formats.errors import reading_errors
 from nearmean.table.formats.source import format_of, opened, read_blocks
 from nearmean.table.options import ReadOptions
 from nearmean.table.select.choose import choose
 from nearmean.table.select.extract import Extract, Selection
+from nearmean.table.shape.pivot import find_long
 from nearmean.table.stream.budget import Budget
 from nearmean.table.stream.passes import Passes, Rereadable, StreamedTable
 from nearmean.table.stream.quantiles import exact_quantiles
@@ -24,7 +26,7 @@ from nearmean.table.stream.stamp import Stamp
 from nearmean.table.stream.workers import on_workers
 from nearmean.table.value import Matrix, Total
 from nearmean.table.watching import Watcher
-from nearmean.wording import InputError, Phrase, large, reading, terminal
+from nearmean.wording import InputError, Phrase, large, reading, shaping, terminal
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,7 @@ def stream_file(
     watch: Watcher,
 ) -> StreamedTable:
     """Go on with a file whose first blocks are `held`. The list is emptied, so that their memory is free."""
+    _refuse(shaping.NEEDS_MEMORY, pivot=options.pivots, transpose=options.transpose)
     sampler, spill = Sampler(sample_size(column.heading for column in held[0].columns), wanted), None
     if origin.path and origin.quick_to_reread:
         piece: Rereadable = _File(origin.path.absolute(), options)
@@ -69,6 +72,9 @@ def read_on_cluster(
     """A Parquet file or a folder of them, which the workers must find under the same path."""
     from nearmean.table.formats import parquet
 
+    _refuse(
+        shaping.NOT_ON_A_CLUSTER, where=bool(options.where), pivot=options.pivots, transpose=options.transpose
+    )
     if not isinstance(source, str | os.PathLike) or source == "-":
         raise InputError(large.NOT_PARQUET())
     path, stamp = Path(source).absolute(), Stamp(source)
@@ -86,6 +92,11 @@ def read_on_cluster(
     passes = partial(Passes, pieces, stamp=stamp, watch=watch, client=client)
     address = client.scheduler.address
     return _decided(sampler, Origin(Path(source)), options, passes, large.DISTRIBUTED, address=address)
+
+
+def _refuse(refusal: Phrase, **asked: bool) -> None:
+    for name in filter(asked.get, asked):
+        raise InputError(refusal(option=flag(name)))
 
 
 def _sampled(size: int, wanted: Sequence[str], share: float, piece: Rereadable) -> Sampler:
@@ -106,6 +117,8 @@ def _decided(
     if not sampler.rows:
         raise InputError(reading.NO_NUMBERS())
     block, unseen = sampler.sample()
+    if long := find_long(block, options, sampler.rows):
+        raise InputError(shaping.LONG_STREAM(key=[column.name for column in long.names + long.across]))
     draft = choose(block, origin, options, unseen)
     passes = passes_under(draft.selection, sampler.rows)
 

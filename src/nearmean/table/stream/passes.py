@@ -11,6 +11,7 @@ import numpy as np
 
 from nearmean.table.cells.column import Blocks
 from nearmean.table.select.extract import Extract, Selection
+from nearmean.table.shape.positions import with_positions
 from nearmean.table.stream.quantiles import exact_quantiles
 from nearmean.table.stream.scratch import Scratch
 from nearmean.table.stream.stamp import Stamp
@@ -77,7 +78,7 @@ def _extracts(selection: Selection, piece: Rereadable) -> Iterator[tuple[Extract
     for block in filter(len, piece.blocks()):
         totals = selection.totals - start
         rows = np.delete(np.arange(len(block)), totals[(totals >= 0) & (totals < len(block))])
-        yield Extract(block, selection, rows), len(block)
+        yield Extract(with_positions(block, selection.splits), selection, rows), len(block)
         start += len(block)
 
 

@@ -1,6 +1,6 @@
 """One pass over a large file, for a sample on which to take the reading decisions."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import numpy as np
@@ -9,6 +9,7 @@ from nearmean.declaring import list_items
 from nearmean.table.cells.blanks import low_rows
 from nearmean.table.cells.column import Block, Column, Heading, joined
 from nearmean.table.select.draft import Unseen
+from nearmean.table.select.surveys import MOST_POINTS
 from nearmean.table.select.totals import EDGE
 from nearmean.table.value import Matrix, Rows
 
@@ -39,6 +40,7 @@ class Sampler:
         self._parts: list[tuple[Block, Rows, Matrix]] = []
         self._tail: list[tuple[Block, Rows, Matrix]] = []
         self._firsts: dict[int, float] = {}
+        self._points: defaultdict[int, list[float]] = defaultdict(list)
         self._shown: Counter[tuple[int, str]] = Counter()
 
     def add(self, block: Block, start: int) -> None:
@@ -48,7 +50,7 @@ class Sampler:
         draws = _draws(places)
         draws[: EDGE * (self.rows == 0)] = -1
         for position, column in enumerate(block.columns):
-            draws[list(self._witnesses(position, column))] = -1
+            draws[[*self._witnesses(position, column), *self._new_points(position, column.numbers)]] = -1
         if self._wanted:
             draws[self._wanted_rows(block, places)] = -1
         self.rows += len(block)
@@ -107,6 +109,20 @@ class Sampler:
                 if sign == "number":
                     self._firsts.setdefault(position, numbers[rows[0]])
                 yield from rows.tolist()
+
+    def _new_points(self, position: int, numbers: Matrix) -> Iterator[int]:
+        """The first row with each value, for as long as the column may be a rating scale or a flag."""
+        met = self._points[position]
+        for part in (numbers[: 10 * MOST_POINTS], numbers):
+            if len(met) > MOST_POINTS:
+                return
+            rows = np.flatnonzero(~np.isnan(part) & ~np.isin(part, met))
+            rows = rows[np.unique(part[rows], return_index=True)[1][: MOST_POINTS + 1]]
+            met += part[rows].tolist()
+            if (part[rows] % 1).any():  # the rows with a fraction tell the rest
+                met += [np.nan] * MOST_POINTS
+                return
+            yield from rows.tolist()
 
     def _wanted_rows(self, block: Block, places: Rows) -> Rows:
         found = np.isin(

@@ -13,10 +13,11 @@ import python_calamine as calamine
 from nearmean.table import limits
 from nearmean.table.cells import numbers as cells
 from nearmean.table.cells.column import Blocks, Origin
-from nearmean.table.formats.sparse_sheets import Places, packed
+from nearmean.table.formats.excel.sparse_sheets import Places, packed
 from nearmean.table.locate.body import first_block
 from nearmean.table.locate.grid import CellGrid
 from nearmean.table.options import ReadOptions
+from nearmean.table.select.pick import pick_sheet
 from nearmean.wording import InputError, reading
 
 # The stream that holds a locked .xlsx, and the FilePass record at the start of a locked .xls.
@@ -71,9 +72,7 @@ def _prepared(file: IO[bytes]) -> tuple[IO[bytes], dict[str, Places], bool]:
         with zipfile.ZipFile(file) as archive:
             names = archive.namelist()
             if "content.xml" not in names and not any(name.lower().startswith("xl") for name in names):
-                raise InputError(
-                    reading.NOT_A_TABLE() if "[Content_Types].xml" in names else reading.PACKED()
-                )
+                raise InputError(reading.NOT_A_TABLE())
             limits.check_bytes(sum(entry.file_size for entry in archive.infolist()), limits.WORKBOOK_BYTES)
             copy, places = packed(archive)
     file.seek(0)
@@ -85,13 +84,7 @@ def _candidates(book: calamine.CalamineWorkbook, wanted: str | None) -> Iterator
     if wanted is None:
         yield from ((sheet.name, sheet.visible == calamine.SheetVisibleEnum.Visible) for sheet in sheets)
         return
-    names = [sheet.name for sheet in sheets]
-    known = {str(number): name for number, name in enumerate(names, 1)}
-    known |= {cells.folded(name): name for name in names}
-    name = wanted if wanted in names else known.get(cells.folded(wanted))
-    if name is None:
-        raise InputError(reading.NO_SUCH_SHEET(sheet=wanted, sheets=reading.some(names, 30)))
-    yield name, True
+    yield pick_sheet([sheet.name for sheet in sheets], wanted), True
 
 
 def _grid(book: calamine.CalamineWorkbook, name: str, places: Places | None, has_merges: bool) -> CellGrid:

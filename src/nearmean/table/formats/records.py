@@ -1,0 +1,120 @@
+"""Read JSON and JSON Lines: the largest table in the document, with nested fields as columns."""
+
+import io
+import json
+import re
+from collections.abc import Iterator
+from typing import IO, Any
+
+import numpy as np
+
+from nearmean.table import limits
+from nearmean.table.cells import numbers as cells
+from nearmean.table.cells.column import Block, Blocks, Origin
+from nearmean.table.formats.delimited import decoded
+from nearmean.table.formats.frames import as_cell, object_column
+from nearmean.table.locate.body import first_block
+from nearmean.table.locate.grid import CellGrid
+from nearmean.table.locate.header import headings
+from nearmean.table.options import ReadOptions
+from nearmean.table.select.pick import pick_sheet
+from nearmean.wording import InputError, reading
+
+_BLANKS = re.compile(r"[\s\ufeff]*")
+_DEEPEST = 4
+"""How far into a document a table is looked for, and how far a record's fields are opened."""
+
+
+def read_json(file: IO[bytes], options: ReadOptions, origin: Origin) -> Blocks:
+    size = file.seek(0, io.SEEK_END)
+    if size > limits.JSON_BYTES:
+        raise InputError(reading.JSON_TOO_LARGE(size=size // 2**20, limit=limits.JSON_BYTES // 2**20))
+    file.seek(0)
+    with decoded(file, options.encoding, origin) as text:
+        documents = list(_documents(text.read()))
+    tables = dict(_tables(documents if len(documents) > 1 else documents[0], "", _DEEPEST))
+    if not tables:
+        raise InputError(reading.NO_JSON_TABLE())
+    if options.sheet is not None:
+        path = pick_sheet(list(tables), options.sheet)
+    else:
+        path = max(tables, key=lambda path: sum(map(len, tables[path])))
+    if others := [other for other in tables if other != path]:
+        origin.notes.append(reading.PART(part=path, others=reading.some(others)))
+    if isinstance(tables[path][0], dict):
+        yield record_block(tables[path], options)
+    else:
+        rows = [[as_cell(cell) for cell in row] for row in tables[path]]
+        yield first_block(CellGrid(rows), options, origin)[0]
+
+
+def record_block(records: list[dict[str, Any]], options: ReadOptions) -> Block:
+    flat = [dict(_fields(record, "", _DEEPEST)) for record in records]
+    names = list(dict.fromkeys(name for record in flat for name in record))
+    limits.check_cells(len(names) * len(flat))
+    heads = headings([cells.shown(name) for name in names])
+    columns = [
+        object_column(heading, [record.get(name) for record in flat], options.decimal)
+        for heading, name in zip(heads, names, strict=True)
+    ]
+    return Block(columns, np.arange(1, len(flat) + 1))
+
+
+def _documents(text: str) -> Iterator[Any]:
+    """One for JSON, and one a line for JSON Lines."""
+    decoder, place = json.JSONDecoder(), 0
+    while (blanks := _BLANKS.match(text, place)) and blanks.end() < len(text):
+        document, place = decoder.raw_decode(text, blanks.end())
+        yield document
+
+
+def _tables(node: Any, path: str, depth: int) -> Iterator[tuple[str, list[Any]]]:
+    if rows := _rows(node):
+        yield path, rows
+    elif depth and isinstance(node, dict | list):
+        for key, child in node.items() if isinstance(node, dict) else enumerate(node, 1):
+            yield from _tables(child, f"{path}.{key}".lstrip("."), depth - 1)
+
+
+def _rows(node: Any) -> list[Any]:
+    """Records or lists of cells, if the node is a table in any of the forms that pandas writes."""
+    if isinstance(node, list):
+        is_grid = all(isinstance(row, list) and not _holds(row, dict | list) for row in node)
+        return node if is_grid or all(isinstance(row, dict) for row in node) else []
+    if not isinstance(node, dict) or not node:
+        return []
+    if _is_split(node):
+        return [dict(zip(map(str, node["columns"]), row, strict=True)) for row in node["data"]]
+    parts = list(node.values())
+    if all(isinstance(part, list) and not _holds(part, dict) for part in parts):
+        even = len({len(part) for part in parts}) == 1
+        if even and not (len(parts) == 1 and _holds(parts[0], list)):
+            return [dict(zip(node, row, strict=True)) for row in zip(*parts, strict=True)]
+    if len(parts) < 2 or not all(isinstance(part, dict) and part for part in parts):
+        return []
+    inner = dict.fromkeys(key for part in parts for key in part)
+    if 2 * sum(map(len, parts)) <= len(inner) * len(parts):  # they share no keys
+        return []
+    # Either level may be the rows. There are more rows than columns.
+    if len(inner) > len(parts):
+        return [{"": key} | {name: part.get(key) for name, part in node.items()} for key in inner]
+    return [{"": key} | part for key, part in node.items()]
+
+
+def _is_split(node: dict[str, Any]) -> bool:
+    names, rows = node.get("columns"), node.get("data")
+    if not isinstance(names, list) or not isinstance(rows, list):
+        return False
+    return all(isinstance(row, list) and len(row) == len(names) for row in rows)
+
+
+def _holds(items: list[Any], kind: Any) -> bool:
+    return any(isinstance(item, kind) for item in items)
+
+
+def _fields(record: dict[str, Any], prefix: str, depth: int) -> Iterator[tuple[str, Any]]:
+    for key, value in record.items():
+        if isinstance(value, dict) and depth:
+            yield from _fields(value, f"{prefix}{key}.", depth - 1)
+        else:
+            yield prefix + key, value

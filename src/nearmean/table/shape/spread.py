@@ -1,0 +1,84 @@
+"""Spread rows into columns: one row for each name, one column for each measure and value."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from nearmean.table import limits
+from nearmean.table.cells import numbers as cells
+from nearmean.table.cells.column import Block, Column, firsts
+from nearmean.table.locate.header import headings
+from nearmean.table.select import hints
+from nearmean.table.select.extract import Instances, strays
+from nearmean.table.select.keys import combined, is_determined
+from nearmean.table.value import Rows
+from nearmean.wording import InputError, Text, reading, shaping
+
+
+@dataclass(frozen=True)
+class Spread:
+    names: list[Column]
+    """Together they name a row of the result."""
+    across: list[Column]
+    """Each combination of their values gives columns."""
+    measures: list[Column]
+
+    def titles(self) -> list[str]:
+        """A column that is only called "value" adds nothing to the names."""
+        starts = firsts(self._places)
+        parts = [column.take(starts).texts() for column in self.across]
+        levels = [" ".join(texts).removesuffix(" 00:00:00") for texts in zip(*parts, strict=True)]
+        limits.check_columns(len(levels) * len(self.measures))
+        if len(self.measures) == 1 and hints.VALUE.fullmatch(hints.words(self.measures[0].name)):
+            return levels
+        return [f"{measure.name} {level}" for measure in self.measures for level in levels]
+
+    def applied(self, block: Block, notes: list[Text]) -> Block:
+        """Columns that have one value for each name come along."""
+        rows, places = combined(self.names), self._places
+        self._refuse_repeats(rows * len(places) + places, block.lines)
+        starts, width, titles = firsts(rows), places.max() + 1, self.titles()
+        limits.check_cells(len(starts) * len(titles))
+        spent = {column.name for column in self.names + self.across + self.measures}
+        others = [one for one in block.columns if one.name not in spent and not one.heading.nested]
+        carried = [one.take(starts) for one in self.names + [o for o in others if is_determined(o, rows)]]
+        heads = headings([column.name for column in carried] + titles)
+        columns = [
+            replace(column, heading=replace(column.heading, position=position))
+            for position, column in enumerate(carried)
+        ]
+        for measure in self.measures:
+            grid = np.full((width, len(starts)), np.nan)
+            grid[places, rows] = measure.numbers
+            for numbers in grid:
+                columns.append(
+                    Column(replace(heads[len(columns)], measured=True), numbers, units=measure.units)
+                )
+        names, across = ([column.name for column in part] for part in (self.names, self.across))
+        notes.append(shaping.SPREAD(before=len(block), after=len(starts), names=names, across=across))
+        found = (strays(one, one.word_rows(), block.lines, place) for place, one in enumerate(self.measures))
+        if (words := sum(found, Instances())).count:
+            notes.append(reading.STRAYS(**words.values()))
+        return Block(columns, block.lines[starts])
+
+    @cached_property
+    def _places(self) -> Rows:
+        """Each row's column: in the order of the file, but years and dates in their own."""
+        places = combined(self.across)
+        if len(self.across) > 1:
+            return places
+        texts = self.across[0].take(firsts(places)).texts()
+        values = [cells.value(text) for text in texts]
+        if not np.isnan(values).any():
+            return np.argsort(np.argsort(values))[places]
+        is_dated = all(cells.is_date(text) and text[:4].isdecimal() for text in texts)
+        return np.argsort(np.argsort(texts))[places] if is_dated else places
+
+    def _refuse_repeats(self, codes: Rows, lines: Rows) -> None:
+        _, first, inverse = np.unique(codes, return_index=True, return_inverse=True)
+        for row in np.flatnonzero(first[inverse] != np.arange(len(codes)))[:1]:
+            keys: Sequence[Column] = self.names + self.across
+            key = [f"{column.name}={cells.quoted(column.cell(row) or '')}" for column in keys]
+            raise InputError(shaping.REPEATED(first=lines[first[inverse[row]]], second=lines[row], key=key))

@@ -1,0 +1,31 @@
+import numpy as np
+import pytest
+
+RARE, EVEN = np.arange(60) == 7, np.arange(60) % 2
+
+
+@pytest.mark.parametrize("flag", [RARE * 1, EVEN])
+def test_a_flag_is_tabulated_and_not_clustered(take, measured, flag):
+    table = take(frame := measured.assign(left=flag))
+    assert (table.columns, table.categories[0].levels) == (tuple("abc"), ("0", "1"))
+    assert take(frame, columns=("a", "left")).columns == ("a", "left")
+
+
+def test_where_flags_are_the_data_only_rare_ones_go(take, measured):
+    frame = measured.assign(**{name: np.roll(EVEN, place) for place, name in enumerate("pqrs")}, t=RARE * 1)
+    assert take(frame).columns == tuple("abcpqrs")
+    assert take(frame[[*"apqt"]]).columns == tuple("apqt")
+
+
+def test_a_sum_goes_wherever_it_stands_and_however_it_is_rounded(take, measured, said):
+    frame = measured.assign(all=measured.sum(axis=1).round(1))
+    for order in (["all", *"abc"], ["a", "all", *"bc"], [*"abc", "all"]):
+        assert (table := take(frame[order])).columns == tuple("abc")
+    assert "Left out all, which is the sum of a, b, c" in said(table)
+    assert take(frame.assign(age=np.sqrt(np.arange(60)))).columns == (*"abc", "age")
+
+
+def test_what_is_only_near_a_sum_stays(take, measured):
+    noise = np.random.default_rng(1).normal(size=60)
+    assert "d" in take(measured.assign(d=measured.sum(axis=1) + noise)).columns
+    assert len(take(measured.assign(b=measured.a, c=np.abs(noise) / 1e4)).columns) == 3

@@ -1,0 +1,24 @@
+import pytest
+
+from nearmean.wording import InputError
+
+
+@pytest.fixture
+def oxides(frame):
+    return frame.set_axis(
+        ["文物 Find", "二氧化硅(SiO2)", "氧化钠（Na2O）", "depth (cm)", "width (cm)"], axis=1
+    )
+
+
+def test_a_part_of_a_name_finds_the_column(take, oxides):
+    table = take(oxides, columns=("sio2..depth",), drop=("氧化钠",), name="Find", where=("Na2O>0",))
+    assert (table.columns, table.name_column) == (("二氧化硅(SiO2)", "depth (cm)"), "文物 Find")
+
+
+@pytest.mark.parametrize(
+    ("wish", "message"),
+    [("cm", r"any of depth \(cm\), width"), ("SiO3", r"no column SiO3.*mean 二氧化硅"), ("zzz", r"cm\)\.$")],
+)
+def test_refusals(take, oxides, wish, message):
+    with pytest.raises(InputError, match=message):
+        take(oxides, columns=(wish,))
