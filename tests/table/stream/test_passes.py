@@ -214,7 +214,7 @@ def test_a_cluster_agrees_with_memory(tmp_path, frame, csv):
 def untidy(rng):
     """Three groups, with blanks, stray words, sentinels that may turn out to be numbers, and a total."""
     rows, width = int(rng.integers(4000, 6000)), int(rng.integers(3, 6))
-    values = rng.uniform(20, 90, (3, width))[np.arange(rows) % 3] * rng.lognormal(0, 0.1, (rows, width))
+    values = rng.uniform(10, 50, (3, width))[np.arange(rows) % 3] * rng.lognormal(0, 0.1, (rows, width))
     values[rng.random(values.shape) < rng.choice([0.0002, 0.02])] = np.nan
     values[rng.integers(10, rows)] = np.nan
     values = values.round(2)
@@ -237,7 +237,7 @@ def untidy(rng):
 @pytest.mark.parametrize("seed", range(10))
 def test_any_untidy_table_streams_as_it_reads_under_every_scale(tmp_path, seed):
     rng = np.random.default_rng(seed)
-    untidy(rng).to_csv(path := tmp_path / "a.csv", index=False)
+    untidy(rng).rename(columns={"b": "latitude", "c": "longitude"}).to_csv(path := tmp_path / "a.csv", index=False)
 
     def outcome(**options):
         try:
@@ -249,9 +249,10 @@ def test_any_untidy_table_streams_as_it_reads_under_every_scale(tmp_path, seed):
 
     for scale in SCALES:
         options = {"scale": scale, "missing": rng.choice([None, "mean", "median", "zero"])}
+        options["columns"] = ["latitude", "longitude"] if scale == "km" else []
         (decisions, sse), held = outcome(**options, **SMALL), outcome(**options)
         assert (decisions, sse) == (held[0], pytest.approx(held[1], rel=1e-9))
-        assert sse or scale in ("log", "share")
+        assert sse or scale in ("log", "share", "clr")
 
 
 @pytest.mark.parametrize("name", ["t.parquet", "parts/0.parquet"])
