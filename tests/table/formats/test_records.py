@@ -34,3 +34,8 @@ def test_embeddings_in_json_lines(read, values):
     table = read("\n".join(json.dumps({"v": row, "n": 3}) for row in values.tolist()))
     np.testing.assert_array_equal(table.values, values)
     assert table.vector_column == "v"
+
+
+def test_a_short_list_does_not_displace_the_other_numbers(read, values):
+    records = [{"a": a, "b": b, "at": at} for a, b, *at in values.tolist()]
+    assert read(json.dumps(records)).columns == ("a", "b")

@@ -29,3 +29,9 @@ def test_what_is_only_near_a_sum_stays(take, measured):
     noise = np.random.default_rng(1).normal(size=60)
     assert "d" in take(measured.assign(d=measured.sum(axis=1) + noise)).columns
     assert len(take(measured.assign(b=measured.a, c=np.abs(noise) / 1e4)).columns) == 3
+
+
+def test_a_total_of_some_scattered_columns(take, measured):
+    others = {name: np.sqrt(np.roll(measured.a, shift)) for shift, name in enumerate("pqrs", 1)}
+    frame = measured.assign(**others, total=measured.sum(axis=1))
+    assert take(frame).columns == tuple("abcpqrs")

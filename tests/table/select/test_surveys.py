@@ -57,7 +57,7 @@ EXPORTS = {
 @pytest.mark.parametrize("site", EXPORTS)
 def test_bookkeeping_is_left_out_and_answers_stay(take, answers, said, site):
     before, after = EXPORTS[site]
-    asked = {"age": SECONDS // 11, "screen time": SECONDS / 100}
+    asked = {"age": SECONDS // 11, "total time online": SECONDS / 100}
     table = take(pd.DataFrame({**before, **answers, **asked, **after}))
     assert table.columns == (*ITEMS, *asked)
     assert "bookkeeping" in said(table)

@@ -69,3 +69,15 @@ def test_new_rows_are_spread_as_the_model_was(take, long, panel):
         )
         rows = [table.names.index(name) for name in new.names]
         np.testing.assert_array_equal(new.values, table.values[rows])
+
+
+def test_a_joined_key_with_two_units(read):
+    areas = ["AT", "BE", "DE", "EA20", "FR", "IT", "SE"]
+    lines = [
+        f"A,{unit},{area}\t{size * (place + 1.5)} p\t{size * place**2} \n"
+        for unit, size in (("PC", 1), ("THS", 900))
+        for place, area in enumerate(areas)
+    ]
+    table = read(text := "freq,unit,geo\\TIME_PERIOD\t2019 \t2020 \n" + "".join(lines))
+    assert (table.columns[:2], table.names) == (("2019 PC", "2019 THS"), areas[:3] + areas[4:])
+    np.testing.assert_array_equal(read(text, where=("unit=THS",)).values, table.values[:, 1::2])

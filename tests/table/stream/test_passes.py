@@ -237,7 +237,9 @@ def untidy(rng):
 @pytest.mark.parametrize("seed", range(10))
 def test_any_untidy_table_streams_as_it_reads_under_every_scale(tmp_path, seed):
     rng = np.random.default_rng(seed)
-    untidy(rng).rename(columns={"b": "latitude", "c": "longitude"}).to_csv(path := tmp_path / "a.csv", index=False)
+    untidy(rng).rename(columns={"b": "latitude", "c": "longitude"}).to_csv(
+        path := tmp_path / "a.csv", index=False
+    )
 
     def outcome(**options):
         try:

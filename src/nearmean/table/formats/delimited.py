@@ -18,6 +18,7 @@ from nearmean.table.locate.body import TextSchema, first_block, later_block
 from nearmean.table.locate.grid import CellGrid
 from nearmean.table.options import ReadOptions
 from nearmean.table.select import hints
+from nearmean.table.shape.key_parts import with_key_parts
 from nearmean.wording import InputError, reading
 
 BLOCK_CHARACTERS = 2**20
@@ -51,7 +52,7 @@ def decoded(file: IO[bytes], encoding: str | None, origin: Origin) -> Iterator[I
 
 def read_delimited(file: IO[bytes], options: ReadOptions, origin: Origin) -> Blocks:
     with decoded(file, options.encoding, origin) as text:
-        yield from _blocks(text, options, origin)
+        yield from map(with_key_parts, _blocks(text, options, origin))
 
 
 def _blocks(text: IO[str], options: ReadOptions, origin: Origin) -> Blocks:

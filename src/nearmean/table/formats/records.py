@@ -4,13 +4,14 @@ import io
 import json
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import IO, Any
 
 import numpy as np
 
 from nearmean.table import limits
 from nearmean.table.cells import numbers as cells
-from nearmean.table.cells.column import Block, Blocks, Origin
+from nearmean.table.cells.column import Block, Blocks, Column, Origin
 from nearmean.table.formats.delimited import decoded
 from nearmean.table.formats.frames import as_cell, object_column
 from nearmean.table.locate.body import first_block
@@ -21,6 +22,8 @@ from nearmean.table.select.pick import pick_sheet
 from nearmean.wording import InputError, reading
 
 _BLANKS = re.compile(r"[\s\ufeff]*")
+_SHORTEST_VECTOR = 8
+"""Beside other numbers, a shorter list, such as GeoJSON's coordinates, is no embedding."""
 _DEEPEST = 4
 """How far into a document a table is looked for, and how far a record's fields are opened."""
 
@@ -57,7 +60,13 @@ def record_block(records: list[dict[str, Any]], options: ReadOptions) -> Block:
         object_column(heading, [record.get(name) for record in flat], options.decimal)
         for heading, name in zip(heads, names, strict=True)
     ]
+    if sum(column.typed is None and not np.isnan(column.numbers).all() for column in columns) >= 2:
+        columns = [_as_list(one) if 0 < one.heading.length < _SHORTEST_VECTOR else one for one in columns]
     return Block(columns, np.arange(1, len(flat) + 1))
+
+
+def _as_list(column: Column) -> Column:
+    return replace(column, heading=replace(column.heading, length=0), vectors=None)
 
 
 def _documents(text: str) -> Iterator[Any]:

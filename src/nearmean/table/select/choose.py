@@ -8,7 +8,7 @@ import numpy as np
 from nearmean.table.cells import blanks
 from nearmean.table.cells.column import Block, Column, Origin
 from nearmean.table.options import Missing, ReadOptions
-from nearmean.table.select import overweight, surveys, totals
+from nearmean.table.select import hints, overweight, surveys, totals
 from nearmean.table.select.draft import Draft, Unseen
 from nearmean.table.select.marked import marked_averages, marked_totals
 from nearmean.table.select.names import given_names, name_columns
@@ -154,7 +154,8 @@ class _Choice:
             return
         draft = self.draft
         values, codes = draft.numbers(used := self.used())
-        if found := overweight.summed_column(values):
+        titled = [place for place, column in enumerate(used) if hints.SUM.search(hints.words(column.name))]
+        if found := overweight.summed_column(values, titled):
             column, parts = used[found[0]], [used[part].name for part in found[1]]
             self.roles[column.name] = "sum"
             draft.notes.append(reading.SUMMED_COLUMN(column=column.name, parts=reading.some(parts)))

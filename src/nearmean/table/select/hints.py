@@ -44,6 +44,7 @@ NAME = re.compile(
 )
 
 SUMMARY = re.compile(r"\b(?:averages?|avg|mean|median|totals?|moyenne|durchschnitt|promedio)\b|平均|均值")
+SUM = re.compile(r"\b(?:total|sum)\b|总分|合计|总计|总和")
 POSITION = re.compile(r"\b(?:gps|geo\w*|coord\w*|lat\w*|location|position)\b|位置|坐标|经纬|定位")
 LONGITUDE_FIRST = re.compile(r"(?:lon|lng).*lat|经.*纬", re.IGNORECASE)
 
@@ -62,8 +63,8 @@ RESPONSE = re.compile(
     r"|submission|last ?page|(?:start|user) ?language|completion time)\b|答卷|答题|来自 ip|提交时间"
 )
 TIMER = re.compile(
-    r"\b(?:(?:first|last) click|click count|page submit|timing)\b|elapse|^time ?(?:\d+|sum|taken|spent)$"
-    r"|^(?:interview|group|total|question|answer(?:ing)?|completion|survey|page) ?time(?!s)"
+    r"\b(?:(?:first|last) click|click count|page submit)\b|elapse|^time ?(?:\d+|sum|taken|spent)$"
+    r"|^(?:interview|group|question|page) ?time(?![a-z])|^(?:total|answer(?:ing)?|completion|survey) ?time$"
     r"|(?:答题|作答|填写|所用)时[长间]|^[用耗]时"
 )
 PARADATA = re.compile(
@@ -97,7 +98,7 @@ MEMBER = re.compile(
     r"|at|be|dk|fr|de|it|nl|pl|pt|es|se|aut|bel|dnk|fra|deu|ita|nld|pol|prt|esp|swe|德国|法国|意大利|西班牙|荷兰"
 )
 BLOC = re.compile(
-    r"eu|ea|eea\d*|efta|euro(?:zone|pe)|g7|g20|wld|oavg|欧盟.*|欧元区|世界|全球|africa|asia|oceania"
+    r"eu|ea|eea\d*|efta|euro(?:zone|pe)|g-?7|g20|wld|oavg|欧盟.*|欧元区|世界|全球|africa|asia|oceania"
 )
 # The aggregates that the World Bank and Eurostat list among the countries.
 GROUP_OF_COUNTRIES = re.compile(

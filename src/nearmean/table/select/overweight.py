@@ -1,5 +1,7 @@
 """Measurements that would count for too much: 0/1 flags, and a sum of the other columns."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from nearmean.table.cells.column import Mask
@@ -10,6 +12,7 @@ from nearmean.table.value import Matrix
 _RARE = 0.05
 _FEWEST_ROWS = 8
 _WIDEST_WITH_RUNS = 300
+_MOST_TITLED = 5
 _AGREEING = 0.98
 
 
@@ -35,8 +38,11 @@ def _is_binary(values: Matrix) -> Mask:
     return np.asarray(((values == 0) | (values == 1) | np.isnan(values)).all(axis=0))
 
 
-def summed_column(values: Matrix) -> tuple[int, list[int]] | None:
-    """A column that is the sum of all others, or of a run of half of them beside it; and its parts."""
+def summed_column(values: Matrix, titled: Sequence[int]) -> tuple[int, list[int]] | None:
+    """A column that is the sum of all others, or of a run of half of them beside it; and its parts.
+
+    One whose title says "total" may be the sum of any three or more.
+    """
     width = values.shape[1]
     if width < 3 or len(values) < _FEWEST_ROWS:
         return None
@@ -58,6 +64,11 @@ def summed_column(values: Matrix) -> tuple[int, list[int]] | None:
             parts = [*range(end, column), *range(column + 1, end)]
             if len(parts) >= max(3, (width - 1) / 2) and _adds_up(values, units, column, parts):
                 return column, parts
+    for column in titled[:_MOST_TITLED] if width <= min(_WIDEST_WITH_RUNS, len(values) / 2) else []:
+        others = np.delete(np.arange(width), column)
+        weights = np.linalg.lstsq(filled[:, others], filled[:, column], rcond=None)[0]
+        if len(parts := others[weights > 0.5].tolist()) >= 3 and _adds_up(values, units, column, parts):
+            return column, parts
     return None
 
 

@@ -43,11 +43,12 @@ def answer_codes(columns: Sequence[Column]) -> Codes:
     if not scales:
         return {}
     rows, is_questionnaire = len(scales[0].numbers), len(scales) >= _ITEMS
-    # One 88 in a short table of counts may be true.
+    # In a short table of counts, one 88 may be true.
     counts = Counter[int]()
     for column in scales:
         counts.update({code: int((column.numbers == code).sum()) for code in values[column.name] & _FAR})
-    far = {code for code, count in counts.items() if count > 1 or is_questionnaire or rows >= _MANY_ROWS}
+    far = {code for code, count in counts.items() if count > 1 or rows >= _MANY_ROWS}
+    far |= {code for code in counts if is_questionnaire and code not in (66, 77, 88)}
     rest = {column.name: values[column.name] - _FAR for column in scales}
     near = _near_codes(rest) if is_questionnaire and rows >= _FEWEST_ROWS else {}
     codes = {name: far | near.get(name, set()) for name in rest}

@@ -155,7 +155,8 @@ def _varies(column: Column) -> bool:
 
 
 def _is_indicator(column: Column) -> bool:
-    return hints.INDICATOR.search(hints.words(column.name)) is not None
+    is_dimension = column.heading.part_of is not None and not _is_subject(column)
+    return is_dimension or hints.INDICATOR.search(hints.words(column.name)) is not None
 
 
 def _is_subject(column: Column) -> bool:

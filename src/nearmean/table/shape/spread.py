@@ -46,7 +46,7 @@ class Spread:
         carried = [one.take(starts) for one in self.names + [o for o in others if is_determined(o, rows)]]
         heads = headings([column.name for column in carried] + titles)
         columns = [
-            replace(column, heading=replace(column.heading, position=position))
+            replace(column, heading=replace(column.heading, position=position, part_of=None))
             for position, column in enumerate(carried)
         ]
         for measure in self.measures:
