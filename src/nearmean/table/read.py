@@ -68,7 +68,8 @@ def read_new_rows(
         block = Block(cast("list[Column]", list(turned.original)), turned.lines)
         origin.notes = list(turned.decisions)
     block = as_fitted(block, columns, named_by, origin.notes)
-    draft = Draft(block, origin, keep_codes=options.keep_codes, splits=splits_named(block, columns))
+    keep_codes = options.keep_codes or blanks.keeps_codes
+    draft = Draft(block, origin, keep_codes=keep_codes, splits=splits_named(block, columns))
     used = _matched(draft.block, columns)
     for column in used:
         if np.isnan(column.numbers).all() and len(column.word_rows()):

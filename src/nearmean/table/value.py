@@ -49,6 +49,11 @@ class Blanks:
     fill: tuple[float, ...] | None = None
     """For each column, the value that takes a blank's place under "mean", "median" and "zero"."""
     codes: Codes = field(default_factory=dict)
+    """Under --keep-codes every column has an empty entry."""
+
+    @property
+    def keeps_codes(self) -> bool:
+        return bool(self.codes) and not any(self.codes.values())
 
 
 @dataclass(frozen=True, repr=False)

@@ -20,7 +20,7 @@ def sentences(texts: Sequence[object]) -> object:
     return reduce(lambda first, second: _SENTENCES(first=first, second=second), texts) if texts else ""
 
 
-# These count titles and headers too, unlike the row numbers of the results.
+# Rows are numbered as the file shows them, with titles and headers.
 ROW = Phrase("source row {line}", "原表第 {line} 行")
 NAMED_ROW = Phrase("{name} (source row {line})", "{name}（原表第 {line} 行）")
 CELL = Phrase("source row {line}, column {column}", "原表第 {line} 行“{column}”列")

@@ -39,3 +39,8 @@ def test_embeddings_in_json_lines(read, values):
 def test_a_short_list_does_not_displace_the_other_numbers(read, values):
     records = [{"a": a, "b": b, "at": at} for a, b, *at in values.tolist()]
     assert read(json.dumps(records)).columns == ("a", "b")
+
+
+def test_a_fence_or_a_comment_around_it(read, frame, values):
+    text = f"```json\n// made up\n{frame.to_json(orient='records')}\n```\n"
+    np.testing.assert_array_equal(read(text).values, values)

@@ -36,6 +36,8 @@ def test_new_rows_have_the_codes_of_the_fit(take, answers):
     answers.loc[[3, 9], "Q1"] = 99
     new = read_new_rows(pd.DataFrame([[1, 99, 2, 3]], columns=ITEMS), ITEMS, take(answers).blanks)
     np.testing.assert_array_equal(new.values, [[1, np.nan, 2, 3]])
+    kept = take(answers.replace(99, -999), keep_codes=True)
+    assert read_new_rows(answers.replace(99, -999), ITEMS, kept.blanks).blank_cells == 0
 
 
 EXPORTS = {

@@ -21,7 +21,8 @@ from nearmean.table.options import ReadOptions
 from nearmean.table.select.pick import pick_sheet
 from nearmean.wording import InputError, reading
 
-_BLANKS = re.compile(r"[\s\ufeff]*")
+_BLANKS = re.compile(r"(?:[\s\ufeff]+|```\w*|//.*)*")
+"""Around documents, with Markdown's fences and comments."""
 _SHORTEST_VECTOR = 8
 """Beside other numbers, a shorter list, such as GeoJSON's coordinates, is no embedding."""
 _DEEPEST = 4

@@ -45,7 +45,7 @@ _SIGNATURES: dict[Format, bytes] = {
     "Stata": rb"<stata_dta>|[\x71-\x73][\x01\x02]\x01\x00",
     "MATLAB": rb"MATLAB \d\.\d MAT-file",
     "HTML": rb"(?i)(\xef\xbb\xbf)?\s*<(\?xml|!doctype|!--|html|head|meta|style|table|div)",
-    "JSON": rb'(\xef\xbb\xbf|\xff\xfe|\xfe\xff)?[\s\0]*(\{[\s\0]*["}]|\[[\s\0]*[][{])',
+    "JSON": rb'(\xef\xbb\xbf|\xff\xfe|\xfe\xff)?(\s*(```|//).*\n)*[\s\0]*(\{[\s\0]*["}]|\[[\s\0]*[][{])',
 }
 _PACKINGS = ("zip", "gzip", "bzip2", "xz")
 _WITH_PARTS = ("Excel", "JSON", "MATLAB")

@@ -110,7 +110,8 @@ class Draft:
         moments, kept = census.moments, extract.kept
         blank_cells = int((census.rows - moments.counts).sum())
         fill = given or self._fill(census, lambda: medians(extract.values))
-        fill = replace(fill, codes=self.numbers(self.used)[1])
+        no_codes: Codes = dict.fromkeys(self.selection.used, ())
+        fill = replace(fill, codes=no_codes if self._keep_codes else self.numbers(self.used)[1])
         names = row_names(self.names, kept[:_NAMES_JUDGED], self.block.lines) if self.names else []
         return Table(
             **vars(extract.chunk(fill)),

@@ -53,7 +53,8 @@ def find_long(block: Block, options: ReadOptions, rows: int) -> Spread | None:
     roles = _roles(block)
     numeric = [one for one in block.columns if roles[one.name] == "measurement" and _varies(one)]
     measures = _long_measures(numeric)
-    if not measures or any(find_span(measures, wish) for wish in wished(block.columns, options.columns)):
+    is_chosen = any(find_span(measures, wish) for wish in wished(block.columns, options.columns))
+    if not measures or (is_chosen and len(measures) == 1):
         return None
     labels = [column for column in block.columns if roles[column.name] in KEY_ROLES]
     is_named = hints.VALUE.fullmatch(hints.words(measures[0].name)) or any(map(_is_indicator, labels))
