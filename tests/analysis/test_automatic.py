@@ -125,3 +125,7 @@ def test_dask_workers_take_the_decisions_of_memory(tmp_path):
     whole = analyze(tmp_path, 3, tol=0)
     assert len(whole.automatic) == 2 and list(map(str, shared.automatic)) == list(map(str, whole.automatic))
     assert shared.sse == pytest.approx(whole.sse)
+
+
+def test_transposed_columns_are_not_scaled_again():
+    assert analyze(weather(30), 2, transpose=True).options.scale == "none"

@@ -134,3 +134,14 @@ def test_a_damaged_model_is_refused_or_gives_sound_answers():
             assert np.isfinite(prediction.distances).all()
             assert 0 <= prediction.numbers.min() <= prediction.numbers.max() <= model.k
     assert 500 < refused < 800
+
+
+def test_a_model_keeps_the_codes_for_no_answer(tmp_path):
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame(rng.integers(1, 6, (90, 4)), columns=["q1", "q2", "q3", "q4"])
+    frame.iloc[::9, 0] = frame.iloc[1::9, 1] = 99
+    result = analyze(frame, 3)
+    result.save(tmp_path / "m.json")
+    model = load_model(tmp_path / "m.json")
+    assert model.predict(frame[:1]).distances == pytest.approx(result.distances[:1])
+    assert model.predict(frame[:1], missing="zero").table.values[0, 0] == 0

@@ -36,7 +36,7 @@ def model_text(model: Model) -> str:
         "columns": model.columns,
         "titles": model.titles,
         "name_column": model.name_column,
-        "blanks": {"rule": model.blanks.rule, "fill": model.blanks.fill},
+        "blanks": {"rule": model.blanks.rule, "fill": model.blanks.fill, "codes": dict(model.blanks.codes)},
         "scaling": {
             "kind": scaling.kind,
             "base": scaling.base.tolist(),
@@ -72,7 +72,7 @@ def read_model(path: Path) -> Model:
     top["columns"].checked(lambda _: len(set(columns)) == len(columns))
     width, clusters = len(columns), top["clusters"].items()
     scaling = _scaling(top, width)
-    rule = top["blanks"]["rule"].among(MISSING)
+    rule, codes = top["blanks"]["rule"].among(MISSING), top["blanks"]["codes"]
     fill = (
         tuple(top["blanks"]["fill"].numbers(width).tolist()) if rule in ("mean", "median", "zero") else None
     )
@@ -80,7 +80,7 @@ def read_model(path: Path) -> Model:
         columns=columns,
         titles=tuple(title.text() for title in top["titles"].items(width)),
         name_column=None if top["name_column"].value is None else top["name_column"].text(),
-        blanks=Blanks(rule, fill),
+        blanks=Blanks(rule, fill, {name: _codes(codes[name]) for name in codes.members()}),
         scaling=scaling,
         metric=top["metric"].among(("euclidean",) if scaling.globe else METRICS),
         centres=np.array(
@@ -94,9 +94,18 @@ def read_model(path: Path) -> Model:
 
 
 def _from_version_1(top: "_Field") -> dict[str, Any]:
-    """Version 1 had no renamed columns, gross outliers or places."""
-    added = {"titles": top["columns"].value, "fences": None}
-    return {**top.value, **added, "scaling": {**top["scaling"].members(), "globe": None}}
+    """Version 1 had no renamed columns, codes for no answer, gross outliers or places."""
+    return top.members() | {
+        "titles": top["columns"].value,
+        "blanks": top["blanks"].members() | {"codes": {}},
+        "scaling": top["scaling"].members() | {"globe": None},
+        "fences": None,
+    }
+
+
+def _codes(listed: "_Field") -> tuple[float, ...]:
+    count = len(listed.checked(lambda value: isinstance(value, list)))
+    return tuple(listed.numbers(count).tolist())
 
 
 def _scaling(top: "_Field", width: int) -> Scaling:

@@ -1,6 +1,6 @@
 """What it takes to put new rows into the clusters of an analysis."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -38,7 +38,7 @@ class Model:
             return self.blanks
         if rule in ("mean", "median"):
             raise InputError(refusals.NO_FILL(rule=rule, fitted=self.blanks.rule))
-        return Blanks(rule, (0.0,) * len(self.columns) if rule == "zero" else None)
+        return replace(self.blanks, rule=rule, fill=(0.0,) * len(self.columns) if rule == "zero" else None)
 
     def assign(self, table: Table, language: Language) -> "Assignment":
         """The table has the model's columns, with its rule for blanks applied."""

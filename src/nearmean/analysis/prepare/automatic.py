@@ -43,4 +43,4 @@ def _fences(table: Table, options: Options, kind: str) -> Fences | None:
 
 
 def _has_one_unit(table: Table) -> bool:
-    return table.vector_column is not None
+    return table.vector_column is not None or table.standardised
