@@ -8,7 +8,9 @@ import pytest
 
 import nearmean
 
-ENGINE = [f"engine.{part}" for part in ("search", "seeding", "lloyd", "sources", "assign", "kernels")]
+ENGINE = [
+    f"engine.{part}" for part in ("sizes", "search", "seeding", "lloyd", "sources", "assign", "kernels")
+]
 LAYERS = ["cli", "api", "report", "analysis", "table", "estimators", "fit", *ENGINE]
 LAYERS += ["declaring", "wording", "version"]
 MOST_FILES_IN_A_FOLDER = 15

@@ -64,8 +64,15 @@ def test_rounding_noise_is_never_printed(scale, seed):
         values = np.vstack([values, -values])
     for options in ({"k": 3}, {"k": 4}, {"start_rows": [1, 8, 15]}):
         result = analyze(values, scale=scale, lang="en", **options)
-        listings = [[row[:6] for row in one.rows] for one in result.listings.values()]
-        text = json.dumps(result.to_dict(trace=True)) + repr(result) + repr(listings)
+        # A p value may truly be that small.
+        listings = [
+            [cell for title, cell in zip(one.header, row, strict=True) if title != "p"]
+            for one in result.listings.values()
+            for row in one.rows
+        ]
+        text = (
+            re.sub('"p": [^,]*', "", json.dumps(result.to_dict(trace=True))) + repr(result) + repr(listings)
+        )
         assert not re.findall(r".{0,60}\de-(?:1[3-9]|[2-9]\d)", text)
 
 

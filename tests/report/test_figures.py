@@ -125,6 +125,17 @@ def test_the_chosen_k_is_marked_on_every_curve(towns):
     assert marked == [towns.k] * 6
 
 
+def test_the_elbow_plot_starts_with_all_rows_in_one_cluster(towns):
+    [curve] = (line for line in report.plot(towns, "choice").axes[0].lines if len(line.get_xdata()) > 2)
+    assert curve.get_xydata()[0] == pytest.approx([1, 3 * 23])
+
+
+def test_places_are_drawn_to_scale(analysed, blobs):
+    rows = (np.array(blobs(30, 2, 3)) / 100 + [10, 59.5]).round(4).tolist()
+    [ax] = report.plot(analysed("places", ["longitude", "latitude"], rows, k=3), "clusters").axes
+    assert ax.get_aspect() == pytest.approx(2, rel=0.02)
+
+
 def test_the_iterations_are_lettered_from_data_to_end(crowd):
     titles = [ax.get_title("left") for ax in report.plot(crowd, "iterations").axes]
     assert titles[:4] == ["(a) Data", "(b) Start", "(c) Iteration 1: assign", "(d) Iteration 1: move"]
@@ -148,14 +159,14 @@ def test_a_new_figure_shows_itself_in_a_notebook(towns):
 
 
 def test_a_figure_that_does_not_apply_is_refused_with_those_that_do(crowd):
-    with pytest.raises(InputError, match="data, clusters, profiles, silhouette"):
+    with pytest.raises(InputError, match="data, clusters, profiles, importance, silhouette"):
         report.plot(crowd, "choice")
 
 
 def test_a_folder_gets_every_figure_in_three_formats_whatever_the_callers_style(shapes, tmp_path):
     with mpl.rc_context({"figure.facecolor": "black", "savefig.bbox": "tight", "svg.fonttype": "none"}):
         files = report.write(shapes["strip"], f"{tmp_path}/figures/")
-    names = set(report.FIGURES) - {"choice"}
+    names = set(report.FIGURES) - {"choice", "importance"}
     assert {file.name for file in files} == {
         f"{name}.{end}" for name in names for end in ("png", "svg", "pdf")
     }

@@ -61,11 +61,12 @@ def drawn_numbers(page):
 def test_the_answer_comes_first_and_names_stay_text(visit, written, towns):
     page = visit(written("towns", ".html"))
     order = page.locator("section").evaluate_all("all => all.map(each => each.id)")
-    assert order[:6] == ["answer", "clusters", "figures", "k", "reading", "method"]
+    assert order[:8] == ["answer", "clusters", "figures", "k", "drivers", "robustness", "reading", "method"]
     assert towns.headline.render("zh") in page.inner_text("#answer")
     assert page.title().startswith("towns.csv")
     assert listed(page) == [name.replace("\x07", " ") for name in towns.row_names]
-    assert page.locator("img").evaluate_all("all => all.map(each => each.naturalWidth > 0)") == [True] * 7
+    assert page.locator("img").evaluate_all("all => all.map(each => each.naturalWidth > 0)") == [True] * 8
+    assert page.inner_text("#table-k_scores .chosen td") == f"{towns.k}*"
     assert __version__ in page.inner_text("#reproduce")
     assert page.inner_text("#reproduce code") == "nearmean towns.csv -k 2..5"
 
@@ -237,6 +238,8 @@ def test_on_a_phone_figures_keep_their_size_and_a_tables_first_column_stays(visi
     page = visit(twins[1])
     page.set_viewport_size({"width": 360, "height": 740})
     assert min(page.locator("figure img").evaluate_all("all => all.map(each => each.width)")) >= 604
+    page.click("#figure-clusters [data-action=fit]")
+    assert page.locator("#figure-clusters img").bounding_box()["width"] < 360
     scroller, first = page.locator("#table-membership .scroll"), page.locator("#table-membership td").first
     assert scroller.evaluate("each => (each.scrollLeft = 999, each.scrollLeft)") > 50
     assert first.bounding_box()["x"] == pytest.approx(scroller.bounding_box()["x"], abs=1)

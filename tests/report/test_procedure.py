@@ -12,6 +12,7 @@ RUNS = [
     ({"scale": "robust", "trim": 0.07}, ["median", "Set aside the 7%"], ["interquartile", "7% of rows"]),
     ({"scale": "log", "init": "farthest"}, ["logarithms", "farthest-first"], ["Logarithms"]),
     ({"scale": "share", "algorithm": "hartigan"}, ["proportions", "after each moved row"], ["Hartigan"]),
+    ({"scale": "clr"}, ["log-ratios"], ["parts of a whole", "!0.65"]),
     ({"metric": "cosine"}, ["unit length", "(cosine)"], ["angle"]),
     ({"k": None, "start_rows": ("1", "4", "7"), "max_iter": 1}, ["given centres", "iteration 1?"], ["limit"]),
     ({"k": range(2, 5)}, ["Compare k = 2 to 4"], ["silhouette"]),

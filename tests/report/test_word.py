@@ -1,9 +1,11 @@
 import re
 
 import docx
+import numpy as np
+import pandas as pd
 import pytest
 
-from nearmean import __version__
+from nearmean import __version__, analyze, report
 
 
 @pytest.fixture(scope="module")
@@ -24,7 +26,7 @@ def three_line_tables(document):
 def test_every_figure_and_table_has_a_caption_numbered_by_a_field(document):
     captions = texts(document, "Caption")
     counts = {"图": len(document.inline_shapes), "表": len(three_line_tables(document))}
-    assert counts == {"图": 7, "表": 10}
+    assert counts == {"图": 8, "表": 12}
     for word, count in counts.items():
         assert [int(text.split()[1]) for text in captions if text[0] == word] == list(range(1, count + 1))
         assert len(document.element.xpath(f"//w:fldSimple[contains(@w:instr, 'SEQ {word}')]")) == count
@@ -39,16 +41,84 @@ def test_tables_have_no_rules_but_the_three(document):
 
 
 def test_the_centres_are_printed_to_four_figures(document, towns):
-    _, *rows = three_line_tables(document)[1]
+    _, *rows = next(table for table in three_line_tables(document) if table[0][-1] == "总体")
     assert [row[0] for row in rows] == ["食品", "$a_$<b>", "=居住"]
     for number in range(1, towns.k + 1):
         means = towns.table.values[towns.numbers == number].mean(axis=0)
         assert [float(row[number]) for row in rows] == pytest.approx(means, abs=0.0051)
 
 
-def test_names_stay_text(document, towns):
-    [members] = [table for table in three_line_tables(document) if table[0][0] == "地区"]
-    assert [row[0] for row in members[1:]] == [name.replace("\x07", " ") for name in towns.row_names]
+def test_members_stand_in_one_row_for_each_cluster_and_stay_text(document, towns):
+    [(_, *rows)] = [table for table in three_line_tables(document) if table[0][-1] == "成员"]
+    assert [re.split("、 ?", row[-1]) for row in rows] == [
+        [towns.row_names[row].replace("\x07", " ") for row in cluster.members] for cluster in towns.clusters
+    ]
+
+
+def test_it_has_a_papers_order_and_options_only_in_the_appendix(document):
+    assert [title.split()[-1] for title in texts(document, "Heading 1")] == [
+        "数据与预处理", "分析方法", "类数的确定", "聚类结果", "稳健性检验", "结论", "参考文献", "附录",
+    ]  # fmt: skip
+    body, appendix = "".join(document.element.xpath("//w:t/text()")).split("附录")
+    assert "--" not in body and "--name" in appendix
+
+
+def test_the_text_cites_each_figure_and_table_before_it_by_a_field(document):
+    codes = document.element.xpath("//w:fldSimple/@w:instr | //w:bookmarkStart/@w:name")
+    targets = [code for code in codes if code.startswith("_Ref")]
+    assert len(targets) == len(texts(document, "Caption"))
+    for target in targets:
+        assert any(code.startswith(f" REF {target} ") for code in codes[: codes.index(target)])
+
+
+def test_references_are_numbered_as_first_cited(document):
+    entries = texts(document, "Reference")
+    cited = dict.fromkeys(re.findall(r"\[\d+\]", "".join(texts(document, "Body Text"))))
+    assert list(cited) == [entry.split("]")[0] + "]" for entry in entries]
+    assert entries[1] == (
+        "[2]LLOYD S P. Least squares quantization in PCM[J]. IEEE Transactions on Information Theory, 1982, "
+        "28(2): 129-137."
+    )
+
+
+def test_english_references_are_apa_and_only_for_what_ran(written):
+    document = docx.Document(written("crowd", ".docx"))
+    entries, body = texts(document, "Reference"), " ".join(texts(document, "Body Text"))
+    authors = [entry.split(",")[0] for entry in entries]
+    assert authors == ["Arthur", "Cuesta-Albertos", "Hennig", "Hubert", "Lloyd", "MacQueen", "Rousseeuw"]
+    assert all(author in body for author in authors) and "(Cuesta-Albertos et al., 1997)" in body
+    assert entries[3] == (
+        "Hubert, L., & Arabie, P. (1985). Comparing partitions. Journal of Classification, 2(1), 193–218."
+    )
+
+
+def test_a_papers_terms_leave_the_users_names_alone(analysed, blobs, tmp_path):
+    names = ["row width (--x)", "cell count"]
+    [path] = report.write(analysed("terms", names, blobs(20, 2, 2), k=2, lang="en"), tmp_path / "r.docx")
+    assert (
+        "20 observations of 2 variables: row width (--x) and cell count."
+        in texts(docx.Document(path), "Body Text")[0]
+    )
+
+
+@pytest.mark.parametrize(
+    ("table", "options", "absent"),
+    [
+        (lambda points: points[:, :1], {"k": 1}, "Robustness"),
+        (lambda points: {"vector": np.tile(points, 8).tolist()}, {}, "Importance"),
+        (lambda points: {"latitude": points[:, 0], "longitude": points[:, 1]}, {}, "Importance"),
+        (lambda points: np.vstack([points, [1e6, 1, 1]]), {}, "--trim"),
+    ],
+    ids=["one cluster", "vectors", "places", "gross outlier"],
+)
+def test_what_does_not_apply_is_left_out(blobs, tmp_path, table, options, absent):
+    data = table(np.array(blobs(70, 3, 2)))
+    result = analyze(
+        pd.DataFrame(data) if isinstance(data, dict) else data, **{"k": 2, "lang": "en"} | options
+    )
+    word, *_ = result.write(*(tmp_path / f"r.{suffix}" for suffix in ("docx", "html", "xlsx")))
+    body = "".join(docx.Document(word).element.xpath("//w:t/text()")).split("Appendix")[0]
+    assert absent not in body and "Results" in body
 
 
 def test_formulas_are_word_equations(document):
@@ -57,17 +127,18 @@ def test_formulas_are_word_equations(document):
     assert document.element.xpath("//m:oMathPara//m:nary") and document.element.xpath("//m:oMathPara//m:f")
 
 
-def test_it_ends_with_the_version_and_the_command(document):
-    assert __version__ in texts(document, "Body Text")[-1]
+def test_the_appendix_has_the_version_and_the_command(document):
+    assert __version__ in texts(document, "Body Text")[-2]
     assert texts(document, "Command") == ["nearmean towns.csv -k 2..5"]
 
 
 def test_a_large_report_continues_wide_tables_and_says_what_it_leaves_out(written):
     document = docx.Document(written("crowd", ".docx"))
     tables = three_line_tables(document)
-    spread = [title for header, first, *_ in tables if "±" in first[1] for title in header[1:]]
+    spread = [
+        title for header, first, *_ in tables if "±" in first[1] for title in header if "Cluster" in title
+    ]
     assert spread == [f"Cluster {number}" for number in range(1, 13)]
     assert any(re.fullmatch(r"Table \d+ \(continued\)", text) for text in texts(document, "Caption"))
-    assert [len(table) for table in tables if table[0][0] == "Row"] == [21]
-    assert any("first 20 of 2,500 rows" in text for text in texts(document, "Table Note"))
-    assert "random sample of 2,000 of the 2,500 rows" in texts(document, "Figure Note")[0]
+    assert [len(table) for table in tables if table[0][-1] == "Most typical members"] == [14]
+    assert "random sample of 2,000 of the 2,500 observations" in texts(document, "Figure Note")[0]

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, get_args
 
 from nearmean.analysis.prepare.scaling import SCALES
-from nearmean.declaring import LIST, Option, Takes, amount, one_of, whole_number, word
+from nearmean.declaring import LIST, SWITCH, Option, Takes, amount, one_of, whole_number, word
 from nearmean.fit.settings import ALGORITHMS, INITS, METRICS, Settings
 from nearmean.table import ReadOptions
 from nearmean.wording import InputError, Language, refusals, usage
@@ -47,6 +47,7 @@ class Options:
     k: Annotated[int | range | None, Option(Takes("N|N..M", _k_or_range, refusals.A_K()), usage.K)] = None
     scale: Annotated[str, Option(one_of(("auto", *SCALES)), usage.SCALE)] = "auto"
     trim: Annotated[float | Literal["auto"], Option(amount("SHARE", "auto", below=0.5), usage.TRIM)] = "auto"
+    prove: Annotated[bool, Option(SWITCH, usage.PROVE)] = False
     lang: Annotated[
         Language | None, Option(one_of(LANGUAGES), usage.LANG, for_predict=usage.PREDICT_LANG)
     ] = None

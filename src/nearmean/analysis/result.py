@@ -18,6 +18,12 @@ from nearmean.analysis.describe.history import Trace, TraceStep
 from nearmean.analysis.describe.listings import Listing
 from nearmean.analysis.describe.outliers import far_rows, reaches, stray_clusters
 from nearmean.analysis.describe.projection import Projection, project
+from nearmean.analysis.evidence import findings
+from nearmean.analysis.evidence.gathered import Evidence
+from nearmean.analysis.evidence.listings import proof as proof_listing
+from nearmean.analysis.evidence.proof import Proof, cheap_proof
+from nearmean.analysis.evidence.refitting import Refitter
+from nearmean.analysis.evidence.sensitivity import Variation, Verdict
 from nearmean.analysis.options import Options, input_paths, locale_language
 from nearmean.analysis.prepare.gross import GrossCell
 from nearmean.analysis.prepare.scaling import Scaling
@@ -61,6 +67,8 @@ class Analysis:
     """None if k was given."""
     argument: str | None
     """The input as it is given to the command; None for data in memory."""
+    asked_proof: Proof | None
+    """What `prove` gave. Read `proof`."""
 
     @cached_property
     def options(self) -> Options:
@@ -259,6 +267,30 @@ class Analysis:
     def diagnostics(self) -> Diagnostics:
         return Diagnostics(self.space, self.fit.centres, self.labels, self.asked.settings(self.k))
 
+    @cached_property
+    def evidence(self) -> Evidence:
+        aside, choice = self.space.aside, self.choice
+        outliers = np.flatnonzero(aside if self.gross_cells and aside is not None else self.outliers)
+        refit = Refitter(self.table, self.options, self.labels, outliers, choice.ks if choice else None)
+        verdict = Verdict(choice.k, choice.structure) if choice else None
+        return Evidence(refit, self.clusters, self.comparison, self.groups.points, verdict)
+
+    @property
+    def sensitivity(self) -> list[Variation]:
+        """What comes of dropping a column, of another scaling or k, and of keeping or removing outliers."""
+        return self.evidence.sensitivity
+
+    @cached_property
+    def proof(self) -> Proof | None:
+        """Without `prove`, only where it is quick."""
+        return self.asked_proof or cheap_proof(self.space, self.fit, self.asked.trim_share, self.n_rows)
+
+    @property
+    def on_proof(self) -> list[Text]:
+        return (
+            findings.on_proof(self.proof, self.sse, int(self.fit.sizes.sum()), self.k) if self.proof else []
+        )
+
     @property
     def _trace(self) -> Trace:
         return Trace(self.space, self.fit, self.labels, self.asked.trim_share)
@@ -322,6 +354,8 @@ class Analysis:
             "centre_distances": lambda: listings.between_centres(self.scaled_centres),
             "anova": lambda: listings.anova(self.comparison),
             "categories": lambda: listings.categories(table.categories, self.numbers, self.k),
+            **self.evidence.listers,
+            "proof": lambda: proof_listing(self.proof, self.sse) if self.proof else None,
         }
         if table.vector_column is not None:
             return {key: build for key, build in listers.items() if key not in listings.BY_COLUMN}

@@ -13,6 +13,7 @@ from nearmean.analysis.choose.choice import FULLY_SEARCHED_ROWS, KChoice, choose
 from nearmean.analysis.describe.clusters import Groups, highest_first, in_original_units, renumbered
 from nearmean.analysis.describe.diagnostics import EXACT_ROWS
 from nearmean.analysis.describe.renaming import cluster_names, column_names, renamed
+from nearmean.analysis.evidence.proof import Proof, check_provable, is_exact, prove
 from nearmean.analysis.options import Options
 from nearmean.analysis.prepare import places
 from nearmean.analysis.prepare.automatic import scaling_for
@@ -32,6 +33,7 @@ from nearmean.table.stream.passes import StreamedTable
 from nearmean.table.stream.workers import connected
 from nearmean.table.watching import Watcher, unwatched
 from nearmean.wording import InputError, large, refusals, terminal
+from nearmean.wording.evidence import PROVING
 
 
 def run(
@@ -54,6 +56,8 @@ def run(
         scaling = scaling_for(table, options)
         gross = gross_cells(table, scaling.fences) if scaling.fences else []
         space = scaled(table, scaling, options.metric)
+        if options.prove:
+            check_provable(space, options.trim_share, table.n_rows, len(table.columns) == 1 or options.k == 1)
         settings, choice = _plan(table, scaling, space, options, watch)
         names = cluster_names(options.cluster_names, settings.k)
         if isinstance(table, StreamedTable):
@@ -78,7 +82,13 @@ def run(
         names,
         choice,
         argument,
+        _proof(table, space, fit, watch) if options.prove else None,
     )
+
+
+def _proof(table: Table, space: Space, fit: Fit, watch: Watcher) -> Proof:
+    check_provable(space, 0, table.n_rows, is_exact(fit))
+    return prove(space, fit, report=lambda share: watch(PROVING(), int(100 * share), 100))
 
 
 def _plan(

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from nearmean.analysis import Analysis, Cluster
+from nearmean.analysis.evidence.effects import Effects, most_important_first
 from nearmean.analysis.model.saved import Assignment
 from nearmean.api.summary import TYPICAL_ROWS
 from nearmean.version import __version__
@@ -19,6 +20,8 @@ DIAGNOSED_ROWS = 200_000
 """Above this, rows come without silhouette and stability, which would take longer than the fit."""
 STREAMED_ROWS = 2_000_000
 """Above this, a table that was streamed lists no rows."""
+MOVED_ROWS = 100
+"""So many of the rows that change sides are named."""
 
 RowCells = tuple[list[str] | None, dict[str, Any]]
 """The names of some rows, and an array of their values for each key."""
@@ -46,12 +49,14 @@ def analysis_json(analysis: Analysis, trace: bool) -> Iterator[str]:
                 "sd": cluster.sd,
                 "typical": None if cluster.typical is None else analysis.row_label(cluster.typical),
                 "description": cluster.sentence.render(language),
+                "rule": rule and asdict(rule),
             }
             | _particulars(analysis, cluster)
-            for cluster in analysis.clusters
+            for cluster, rule in zip(analysis.clusters, analysis.evidence.rules, strict=True)
         ],
         "decisions": [text.render(language) for text in analysis.decisions],
         "notes": [text.render(language) for text in analysis.notes],
+        **_evidence(analysis),
         "command": analysis.command,
         "version": __version__,
     }
@@ -90,6 +95,37 @@ def _particulars(analysis: Analysis, cluster: Cluster) -> dict[str, Any]:
     if analysis.table.vector_column is not None:
         return {"typical_rows": list(map(analysis.row_label, cluster.members[:TYPICAL_ROWS].tolist()))}
     return {} if cluster.radius is None else {"radius": cluster.radius}
+
+
+def _evidence(analysis: Analysis) -> dict[str, Any]:
+    evidence, columns, proof = analysis.evidence, analysis.table.columns, analysis.proof
+    effects, shares = Effects.of(analysis.comparison.moments), evidence.importance
+    findings = evidence.on_importance + evidence.on_firmness + evidence.on_movers + analysis.on_proof
+    return {
+        "differences": [
+            {"column": name, "f": f, "p": p, "eta_squared": size}
+            for name, f, p, size in zip(columns, effects.f, effects.p, effects.eta_squared, strict=True)
+            if evidence.has_columns
+        ],
+        "importance": []
+        if shares is None
+        else [{"column": columns[at], "share": shares[at]} for at in most_important_first(shares)],
+        "sensitivity": [
+            {
+                "change": each.change,
+                "column": each.column,
+                "value": each.value,
+                "ari": each.ari,
+                "moved": len(each.moved),
+                "moved_rows": list(map(analysis.row_label, each.moved[:MOVED_ROWS])),
+                "choice": each.verdict and each.verdict._asdict(),
+            }
+            for each in analysis.sensitivity
+        ],
+        "sensitivity_rows": evidence.sample,
+        "proof": proof and asdict(proof) | {"optimal": proof.is_optimal},
+        "findings": [text.render(analysis.language) for text in findings],
+    }
 
 
 def assignment_json(found: Assignment) -> Iterator[str]:

@@ -38,7 +38,7 @@ class Result(Analysis):
         self.model.save(path)
 
     def plot(self, name: str = "clusters", ax: "Axes | None" = None) -> "Figure":
-        """Draw "data", "clusters", "profiles", "choice", "silhouette", "iterations" or "flowchart"."""
+        """Draw data, clusters, profiles, importance, choice, silhouette, iterations or flowchart."""
         return report.plot(self, name, ax)
 
     def to_dict(self, trace: bool = False) -> dict[str, Any]:

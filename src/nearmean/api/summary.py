@@ -8,7 +8,7 @@ from nearmean.analysis.describe.rows import row_list
 from nearmean.analysis.model.saved import Assignment
 from nearmean.api.terminal_text import TerminalText
 from nearmean.engine.kernels.arrays import Floats
-from nearmean.wording import Text, explaining, listings
+from nearmean.wording import Text, evidence, explaining, listings
 from nearmean.wording import terminal as say
 
 LISTED_ROWS = 120
@@ -37,6 +37,8 @@ def summarise(analysis: Analysis, screen: TerminalText) -> None:
         _centres(analysis, screen)
     if analysis.choice:
         _choice(analysis.choice, analysis.listing("k_scores"), screen)
+    if analysis.asked.prove:
+        screen.section(evidence.PROOF(), analysis.on_proof)
     screen.section(say.READ(), analysis.decisions)
     screen.section(say.METHOD(), analysis.method)
     screen.section(say.NOTES(), analysis.notes)

@@ -1,17 +1,17 @@
 """What a reader must know to read a figure rightly."""
 
 from nearmean.analysis import Analysis, format_number
-from nearmean.report.figures.profiles import MOST_COLUMNS
+from nearmean.report.figures import importance, profiles
 from nearmean.report.figures.view import rows_out_of_view
 from nearmean.wording import Text
-from nearmean.wording import figures as say
+from nearmean.wording.report import figures as say
 
 
 def figure_notes(analysis: Analysis, name: str) -> list[Text | None]:
-    if name == "profiles":
-        columns = len(analysis.columns)
-        some = say.SOME_COLUMNS(columns=columns, drawn=MOST_COLUMNS) if columns > MOST_COLUMNS else None
-        return [say.PROFILE_UNITS(), some]
+    if name in ("profiles", "importance"):
+        columns, most = len(analysis.columns), (profiles if name == "profiles" else importance).MOST_COLUMNS
+        some = say.SOME_COLUMNS(columns=columns, drawn=most) if columns > most else None
+        return [say.PROFILE_UNITS() if name == "profiles" else None, some]
     if name == "choice" and analysis.choice:
         return [say.CHOSEN(k=analysis.k), analysis.choice.sample_note]
     if name == "silhouette":
@@ -44,7 +44,8 @@ def _scatter_notes(analysis: Analysis, name: str) -> list[Text | None]:
 
 def rows_shown(analysis: Analysis, all_steps: bool) -> list[Text | None]:
     far = rows_out_of_view(analysis, all_steps)
-    return [_sampled(analysis, len(analysis.projection.rows)), say.OUT_OF_VIEW(rows=far) if far else None]
+    sampled = _sampled(analysis, len(analysis.projection.rows)) if analysis.projection.sampled else None
+    return [sampled, say.OUT_OF_VIEW(rows=far) if far else None]
 
 
 def _sampled(analysis: Analysis, drawn: int) -> Text | None:

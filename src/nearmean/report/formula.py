@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from html import escape
 
+_FUNCTIONS = ("ln", "cos", "sin")
+
 
 @dataclass(frozen=True)
 class Formula:
@@ -67,5 +69,7 @@ def _token(token: str) -> Formula:
         return _node("msub", "sSub", e=base, sub=" ".join(subscript))
     tag = "mi" if token.isalpha() else "mn" if token.isdigit() else "mo"
     upright = "<m:rPr><m:nor/></m:rPr>" if len(token) > 1 or token.isspace() else ""
+    # Upright words, such as "ln", would run into their neighbours.
+    text = f"\u2009{token}\u2009" if token in _FUNCTIONS else token
     font = '<w:rPr><w:rFonts w:ascii="Cambria Math" w:hAnsi="Cambria Math"/></w:rPr>'
-    return Formula(f"<{tag}>{escape(token)}</{tag}>", f"<m:r>{upright}{font}<m:t>{escape(token)}</m:t></m:r>")
+    return Formula(f"<{tag}>{escape(text)}</{tag}>", f"<m:r>{upright}{font}<m:t>{escape(text)}</m:t></m:r>")

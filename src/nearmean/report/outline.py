@@ -12,7 +12,7 @@ from nearmean.report.plain import paragraph, spoken
 from nearmean.report.procedure import derivation
 from nearmean.wording import Language, Text
 from nearmean.wording import report as say
-from nearmean.wording.figures import TITLES
+from nearmean.wording.report.figures import TITLES
 
 MOST_TABLE_ROWS = 200
 _ALL_MEMBERS, _TYPICAL_MEMBERS = 40, 8
@@ -21,6 +21,8 @@ _ALL_MEMBERS, _TYPICAL_MEMBERS = 40, 8
 @dataclass(frozen=True)
 class Paragraph:
     text: str
+    cited: "dict[str, Picture | Tabulation]" = field(default_factory=dict)
+    """By the words with which the text refers to them."""
 
 
 @dataclass(frozen=True)
@@ -88,11 +90,18 @@ class OutlineBuilder:
     _pictures: Iterator[int] = field(default_factory=lambda: count(1))
     _tables: Iterator[int] = field(default_factory=lambda: count(1))
 
+    def worded(self, text: Text) -> Text:
+        """All text passes through here, for a report that has a voice of its own."""
+        return text
+
+    def say(self, text: Text | str) -> str:
+        return spoken(self.worded(text) if isinstance(text, Text) else text, self.language)
+
     def section(self, key: str, title: Text, *elements: Element) -> Section:
         return Section(key, spoken(title, self.language), list(elements))
 
     def prose(self, *sentences: Text | None) -> Paragraph:
-        return Paragraph(paragraph(sentences, self.language))
+        return Paragraph(paragraph(map(self.worded, filter(None, sentences)), self.language))
 
     def bullets(self, items: list[Text]) -> list[Bullets]:
         return [Bullets([spoken(item, self.language) for item in items])] if items else []
@@ -105,7 +114,7 @@ class OutlineBuilder:
         ]
         phrase = say.MEMBERS if whole else say.SOME_MEMBERS if named else say.SOME_ROWS
         texts = cluster.label, cluster.sentence, phrase(names=names) if names else ""
-        return Portrait(cluster.number, *(spoken(text, self.language) for text in texts))
+        return Portrait(cluster.number, *map(self.say, texts))
 
     def method(self) -> Iterator[Equation | Paragraph]:
         numbers = count(1)
@@ -120,29 +129,27 @@ class OutlineBuilder:
     def pictures(self, *names: str) -> Iterator[Picture]:
         for name in names:
             if name in figures.available(self.analysis):
-                note = paragraph(figure_notes(self.analysis, name), self.language)
-                yield Picture(name, next(self._pictures), spoken(TITLES[name](), self.language), note)
+                note = self.prose(*figure_notes(self.analysis, name)).text
+                yield Picture(name, next(self._pictures), self.say(TITLES[name]()), note)
 
-    def tables(self, *keys: str) -> Iterator[Tabulation]:
+    def tables(self, *keys: str, most: int = MOST_TABLE_ROWS) -> Iterator[Tabulation]:
         for listing in filter(None, (summary.listing(self.analysis, key) for key in keys)):
-            first = replace(listing, rows=listing.rows[:MOST_TABLE_ROWS])
-            yield self.table(
-                text_tables.with_plus_minus(first) if listing.key == "spread" else first,
-                *self.cut_short(MOST_TABLE_ROWS, len(listing.rows)),
-            )
+            first = replace(listing, rows=listing.rows[:most])
+            yield self.table(first, *self.cut_short(most, len(listing.rows)))
 
     def cut_short(self, shown: int, rows: int) -> list[Text | None]:
         rest = None if self.analysis.table.is_sample else say.REST_IN_WORKBOOK()
         return [say.FIRST_ROWS(shown=shown, rows=rows), rest] if shown < rows else []
 
     def table(self, listing: Listing, *remarks: Text | None) -> Tabulation:
-        table, key = text_tables.as_text_table(listing, self.language), listing.key
-        note = paragraph([listing.note, *remarks], self.language)
+        key, chosen = listing.key, summary.chosen_row(self.analysis, listing)
+        table = text_tables.as_text_table(listing, self.say, chosen)
+        note = self.prose(None if chosen is None else say.CHOSEN_ROW(), listing.note, *remarks).text
         return Tabulation(
             key,
             next(self._tables),
-            spoken(listing.title, self.language),
-            note and spoken(say.NOTE(note=note), self.language),
+            self.say(listing.title),
+            note and self.say(say.NOTE(note=note)),
             text_tables.parts(table, text_tables.STUBS[key]) if key in text_tables.STUBS else [table],
         )
 

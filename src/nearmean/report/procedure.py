@@ -6,7 +6,7 @@ from typing import Literal
 from nearmean.analysis import Analysis, format_number
 from nearmean.report.formula import Formula, fenced, fraction, row, squared, total, under
 from nearmean.wording import Text
-from nearmean.wording import procedure as say
+from nearmean.wording.report import procedure as say
 
 _STANDARDISED_Y = row(", \u2003 z_ij =", fraction("y_ij − μ_j", "s_j"))
 _LOWEST, _HIGHEST = (row(under(word, "i"), "x_ij") for word in ("min", "max"))
@@ -17,10 +17,13 @@ _SCALINGS = {
     "robust": row("z_ij =", fraction("x_ij − M_j", "Q_j")),
     "log": row("y_ij = ln", fenced("x_ij + a_j"), _STANDARDISED_Y),
     "share": row("y_ij =", fraction("x_ij", total("l = 1", "p", "x_il")), _STANDARDISED_Y),
+    "clr": row("z_ij = ln x_ij −", fraction("1", "p"), total("l = 1", "p", "ln x_il")),
+    "km": row("z_i = R", fenced("cos φ_i cos λ_i , cos φ_i sin λ_i , sin φ_i")),
 }
 _SQUARED_DISTANCE = row(squared("d"), fenced("z_i , c_g"))
 _DISTANCES = {
     "euclidean": row(_SQUARED_DISTANCE, "=", total("j = 1", "p", squared(fenced("z_ij − c_gj")))),
+    "km": row(_SQUARED_DISTANCE, "=", squared(fenced("z_i − c_g", "‖", "‖"))),
     "cosine": row(_SQUARED_DISTANCE, "= 2", fenced("1 − cos θ_ig")),
 }
 _OBJECTIVE = row("SSE =", total("g = 1", "k", total("i ∈ C_g", "", _SQUARED_DISTANCE)))
@@ -56,17 +59,20 @@ def derivation(analysis: Analysis) -> list[tuple[list[Text], Formula | None]]:
     options, table, scale = analysis.options, analysis.table, analysis.scaling.kind
     notation = say.NOTATION(rows=analysis.n_rows, columns=len(table.columns))
     blanks = [say.FILLED[table.blanks.rule]()] if _had_blanks(analysis) else []
-    trimming = [say.TRIMMED(percent=100 * options.trim)] if options.trim else []
+    gross = [say.GROSS()] if analysis.gross_cells else []
+    zeros = [say.ZEROS_REPLACED()] if scale == "clr" and (table.moments.lows == 0).any() else []
+    swaps = [say.SWAPS()] if analysis.fit.search and not analysis.fit.search.proven else []
+    trimming = [say.TRIMMED(percent=100 * options.trim_share)] if options.trim else []
     iteration = say.ITERATION.get(options.algorithm, say.ITERATION["lloyd"])
     steps: list[tuple[list[Text], Formula | None]] = [
-        ([notation, *blanks, say.SCALED[scale]()], _SCALINGS[scale]),
-        ([say.DISTANCE[options.metric]()], _DISTANCES[options.metric]),
+        ([notation, *blanks, *gross, *zeros, say.SCALED[scale]()], _SCALINGS[scale]),
+        ([say.DISTANCE[options.metric]()], _DISTANCES["km" if scale == "km" else options.metric]),
         ([say.OBJECTIVE(k=analysis.k)], _OBJECTIVE),
         ([*trimming, iteration()], _CENTRES[options.metric]),
         # The first sentence names the scaling and the metric, which the formulas have already given.
-        (analysis.method[1:], None),
+        ([*swaps, *analysis.method[1:]], None),
     ]
-    return [*steps, ([say.SILHOUETTE()], _SILHOUETTE)] if analysis.k > 1 else steps
+    return [*steps, ([say.SILHOUETTE_USED(), say.SILHOUETTE()], _SILHOUETTE)] if analysis.k > 1 else steps
 
 
 def _had_blanks(analysis: Analysis) -> bool:
@@ -77,6 +83,8 @@ def _preparation(analysis: Analysis) -> list[Text]:
     options, search, steps = analysis.options, analysis.fit.search, []
     if _had_blanks(analysis):
         steps.append(say.BLANKS[analysis.table.blanks.rule]())
+    if analysis.gross_cells:
+        steps.append(say.SET_ASIDE())
     if analysis.scaling.kind != "none":
         steps.append(say.SCALE[analysis.scaling.kind]())
     if options.metric == "cosine":
@@ -99,7 +107,7 @@ def _iteration(analysis: Analysis) -> list[FlowStep]:
     assign = say.MOVE_ROWS[options.algorithm] if row_by_row else say.ASSIGN[options.metric]
     return [
         FlowStep(assign(), "loop"),
-        *([FlowStep(say.TRIM(percent=100 * options.trim))] if options.trim else []),
+        *([FlowStep(say.TRIM(percent=100 * options.trim_share))] if options.trim else []),
         FlowStep(say.MOVE_AT_ONCE() if row_by_row else say.MOVE_CENTRES()),
         FlowStep(say.STOP[analysis.fit.stop](min_gain=options.min_gain, max_iter=options.max_iter), "test"),
     ]

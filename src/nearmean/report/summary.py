@@ -24,6 +24,16 @@ def reason(analysis: Analysis) -> Text:
     return analysis.choice.reason if analysis.choice else say.K_GIVEN(k=analysis.k)
 
 
+def chosen_row(analysis: Analysis, listing: Listing) -> int | None:
+    """The row to mark, in the table of scores for each k."""
+    return [row[0] for row in listing.rows].index(analysis.k) if listing.key == "k_scores" else None
+
+
+def variables(analysis: Analysis) -> list[str]:
+    vectors = analysis.table.vector_column
+    return list(analysis.table.columns) if vectors is None else [vectors]
+
+
 def sample_note(analysis: Analysis) -> Text | None:
     sample = len(analysis.numbers)
     return say.ROWS_ARE_SAMPLE(sample=sample, rows=analysis.n_rows) if sample < analysis.n_rows else None
@@ -39,7 +49,7 @@ def command(analysis: Analysis) -> str:
     if isinstance(asked.start, str | os.PathLike):
         asked = replace(asked, start=Path(asked.start).name)
     argument = (analysis.source or ".") if analysis.path else analysis.argument and "-"
-    return reproduce_line(argument, asked, analysis.table.columns)
+    return reproduce_line(argument, asked, analysis.source_columns)
 
 
 def decisions(analysis: Analysis) -> list[Text]:

@@ -1,8 +1,7 @@
 """A listing as the text of a printed table, cut into parts that fit across a page."""
 
-import math
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
@@ -11,11 +10,11 @@ from typing import Any
 import numpy as np
 
 from nearmean.analysis import Listing, format_numbers
-from nearmean.report.plain import display_width, spoken
-from nearmean.wording import Language, Text, report
+from nearmean.report.plain import display_width
+from nearmean.wording import Text, evidence
 from nearmean.wording import listings as headings
 
-PAGE_LETTERS = 100
+PAGE_LETTERS = 106
 _LONGEST_TEXT, _LONGEST_WORD, _PADDING = 30, 44, 2
 # A row of these is one variable in its own units, so its cells share their decimals.
 _BY_ROW = ("centres", "initial_centres")
@@ -23,13 +22,22 @@ _ALL_DISTANCES = ("centre_distances", "history")
 # The tables that have a column for each cluster, with the number of columns before those.
 STUBS = {
     "centres": 1,
-    "spread": 1,
+    "differences": 1,
     "categories": 2,
     "centre_distances": 1,
     "initial_centres": 1,
     "history": 2,
 }
-_ONE_DECIMAL = (headings.PERCENT, headings.EXPLAINED)
+_ONE_DECIMAL = (
+    headings.PERCENT,
+    headings.EXPLAINED,
+    evidence.SHARE,
+    evidence.CUMULATIVE,
+    evidence.PRECISION,
+    evidence.RECALL,
+)
+_WITH_DASHES, _NO_VALUE = ("centres", "sensitivity"), "–"
+Speaker = Callable[[Text | str], str]
 
 
 @dataclass(frozen=True)
@@ -38,6 +46,8 @@ class TextTable:
     rows: list[list[str]]
     numeric: list[bool]
     """Which columns are set flush right."""
+    marked: int | None = None
+    """The row that is set in bold."""
 
     @cached_property
     def widths(self) -> list[int]:
@@ -45,7 +55,7 @@ class TextTable:
         widths = []
         for title, numeric, *cells in zip(self.header, self.numeric, *self.rows, strict=True):
             heading = min(display_width(title), max(map(display_width, [*title.split(), "x" * 12])))
-            width = max(heading, *map(display_width, cells))
+            width = max(heading + 1, *(display_width(line) for cell in cells for line in cell.split("\n")))
             if not numeric and width > _LONGEST_TEXT:
                 word = max(display_width(word) for word in re.split(r"[^!-~]", " ".join(cells)))
                 width = min(max(word, _LONGEST_TEXT), _LONGEST_WORD)
@@ -55,42 +65,68 @@ class TextTable:
     @property
     def lines(self) -> int:
         """About how many lines of type the rows take."""
-        return sum(1 + max(map(display_width, row)) // (_LONGEST_TEXT + _PADDING) for row in self.rows)
+        return sum(1 + max(display_width(cell) // 50 + cell.count("\n") for cell in row) for row in self.rows)
+
+    def longest(self, column: int) -> int:
+        return max(display_width(row[column]) for row in self.rows)
+
+    @property
+    def wraps(self) -> bool:
+        return any(
+            self.longest(column) > width
+            for column, width in enumerate(self.widths)
+            if not self.numeric[column]
+        )
 
     def columns(self, chosen: Sequence[int]) -> "TextTable":
         header, *rows = ([row[column] for column in chosen] for row in (self.header, *self.rows))
         return TextTable(header, rows, [self.numeric[column] for column in chosen])
 
 
-def as_text_table(listing: Listing, language: Language) -> TextTable:
+def as_text_table(listing: Listing, say: Speaker, marked: int | None = None) -> TextTable:
+    if listing.key == "differences":
+        return _differences(listing, say)
     columns = list(zip(*listing.rows, strict=True))
     if listing.key in _BY_ROW:
-        rows = [_texts(row, language) for row in listing.rows]
+        rows = [_texts(row, say) for row in listing.rows]
     elif listing.key in _ALL_DISTANCES:
         stubs = STUBS[listing.key]
-        distances = iter(_texts([cell for row in listing.rows for cell in row[stubs:]], language))
-        heads = zip(*(_texts(cells, language) for cells in columns[:stubs]), strict=True)
+        distances = iter(_texts([cell for row in listing.rows for cell in row[stubs:]], say))
+        heads = zip(*(_texts(cells, say) for cells in columns[:stubs]), strict=True)
         rows = [[*head, *islice(distances, len(columns) - stubs)] for head in heads]
     else:
         texts = [
-            _column(listing, title, cells, language)
-            for title, cells in zip(listing.header, columns, strict=True)
+            _column(listing, title, cells, say) for title, cells in zip(listing.header, columns, strict=True)
         ]
         rows = [list(row) for row in zip(*texts, strict=True)]
-    wordless = [not any(isinstance(cell, str | Text) for cell in cells) for cells in columns]
-    numeric = [at > 0 and (plain or listing.key == "spread") for at, plain in enumerate(wordless)]
-    return TextTable([spoken(title, language) for title in listing.header], rows, numeric)
+    if listing.key in _WITH_DASHES:
+        rows = [[cell or _NO_VALUE for cell in row] for row in rows]
+    if listing.key == "sensitivity":
+        rows = [[change[:1].upper() + change[1:], *rest] for change, *rest in rows]
+    if marked is not None:
+        rows[marked][0] += "*"
+    numeric = [
+        at > 0 and not any(isinstance(cell, str | Text) for cell in cells) for at, cells in enumerate(columns)
+    ]
+    return TextTable(list(map(say, listing.header)), rows, numeric, marked)
 
 
-def with_plus_minus(spread: Listing) -> Listing:
-    """Each mean and its SD in one cell, as papers print them."""
+def _differences(listing: Listing, say: Speaker) -> TextTable:
+    """Each mean and its SD in one cell, as papers print them: on two lines if one is too wide."""
     rows = []
-    for name, *numbers in spread.rows:
-        texts = _texts(numbers, "en")
-        pairs = zip(texts[::2], texts[1::2], strict=True)
-        rows.append([name, *(f"{mean} ± {sd}" if sd else mean for mean, sd in pairs)])
-    clusters = [headings.CLUSTER_NUMBER(number=number) for number in range(1, len(rows[0]))]
-    return replace(spread, title=report.MEAN_AND_SD(), header=[spread.header[0], *clusters], rows=rows)
+    for name, *moments, f, p, effect in listing.rows:
+        texts = _texts(moments, say, digits=3)
+        pairs = [f"{mean} ± {sd}" if sd else mean for mean, sd in zip(texts[::2], texts[1::2], strict=True)]
+        cells = [*_texts([name], say), *pairs, _f_ratio(f), _probability(p), _fixed(effect, 2)]
+        rows.append([cell or _NO_VALUE for cell in cells])
+    clusters = [headings.CLUSTER_NUMBER(number=number) for number in range(1, len(rows[0]) - 3)]
+    header = [listing.header[0], *clusters, *listing.header[-3:]]
+    table = TextTable(list(map(say, header)), rows, [at > 0 for at in range(len(header))])
+    if sum(table.widths) <= PAGE_LETTERS:
+        return table
+    return replace(
+        table, rows=[[name, *(cell.replace(" ±", "\n±") for cell in cells)] for name, *cells in rows]
+    )
 
 
 def parts(table: TextTable, stubs: int) -> list[TextTable]:
@@ -99,35 +135,46 @@ def parts(table: TextTable, stubs: int) -> list[TextTable]:
     rest = range(stubs, len(widths))
     if sum(widths) <= PAGE_LETTERS:
         return [table]
-    fitting = max(1, (PAGE_LETTERS - sum(widths[:stubs])) // max(widths[stubs:]))
-    shares = np.array_split(rest, math.ceil(len(rest) / fitting))
-    return [table.columns([*range(stubs), *share]) for share in shares]
+    for pieces in range(2, len(rest) + 1):
+        shares = np.array_split(rest, pieces)
+        if (
+            max(sum(widths[column] for column in share) for share in shares) + sum(widths[:stubs])
+            <= PAGE_LETTERS
+        ):
+            return [table.columns([*range(stubs), *share]) for share in shares]
+    return [table.columns([*range(stubs), column]) for column in rest]
 
 
-def _column(listing: Listing, title: Text | str, cells: Sequence[Any], language: Language) -> list[str]:
-    if listing.key == "anova" and title == "p":
-        return [_probability(cell) for cell in cells]
-    if listing.key == "anova" and title == "F":
-        return ["" if cell is None else f"{cell:,.2f}" if cell < 1e9 else f"{cell:.2e}" for cell in cells]
+def _column(listing: Listing, title: Text | str, cells: Sequence[Any], say: Speaker) -> list[str]:
+    if listing.key == "anova" and title in ("F", "p"):
+        return list(map(_f_ratio if title == "F" else _probability, cells))
     if listing.key == "anova":
         # Mean squares are in each variable's own units.
-        return [_texts([cell], language)[0] for cell in cells]
+        return [_texts([cell], say)[0] for cell in cells]
     if isinstance(title, Text) and title.phrase in _ONE_DECIMAL:
-        return ["" if cell is None else f"{cell:.1f}" for cell in cells]
-    return _texts(cells, language)
+        return [_fixed(cell, 1) for cell in cells]
+    return [_fixed(cell, 2) for cell in cells] if title == "ARI" else _texts(cells, say)
+
+
+def _fixed(cell: object, decimals: int) -> str:
+    return f"{round(cell, decimals) + 0.0:,.{decimals}f}".replace("-", "−") if isinstance(cell, float) else ""
+
+
+def _f_ratio(cell: object) -> str:
+    return f"{cell:.2e}" if isinstance(cell, float) and cell >= 1e9 else _fixed(cell, 2)
 
 
 def _probability(cell: object) -> str:
     return "" if not isinstance(cell, float) else "< 0.001" if cell < 0.001 else f"{cell:.3f}"
 
 
-def _texts(cells: Sequence[object], language: Language) -> list[str]:
+def _texts(cells: Sequence[object], say: Speaker, digits: int = 4) -> list[str]:
     decimals = [cell for cell in cells if isinstance(cell, float)]
     # A silhouette of 0.412 needs no fourth place.
-    formatted = iter(format_numbers(decimals, 3 if all(abs(cell) < 1 for cell in decimals) else 4))
+    formatted = iter(format_numbers(decimals, 3 if all(abs(cell) < 1 for cell in decimals) else digits))
     return [
         next(formatted).replace("-", "−") if isinstance(cell, float)
-        else spoken(cell, language) if isinstance(cell, str | Text)
+        else say(cell) if isinstance(cell, str | Text)
         else "" if cell is None
         else f"{cell:,}"
         for cell in cells

@@ -50,7 +50,7 @@ def write_workbook(
             if analysis:
                 book.add_summary(analysis)
                 for listing in (*analysis.listings.values(), analysis.listing("membership")):
-                    book.add_listing(listing)
+                    book.add_listing(listing, summary.chosen_row(analysis, listing))
             workbook.close()
         except FileCreateError as error:
             traceback.clear_frames(error.args[0].__traceback__)  # closes that archive now
@@ -103,18 +103,25 @@ class _WorkbookWriter:
         ]
         self._add_table("rows", rows.column_names, zip(*columns, strict=True), rounded=False)
 
-    def add_listing(self, listing: Listing) -> None:
+    def add_listing(self, listing: Listing, chosen: int | None) -> None:
         sheet = self._add_table(listing.key, listing.header, listing.rows, rounded=True)
+        if chosen is not None:
+            look = self._workbook.add_format({"bold": True, "bg_color": "#FFF2CC"})
+            always = {"type": "no_errors", "format": look}
+            sheet.conditional_format(chosen + 1, 0, chosen + 1, len(listing.header) - 1, always)
         if listing.note and len(listing.rows) + 2 < sheet.xls_rowmax:
             self._write(sheet, len(listing.rows) + 2, 0, say.NOTE(note=listing.note))
 
     def add_summary(self, analysis: Analysis) -> None:
+        evidence = analysis.evidence
         clusters = [text for cluster in analysis.clusters for text in (cluster.label, cluster.sentence)]
         topics: list[tuple[Text, Sequence[Text | str | None]]] = [
             (say.TITLE(), [summary.source(analysis), summary.sample_note(analysis)]),
             (say.ANSWER(), [paragraph(summary.answer(analysis), self._language), *analysis.notes]),
             (say.CLUSTERS(), clusters),
             (say.WHY_K(k=analysis.k), [summary.reason(analysis)]),
+            (say.DRIVERS(), evidence.on_importance + evidence.on_rules),
+            (say.ROBUSTNESS(), evidence.on_firmness + evidence.on_movers + analysis.on_proof),
             (say.READING(), analysis.decisions),
             (say.METHOD(), analysis.method),
             (say.REPRODUCE(), [summary.made_with(), summary.command(analysis)]),

@@ -64,7 +64,7 @@ ROW_NUMBERS = Phrase("rows {numbers}", "原表第 {numbers} 行")
 
 STEP_START = Phrase("Start", "初始")
 STEP_LLOYD = Phrase("Iteration {number}", "第 {number} 次迭代")
-STEP_SEARCH = Phrase("Search", "搜索改进")
+STEP_SEARCH = Phrase("Search", "搜索")
 STEP_ASSIGN = Phrase("Final assignment", "最终归类")
 
 COMPONENT = Phrase(

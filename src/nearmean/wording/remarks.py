@@ -68,7 +68,7 @@ STOPS = {
         "{start}，{iterations}后中心不再移动。",
     ),
     "tol": Phrase(
-        "Started from {start}; the centres settled within --tol after {iterations}.",
+        "Started from {start}; the centres settled within the tolerance (--tol) after {iterations}.",
         "{start}，{iterations}后达到收敛容差（--tol）。",
     ),
     "min_gain": Phrase(
@@ -120,7 +120,7 @@ NO_PLACE = Phrase(
     "{count:,} 个样本缺少经度或纬度，不归入任何一类：{rows}。",
 )
 CUT_SHORT = Phrase(
-    "The centres were still moving at --max-iter {max_iter}.",
+    "The centres were still moving at the limit of iterations (--max-iter {max_iter}).",
     "达到迭代上限（--max-iter {max_iter}）时尚未收敛。",
 )
 TRIMMED = Phrase(

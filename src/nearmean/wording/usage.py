@@ -57,6 +57,10 @@ CLUSTER_NAMES = Phrase(
     "Name the clusters in turn, as in a,b,c, or some, as in 2=b.",
     "各类的名称，如 甲,乙,丙； 或只命名部分，如 2=乙。",
 )
+PROVE = Phrase(
+    "Prove that no partition is better, or how much better one can at most be. Up to 500 rows.",
+    "证明所得划分为全局最优，或给出它与最优解差距的上限。最多 500 个样本。",
+)
 LANG = Phrase("Default: the table's language, then the locale's.", "输出语言，默认依表格或系统而定。")
 JSON = Phrase("Print the result as JSON.", "以 JSON 格式输出结果。")
 TRACE = Phrase("Show each iteration's centres, members and error.", "显示每次迭代的中心、成员和误差。")

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from nearmean.analysis.evidence.agreement import cross_table, match_clusters
 from nearmean.analysis.prepare.space import Space, generator, sample_rows
 from nearmean.engine.kernels.arrays import Floats, Indices
 from nearmean.fit import Settings
@@ -26,7 +27,7 @@ def stabilities(space: Space, labels: Indices, settings: Settings, most_rows: in
         k = min(drawn.count_distinct(settings.k), max(1, int(len(rows) * (1 - settings.trim))))
         centres = drawn.fit(light(settings, k, draw), repeats.astype(float)).centres
         found, _ = space.nearest(centres)
-        stays += _match(found[kept], labels[kept], settings.k)[found] == labels
+        stays += match_clusters(cross_table(labels, found))[found] == labels
     return np.where(kept, stays / RESAMPLES, np.nan)
 
 
@@ -34,15 +35,3 @@ def light(settings: Settings, k: int, draw: int) -> Settings:
     """A quick fit of the same objective."""
     quick = Settings(k, refine=LIGHT_SEARCH, trim=settings.trim, n_jobs=settings.n_jobs)
     return replace(quick, seed=settings.seed + 1 + draw)
-
-
-def _match(found: Indices, labels: Indices, k: int) -> Indices:
-    """For each new cluster its old one, pairing the largest overlaps first; -2 if none is left."""
-    pairs, overlaps = np.unique(found.astype(np.int64) * k + labels, return_counts=True)
-    old_of, taken = np.full(k, -2), set()
-    for pair in pairs[np.argsort(-overlaps, kind="stable")].tolist():
-        new, old = divmod(pair, k)
-        if old_of[new] < 0 and old not in taken:
-            old_of[new] = old
-            taken.add(old)
-    return old_of

@@ -15,6 +15,7 @@ from nearmean.analysis.describe.clusters import Cluster
 from nearmean.analysis.describe.comparison import Comparison
 from nearmean.analysis.describe.diagnostics import Diagnostics
 from nearmean.analysis.describe.history import step_title
+from nearmean.analysis.evidence.effects import Effects
 from nearmean.engine.kernels.arrays import Floats, Indices
 from nearmean.fit import Fit
 from nearmean.table import Category, Table
@@ -57,7 +58,7 @@ def centres(compared: Comparison, linear: bool) -> Listing:
     values = np.vstack([compared.centres, compared.overall])
     header: list[Text | str] = [say.COLUMN(), *_numbers(len(compared.centres)), say.OVERALL()]
     note = _units(compared) if linear or compared.in_percent else say.MEMBER_MEANS()
-    return Listing("centres", say.CENTRES(), header, _by_column(compared.columns, values), note)
+    return Listing("centres", say.CENTRES(), header, by_column(compared.columns, values), note)
 
 
 def spread(columns: Sequence[str], clusters: list[Cluster]) -> Listing:
@@ -67,7 +68,7 @@ def spread(columns: Sequence[str], clusters: list[Cluster]) -> Listing:
         header += [say.MEAN_OF(number=cluster.number), say.SD_OF(number=cluster.number)]
         values += [cluster.mean, cluster.sd]
     return Listing(
-        "spread", say.SPREAD(), header, _by_column(columns, np.array(values)), say.IN_ORIGINAL_UNITS()
+        "spread", say.SPREAD(), header, by_column(columns, np.array(values)), say.IN_ORIGINAL_UNITS()
     )
 
 
@@ -84,7 +85,7 @@ def k_scores(choice: KChoice | None) -> Listing | None:
 
 
 def initial_centres(columns: Sequence[str], start: Floats, linear: bool) -> Listing:
-    rows = _by_column(columns, start)
+    rows = by_column(columns, start)
     note = say.IN_ORIGINAL_UNITS() if linear else say.IN_SCALED_UNITS()
     return Listing(
         "initial_centres", say.INITIAL_CENTRES(), [say.COLUMN(), *_numbers(len(start))], rows, note
@@ -116,19 +117,17 @@ def between_centres(centres: Floats) -> Listing:
 
 
 def anova(compared: Comparison) -> Listing | None:
-    from scipy.special import fdtrc
-
     if len(compared.centres) == 1:
         return None
-    found = compared.moments
-    counts, means = found.counts, np.nan_to_num(found.means)
-    cells, groups = counts.sum(axis=0), (counts > 0).sum(axis=0)
-    between_df, within_df = groups - 1, cells - groups
-    with np.errstate(divide="ignore", invalid="ignore"):
-        between = (counts * (means - found.pooled().means) ** 2).sum(axis=0) / between_df
-        within = found.squares.sum(axis=0) / within_df
-        ratio = between / within
-    figures = (between, between_df, within, within_df, ratio, fdtrc(between_df, within_df, ratio))
+    found = Effects.of(compared.moments)
+    figures = (
+        found.between_mean_square,
+        found.between_df,
+        found.within_mean_square,
+        found.within_df,
+        found.f,
+        found.p,
+    )
     rows = [list(row) for row in zip(compared.columns, *map(_cells, figures), strict=True)]
     header: list[Text | str] = [
         say.COLUMN(),
@@ -139,7 +138,11 @@ def anova(compared: Comparison) -> Listing | None:
         "F",
         "p",
     ]
-    return Listing("anova", say.ANOVA(), header, rows, say.ANOVA_NOTE(units=_units(compared)))
+    return Listing("anova", say.ANOVA(), header, rows, anova_note(compared))
+
+
+def anova_note(compared: Comparison) -> Text:
+    return say.ANOVA_NOTE(units=_units(compared))
 
 
 def categories(kinds: Sequence[Category], numbers: Indices, k: int) -> Listing | None:
@@ -188,7 +191,7 @@ def _numbers(k: int) -> list[Text]:
     return [say.CLUSTER_NUMBER(number=number) for number in range(1, k + 1)]
 
 
-def _by_column(columns: Sequence[str], values: Floats) -> list[list[Cell]]:
+def by_column(columns: Sequence[str], values: Floats) -> list[list[Cell]]:
     return [[name, *_cells(column)] for name, column in zip(columns, values.T, strict=True)]
 
 

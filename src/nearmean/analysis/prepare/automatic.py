@@ -4,6 +4,7 @@ import numpy as np
 
 from nearmean.analysis.options import Options
 from nearmean.analysis.prepare.gross import Fences, find_fences
+from nearmean.analysis.prepare.places import named_latitude
 from nearmean.analysis.prepare.scaling import BY_PATTERN, Scaling, make_scaling
 from nearmean.analysis.prepare.skew import only_logarithms_show_groups
 from nearmean.table import Table
@@ -26,7 +27,10 @@ def scaling_for(table: Table, options: Options) -> Scaling:
 def _usual_kind(table: Table, options: Options) -> str:
     if options.metric == "cosine" or _has_one_unit(table):
         return "none"
-    return "z"
+    column, moments = named_latitude(table.columns), table.moments
+    # By the means, since one mistyped place is no reason to measure in degrees.
+    is_on_earth = column is not None and abs(moments.means[column]) <= 90 and abs(moments.means).max() <= 360
+    return "km" if is_on_earth else "z"
 
 
 def _fences(table: Table, options: Options, kind: str) -> Fences | None:

@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 from matplotlib.style import context as style_context
 
 from nearmean.analysis import Analysis
-from nearmean.report.figures import choice, flowchart, iterations, profiles, scatter, silhouette
+from nearmean.report.figures import choice, flowchart, importance, iterations, profiles, scatter, silhouette
 from nearmean.report.figures.style import WIDTH, Lettering
 from nearmean.wording import InputError, outputs
 
@@ -26,6 +26,7 @@ _FIGURES: dict[str, tuple[Callable[[Lettering, Axes], None], Callable[[Lettering
     "data": (scatter.draw_data, scatter.height),
     "clusters": (scatter.draw_clusters, scatter.height_with_legend),
     "profiles": (profiles.draw, profiles.height),
+    "importance": (importance.draw, importance.height),
     "choice": (choice.draw, choice.height),
     "silhouette": (silhouette.draw, silhouette.height),
     "iterations": (iterations.draw, iterations.height),
@@ -43,7 +44,12 @@ class _SelfShowingFigure(Figure):
 
 
 def available(analysis: Analysis) -> list[str]:
-    absent = {"choice": analysis.choice is None, "silhouette": analysis.k == 1}
+    absent = {
+        "profiles": analysis.table.vector_column is not None,
+        "importance": analysis.evidence.importance is None,
+        "choice": analysis.choice is None,
+        "silhouette": analysis.k == 1,
+    }
     return [name for name in _FIGURES if not absent.get(name)]
 
 
@@ -71,7 +77,8 @@ class Gallery:
     _images: dict[tuple[str, str], bytes] = field(default_factory=dict)
 
     def figure(self, name: str) -> Figure:
-        self.image(name, "svg")
+        if name not in self._figures:
+            self.image(name, "svg")
         return self._figures[name]
 
     def image(self, name: str, suffix: str) -> bytes:

@@ -5,7 +5,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from nearmean.report.figures.style import INK, Lettering, panels
-from nearmean.wording import figures
+from nearmean.wording.report import figures
 
 _CURVES = {
     "sse": figures.SSE,
@@ -19,15 +19,19 @@ _CHOSEN = "#B2182B"
 
 
 def height(lettering: Lettering) -> float:
-    return 3.7
+    return 3.3
 
 
 def draw(lettering: Lettering, ax: Axes) -> None:
     choice = lettering.analysis.choice
     assert choice is not None
-    ks = np.array([score.k for score in choice.scores])
     for position, (panel, field) in enumerate(zip(panels(ax, len(_CURVES)), _CURVES, strict=True)):
-        values = np.array([getattr(score, field) for score in choice.scores], dtype=float)
+        curve = (
+            choice.errors if field == "sse" else {score.k: getattr(score, field) for score in choice.scores}
+        )
+        # The line breaks where values of k were skipped.
+        ks = np.arange(min(curve), max(curve) + 1)
+        values = np.array([curve.get(k, np.nan) for k in ks.tolist()], dtype=float)
         lettering.frame(panel, figures.K())
         lettering.letter(panel, position, _CURVES[field]())
         panel.axvline(choice.k, color=_CHOSEN, linewidth=0.7, linestyle=(0, (4, 3)))

@@ -8,11 +8,11 @@ from matplotlib.patches import FancyArrowPatch, FancyBboxPatch, Polygon
 from nearmean.report.figures.style import INK, SIZE, SMALL, WIDTH, Lettering
 from nearmean.report.plain import wrapped
 from nearmean.report.procedure import FlowStep, flow_steps
-from nearmean.wording import figures
+from nearmean.wording.report import figures
 
 # Lengths are in points, measured from the top of the chart and from its middle.
 _HALF_BOX, _HALF_CHART, _LOOP = 150.0, WIDTH * 36, 180.0
-_LINE, _PADDING, _ARROW = 12.5, 9.0, 15.0
+_LINE, _PADDING, _ARROW = 12.0, 6.0, 11.0
 _ARROW_LINE: dict[str, Any] = {"shrinkA": 0, "shrinkB": 0, "color": INK, "linewidth": 0.8}
 _LETTERS = {"end": 60, "step": 60, "loop": 60, "test": 36}
 
@@ -43,14 +43,14 @@ def draw(lettering: Lettering, ax: Axes) -> None:
             ax.plot([_HALF_BOX, _LOOP, _LOOP], [middle, middle, loop_start], color=INK, linewidth=0.8)
             _draw_arrow(ax, (_LOOP, loop_start), (_HALF_BOX, loop_start), zoom)
             ax.text(_HALF_BOX + 8, middle - 5, lettering.say(figures.NO()), **lettering.font(SMALL * zoom))
-            ax.text(7, top + tall + 10, lettering.say(figures.YES()), **lettering.font(SMALL * zoom))
+            ax.text(9, top + tall + 7, lettering.say(figures.YES()), **lettering.font(SMALL * zoom))
         top += tall + _ARROW
 
 
 def _measured(lettering: Lettering, step: FlowStep) -> tuple[list[str], float]:
     lines = wrapped(lettering.say(step.text), _LETTERS[step.shape])
     tall = len(lines) * _LINE + _PADDING
-    return lines, 1.9 * tall if step.shape == "test" else tall
+    return lines, 1.8 * tall if step.shape == "test" else tall
 
 
 def _length(lettering: Lettering) -> float:
@@ -63,11 +63,11 @@ def _draw_shape(ax: Axes, step: FlowStep, top: float, tall: float) -> None:
         ax.add_patch(Polygon(corners, facecolor="white", edgecolor=INK, linewidth=0.8))
         return
     fill, outline = (
-        ("#f0f0f0", "round,pad=0,rounding_size=11") if step.shape == "end" else ("white", "square,pad=0")
+        ("#f0f0f0", "round,pad=0,rounding_size=9") if step.shape == "end" else ("white", "square,pad=0")
     )
     box = FancyBboxPatch((-_HALF_BOX, top), 2 * _HALF_BOX, tall, outline, fc=fill, ec=INK, linewidth=0.8)
     ax.add_patch(box)
 
 
 def _draw_arrow(ax: Axes, start: tuple[float, float], end: tuple[float, float], zoom: float) -> None:
-    ax.add_patch(FancyArrowPatch(start, end, arrowstyle="-|>", mutation_scale=9 * zoom, **_ARROW_LINE))
+    ax.add_patch(FancyArrowPatch(start, end, arrowstyle="-|>", mutation_scale=8 * zoom, **_ARROW_LINE))

@@ -11,7 +11,8 @@ from nearmean.engine.kernels.arrays import Indices
 from nearmean.report.figures import scatter
 from nearmean.report.figures.style import INK, SMALL, Lettering, panels
 from nearmean.report.figures.view import FEW_ROWS, centre_positions, row_positions, view_corners
-from nearmean.wording import Text, figures
+from nearmean.wording import Text
+from nearmean.wording.report import figures
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,7 @@ class _Panel:
 
 def height(lettering: Lettering) -> float:
     rows = -(-len(_story(lettering.analysis)) // 3)
-    return 0.35 + rows * (1.3 if lettering.analysis.projection.kind == "strip" else 1.8)
+    return 0.35 + rows * (1.2 if lettering.analysis.projection.kind == "strip" else 1.45)
 
 
 def draw(lettering: Lettering, ax: Axes) -> None:

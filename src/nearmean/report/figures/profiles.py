@@ -7,7 +7,7 @@ from nearmean.analysis import Analysis
 from nearmean.engine.kernels.arrays import Floats, Indices
 from nearmean.report.figures.style import FAINT, GREY, INK, ROOM, SMALL, Lettering, mark
 from nearmean.report.plain import display_width, shortened, wrapped
-from nearmean.wording import figures
+from nearmean.wording.report import figures
 
 MOST_COLUMNS = 32
 MOST_AS_LINES = 5
@@ -19,9 +19,9 @@ _NAME_WIDTH, _MOST_ON_TWO_LINES = 44, 22
 def height(lettering: Lettering) -> float:
     names = _names(lettering)
     on_two_lines = any("\n" in name for name in names)
-    pitch = 0.29 if on_two_lines else float(np.interp(len(names), [8, 32], [0.26, 0.175]))
+    pitch = 0.29 if on_two_lines else float(np.interp(len(names), [8, 32], [0.2, 0.135]))
     legend = lettering.legend_height(_room(names)) if lettering.analysis.k <= MOST_AS_LINES else 0
-    return 0.95 + pitch * len(names) + legend
+    return 0.75 + pitch * len(names) + legend
 
 
 def draw(lettering: Lettering, ax: Axes) -> None:

@@ -18,7 +18,7 @@ from nearmean.report.figures.view import (
     row_positions,
     view_corners,
 )
-from nearmean.wording import figures
+from nearmean.wording.report import figures
 
 _MOST_NUMBERED = 40
 _OUTLINE = {"markeredgecolor": "black", "markeredgewidth": 0.8}
@@ -27,10 +27,10 @@ _BACKING = {"boxstyle": "round,pad=0.1", "facecolor": "white", "linewidth": 0, "
 
 def height(lettering: Lettering) -> float:
     analysis = lettering.analysis
-    base = 2.0 if analysis.projection.kind == "strip" else 3.4
+    base = 2.0 if analysis.projection.kind == "strip" else 3.0
     if is_named(analysis):
-        return base + 0.3 + 0.045 * max(analysis.n_rows - 32, 0)
-    return base + 0.07 * min(analysis.k, 12)
+        return base + 0.3 + 0.03 * max(analysis.n_rows - 32, 0)
+    return base + 0.06 * min(analysis.k, 12)
 
 
 def height_with_legend(lettering: Lettering) -> float:
@@ -66,6 +66,8 @@ def draw_centres(ax: Axes, centres: Floats, size: float, rows: int) -> None:
 
 def set_view(ax: Axes, analysis: Analysis, limits: Floats) -> None:
     ax.set(xlim=limits[:, 0], ylim=limits[:, 1])
+    if analysis.projection.aspect:
+        ax.set_aspect(analysis.projection.aspect)
     if analysis.projection.kind == "strip":
         ax.set_yticks([])
         ax.spines["left"].set_visible(False)

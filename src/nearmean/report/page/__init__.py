@@ -20,8 +20,9 @@ from nearmean.report.figures.view import centre_positions, row_positions, view_c
 from nearmean.report.page.outline import outline
 from nearmean.report.plain import paragraph
 from nearmean.report.text_tables import STUBS, TextTable
-from nearmean.wording import Text, figures
+from nearmean.wording import Text
 from nearmean.wording import report as say
+from nearmean.wording.report import figures
 
 MOST_DETAILED, MOST_MEMBERS = 50_000, 2_000_000
 """Rows past the first number are listed with only their cluster, and whether they are outliers."""
@@ -128,6 +129,7 @@ def _replay(lettering: Lettering) -> dict[str, Any]:
     return {
         "corners": corners.tolist(),
         "axes": [lettering.say(title, 44) for title in view.axes],
+        "aspect": view.aspect,
         "size": scatter.dot_size(len(points)) * 1.5,
         "points": _within(corners, points),
         "names": [lettering.say(name if analysis.row_names else say.ROW(name=name)) for name in names],
@@ -166,6 +168,7 @@ def _within(corners: Floats, positions: Floats) -> list[list[float]]:
 def _placement(gallery: Gallery, name: str) -> list[list[float]]:
     """Where the corners of the replay's view fall in a figure, so that the script can find its dots."""
     figure, corners = gallery.figure(name), view_corners(gallery.lettering.analysis, all_steps=True)
+    figure.axes[0].apply_aspect()
     return list(
         (figure.axes[0].transData + figure.transFigure.inverted()).transform(corners).round(5).tolist()
     )

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from nearmean.analysis import Analysis
 from nearmean.report import summary
-from nearmean.report.outline import Command, OutlineBuilder, Section, Tabulation, first_of
+from nearmean.report.outline import Command, Element, OutlineBuilder, Section, Tabulation, first_of
 from nearmean.report.plain import spoken
 from nearmean.wording import Language
 from nearmean.wording import report as say
 
-_FURTHER_TABLES = ("spread", "anova", "categories", "centre_distances", "initial_centres", "history")
+_FURTHER_TABLES = ("anova", "categories", "centre_distances", "initial_centres", "history")
 
 
 def outline(analysis: Analysis, language: Language, most_detailed: int, most_members: int) -> list[Section]:
@@ -30,13 +30,31 @@ class _PageBuilder(OutlineBuilder):
         yield self.section(
             "k", say.WHY_K(k=analysis.k), reason, *self.pictures("choice"), *self.tables("k_scores")
         )
-        variables = self.prose(say.VARIABLES(names=first_of(list(analysis.table.columns))))
+        if drivers := list(self.drivers()):
+            yield self.section("drivers", say.DRIVERS(), *drivers)
+        if firmness := list(self.robustness()):
+            yield self.section("robustness", say.ROBUSTNESS(), *firmness)
+        variables = self.prose(say.VARIABLES(names=first_of(summary.variables(analysis))))
         yield self.section("reading", say.READING(), variables, *self.bullets(summary.decisions(analysis)))
         yield self.section("method", say.METHOD(), *self.method(), *self.pictures("flowchart", "iterations"))
         yield self.section("members", say.MEMBERSHIP(), self.members(most_detailed, most_members))
         yield self.section("tables", say.MORE_TABLES(), *self.tables(*_FURTHER_TABLES))
         command = Command(spoken(summary.command(analysis), self.language))
         yield self.section("reproduce", say.REPRODUCE(), self.prose(summary.made_with()), command)
+
+    def drivers(self) -> Iterator[Element]:
+        evidence = self.analysis.evidence
+        if findings := evidence.on_importance + evidence.on_rules:
+            yield self.prose(*findings)
+        yield from self.tables("differences")
+        yield from self.pictures("importance")
+        yield from self.tables("importance", "rules")
+
+    def robustness(self) -> Iterator[Element]:
+        evidence = self.analysis.evidence
+        for findings in filter(None, (evidence.on_firmness + evidence.on_movers, self.analysis.on_proof)):
+            yield self.prose(*findings)
+        yield from self.tables("sensitivity")
 
     def members(self, most_detailed: int, most: int) -> Tabulation:
         rows = len(self.analysis.numbers)

@@ -35,7 +35,13 @@ function mountReplay(root, byId, words) {
     const height = up === undefined ? 240 : Math.max(300, 0.58 * width);
     const upTicks = up === undefined ? [] : ticks(1, 7);
     const left = up === undefined ? 12 : 32 + 7.5 * Math.max(...upTicks.map(([, text]) => text.length));
-    const [right, top, bottom] = [width - 20, 6, height - 44];
+    let [right, top, bottom] = [width - 20, 6, height - 44];
+    if (replay.aspect) {
+      // Places are drawn to scale.
+      const [wide, tall] = [0, 1].map((axis) => replay.corners[1][axis] - replay.corners[0][axis]);
+      const pixels = Math.min((right - left) / wide, (bottom - top) / tall / replay.aspect);
+      [right, top] = [left + pixels * wide, bottom - pixels * tall * replay.aspect];
+    }
     const place = ([x, y]) => [left + x * (right - left), bottom - y * (bottom - top)];
     const label = (text, x, y, more) => add(stage, "text", { x, y, "text-anchor": "middle", ...more }, text);
     let lines = `M${left},${up === undefined ? bottom : top}V${bottom}H${right}`;

@@ -1,4 +1,4 @@
-/** The buttons that copy and save a figure or a table. `members()` gives the rows of the member table. */
+/** The buttons that copy, save and fit a figure or a table. `members()` gives the rows of the member table. */
 function mountSaving(root, words, members) {
   const PNG_WIDTH = 1890; // 160 mm at 300 dpi
 
@@ -25,7 +25,7 @@ function mountSaving(root, words, members) {
     const [header, ...shown] = [...parts[0].rows].map((_, at) => line(at).map((cell) => cell.textContent));
     const numeric = line(0).map((cell) => cell.className === "n");
     const asText = (text) => text.replace(/^(?=\s*[=+\-@].)/, "'");
-    const asNumber = (text) => text.replaceAll("−", "-").replace(/^-?[\d,.]+$/, (number) => number.replaceAll(",", ""));
+    const asNumber = (text) => text.replace("\n", " ").replaceAll("−", "-").replace(/^-?[\d,.]+$/, (number) => number.replaceAll(",", ""));
     const rows = block.id === "table-membership" ? members() : shown;
     return [header.map(asText), ...rows.map((row) => row.map((text, at) => (numeric[at] ? asNumber : asText)(text)))];
   }
@@ -58,6 +58,7 @@ function mountSaving(root, words, members) {
       const bytes = atob(figure.querySelector("img").src.split(",")[1]);
       save(figure, "svg", Uint8Array.from(bytes, (byte) => byte.charCodeAt(0)));
     },
+    fit: (figure, button) => (button.ariaPressed = figure.classList.toggle("fitted")),
     copyTable,
     saveCsv: (block) => save(block, "csv", `\ufeff${delimited(cells(block), ",")}`),
   };
@@ -66,7 +67,7 @@ function mountSaving(root, words, members) {
     const [action, status] = [button.dataset.action, button.parentElement.querySelector("output")];
     button.addEventListener("click", async () => {
       try {
-        await actions[action](button.closest("[data-file]"));
+        await actions[action](button.closest("[data-file]"), button);
         status.value = action.startsWith("copy") ? words.copied : "";
       } catch {
         status.value = words.failed;

@@ -1,37 +1,34 @@
 """The report as a Word file, ready to be cut into a paper."""
 
 import re
+from collections.abc import Mapping
 from io import BytesIO
 from typing import Any
 
+from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.shared import Inches
 from docx.text.paragraph import Paragraph as WordParagraph
 
-from nearmean.report import outline, summary
+from nearmean.report import outline
 from nearmean.report.figures import Gallery, style
-from nearmean.report.page.outline import outline as page_outline
-from nearmean.report.word import markup
+from nearmean.report.word import markup, sections
 from nearmean.report.word.styles import blank_document
-from nearmean.wording import Phrase
 from nearmean.wording import report as say
+from nearmean.wording.report import paper
 
-# LibreOffice finds no place to break a line in a Chinese list of Latin names.
-_BEFORE_LATIN_NAME = re.compile("、(?=[0-9A-Za-zÀ-ɏ])")
-_EXAMPLE_ROWS = 20
-"""A member table that cannot be printed whole is only shown by its start."""
+_LONG_LATIN_NAME = re.compile("[!-~]{15}")
+"""Justifying a Chinese line that holds one would tear it apart."""
+_CITATION = r"\[\d\d?\]"
+_TALLEST, _SMALLEST_SCALE = 3.4, 0.8
+"""Word lets no text flow past a figure, so a tall one, in inches, is shrunk or it would leave a wide gap."""
+Shown = outline.Picture | outline.Tabulation
 
 
 def render(gallery: Gallery) -> bytes:
     lettering, writer = gallery.lettering, _WordWriter(gallery)
-    writer.add(lettering.say(say.TITLE()), "Title")
-    writer.add(lettering.say(summary.source(lettering.analysis)), "Subtitle")
-    members = (
-        _EXAMPLE_ROWS if lettering.analysis.n_rows > outline.MOST_TABLE_ROWS else outline.MOST_TABLE_ROWS
-    )
-    for number, section in enumerate(
-        page_outline(lettering.analysis, lettering.language, members, members), 1
-    ):
-        writer.add(f"{number}  {section.title}", "Heading 1")
+    writer.add(lettering.say(paper.TITLE()), "Title")
+    for section in sections.outline(lettering.analysis, lettering.language):
+        writer.add(section.title, "Heading 1")
         for element in section.elements:
             writer.element(element)
     writer.document.save(zipped := BytesIO())
@@ -41,27 +38,25 @@ def render(gallery: Gallery) -> bytes:
 class _WordWriter:
     def __init__(self, gallery: Gallery) -> None:
         self._gallery, self._lettering = gallery, gallery.lettering
-        self.document = blank_document(self._lettering.say(say.TITLE()), self._lettering.language)
+        self.document = blank_document(self._lettering.say(paper.TITLE()), self._lettering.language)
 
     def add(self, text: str, style_name: str, with_next: bool = False) -> WordParagraph:
-        if style_name in ("Body Text", "List Bullet"):
-            text = _BEFORE_LATIN_NAME.sub("、 ", text)
         added = self.document.add_paragraph(text, style_name)
         added.paragraph_format.keep_with_next = with_next or None
         return added
 
-    def element(self, element: outline.Element) -> None:
+    def element(self, element: object) -> None:
         match element:
-            case outline.Paragraph(text):
-                self.add(text, "Body Text")
-            case outline.Bullets(items):
-                for item in items:
-                    self.add(item, "List Bullet")
+            case outline.Paragraph(text, cited):
+                self._write(self.add("", "Body Text"), text, cited)
+            case sections.Subheading(title):
+                self.add(title, "Heading 2")
+            case sections.Reference(before, italic, after):
+                entry = self.add(before, "Reference")
+                entry.add_run(italic).italic = True
+                entry.add_run(after)
             case outline.Command(text):
                 self.add(text, "Command")
-            case outline.Portrait(_, label, sentence, members):
-                self.add(label, "Heading 2")
-                self.add(f"{sentence}{'' if self._lettering.language == 'zh' else ' '}{members}", "Body Text")
             case outline.Equation():
                 self._equation(element)
             case outline.Picture():
@@ -69,11 +64,26 @@ class _WordWriter:
             case outline.Tabulation():
                 self._table(element)
 
+    def _write(self, paragraph: WordParagraph, text: str, cited: Mapping[str, Shown]) -> None:
+        """With citations raised, and figures' and tables' numbers as fields that follow their captions."""
+        if _LONG_LATIN_NAME.search(text):
+            paragraph.alignment = WD_ALIGN_PARAGRAPH.LEFT
+        marks = "|".join([_CITATION, *(rf"{re.escape(label)}(?!\d)" for label in cited)])
+        for at, piece in enumerate(re.split(f"({marks})", markup.breakable(text))):
+            if piece in cited:
+                number = cited[piece].number
+                paragraph.add_run(piece.removesuffix(str(number)).replace(" ", "\u00a0"))
+                paragraph._p.append(markup.field(rf"REF {_bookmark(cited[piece])} \h \* MERGEFORMAT", number))
+            else:
+                paragraph.add_run(piece).font.superscript = (
+                    at % 2 and self._lettering.language == "zh"
+                ) or None
+
     def _equation(self, equation: outline.Equation) -> None:
         lead = self.add("", "Body Text", with_next=True)
         for piece in equation.lead:
             if isinstance(piece, str):
-                lead.add_run(piece)
+                self._write(lead, piece, {})
             else:
                 lead._p.append(markup.inline_equation(piece))
         lead._p.addnext(markup.numbered_equation(equation.formula, equation.number))
@@ -81,9 +91,10 @@ class _WordWriter:
     def _picture(self, picture: outline.Picture) -> None:
         image = BytesIO(self._gallery.image(picture.name, "png"))
         run = self.add("", "Figure", with_next=True).add_run()
-        shape: Any = run.add_picture(image, width=Inches(style.WIDTH))
+        scale = min(1, max(_SMALLEST_SCALE, _TALLEST / self._gallery.figure(picture.name).get_figheight()))
+        shape: Any = run.add_picture(image, width=Inches(scale * style.WIDTH))
         shape._inline.docPr.set("descr", picture.title)
-        self._caption(say.FIGURE, picture.number, picture.title, with_next=bool(picture.note))
+        self._caption(picture, with_next=bool(picture.note))
         if picture.note:
             self.add(picture.note, "Figure Note")
 
@@ -91,7 +102,7 @@ class _WordWriter:
         cell_style = self.document.styles["Table Text"].style_id
         for part in table.parts:
             if part is table.parts[0]:
-                caption = self._caption(say.TABLE, table.number, table.title, with_next=True)
+                caption = self._caption(table, with_next=True)
             else:
                 caption = self.add(
                     self._lettering.say(say.CONTINUED(number=table.number)), "Caption", with_next=True
@@ -101,10 +112,16 @@ class _WordWriter:
         if table.note:
             self.add(table.note, "Table Note")
 
-    def _caption(self, label: Phrase, number: int, title: str, with_next: bool) -> WordParagraph:
+    def _caption(self, shown: Shown, with_next: bool) -> WordParagraph:
         """Numbered by a field, so that Word can renumber it and refer to it."""
+        label = say.FIGURE if isinstance(shown, outline.Picture) else say.TABLE
         before, after = self._lettering.say(label(number="#")).split("#")
         caption = self.add(before, "Caption", with_next)
-        caption._p.append(markup.field(rf"SEQ {before.strip()} \* ARABIC", number))
-        caption.add_run(f"{after}  {title}")
+        start, end = markup.bookmark(_bookmark(shown), len(self.document.paragraphs))
+        caption._p.extend([start, markup.field(rf"SEQ {before.strip()} \* ARABIC", shown.number), end])
+        caption.add_run(f"{after}  {shown.title}")
         return caption
+
+
+def _bookmark(shown: Shown) -> str:
+    return f"_Ref{type(shown).__name__}{shown.number}"

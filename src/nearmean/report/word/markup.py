@@ -1,5 +1,6 @@
 """The parts of a Word file for which python-docx has no call: three-line tables, fields and equations."""
 
+import re
 from html import escape
 from itertools import pairwise
 from typing import Any
@@ -12,7 +13,8 @@ from nearmean.report.text_tables import PAGE_LETTERS, TextTable
 
 TEXT_WIDTH = 9070
 """In twentieths of a point: 160 mm."""
-_KEPT_ON_ONE_PAGE = 20
+_KEPT_ON_ONE_PAGE = 12
+"""Lines. A longer table may break, or it would leave a gap at the foot of the page before."""
 _THREE_LINES = """
 <w:name w:val="Three-line Table"/><w:basedOn w:val="TableNormal"/>
 <w:tblPr>
@@ -25,6 +27,11 @@ _THREE_LINES = """
 """
 
 
+def breakable(text: str) -> str:
+    """LibreOffice finds no place to break a line in a Chinese list of Latin names."""
+    return re.sub("、(?=[0-9A-Za-zÀ-ɏ])", "、 ", text)
+
+
 def three_line_style() -> Any:
     return _element("w:style", _THREE_LINES, 'w:type="table" w:customStyle="1" w:styleId="ThreeLineTable"')
 
@@ -32,9 +39,11 @@ def three_line_style() -> Any:
 def three_line_table(table: TextTable, style: str, noted: bool) -> Any:
     """`style` is that of its paragraphs. A table that is `noted` keeps its last row with the note."""
     letters = list(table.widths)
-    # Where the table is too wide, its longest text gives way, and wraps.
-    longest = max(range(len(letters)), key=lambda at: 0 if table.numeric[at] else letters[at])
+    # The longest text gives way where the table is too wide, and takes the slack where it must wrap anyway.
+    longest = max(range(len(letters)), key=lambda at: 0 if table.numeric[at] else table.longest(at))
     letters[longest] -= min(max(sum(letters) - PAGE_LETTERS, 0), letters[longest] // 2)
+    if table.wraps:
+        letters[longest] += max(PAGE_LETTERS - sum(letters), 0)
     widths = [TEXT_WIDTH * each // sum(letters) for each in letters]
     # Text that follows a number is indented, or the two would read as one.
     placings = [
@@ -43,11 +52,11 @@ def three_line_table(table: TextTable, style: str, noted: bool) -> Any:
     ]
     rows, short = [], table.lines <= _KEPT_ON_ONE_PAGE
     for at, texts in enumerate([table.header, *table.rows]):
-        kept = noted if at == len(table.rows) else at < 2 or short
+        kept = noted if at == len(table.rows) else at < 3 or at == len(table.rows) - 1 or short
         look = f'<w:pStyle w:val="{style}"/>{"<w:keepNext/>" * kept}'
         rule = '<w:tcBorders><w:bottom w:val="single" w:sz="6"/></w:tcBorders>' * (at == 0)
         cells = [
-            _cell(width, _run(text), look + placing, rule)
+            _cell(width, _run(breakable(text), at - 1 == table.marked), look + placing, rule)
             for text, width, placing in zip(texts, widths, placings, strict=True)
         ]
         rows.append(
@@ -80,12 +89,19 @@ def field(code: str, value: int) -> Any:
     return _element("w:p", _field(code, value))[0]
 
 
+def bookmark(name: str, identity: int) -> tuple[Any, Any]:
+    """Its start and its end."""
+    start = _element("w:bookmarkStart", "", f'w:id="{identity}" w:name="{name}"')
+    return start, _element("w:bookmarkEnd", "", f'w:id="{identity}"')
+
+
 def _field(code: str, value: int) -> str:
     return f'<w:fldSimple w:instr=" {code} ">{_run(str(value))}</w:fldSimple>'
 
 
-def _run(text: str) -> str:
-    return f'<w:r><w:t xml:space="preserve">{escape(text)}</w:t></w:r>'
+def _run(text: str, bold: bool = False) -> str:
+    lines = (f'<w:t xml:space="preserve">{escape(line)}</w:t>' for line in text.split("\n"))
+    return f"<w:r>{'<w:rPr><w:b/></w:rPr>' * bold}{'<w:br/>'.join(lines)}</w:r>"
 
 
 def _aligned(side: str) -> str:

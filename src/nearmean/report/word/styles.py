@@ -18,17 +18,16 @@ _LEFT, _CENTRE, _BOTH = WD_ALIGN_PARAGRAPH.LEFT, WD_ALIGN_PARAGRAPH.CENTER, WD_A
 _STYLES = {
     "Normal": (10.5, 0, 0, _LEFT),
     "Title": (18, 0, 6, _CENTRE),
-    "Subtitle": (10.5, 0, 12, _CENTRE),
     "Heading 1": (14, 16, 8, _LEFT),
     "Heading 2": (11, 8, 3, _LEFT),
     "Body Text": (10.5, 0, 5, _LEFT),
-    "List Bullet": (10.5, 0, 3, _LEFT),
     "Caption": (9, 8, 4, _CENTRE),
-    "Figure": (10.5, 10, 0, _CENTRE),
+    "Figure": (10.5, 6, 0, _CENTRE),
     "Figure Note": (9, 0, 8, _CENTRE),
     "Table Text": (9, 1.5, 1.5, _LEFT),
     "Table Note": (8, 3, 8, _LEFT),
-    "Command": (9.5, 0, 0, _LEFT),
+    "Reference": (9, 0, 3, _LEFT),
+    "Command": (9.5, 0, 6, _LEFT),
     "Footer": (9, 0, 0, _CENTRE),
 }
 _HEADINGS = ("Title", "Heading 1", "Heading 2", "Caption")
@@ -69,6 +68,8 @@ def _restyle(style: Any, name: str, language: Language) -> None:
     style.element.rPr.rFonts.set(qn("w:eastAsia"), "SimHei" if name in _HEADINGS else "SimSun")
     layout = style.paragraph_format
     layout.space_before, layout.space_after, layout.alignment = Pt(before), Pt(after), alignment
-    layout.line_spacing = 1.25 if name in ("Body Text", "List Bullet") else 1.0
+    layout.line_spacing = 1.25 if name == "Body Text" else 1.0
     if name == "Body Text" and language == "zh":
         layout.first_line_indent, layout.alignment = Pt(2 * size), _BOTH
+    if name == "Reference":
+        layout.left_indent, layout.first_line_indent = Pt(22), Pt(-22)

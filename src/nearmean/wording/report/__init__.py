@@ -14,6 +14,8 @@ K_GIVEN = Phrase(
 )
 READING = Phrase("How the table was read", "数据的读取与处理")
 VARIABLES = Phrase("Variables used: {names}.", "参与聚类的变量：{names}。")
+DRIVERS = Phrase("What sets them apart", "类间差异与判别规则")
+ROBUSTNESS = Phrase("How firm it is", "稳健性")
 METHOD = Phrase("Method", "分析方法")
 MEMBERSHIP = Phrase("Members", "聚类成员")
 MORE_TABLES = Phrase("Further tables", "其他统计表")
@@ -31,10 +33,10 @@ ROWS_ARE_SAMPLE = Phrase(
     "此处列出的样本取自 {rows:,} 个样本中随机抽取的 {sample:,} 个。",
 )
 FIRST_ROWS = Phrase(
-    "The first {shown:,} of {rows:,} rows are listed.", "全表共 {rows:,} 行，此处列出前 {shown:,} 行。"
+    "The first {shown:,} of {rows:,} lines are listed.", "全表共 {rows:,} 行，此处列出前 {shown:,} 行。"
 )
 REST_IN_WORKBOOK = Phrase("The .xlsx output has them all.", "完整内容见 .xlsx 输出。")
-MEAN_AND_SD = Phrase("Mean ± SD of each cluster", "各类的均值 ± 标准差")
+CHOSEN_ROW = Phrase("* marks the chosen k.", "* 为选定的类数。")
 FIGURE = Phrase("Figure {number}.", "图 {number}")
 TABLE = Phrase("Table {number}.", "表 {number}")
 CONTINUED = Phrase("Table {number} (continued)", "续表 {number}")
@@ -59,6 +61,7 @@ ONLY_CLUSTER_LISTED = Phrase(
     "前 {rows:,} 行之后的样本不列出各项指标。",
 )
 ACTIONS = {
+    "fit": Phrase("Whole figure", "显示全图"),
     "copyFigure": Phrase("Copy figure", "复制图片"),
     "savePng": Phrase("Save PNG", "保存 PNG"),
     "saveSvg": Phrase("Save SVG", "保存 SVG"),
@@ -94,5 +97,10 @@ SHEETS = {
     "centre_distances": Phrase("Centre distances", "中心间距离"),
     "anova": Phrase("ANOVA", "方差分析"),
     "categories": Phrase("Categories", "交叉表"),
+    "differences": Phrase("Differences", "类间差异"),
+    "importance": Phrase("Importance", "变量重要性"),
+    "rules": Phrase("Rules", "判别规则"),
+    "sensitivity": Phrase("Sensitivity", "敏感性分析"),
+    "proof": Phrase("Proof", "最优性证明"),
     "membership": Phrase("Membership", "聚类成员"),
 }

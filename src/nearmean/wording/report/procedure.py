@@ -18,7 +18,10 @@ SCALE = {
     ),
     "log": Phrase("Take logarithms, then z-scores", "取对数后作 Z 分数标准化"),
     "share": Phrase("Take each row's proportions, then z-scores", "换算为构成比后作 Z 分数标准化"),
+    "clr": Phrase("Take each row's centred log-ratios", "对各样本作中心对数比变换"),
+    "km": Phrase("Put each place on the globe, in kilometres", "将经纬度换算为球面上的点（千米）"),
 }
+SET_ASIDE = Phrase("Set aside rows with a gross outlier", "剔除含极端异常值的样本")
 UNIT_LENGTH = Phrase("Scale each row to unit length", "将各样本向量单位化")
 K_CHOSEN = Phrase(
     "Compare k = {low} to {high}, and choose k = {k}", "比较 k = {low}～{high} 的结果，选定 k = {k}"
@@ -127,7 +130,24 @@ SCALED = {
         "and sample standard deviation $s_j$:",
         "先将各样本换算为构成比 $y_ij$，再用其均值 $μ_j$ 和样本标准差 $s_j$ 作标准化：",
     ),
+    "clr": Phrase(
+        "The rows are parts of a whole, and were turned into centred log-ratios:",
+        "样本为成分数据，故作中心对数比变换：",
+    ),
+    "km": Phrase(
+        "Each latitude $φ_i$ and longitude $λ_i$ was turned into a point on a sphere of radius "
+        "$R$ = 6,371 km, so that distances are in kilometres:",
+        "将纬度 $φ_i$ 和经度 $λ_i$ 换算为半径 $R$ = 6,371 千米的球面上的点，使距离以千米计：",
+    ),
 }
+ZEROS_REPLACED = Phrase(
+    "A zero was replaced by 0.65 of its variable's least positive share, and the rest shrunk to match.",
+    "0 值以该变量最小正占比的 0.65 倍作乘法替换。",
+)
+GROSS = Phrase(
+    "Rows with a gross outlier took no part in the scaling or the clustering.",
+    "含极端异常值的样本不参与标准化和聚类。",
+)
 DISTANCE = {
     "euclidean": Phrase(
         "Row $z_i$ was compared with centre $c_g$ by the squared Euclidean distance:",
@@ -168,10 +188,14 @@ ITERATION = {
         "每移动一个样本即由类内的 $n_g$ 个样本重新计算中心：",
     ),
 }
+SILHOUETTE_USED = Phrase("The result was assessed by each row's silhouette.", "聚类效果用轮廓系数评价。")
 SILHOUETTE = Phrase(
-    "The result was assessed by each row's silhouette, where $A_i$ is its mean distance to the other "
-    "rows of its "
-    "cluster and $B_i$ its least mean distance to the rows of another:",
-    "聚类效果用轮廓系数评价。记 $A_i$ 为样本到同类其他样本的平均距离，"
-    "$B_i$ 为它到其他各类样本平均距离的最小值，则",
+    "With $A_i$ its mean distance to the other rows of its cluster, and $B_i$ its least mean distance to the "
+    "rows of another, this is",
+    "记 $A_i$ 为样本到同类其他样本的平均距离，$B_i$ 为它到其他各类样本平均距离的最小值，则",
+)
+SWAPS = Phrase(
+    "Since these iterations reach only a local optimum, better partitions were also searched for by swapping "
+    "centres and moving single rows.",
+    "上述迭代只能得到局部最优解，故另以交换中心、逐个调整样本的方法搜索更优的划分。",
 )

@@ -29,10 +29,11 @@ TITLES = {
     "data": Phrase("The rows before clustering", "聚类前的样本分布"),
     "clusters": Phrase("The clusters and their centres", "聚类结果及各类中心"),
     "profiles": Phrase("Cluster profiles", "各类的特征剖面"),
+    "importance": Phrase("What each column adds to the clusters", "各变量对分类的贡献率"),
     "choice": Phrase("Criteria for the number of clusters", "不同类数下的评价指标"),
     "silhouette": Phrase("Silhouette of each row", "各样本的轮廓系数"),
     "iterations": Phrase("The iterations, step by step", "迭代过程"),
-    "flowchart": Phrase("The procedure as it ran", "聚类分析流程"),
+    "flowchart": Phrase("Flowchart of the procedure", "聚类分析流程"),
 }
 ON_COMPONENTS = Phrase(
     "The {columns} columns are projected on their first two principal components, which hold {share:.1%} of "

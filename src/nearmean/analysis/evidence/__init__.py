@@ -1,0 +1,1 @@
+"""What a referee asks for: effects, importance, sensitivity, rules and a proof of optimality."""
