@@ -115,7 +115,7 @@ def _differences(listing: Listing, say: Speaker) -> TextTable:
     """Each mean and its SD in one cell, as papers print them: on two lines if one is too wide."""
     rows = []
     for name, *moments, f, p, effect in listing.rows:
-        texts = _texts(moments, say, digits=3)
+        texts = _texts(moments, say, _digits_to_show_spread(moments))
         pairs = [f"{mean} ± {sd}" if sd else mean for mean, sd in zip(texts[::2], texts[1::2], strict=True)]
         cells = [*_texts([name], say), *pairs, _f_ratio(f), _probability(p), _fixed(effect, 2)]
         rows.append([cell or _NO_VALUE for cell in cells])
@@ -127,6 +127,14 @@ def _differences(listing: Listing, say: Speaker) -> TextTable:
     return replace(
         table, rows=[[name, *(cell.replace(" ±", "\n±") for cell in cells)] for name, *cells in rows]
     )
+
+
+def _digits_to_show_spread(moments: Sequence[Any]) -> int:
+    """Of means and SDs in turn: three, or as many as give the largest SD two figures."""
+    largest, spread = (
+        max((abs(cell) for cell in cells if cell), default=0) for cells in (moments, moments[1::2])
+    )
+    return int(np.clip(2 + np.floor(np.log10(largest)) - np.floor(np.log10(spread)), 3, 10)) if spread else 4
 
 
 def parts(table: TextTable, stubs: int) -> list[TextTable]:
@@ -168,10 +176,12 @@ def _probability(cell: object) -> str:
     return "" if not isinstance(cell, float) else "< 0.001" if cell < 0.001 else f"{cell:.3f}"
 
 
-def _texts(cells: Sequence[object], say: Speaker, digits: int = 4) -> list[str]:
+def _texts(cells: Sequence[object], say: Speaker, digits: int | None = None) -> list[str]:
     decimals = [cell for cell in cells if isinstance(cell, float)]
     # A silhouette of 0.412 needs no fourth place.
-    formatted = iter(format_numbers(decimals, 3 if all(abs(cell) < 1 for cell in decimals) else digits))
+    formatted = iter(
+        format_numbers(decimals, digits or (3 if all(abs(cell) < 1 for cell in decimals) else 4))
+    )
     return [
         next(formatted).replace("-", "−") if isinstance(cell, float)
         else say(cell) if isinstance(cell, str | Text)

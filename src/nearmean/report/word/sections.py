@@ -155,7 +155,9 @@ class _PaperBuilder(OutlineBuilder):
             yield Subheading(self.say(say.CHARACTER()))
             yield from self.character()
         if drivers := list(self.drivers()):
-            yield Subheading(self.say(say.DRIVERS()))
+            yield Subheading(
+                self.say(say.RULES() if self.analysis.evidence.importance is None else say.DRIVERS())
+            )
             yield from drivers
 
     def partition(self) -> Iterator[Element]:

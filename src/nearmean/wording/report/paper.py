@@ -49,6 +49,7 @@ HEADINGS = {
 PARTITION = Phrase("The partition", "分类结果")
 CHARACTER = Phrase("What characterises each cluster", "各类的特征")
 DRIVERS = Phrase("Important variables and rules", "变量的重要性与判别规则")
+RULES = Phrase("Rules", "判别规则")
 FIGURE = Phrase("Figure {number}", "图 {number}")
 TABLE = Phrase("Table {number}", "表 {number}")
 
