@@ -12,13 +12,14 @@ __all__ = [
     "analyze",
     "choose_k",
     "k_means",
+    "k_means_many",
     "kmeans_plusplus",
     "load_model",
 ]
 
 if TYPE_CHECKING:
     from nearmean.api import analyze, choose_k, load_model
-    from nearmean.estimators import KMeans, MiniBatchKMeans, k_means, kmeans_plusplus
+    from nearmean.estimators import KMeans, MiniBatchKMeans, k_means, k_means_many, kmeans_plusplus
 else:
 
     def __getattr__(name: str) -> object:

@@ -1,7 +1,10 @@
 """What both estimators share: taking input as scikit-learn does, and using fitted centres."""
 
+import inspect
+import sys
 import warnings
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, ClusterMixin, TransformerMixin
@@ -9,19 +12,35 @@ from sklearn.utils import check_array
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from nearmean.engine.kernels.arrays import Floats, Labels
+from nearmean.engine.kernels.dtypes import BFLOAT16, IN_PLACE, precision_of, widened
 from nearmean.fit import Settings
-from nearmean.fit.assigning import distances, error_of, labels_of
+from nearmean.fit.assigning import Codebook, Ruler
 from nearmean.fit.checks import check_shape, refuse_masked
 from nearmean.fit.opening import is_lazy, is_streamed
 from nearmean.fit.plan import is_given
 from nearmean.fit.seeds import seed_from
 
-_FLOATS = (np.float64, np.float32)
+_CODEBOOKS: WeakKeyDictionary[Any, Codebook] = WeakKeyDictionary()
+"""Kept beside the estimators, so that using one changes neither it nor its pickle."""
+
+
+def as_array(X: Any) -> Any:
+    """The same memory, for a torch tensor and for bfloat16 as ml_dtypes and JAX have it. All else is left."""
+    kind = str(getattr(X, "dtype", ""))
+    if kind == "torch.bfloat16":
+        return X.detach().view(sys.modules["torch"].int16).numpy().view(BFLOAT16)
+    if kind.startswith("torch."):
+        return X.detach().numpy()
+    return np.asanyarray(X).view(BFLOAT16) if kind == "bfloat16" else X
 
 
 def as_rows(X: Any, estimator: Any = None) -> Any:
-    """An array or CSR matrix of floats. The engine checks the cells, and names the place of a bad one."""
-    if type(X) is np.ndarray and X.ndim == 2 and X.size and X.dtype in _FLOATS:
+    """An array or CSR matrix. The engine checks the cells, and names the place of a bad one."""
+    if type(X) is np.ndarray and X.ndim == 2 and X.size and X.dtype in IN_PLACE:
+        return X
+    X = as_array(X)
+    if isinstance(X, np.ndarray) and X.dtype == BFLOAT16:
+        check_shape(X.shape)
         return X
     if is_lazy(X) or (is_streamed(X) and X.dtype.kind in "biuf"):
         if X.ndim != 2:
@@ -31,11 +50,17 @@ def as_rows(X: Any, estimator: Any = None) -> Any:
     return check_array(
         X,
         accept_sparse="csr",
-        dtype=list(_FLOATS),
+        dtype=list(IN_PLACE),
         ensure_all_finite=False,
         estimator=estimator,
         input_name="X",
     )
+
+
+def _as_floats(rows: Any) -> Any:
+    if is_lazy(rows) or rows.dtype == (precision := precision_of(rows)):
+        return rows
+    return widened(rows, precision) if isinstance(rows, np.ndarray) else rows.astype(precision)
 
 
 class Centroids(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, BaseEstimator):  # type: ignore[misc]
@@ -44,6 +69,7 @@ class Centroids(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin,
     n_init: Any
     max_iter: int
     random_state: Any
+    n_jobs: int | None
     cluster_centers_: Floats
     labels_: Labels
     inertia_: float
@@ -65,7 +91,7 @@ class Centroids(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin,
         return rows
 
     def _new_rows(self, X: Any) -> Any:
-        if "cluster_centers_" not in vars(self):
+        if not hasattr(self, "cluster_centers_"):
             check_is_fitted(self, "cluster_centers_")
         return self._rows(X, reset=False)
 
@@ -73,7 +99,7 @@ class Centroids(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin,
         init, seed = self.init, seed_from(self.random_state)
         if callable(init):
             state = np.random.RandomState(seed % 2**32)
-            init = lambda: self.init(rows, self.n_clusters, random_state=state)  # noqa: E731
+            init = lambda: self.init(_as_floats(rows), self.n_clusters, random_state=state)  # noqa: E731
         settings = Settings(self.n_clusters, init, self.n_init, self.max_iter, seed=seed, **more)
         if is_given(settings) and self.n_init not in ("auto", 1):
             warnings.warn(
@@ -84,9 +110,9 @@ class Centroids(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin,
             )
         return settings
 
-    def _measure(self) -> dict[str, Any]:
-        """How new rows are measured."""
-        return {"metric": "euclidean", "cutoff": np.inf, "n_jobs": None}
+    def _ruler(self, **how: Any) -> Ruler:
+        codebook = _CODEBOOKS.get(self) or _CODEBOOKS.setdefault(self, Codebook())
+        return Ruler(self.cluster_centers_, n_jobs=self.n_jobs, codebook=codebook, **how)
 
     @property
     def _n_features_out(self) -> int:
@@ -94,8 +120,15 @@ class Centroids(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin,
 
     def predict(self, X: Any) -> Labels:
         """The nearest centre of each row, ties to the lowest index; -1 beyond a trimmed fit's cut-off."""
-        labels: Labels = labels_of(self._new_rows(X), self.cluster_centers_, **self._measure())
+        rows = self._new_rows(X)
+        labels: Labels = self._ruler().labels(rows)
         return labels
+
+    def nearest(self, X: Any, n: int = 1) -> tuple[Floats, Labels]:
+        """The distances to each row's `n` nearest centres, nearest first, and which those are."""
+        rows = self._new_rows(X)
+        indices, squares = self._ruler().nearest_few(rows, n)
+        return np.sqrt(squares).astype(precision_of(rows), copy=False), indices
 
     def fit_predict(self, X: Any, y: Any = None, sample_weight: Any = None) -> Labels:
         """Fit, and give `labels_`."""
@@ -104,8 +137,8 @@ class Centroids(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin,
 
     def transform(self, X: Any) -> Floats:
         """The distance from each row to each centre."""
-        rows, how = self._new_rows(X), self._measure()
-        return distances(rows, self.cluster_centers_, metric=how["metric"], n_jobs=how["n_jobs"])
+        rows = self._new_rows(X)
+        return self._ruler().distances(rows)
 
     def fit_transform(self, X: Any, y: Any = None, sample_weight: Any = None) -> Floats:
         """Fit, and give the distance from each row to each centre."""
@@ -114,11 +147,19 @@ class Centroids(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin,
 
     def score(self, X: Any, y: Any = None, sample_weight: Any = None) -> float:
         """Minus the weighted sum of squared distances to the nearest centres."""
-        return -error_of(self._new_rows(X), self.cluster_centers_, sample_weight, **self._measure())
+        rows = self._new_rows(X)
+        return -self._ruler().error(rows, sample_weight)
 
     def __getstate__(self) -> dict[str, Any]:
         """Lazy labels are left behind: they hold the data that they would be computed from."""
         return {name: value for name, value in super().__getstate__().items() if not is_lazy(value)}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """A parameter that is newer than the pickle takes its default."""
+        parameters = inspect.signature(type(self).__init__).parameters.values()
+        super().__setstate__(
+            {each.name: each.default for each in parameters if each.default is not each.empty} | state
+        )
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

@@ -1,15 +1,17 @@
-"""scikit-learn's two functions."""
+"""scikit-learn's two functions, and one for many fits at once."""
 
 from typing import Any, Literal
 
 import numpy as np
 
-from nearmean.engine.kernels.arrays import Floats, Indices
+from nearmean.engine.kernels.arrays import Floats, Indices, Labels
+from nearmean.engine.kernels.dtypes import precision_of
 from nearmean.engine.seeding.working_set import WorkingSet
-from nearmean.estimators.base import as_rows
+from nearmean.estimators.base import as_array, as_rows
 from nearmean.estimators.kmeans import KMeans
 from nearmean.fit import Settings
-from nearmean.fit.checks import check_parameters, is_count
+from nearmean.fit.checks import check_parameters, is_count, refuse_masked
+from nearmean.fit.many import fit_many
 from nearmean.fit.plan import sample_size
 from nearmean.fit.running import open_whole
 from nearmean.fit.seeds import seed_from
@@ -44,6 +46,34 @@ def k_means(
     ).fit(X, sample_weight=sample_weight)
     found = model.cluster_centers_, model.labels_, model.inertia_
     return (*found, model.n_iter_) if return_n_iter else found
+
+
+def k_means_many(
+    stack: Any,
+    n_clusters: int,
+    *,
+    max_iter: int = 300,
+    tol: float | Literal["auto"] = "auto",
+    metric: str = "euclidean",
+    refine: float | Literal["auto", "fast"] = "auto",
+    random_state: Any = None,
+    n_jobs: int | None = None,
+) -> tuple[Floats, Labels, Floats]:
+    """Cluster each of m tables, given as m × rows × columns: for product quantisation, or weights row by row.
+
+    Gives the centres (m × n_clusters × columns), the labels (m × rows) and the inertias (m). With one column,
+    each is the exact optimum, and its centres ascend. The options are those of `KMeans`.
+    """
+    refuse_masked(stack, "stack")
+    stack = np.asarray(as_array(stack))
+    if stack.ndim != 3 or not stack.size:
+        raise ValueError(f"Expected a stack of tables, m × rows × columns, got shape {stack.shape}.")
+    seed = seed_from(random_state)
+    settings = Settings(
+        n_clusters, max_iter=max_iter, tol=tol, metric=metric, refine=refine, n_jobs=n_jobs, seed=seed
+    )
+    centres, labels, inertias = fit_many(stack, settings)
+    return centres.astype(precision_of(stack), copy=False), labels, inertias
 
 
 def kmeans_plusplus(

@@ -6,11 +6,14 @@ from typing import Any, Literal
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 
+from nearmean.engine.kernels.dtypes import precision_of
 from nearmean.engine.lloyd.record import Progress, Snapshot
-from nearmean.engine.sources.block import precision_of
 from nearmean.estimators.base import Centroids
 from nearmean.fit import Fit, Search, fit
+from nearmean.fit.assigning import Ruler
+from nearmean.fit.checks import check_parameters
 
+_PASSED_ON = "tol", "algorithm", "metric", "refine", "trim", "size_min", "size_max", "n_jobs"
 _STOPS = {
     "converged": "Converged at iteration {}: strict convergence.",
     "tol": "Converged at iteration {}: center shift now within tolerance.",
@@ -43,19 +46,24 @@ class KMeans(Centroids):
         The first four give the same result, at different speeds. The last two move the centres after each
         reassigned row.
     metric : "euclidean" or "cosine"
-    refine : "auto", False or float
-        Whether to search. "auto" does, unless a start is given or `n_init` is 1.
-        A number multiplies the budget.
+    refine : "auto", "fast", False or float
+        How hard to search. "auto" is frugal, and does not search if a start is given or `n_init` is 1.
+        1 is a thorough search, and another number multiplies its budget. "fast" gives the quickest good
+        centres, for an index or a codebook. In every mode the labels are exact.
     trim : float
         The share of the farthest rows, by weight, that takes no part in the centres and gets label -1.
+    size_min, size_max : float or None
+        Bounds on each cluster's total weight, which without weights is its number of rows.
+    missing : "error" or "skip"
+        With "skip", NaN is a blank: rows are measured, and centres averaged, over the cells present.
     n_jobs : int or None
-        Threads. None follows OMP_NUM_THREADS, else uses every CPU allowed. It never changes the result.
+        Threads. None uses the CPUs that the process is allowed. It never changes the result.
 
     Attributes
     ----------
     cluster_centers_ : array of shape (n_clusters, n_features)
     labels_ : array of shape (n_samples,)
-        Always the nearest of `cluster_centers_`, ties to the lowest index.
+        The nearest of `cluster_centers_`, ties to the lowest index. Only size bounds overrule that.
     inertia_ : float
         The weighted sum of squared distances of the rows kept. With the cosine, between unit vectors.
     n_iter_ : int
@@ -82,8 +90,11 @@ class KMeans(Centroids):
         copy_x: bool = True,
         algorithm: str = "auto",
         metric: str = "euclidean",
-        refine: float | Literal["auto"] = "auto",
+        refine: float | Literal["auto", "fast"] = "auto",
         trim: float = 0.0,
+        size_min: float | None = None,
+        size_max: float | None = None,
+        missing: Literal["error", "skip"] = "error",
         n_jobs: int | None = None,
     ) -> None:
         self.n_clusters = n_clusters
@@ -98,6 +109,9 @@ class KMeans(Centroids):
         self.metric = metric
         self.refine = refine
         self.trim = trim
+        self.size_min = size_min
+        self.size_max = size_max
+        self.missing = missing
         self.n_jobs = n_jobs
 
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> "KMeans":
@@ -115,9 +129,8 @@ class KMeans(Centroids):
             warnings.warn(
                 "algorithm='elkan' doesn't make sense for a single cluster.", RuntimeWarning, stacklevel=3
             )
-        options = {
-            name: getattr(self, name) for name in ("tol", "algorithm", "metric", "refine", "trim", "n_jobs")
-        }
+        check_parameters(("missing", self.missing, self.missing in ("error", "skip"), "'error' or 'skip'"))
+        options = {name: getattr(self, name) for name in _PASSED_ON} | {"blanks": self.missing == "skip"}
         progress = _print_progress if self.verbose else None
         result = fit(rows, self._settings(rows, history=history, progress=progress, **options), weights)
         if self.verbose:
@@ -134,8 +147,14 @@ class KMeans(Centroids):
             )
         return result
 
-    def _measure(self) -> dict[str, Any]:
-        return {"metric": self.metric, "cutoff": getattr(self, "cutoff_", np.inf), "n_jobs": self.n_jobs}
+    def _ruler(self, **how: Any) -> Ruler:
+        cutoff = getattr(self, "cutoff_", np.inf)
+        return super()._ruler(metric=self.metric, cutoff=cutoff, blanks=self.missing == "skip")
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = self.missing == "skip"
+        return tags
 
 
 def _print_progress(progress: Progress) -> None:

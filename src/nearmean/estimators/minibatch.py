@@ -10,22 +10,25 @@ from nearmean.engine.lloyd.driver import iterate
 from nearmean.engine.lloyd.record import Stop
 from nearmean.engine.lloyd.step import Iteration
 from nearmean.engine.lloyd.update import next_centres
+from nearmean.engine.sources.block import Block
 from nearmean.engine.sources.memory import Memory
 from nearmean.estimators.base import Centroids
 from nearmean.fit import Settings
 from nearmean.fit.checks import check_parameters, is_amount, is_count
-from nearmean.fit.minibatch import BatchStep, Learner, Patience, batches, first_centres
+from nearmean.fit.minibatch import BatchStep, Learner, Patience, batches, first_centres, uses_few_columns
 from nearmean.fit.plan import search_effort
 from nearmean.fit.running import open_whole
 
+_RESULTS = "cluster_centers_", "labels_", "inertia_"
 _STOPS = {"tol": "small centers change", "min_gain": "lack of improvement in inertia"}
 
 
 class MiniBatchKMeans(Centroids):
     """K-means from small random batches, for rows that arrive in pieces.
 
-    The parameters and attributes are scikit-learn's. Unless a start is given or `n_init` is 1, the start is
-    improved by a short search on `init_size` rows, and `fit` ends with one Lloyd step on all rows.
+    The parameters and attributes are scikit-learn's, and `n_jobs` is as in `KMeans`. Unless a start is given
+    or `n_init` is 1, the start is improved by a short search on `init_size` rows, and `fit` ends with one
+    Lloyd step on all rows.
     """
 
     n_steps_: int
@@ -45,6 +48,7 @@ class MiniBatchKMeans(Centroids):
         init_size: int | None = None,
         n_init: int | Literal["auto"] = "auto",
         reassignment_ratio: float = 0.01,
+        n_jobs: int | None = None,
     ) -> None:
         self.n_clusters = n_clusters
         self.init = init
@@ -58,13 +62,16 @@ class MiniBatchKMeans(Centroids):
         self.init_size = init_size
         self.n_init = n_init
         self.reassignment_ratio = reassignment_ratio
+        self.n_jobs = n_jobs
 
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> "MiniBatchKMeans":
         """Learn from batches drawn by weight, until they stop helping. `y` is ignored."""
         whole = self._open(X, sample_weight, first=True)
         size = min(int(self.batch_size), whole.n)
         steps, tolerance = int(self.max_iter) * whole.n // size, self.tol and self.tol * whole.mean_variance()
-        patience = Patience(steps, tolerance, self.max_no_improvement, min(2 * size / (whole.n + 1), 1))
+        patience = Patience(
+            self._learner, steps, tolerance, self.max_no_improvement, min(2 * size / (whole.n + 1), 1)
+        )
 
         def should_stop(last: Iteration) -> Stop | None:
             stop, place = patience(last), f"step {last.number}/{steps}"
@@ -81,28 +88,50 @@ class MiniBatchKMeans(Centroids):
         self.n_steps_ = iterate(whole, self._learner.centres, step, should_stop)[0].number
         self.n_iter_ = math.ceil(self.n_steps_ * size / whole.n)
         if self._searches:
-            self._learner.centres = next_centres(
-                whole, self._learner.centres, whole.measure(self._learner.centres)
-            )
+            centres = self._learner.current()
+            self._learner.place(next_centres(whole, centres, whole.measure(centres)))
         if not self.compute_labels:
             self.inertia_ = patience.smoothed * float(whole.block.weights.sum())
-        return self._publish(whole)
+        self.__dict__.update(self._results(whole.block))
+        return self
 
     def partial_fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> "MiniBatchKMeans":
         """Learn from X as one batch. `y` is ignored."""
-        first = not hasattr(self, "cluster_centers_")
-        batch = self._open(X, sample_weight, first)
-        if not first and not np.array_equal(self._learner.centres.astype(self._dtype), self.cluster_centers_):
-            # The caller has set the centres.
-            self._learner.centres = np.array(self.cluster_centers_, np.float64, order="C")
-        self._learner.learn(batch.block, self.reassignment_ratio)
+        known = self.__dict__
+        first = "cluster_centers_" not in known and "_last_batch" not in known
+        batch = self._open(X, sample_weight, first).block
+        shown = None if first else known.get("cluster_centers_")
+        if shown is not None and not np.array_equal(self._learner.current().astype(self._dtype), shown):
+            self._learner.place(np.array(shown, np.float64, order="C"))  # the caller has set the centres
+        self._learner.learn(batch, self.reassignment_ratio)
         self.n_steps_ = 1 if first else self.n_steps_ + 1
-        return self._publish(batch)
+        for name in ("_last_batch", *_RESULTS[: 3 if self.compute_labels else 1]):
+            known.pop(name, None)
+        if uses_few_columns(batch):
+            self._last_batch = batch.subset(np.arange(batch.n), np.array(batch.weights), batch.settings)
+        else:
+            known.update(self._results(batch))
+        return self
+
+    def __getattr__(self, name: str) -> Any:
+        """After a sparse batch, the results wait until they are asked for: they take reading every column."""
+        if name in _RESULTS:
+            self._catch_up()
+        return object.__getattribute__(self, name)
+
+    def _catch_up(self) -> None:
+        if batch := self.__dict__.get("_last_batch"):
+            self.__dict__.update(self._results(batch) | self.__dict__)
+            self.__dict__.pop("_last_batch", None)
+
+    def __getstate__(self) -> dict[str, Any]:
+        self._catch_up()
+        return super().__getstate__()
 
     def _open(self, X: Any, weights: Any, first: bool) -> Memory:
         rows = self._rows(X, reset=first)
         if not first:
-            return open_whole(rows, Settings(1, algorithm="lloyd"), weights)
+            return open_whole(rows, Settings(1, algorithm="lloyd", n_jobs=self.n_jobs), weights)
         patience, size = self.max_no_improvement, self.init_size
         check_parameters(
             ("batch_size", self.batch_size, is_count(self.batch_size), "a whole number from 1"),
@@ -121,7 +150,8 @@ class MiniBatchKMeans(Centroids):
                 "a number from 0",
             ),
         )
-        settings = self._settings(rows)
+        self.__dict__.pop("_last_batch", None)
+        settings = self._settings(rows, n_jobs=self.n_jobs)
         source = open_whole(rows, settings, weights)
         if size is not None and size < settings.k:
             message = f"init_size={size} should be larger than n_clusters={settings.k}, so 3k is used."
@@ -133,10 +163,10 @@ class MiniBatchKMeans(Centroids):
         self._dtype, self._searches = source.dtype, bool(search_effort(settings))
         return source
 
-    def _publish(self, source: Memory) -> "MiniBatchKMeans":
-        self.cluster_centers_ = self._learner.centres.astype(self._dtype)
+    def _results(self, block: Block) -> dict[str, Any]:
+        found: dict[str, Any] = {"cluster_centers_": self._learner.current().astype(self._dtype)}
         if self.compute_labels:
-            centres, block = self.cluster_centers_.astype(np.float64), source.block
-            self.labels_ = block.nearest(centres)
-            self.inertia_ = float(np.einsum("i,i", block.distances(centres), block.weights))
-        return self
+            centres = found["cluster_centers_"].astype(np.float64)
+            found["labels_"] = block.nearest(centres)
+            found["inertia_"] = float(np.einsum("i,i", block.distances(centres), block.weights))
+        return found

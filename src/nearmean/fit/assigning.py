@@ -5,61 +5,152 @@ from typing import Any
 
 import numpy as np
 
+from nearmean.engine.assign.scan import scan
 from nearmean.engine.kernels.arrays import Floats, Labels
+from nearmean.engine.kernels.dtypes import readable, widened
+from nearmean.engine.kernels.rows import rows_of
 from nearmean.engine.kernels.threads import thread_count
-from nearmean.engine.sources.base import Source
 from nearmean.engine.sources.block import Block, BlockSettings, is_beyond
+from nearmean.engine.sources.dense import DenseBlock
+from nearmean.fit.checks import check_parameters, is_count
 from nearmean.fit.opening import is_lazy, open_source
 
-
-def _opened(
-    X: Any, centres: Any, weights: Any, metric: str, blanks: bool, n_jobs: int | None
-) -> tuple[Source, Floats]:
-    source = open_source(X, weights, BlockSettings(metric == "cosine", blanks, threads=thread_count(n_jobs)))
-    centres = np.array(centres, np.float64, order="C")
-    if centres.ndim != 2 or centres.shape[1] != source.d or not len(centres):
-        raise ValueError(f"X has {source.d} columns, but the centres have shape {centres.shape}.")
-    if not np.isfinite(centres).all():
-        raise ValueError(f"Centre {np.argwhere(~np.isfinite(centres))[0, 0]} contains NaN or infinity.")
-    return source, centres
+# From benchmarks/interfaces.py:
+_SCANNED_ROWS, _SCANNED_WORK = 3, 100_000
+"""Up to either, reading the centres once for each row is quicker than preparing them."""
 
 
-def labels_of(X: Any, centres: Floats, *, metric: str, cutoff: float, n_jobs: int | None) -> Any:
-    source, centres = _opened(X, centres, None, metric, False, n_jobs)
-    return source.labels(centres, cutoff)
+class Codebook:
+    """Centres to measure rows against. What is worked out from them is kept until they change."""
+
+    def __init__(self) -> None:
+        self._state: tuple[Floats, Floats, dict[str, Any]] = np.empty(0), np.empty(0), {}
+
+    def prepare(self, given: Any) -> tuple[Floats, dict[str, Any]]:
+        seen, centres, prepared = self._state
+        if not np.array_equal(seen, given):
+            seen, prepared = np.array(given, order="C"), {}
+            centres = np.asarray(seen, np.float64)
+            if centres.ndim == 2 and not np.isfinite(centres).all():
+                raise ValueError(
+                    f"Centre {np.argwhere(~np.isfinite(centres))[0, 0]} contains NaN or infinity."
+                )
+            self._state = seen, centres, prepared
+        return centres, prepared
+
+
+class Ruler:
+    """How rows are measured against some centres."""
+
+    def __init__(
+        self,
+        centres: Any,
+        metric: str = "euclidean",
+        cutoff: float = np.inf,
+        blanks: bool = False,
+        n_jobs: int | None = None,
+        codebook: Codebook | None = None,
+    ) -> None:
+        self.centres, self.cosine, self.cutoff, self.blanks = centres, metric == "cosine", cutoff, blanks
+        self.n_jobs, self.codebook = n_jobs, codebook or Codebook()
+
+    def _open(self, X: Any, weights: Any = None) -> tuple[Any, Floats]:
+        centres, prepared = self.codebook.prepare(self.centres)
+        threads, kept = thread_count(self.n_jobs), None if is_lazy(X) else prepared
+        source = open_source(
+            X, weights, BlockSettings(self.cosine, self.blanks, threads=threads, prepared=kept)
+        )
+        if centres.ndim != 2 or centres.shape[1] != source.d or not len(centres):
+            raise ValueError(f"X has {source.d} columns, but the centres have shape {centres.shape}.")
+        return source, centres
+
+    def _scanned(self, X: Any, count: int) -> tuple[Labels, Floats] | None:
+        """For a few plain rows, such as a server gets."""
+        centres = self.centres
+        if not (type(X) is type(centres) is np.ndarray and X.ndim == 2 and X.shape[1:] == centres.shape[1:]):
+            return None
+        few = len(X) <= _SCANNED_ROWS or len(X) * (centres.size + 16 * len(centres)) <= _SCANNED_WORK
+        if not (few and X.size and centres.size and centres.dtype.char in "fd" and centres.dtype.isnative):
+            return None
+        if not (centres.flags.c_contiguous and centres.flags.aligned and X.dtype.kind in "fiuV"):
+            return None
+        if not self.cosine:
+            return scan(rows_of(widened(readable(X))), centres, count)
+        block = DenseBlock(X, None, BlockSettings(True, self.blanks))
+        return scan(block.rows, centres, count) if block.scales.all() else None
+
+    def _by_row(self, X: Any, job: Callable[[Block, Floats], Any], dtype: Any, *tail: int) -> Any:
+        """Lazy for Dask input."""
+        source, centres = self._open(X)
+        if is_lazy(X):
+            return source.stacked(lambda block: job(block, centres), dtype or source.dtype, *tail)
+        return _joined(list(source.each(lambda block: job(block, centres))))
+
+    def labels(self, X: Any) -> Any:
+        """The nearest centre of each row, or -1 beyond the cutoff."""
+        cutoff = self.cutoff
+        if found := self._scanned(X, 1):
+            return (
+                np.where(is_beyond(found[1], cutoff), -1, found[0])[:, 0]
+                if cutoff < np.inf
+                else found[0][:, 0]
+            )
+        return self._by_row(X, lambda block, centres: block.labels(centres, cutoff), np.int32)
+
+    def distances(self, X: Any) -> Floats:
+        """Plain, to each centre."""
+        found: Floats = self._by_row(
+            X, lambda block, centres: block.all_distances(centres), None, len(self.centres)
+        )
+        return found
+
+    def nearest(self, X: Any) -> tuple[Labels, Floats]:
+        """`labels`, and the squared distance to the nearest centre."""
+        (source, centres), cutoff = self._open(X), self.cutoff
+        labels, squares = zip(
+            *source.each(lambda block: (block.labels(centres, cutoff), block.distances(centres))), strict=True
+        )
+        return _joined(labels), _joined(squares)
+
+    def nearest_few(self, X: Any, count: int) -> tuple[Labels, Floats]:
+        """The nearest first, and their squared distances. A row with no direction gets -1."""
+        k = len(self.centres)
+        check_parameters(("n", count, is_count(count) and count <= k, f"a whole number from 1 to {k}"))
+        if found := self._scanned(X, count := int(count)):
+            return found
+        source, centres = self._open(X)
+
+        def in_block(block: Block) -> tuple[Labels, Floats]:
+            indices, squares = block.nearest_few(centres, count)
+            indices[np.flatnonzero(block.scales == 0)] = -1
+            return indices, squares
+
+        indices, squares = zip(*source.each(in_block), strict=True)
+        return _joined(indices), _joined(squares)
+
+    def error(self, X: Any, weights: Any) -> float:
+        """The weighted sum of squared distances of the rows within the cutoff."""
+        (source, centres), cutoff = self._open(X, weights), self.cutoff
+
+        def in_block(block: Block) -> float:
+            squares = block.distances(centres)
+            squares = np.where(is_beyond(squares, cutoff), 0, squares) if cutoff < np.inf else squares
+            return float((squares * block.weights if len(block.given_weights) else squares).sum())
+
+        return float(sum(source.each(in_block)))
+
+
+def _joined(parts: Any) -> Any:
+    return parts[0] if len(parts) == 1 else np.concatenate(parts)
 
 
 def nearest(
     X: Any, centres: Floats, *, metric: str = "euclidean", cutoff: float = np.inf, blanks: bool = False
 ) -> tuple[Labels, Floats]:
     """Each row's nearest centre, or -1 beyond the cutoff, and its squared distance from that centre."""
-    source, centres = _opened(X, centres, None, metric, blanks, None)
-    labels, squares = zip(
-        *source.each(lambda block: (block.labels(centres, cutoff), block.distances(centres))), strict=True
-    )
-    return np.concatenate(labels), np.concatenate(squares)
+    return Ruler(centres, metric, cutoff, blanks).nearest(X)
 
 
-def distances(
-    X: Any, centres: Floats, *, metric: str = "euclidean", blanks: bool = False, n_jobs: int | None = None
-) -> Floats:
-    """The plain distance from each row to each centre. Lazy for Dask input."""
-    source, centres = _opened(X, centres, None, metric, blanks, n_jobs)
-    job: Callable[[Block], Floats] = lambda block: block.all_distances(centres)  # noqa: E731
-    if is_lazy(X):
-        return source.stacked(job, source.dtype, len(centres))  # type: ignore[attr-defined,no-any-return]
-    parts = list(source.each(job))
-    return parts[0] if len(parts) == 1 else np.concatenate(parts)
-
-
-def error_of(
-    X: Any, centres: Floats, weights: Any, *, metric: str, cutoff: float, n_jobs: int | None
-) -> float:
-    """The weighted sum of squared distances of the rows within the cutoff."""
-    source, centres = _opened(X, centres, weights, metric, False, n_jobs)
-
-    def in_block(block: Block) -> float:
-        squares = block.distances(centres)
-        return float(np.sum(squares * block.weights, where=~is_beyond(squares, cutoff)))
-
-    return sum(source.each(in_block))
+def distances(X: Any, centres: Floats, *, metric: str = "euclidean", blanks: bool = False) -> Floats:
+    """The plain distance from each row to each centre."""
+    return Ruler(centres, metric, blanks=blanks).distances(X)

@@ -14,11 +14,11 @@ MOST_ROWS_IN_MEMORY = 2**31 - 2**16
 
 
 def is_count(value: object) -> bool:
-    return isinstance(value, Integral) and int(value) >= 1
+    return isinstance(value, int | Integral) and int(value) >= 1
 
 
 def is_amount(value: object) -> bool:
-    return isinstance(value, Real) and 0 <= float(value) < np.inf
+    return isinstance(value, float | int | Real) and 0 <= float(value) < np.inf
 
 
 def check_settings(settings: Settings) -> None:
@@ -36,7 +36,14 @@ def check_settings(settings: Settings) -> None:
         ("tol", s.tol, s.tol == "auto" or is_amount(s.tol), "'auto' or a number from 0"),
         ("algorithm", s.algorithm, s.algorithm in ALGORITHMS, f"one of {ALGORITHMS}"),
         ("metric", s.metric, s.metric in METRICS, f"one of {METRICS}"),
-        ("refine", s.refine, s.refine == "auto" or is_amount(s.refine), "'auto', False or a number from 0"),
+        (
+            "refine",
+            s.refine,
+            s.refine in ("auto", "fast") or is_amount(s.refine),
+            "'auto', 'fast', False or a number from 0",
+        ),
+        ("size_min", s.size_min, s.size_min is None or is_amount(s.size_min), "None or a number from 0"),
+        ("size_max", s.size_max, s.size_max is None or is_amount(s.size_max), "None or a number from 0"),
         ("trim", s.trim, is_amount(s.trim) and s.trim < 1, "a share from 0 to below 1"),
         (
             "n_jobs",

@@ -59,7 +59,7 @@ class History:
 
     def end_at(self, run: Run, searched: bool) -> list[Snapshot]:
         """The steps, ending at the result. A run cut short ends with its rows at their nearest centres."""
-        if self.steps:
+        if self.settings.history != "none":
             last = self._at_nearest("search" if searched else "lloyd", run.centres, run.totals)
             self.steps[len(self.steps) - (not searched) :] = [last]
         return self.steps

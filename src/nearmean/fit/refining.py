@@ -1,6 +1,7 @@
 """Run the search that suits the rows, before Lloyd's run or after it."""
 
 from dataclasses import replace
+from typing import cast
 
 import numpy as np
 
@@ -10,12 +11,18 @@ from nearmean.engine.lloyd.relaxed import RelaxedStep
 from nearmean.engine.lloyd.step import Step
 from nearmean.engine.lloyd.stopping import Stopping
 from nearmean.engine.lloyd.update import admissible
+from nearmean.engine.search.coded import CodedDivision
+from nearmean.engine.search.growing import Growth, grow
 from nearmean.engine.search.line import optimal_centres
 from nearmean.engine.search.regroup import regroup
+from nearmean.engine.search.sparse import SparseDivision
 from nearmean.engine.search.swaps import search_swaps
 from nearmean.engine.seeding.working_set import WorkingSet
 from nearmean.engine.sources.base import Source
+from nearmean.engine.sources.block import Block
+from nearmean.engine.sources.dense import DenseBlock
 from nearmean.engine.sources.memory import Memory
+from nearmean.engine.sources.sparse import SparseBlock
 from nearmean.engine.sources.trimming import cutoff_of
 from nearmean.fit.history import matched, tell, teller
 from nearmean.fit.plan import Plan
@@ -26,6 +33,23 @@ _ROUNDS = 4
 """The trimming price and the blanks' fill follow the centres, so a search that gains is run again."""
 
 
+def grown(
+    block: Block, settings: Settings, growth: Growth, rng: np.random.Generator
+) -> tuple[Floats, float] | None:
+    """The centres, and the share of the error that the search saved. None if these rows need the swaps."""
+    division = (
+        SparseDivision(block) if isinstance(block, SparseBlock) else CodedDivision(cast(DenseBlock, block))
+    )
+    found = grow(
+        division, settings.k, growth, rng, lambda share: tell(settings, "search", int(100 * share), 100)
+    )
+    del division
+    if found is None:
+        return None
+    first = block.take(np.flatnonzero(block.weights)[:1]).repeat(settings.k, axis=0)
+    return admissible(Memory(block), block.means(first, found[0]), first), found[1]
+
+
 def head_start(
     source: Source, working: WorkingSet, centres: Floats, settings: Settings, plan: Plan
 ) -> tuple[Floats, Search]:
@@ -34,10 +58,19 @@ def head_start(
     for _ in range(2 if source.settings.trim else 1):
         centres, search = swapped(working, centres, settings, plan)
         gain += search.gain
-    stopping = Stopping(settings.max_iter, relative_gain=plan.stopping.relative_gain)
-    run = lloyd(source, centres, stopping, teller(settings, "search"), RelaxedStep())
+    run = relaxed(source, centres, settings, plan)
     sample = working.block.n if working.block.n < source.n else None
-    return run.centres, replace(search, gain=gain * run.totals.cost / (1 - min(gain, 0.999)), sample=sample)
+    return run.centres, with_gain(replace(search, sample=sample), gain, run)
+
+
+def relaxed(source: Source, centres: Floats, settings: Settings, plan: Plan) -> Run:
+    stopping = Stopping(settings.max_iter, relative_gain=plan.stopping.relative_gain)
+    return lloyd(source, centres, stopping, teller(settings, "search"), RelaxedStep())
+
+
+def with_gain(search: Search, share: float, run: Run) -> Search:
+    """For a search that came first, and saved this share of the error."""
+    return replace(search, gain=share * run.totals.cost / (1 - min(share, 0.999)))
 
 
 def refine(
@@ -66,9 +99,7 @@ def refine(
 def _solved(source: Source, run: Run) -> tuple[Floats, Search] | None:
     assert isinstance(source, Memory)
     block = source.block
-    centres = optimal_centres(
-        block.take(np.arange(block.n))[:, 0], block.weights, len(run.centres), run.totals.cost
-    )
+    centres = optimal_centres(block.take(np.arange(block.n))[:, 0], block.weights, len(run.centres))
     if centres is None:
         return None
     return admissible(source, centres[:, None].copy(), run.centres), Search(0.0, 1, 1, True, None)

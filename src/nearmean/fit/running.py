@@ -3,8 +3,8 @@
 import sys
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cache
-from typing import Any
+from functools import cache, partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,20 +12,31 @@ from nearmean.engine.kernels.arrays import Floats
 from nearmean.engine.kernels.threads import thread_count
 from nearmean.engine.lloyd.driver import Run, lloyd
 from nearmean.engine.lloyd.immediate import ImmediateStep
+from nearmean.engine.lloyd.record import Snapshot
 from nearmean.engine.lloyd.step import LLOYD, Step
 from nearmean.engine.lloyd.update import admissible
+from nearmean.engine.search.growing import Growth
 from nearmean.engine.seeding.working_set import WorkingSet
 from nearmean.engine.sources.base import Source
 from nearmean.engine.sources.block import BlockSettings
 from nearmean.engine.sources.dense import DenseBlock
 from nearmean.engine.sources.memory import Memory
+from nearmean.engine.sources.sparse import SparseBlock, spread_out
 from nearmean.fit.checks import check_error, check_settings, checked_start
 from nearmean.fit.history import History, tell
 from nearmean.fit.opening import is_lazy, open_source
-from nearmean.fit.plan import is_given, plan_for
-from nearmean.fit.refining import head_start, refine
-from nearmean.fit.result import Fit
+from nearmean.fit.plan import Plan, is_given, plan_for
+from nearmean.fit.refining import grown, head_start, refine, relaxed, with_gain
+from nearmean.fit.result import Fit, Search
 from nearmean.fit.settings import IMMEDIATE, Settings
+from nearmean.fit.sizing import fit_sized
+
+
+class _Outcome(NamedTuple):
+    run: Run
+    start: Floats
+    steps: list[Snapshot]
+    search: Search | None
 
 
 def open_checked(X: Any, settings: Settings, weights: Any) -> Source:
@@ -72,12 +83,73 @@ def _step_for(source: Source, algorithm: str) -> Step:
 
 def fit(X: Any, settings: Settings, weights: Any = None) -> Fit:
     """Cluster an array, a sparse matrix, a memory map or a Dask collection."""
+    if settings.is_sized:
+        return fit_sized(open_whole(X, settings, weights), settings, _fit_source)
     source = open_checked(X, settings, weights)
+    if (
+        isinstance(source, Memory)
+        and isinstance(source.block, SparseBlock)
+        and isinstance(settings.init, str)
+    ):
+        return _fit_compacted(source, source.block, settings)
+    return _fit_source(source, settings)
+
+
+def _fit_compacted(source: Memory, block: SparseBlock, settings: Settings) -> Fit:
+    """Centres stay zero in the columns that no row uses, which under hashing are nearly all."""
+    compact, used = block.compacted()
+    if 2 * compact.d > block.d:
+        return _fit_source(source, settings)
+    tol = settings.tol if settings.tol == "auto" else settings.tol * compact.d / block.d
+    found, spread = (
+        _fit_source(Memory(compact), replace(settings, tol=tol)),
+        partial(spread_out, used=used, d=block.d),
+    )
+    history = [replace(step, centres=spread(step.centres)) for step in found.history]
+    return replace(found, centres=spread(found.centres), start=spread(found.start), history=history)
+
+
+def _fit_source(source: Source, settings: Settings) -> Fit:
     step, plan = _step_for(source, settings.algorithm), plan_for(source, settings)
     working = cache(
         lambda: WorkingSet.of(source, plan.sample, settings.k, np.random.default_rng(settings.seed))
     )
+    outcome = (plan.growth and _from_growth(source, settings, plan, plan.growth)) or _from_starts(
+        source, working, settings, plan, step
+    )
+    run, totals = outcome.run, outcome.run.totals
+    check_error(source, totals.cost)
+    labels = source.labels(run.centres, totals.cutoff) if settings.keep_labels else None
+    return Fit(
+        run.centres,
+        labels,
+        totals.cost,
+        totals.weights,
+        run.n_iter,
+        run.stop,
+        totals.cutoff,
+        outcome.start,
+        outcome.steps,
+        outcome.search,
+    )
 
+
+def _from_growth(source: Source, settings: Settings, plan: Plan, growth: Growth) -> _Outcome | None:
+    rng = np.random.default_rng(settings.seed)
+    block = WorkingSet.of(source, plan.grown_sample, settings.k, rng).block
+    if not (found := grown(block, settings, growth, rng)):
+        return None
+    (start, share), history = found, History(source, settings, LLOYD)
+    if plan.grown_sample and plan.grown_stopping.max_iter:
+        start = relaxed(source, start, settings, plan).centres
+    run = lloyd(source, start, plan.grown_stopping, history.watcher)
+    search = Search(share, 1, 1, False, block.n if plan.grown_sample else None)
+    return _Outcome(run, start, history.end_at(run, False), with_gain(search, share, run))
+
+
+def _from_starts(
+    source: Source, working: Callable[[], WorkingSet], settings: Settings, plan: Plan, step: Step
+) -> _Outcome:
     search = None
     best: tuple[Run, Floats, History] | None = None
     for _ in range(plan.runs):
@@ -91,23 +163,6 @@ def fit(X: Any, settings: Settings, weights: Any = None) -> Fit:
             best = run, start, history
     assert best is not None
     run, start, history = best
-
-    searched = plan.search in ("line", "after")
-    if searched:
+    if searched := plan.search in ("line", "after"):
         run, search = refine(source, working(), run, settings, plan, step)
-    totals = run.totals
-    check_error(source, totals.cost)
-    labels = source.labels(run.centres, totals.cutoff) if settings.keep_labels else None
-    steps = history.end_at(run, searched)
-    return Fit(
-        run.centres,
-        labels,
-        totals.cost,
-        totals.weights,
-        run.n_iter,
-        run.stop,
-        totals.cutoff,
-        start,
-        steps,
-        search,
-    )
+    return _Outcome(run, start, history.end_at(run, searched), search)

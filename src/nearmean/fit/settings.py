@@ -13,6 +13,7 @@ IMMEDIATE = ("macqueen", "hartigan")
 """The algorithms that move the centres after each row, and so need every cell in memory."""
 ALGORITHMS = ("auto", "lloyd", "elkan", "kdtree", *IMMEDIATE)
 METRICS = ("euclidean", "cosine")
+_NUMBERS = "k", "n_init", "max_iter", "n_jobs", "tol", "refine", "trim", "size_min", "size_max"
 
 
 @dataclass(frozen=True)
@@ -27,8 +28,10 @@ class Settings:
     tol: float | Literal["auto"] = "auto"
     algorithm: str = "auto"
     metric: str = "euclidean"
-    refine: float | Literal["auto"] = "auto"
+    refine: float | Literal["auto", "fast"] = "auto"
     trim: float = 0.0
+    size_min: float | None = None
+    size_max: float | None = None
     n_jobs: int | None = None
     seed: int = 0
     min_gain: float | None = None
@@ -45,7 +48,11 @@ class Settings:
 
     def __post_init__(self) -> None:
         # A NumPy integer, such as `labels.max() + 1`, would overflow in the sums that size buffers.
-        for name in ("k", "n_init", "max_iter", "n_jobs", "tol", "refine", "trim"):
-            if isinstance(value := getattr(self, name), np.generic):
-                value = value.item()
-            object.__setattr__(self, name, int(value) if isinstance(value, bool) else value)
+        for name in _NUMBERS:
+            if isinstance(value := getattr(self, name), np.generic | bool):
+                value = value.item() if isinstance(value, np.generic) else value
+                object.__setattr__(self, name, int(value) if isinstance(value, bool) else value)
+
+    @property
+    def is_sized(self) -> bool:
+        return self.size_min is not None or self.size_max is not None

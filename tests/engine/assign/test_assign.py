@@ -12,7 +12,7 @@ from oracle import blobs, squares
 
 from nearmean.engine.assign.choice import Adaptive, assigner_for
 from nearmean.engine.assign.fused import Bounded, Fused
-from nearmean.engine.assign.grouped import Grouped
+from nearmean.engine.assign.grouped import GroupBounds, Grouped
 from nearmean.engine.assign.kdtree import KDTree
 from nearmean.engine.kernels.rows import rows_of
 from nearmean.fit import nearest
@@ -97,7 +97,7 @@ def test_the_automatic_choice_agrees_with_brute_force(d, k):
 
 def test_bounds_take_far_less_memory_than_rows_times_centres():
     X = np.broadcast_to(np.zeros(16, np.float32), (2_000_000, 16))
-    assert Grouped(rows_of(X), 4096, 1).lowers.nbytes < 2**27 + 1000
+    assert GroupBounds(rows_of(X), np.zeros((4096, 16)), 16, None, 1).lowers.nbytes < 2**27 + 1000
 
 
 def test_a_cpu_with_narrow_registers_gives_the_same_labels(tmp_path):
@@ -106,7 +106,7 @@ import numpy as np
 from nearmean.engine.assign.fused import Fused
 from nearmean.engine.assign.grouped import Grouped
 from nearmean.engine.kernels.rows import rows_of
-from nearmean.engine.kernels.vector import NATIVE
+from nearmean.engine.kernels.cpu import NATIVE
 X = np.random.default_rng(0).integers(5, size=(500, 11)) + 1e6
 truth = ((X[:, None] - X[:50]) ** 2).sum(axis=2).argmin(axis=1)
 print(NATIVE, [bool((kind(rows_of(X), 50, 1)(X[:50]) == truth).all()) for kind in (Fused, Grouped)])

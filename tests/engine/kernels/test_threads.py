@@ -5,8 +5,10 @@ import threading
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 
+import joblib
 import numpy as np
 import pytest
+import threadpoolctl
 from oracle import blobs
 
 from nearmean.engine.kernels.threads import run_all, thread_count
@@ -68,3 +70,14 @@ def test_the_input_is_not_copied(order):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 0.5 * X.nbytes
+
+
+def test_the_limits_of_threadpoolctl_and_joblib_are_followed(monkeypatch):
+    monkeypatch.delenv("OMP_NUM_THREADS", raising=False)
+    if thread_count(None) == 1:
+        pytest.skip("needs two CPUs")
+    with threadpoolctl.threadpool_limits(1):
+        assert (thread_count(None), thread_count(3)) == (1, 3)
+    ask = joblib.delayed(thread_count)
+    assert joblib.Parallel(2, backend="threading")([ask(None)] * 2) == [1, 1]
+    assert joblib.Parallel(1)([ask(None)]) == [thread_count(None)]

@@ -60,7 +60,7 @@ def test_a_long_column_agrees_with_the_quadratic_programme():
 def test_the_seed_stops_mattering():
     X = np.random.default_rng(0).lognormal(size=(31, 8))
     plain, searched = (
-        {round(fit(X, Settings(4, seed=s, refine=r)).sse, 8) for s in range(30)} for r in (0, "auto")
+        {round(fit(X, Settings(4, seed=s, refine=r)).sse, 8) for s in range(30)} for r in (0, 1)
     )
     assert len(plain) > 10
     assert len(searched) == 1
@@ -69,7 +69,7 @@ def test_the_seed_stops_mattering():
 
 def test_the_result_says_what_the_search_gained_and_the_history_ends_there():
     X, _ = blobs(400, 3, 12)
-    plain, result = (fit(X, Settings(12, "random", refine=r, history="members")) for r in (0, "auto"))
+    plain, result = (fit(X, Settings(12, "random", refine=r, history="members")) for r in (0, 1))
     assert plain.search is None
     assert result.search.gain == pytest.approx(plain.sse - result.sse)
     assert result.search.gain > 0
@@ -189,4 +189,4 @@ def test_no_proof_is_claimed_where_a_weight_drowns_the_rest():
 def test_a_centre_that_jumps_does_not_strand_its_tiles(seed):
     truth = np.arange(100_000) // 1000
     X = np.column_stack(divmod(truth, 10)) + np.random.default_rng(0).normal(size=(len(truth), 2)) * 0.09
-    assert fit(X, Settings(100, seed=seed)).sse < 1.01 * X.size * 0.09**2
+    assert fit(X, Settings(100, seed=seed, refine=1)).sse < 1.01 * X.size * 0.09**2

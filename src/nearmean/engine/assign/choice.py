@@ -2,11 +2,14 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 from nearmean.engine.assign.fused import Bounded, Fused
-from nearmean.engine.assign.grouped import PANEL, Grouped
+from nearmean.engine.assign.grouped import Grouped
 from nearmean.engine.assign.kdtree import KDTree
+from nearmean.engine.assign.quantised import Quantised, suits_bytes
 from nearmean.engine.kernels.arrays import Floats, Labels
+from nearmean.engine.kernels.bytes import PANEL
 from nearmean.engine.kernels.rows import Rows
 
 _TREE_CLUSTERS = {1: range(32, 2**31), 2: range(400, 2500)}
@@ -15,6 +18,11 @@ _FIRST_REVIEW, _TRIAL_CALLS = 8, 2
 
 
 def choose_assigner(n: int, d: int, k: int, algorithm: str, blanks: bool) -> str:
+    in_bytes = suits_bytes(d, k) and algorithm != "kdtree" and not blanks
+    return "quantised" if in_bytes else _choose_in_floats(n, d, k, algorithm, blanks)
+
+
+def _choose_in_floats(n: int, d: int, k: int, algorithm: str, blanks: bool) -> str:
     if algorithm == "lloyd":
         return "fused"
     tree_wins = algorithm == "auto" and n >= 16 * k and k in _TREE_CLUSTERS.get(d, ())
@@ -29,9 +37,13 @@ def choose_assigner(n: int, d: int, k: int, algorithm: str, blanks: bool) -> str
 
 
 def assigner_for(
-    rows: Rows, k: int, algorithm: str, blanks: bool, threads: int
+    rows: Rows, k: int, algorithm: str, blanks: bool, threads: int, prepared: dict[str, Any] | None = None
 ) -> Callable[[Floats], Labels]:
-    return _ASSIGNERS[choose_assigner(rows.n, rows.d, k, algorithm, blanks)](rows, k, threads)
+    case = rows.n, rows.d, k, algorithm, blanks
+    in_floats = partial(_ASSIGNERS[_choose_in_floats(*case)], rows, k, threads)
+    if choose_assigner(*case) == "quantised":
+        return Quantised(rows, threads, in_floats, algorithm != "lloyd", prepared)
+    return in_floats()
 
 
 class Adaptive:

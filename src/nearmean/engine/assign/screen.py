@@ -34,15 +34,24 @@ class Screen(NamedTuple):
     """How far each centre went in the last `aim`."""
 
 
-def screen_for(rows: Rows, k: int) -> Screen:
+def terms_for(scale: float, slop: float) -> Floats:
+    return np.array([scale, slop, 1 / (1 - 19 * slop) if slop < 0.05 else np.inf])
+
+
+def median_row(rows: Rows) -> Floats:
+    """Of a few rows, padded to whole octets. A sentinel row cannot drag it away."""
     glance = np.zeros((min(rows.n, _ORIGIN_ROWS), round_up(rows.d, OCTET)))
     _copy_some(rows, glance)
-    glance.sort(axis=0)  # a median, which a sentinel row cannot drag away
+    glance.sort(axis=0)
+    median: Floats = glance[len(glance) // 2]
+    return median
+
+
+def screen_for(rows: Rows, k: int) -> Screen:
     streams = np.zeros((k + 1, rows.d + 1), np.float32)
     streams[k, 0] = np.inf
-    slop = (2 * rows.d + 10) * 2.0**-24
-    terms = np.array([1.0, slop, 1 / (1 - 19 * slop) if slop < 0.05 else np.inf])
-    return Screen(np.zeros((k, rows.d)), streams, glance[len(glance) // 2].copy(), terms, np.zeros(k))
+    terms = terms_for(1.0, (2 * rows.d + 10) * 2.0**-24)
+    return Screen(np.zeros((k, rows.d)), streams, median_row(rows), terms, np.zeros(k))
 
 
 @kernel
@@ -84,6 +93,6 @@ def shifted(rows: Rows, screen: Screen, i: int, t: int) -> Lanes:
 
 
 @inline
-def ceiling(screen: Screen, score: Lanes, length: Lanes) -> Lanes:
+def ceiling(terms: Floats, score: Lanes, length: Lanes) -> Lanes:
     """The most that a squared distance can be, given its score and |y|². Uses |e|² <= 9|y|²/8 + 9|y-e|²."""
-    return (score + length * (4.3 * screen.terms[1]) + UNDERFLOW) * screen.terms[2]
+    return (score + length * (4.3 * terms[1]) + UNDERFLOW) * terms[2]

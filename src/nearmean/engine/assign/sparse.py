@@ -8,7 +8,7 @@ from nearmean.engine.kernels.arrays import Floats, Indices, Labels, aligned, rou
 from nearmean.engine.kernels.compiling import inline, kernel, part, record
 from nearmean.engine.kernels.memory import OCTET, load, prefetch, store
 from nearmean.engine.kernels.precise import add_squared_gap
-from nearmean.engine.kernels.vector import bits, fma, least, lowest_bit, minimum, splat
+from nearmean.engine.kernels.vector import bits, equal, fma, least, lowest_bit, minimum, splat
 
 _CANCELLED = 1e-3
 """A difference below this share of its terms has lost too many digits, and is worked out another way."""
@@ -100,6 +100,55 @@ def _score(rows: SparseRows, i: int, laid: SparseCentres, scores: Floats) -> flo
     return length
 
 
+@inline
+def _lowest(scores: Floats) -> float:
+    floor = splat(scores, np.inf, OCTET)
+    for j in range(0, len(scores), OCTET):
+        floor = minimum(load(scores, j, OCTET), floor)
+    lowest: float = least(floor)
+    return lowest
+
+
+@inline
+def _limit(rows: SparseRows, i: int, laid: SparseCentres, score: float, length: float) -> float:
+    """The most that a nearer centre can score: |c|² <= 2|x|² + 2|x - c|² bounds the rounding."""
+    terms: int = rows.starts[i + 1] - rows.starts[i] + 16 + len(laid.by_column) // 64
+    return score + terms * 2.0**-48 * (length + abs(score + length))
+
+
+@kernel
+def rank_sparse(
+    rows: SparseRows,
+    laid: SparseCentres,
+    start: int,
+    stop: int,
+    scores: Floats,
+    indices: Labels,
+    squares: Floats,
+) -> None:
+    """Centres are measured exactly in the order of their scores, until one is beyond the last kept."""
+    count = indices.shape[1]
+    for i in range(start, stop):
+        length, limit = _score(rows, i, laid, scores), np.inf
+        for found in range(len(laid.centres)):
+            best, j = _lowest(scores), 0
+            if best > limit:
+                break
+            while not bits(equal(load(scores, j, OCTET), best)):
+                j += OCTET
+            j += lowest_bit(bits(equal(load(scores, j, OCTET), best)))
+            scores[j] = np.inf
+            distance, place = _squared_distance(rows, i, laid, j), min(found, count)
+            while place and (distance, j) < (squares[i, place - 1], indices[i, place - 1]):
+                if place < count:
+                    indices[i, place], squares[i, place] = indices[i, place - 1], squares[i, place - 1]
+                place -= 1
+            if place < count:
+                indices[i, place], squares[i, place] = j, distance
+            if found + 1 == count:
+                limit = _limit(rows, i, laid, best, length)
+
+
 @kernel
 def assign_sparse(
     rows: SparseRows,
@@ -112,13 +161,8 @@ def assign_sparse(
 ) -> None:
     for i in range(start, stop):
         length = _score(rows, i, laid, scores)
-        floor = splat(scores, np.inf, OCTET)
-        for j in range(0, len(scores), OCTET):
-            floor = minimum(load(scores, j, OCTET), floor)
-        best = least(floor)
-        # A centre that could win has |c|² <= 2|x|² + 2|x - c|², which bounds the rounding of its score.
-        terms = rows.starts[i + 1] - rows.starts[i] + 16 + len(laid.by_column) // 64
-        limit = best + terms * 2.0**-48 * (length + abs(best + length))
+        best = _lowest(scores)
+        limit = _limit(rows, i, laid, best, length)
         winner, nearest = -1, -1.0
         for first in range(0, len(scores), OCTET):
             close = ~bits(load(scores, first, OCTET) > limit) & ((1 << OCTET) - 1)

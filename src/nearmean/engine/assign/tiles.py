@@ -7,10 +7,10 @@ import numpy as np
 from nearmean.engine.assign.screen import UNDERFLOW, Screen, ceiling, shifted
 from nearmean.engine.kernels.arrays import Floats, Labels, aligned, round_up
 from nearmean.engine.kernels.compiling import inline, part, record
+from nearmean.engine.kernels.cpu import NATIVE
 from nearmean.engine.kernels.memory import OCTET, dots, load, store, store_transposed
 from nearmean.engine.kernels.rows import Rows, fetch, nearer_of
 from nearmean.engine.kernels.vector import (
-    NATIVE,
     Lanes,
     bits,
     fma,
@@ -132,7 +132,7 @@ def assign_tile(
             best = minimum(score, best)
 
     shrunk = lengths * (1 - screen.terms[1])
-    upper, lower = ceiling(screen, best + shrunk, lengths), second + shrunk - UNDERFLOW
+    upper, lower = ceiling(screen.terms, best + shrunk, lengths), second + shrunk - UNDERFLOW
     clear = lower > upper  # false for a NaN too, as from a blank cell or an overflow
     store(scratch.winners, 0, winners)
     far, near = root(minimum(lower, 1e36)) * (1 - 1e-6), root(upper)

@@ -36,7 +36,7 @@ def _move_below(keys: Floats, order: Labels, start: int, stop: int, pivot: float
 
 
 @part
-def _select(keys: Floats, order: Labels, start: int, stop: int, middle: int) -> None:
+def select(keys: Floats, order: Labels, start: int, stop: int, middle: int) -> None:
     """Quickselect (Hoare 1961)."""
     while start < middle < stop:
         quarter = (stop - start) // 4
@@ -65,5 +65,5 @@ def halve(rows: Rows, order: Labels, keys: Floats, leaf: int) -> None:
             column = _widest_column(rows, order, start, stop)
             for place in range(start, stop):
                 keys[place] = cell(rows, order[place], column)
-            _select(keys, order, start, stop, start + half)
+            select(keys, order, start, stop, start + half)
         half //= 2

@@ -14,16 +14,22 @@ OCTET = 8
 _INT, _LONG = ir.IntType(32), ir.IntType(64)
 
 
-def _cell(context: Any, builder: Any, kind: Any, array: Any, position: Any) -> Any:
+def address_of(context: Any, builder: Any, kind: Any, array: Any, position: Any) -> Any:
     return builder.gep(context.data_model_manager[kind].get(builder, array, "data"), [position])
 
 
-def _read(builder: Any, address: Any, kind: Any) -> Any:
+def read(builder: Any, address: Any, kind: Any) -> Any:
     return builder.load(builder.bitcast(address, kind.as_pointer()), align=1, typ=kind)
 
 
-def _write(builder: Any, address: Any, value: Any) -> None:
+def write(builder: Any, address: Any, value: Any) -> None:
     builder.store(value, builder.bitcast(address, value.type.as_pointer()), align=1)
+
+
+def _first_lanes(builder: Any, count: Any, lanes: int) -> Any:
+    return builder.icmp_signed(
+        "<", constant(list(range(lanes))), spread(builder, builder.trunc(count, _INT), lanes)
+    )
 
 
 @primitive
@@ -31,7 +37,7 @@ def load(_: Any, array: Any, position: Any, lanes: Any) -> Any:
     result = Vector(array.dtype, lanes.literal_value)
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return _read(builder, _cell(context, builder, array, *args[:2]), context.get_value_type(result))
+        return read(builder, address_of(context, builder, array, *args[:2]), context.get_value_type(result))
 
     return result(array, types.intp, lanes), emit
 
@@ -39,9 +45,27 @@ def load(_: Any, array: Any, position: Any, lanes: Any) -> Any:
 @primitive
 def store(_: Any, array: Any, position: Any, value: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        _write(builder, _cell(context, builder, array, *args[:2]), args[2])
+        write(builder, address_of(context, builder, array, *args[:2]), args[2])
 
     return (types.void(array, types.intp, value), emit) if value.dtype == array.dtype else None
+
+
+@primitive
+def store_as(_: Any, array: Any, position: Any, value: Any, count: Any) -> Any:
+    """The first `count` float64 lanes, in the array's precision."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        kind = ir.VectorType(context.get_value_type(array.dtype), value.lanes)
+        address = builder.bitcast(address_of(context, builder, array, *args[:2]), kind.as_pointer())
+        operands = [
+            builder.fptrunc(args[2], kind),
+            address,
+            _INT(1),
+            _first_lanes(builder, args[3], value.lanes),
+        ]
+        call(builder, f"llvm.masked.store.{suffix(kind)}.p0", ir.VoidType(), operands)
+
+    return types.void(array, types.intp, value, types.intp), emit
 
 
 @primitive
@@ -52,7 +76,7 @@ def gather(_: Any, array: Any, positions: Any) -> Any:
         cells = context.get_value_type(result)(None)
         for lane in range(result.lanes):
             position = builder.zext(builder.extract_element(args[1], _INT(lane)), _LONG)
-            cell = builder.load(_cell(context, builder, array, args[0], position))
+            cell = builder.load(address_of(context, builder, array, args[0], position))
             cells = builder.insert_element(cells, cell, _INT(lane))
         return cells
 
@@ -62,10 +86,34 @@ def gather(_: Any, array: Any, positions: Any) -> Any:
 @primitive
 def prefetch(_: Any, array: Any, position: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        address = builder.bitcast(_cell(context, builder, array, *args), cgutils.voidptr_t)
+        address = builder.bitcast(address_of(context, builder, array, *args), cgutils.voidptr_t)
         call(builder, "llvm.prefetch.p0", ir.VoidType(), [address, _INT(0), _INT(3), _INT(1)])
 
     return types.void(array, types.intp), emit
+
+
+def _widen(builder: Any, dtype: Any, cells: Any) -> Any:
+    """Cells as float64. uint16 carries float16, and int16 carries bfloat16."""
+    lanes = cells.type.count
+    doubles, singles = ir.VectorType(ir.DoubleType(), lanes), ir.VectorType(ir.FloatType(), lanes)
+    if dtype.bitwidth == 8:
+        return (builder.sitofp if dtype.signed else builder.uitofp)(cells, doubles)
+    if dtype == types.uint16:
+        cells = builder.fpext(builder.bitcast(cells, ir.VectorType(ir.HalfType(), lanes)), singles)
+    elif dtype == types.int16:
+        words = builder.zext(cells, ir.VectorType(_INT, lanes))
+        cells = builder.bitcast(builder.shl(words, constant([16] * lanes)), singles)
+    return builder.fpext(cells, doubles)
+
+
+@primitive
+def load_cell(_: Any, array: Any, position: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        kind = ir.VectorType(context.get_value_type(array.dtype), 1)
+        cells = read(builder, address_of(context, builder, array, *args), kind)
+        return builder.extract_element(_widen(builder, array.dtype, cells), _INT(0))
+
+    return types.float64(array, types.intp), emit
 
 
 @primitive
@@ -76,15 +124,14 @@ def load_octet(_: Any, array: Any, position: Any, step: Any, count: Any) -> Any:
         step, count = args[2:]
         element = context.get_value_type(array.dtype)
         kind = ir.VectorType(element, OCTET)
-        address = _cell(context, builder, array, *args[:2])
+        address = address_of(context, builder, array, *args[:2])
         cells = cgutils.alloca_once(builder, kind)
         with builder.if_else(builder.icmp_signed("==", step, _LONG(1)), likely=True) as (packed, apart):
             with packed, builder.if_else(builder.icmp_signed(">=", count, _LONG(OCTET))) as (whole, tail):
                 with whole:
-                    builder.store(_read(builder, address, kind), cells)
+                    builder.store(read(builder, address, kind), cells)
                 with tail:
-                    wanted = spread(builder, builder.trunc(count, _INT), OCTET)
-                    mask = builder.icmp_signed("<", constant(list(range(OCTET))), wanted)
+                    mask = _first_lanes(builder, count, OCTET)
                     operands = [builder.bitcast(address, kind.as_pointer()), _INT(1), mask, kind(None)]
                     builder.store(call(builder, f"llvm.masked.load.{suffix(kind)}.p0", kind, operands), cells)
             with apart:
@@ -95,7 +142,7 @@ def load_octet(_: Any, array: Any, position: Any, step: Any, count: Any) -> Any:
                     cell = builder.select(inside, builder.load(builder.gep(address, [offset])), element(0))
                     gathered = builder.insert_element(gathered, cell, _INT(lane))
                 builder.store(gathered, cells)
-        return builder.fpext(builder.load(cells), ir.VectorType(ir.DoubleType(), OCTET))
+        return _widen(builder, array.dtype, builder.load(cells))
 
     return Vector(types.float64, OCTET)(array, types.intp, types.intp, types.intp), emit
 
@@ -119,7 +166,7 @@ def store_transposed(_: Any, array: Any, position: Any, step: Any, octets: Any) 
                 vectors[first + apart] = builder.shuffle_vector(*pair, constant(high))
         for lane, vector in enumerate(vectors):
             offset = builder.add(args[1], builder.mul(args[2], _LONG(lane)))
-            _write(builder, _cell(context, builder, array, args[0], offset), vector)
+            write(builder, address_of(context, builder, array, args[0], offset), vector)
 
     return types.void(array, types.intp, types.intp, octets), emit
 
@@ -138,16 +185,16 @@ def dots(_: Any, panel: Any, start: Any, streams: Any, picks: Any, pick: Any, la
         length = builder.extract_value(context.make_array(streams)(context, builder, args[2]).shape, 1)
         heads, sums = [], []
         for offset in range(result.count):
-            named = _cell(context, builder, picks, args[3], builder.add(args[4], _LONG(offset)))
+            named = address_of(context, builder, picks, args[3], builder.add(args[4], _LONG(offset)))
             row = builder.sext(builder.load(named), _LONG)
-            heads.append(_cell(context, builder, streams, args[2], builder.mul(row, length)))
+            heads.append(address_of(context, builder, streams, args[2], builder.mul(row, length)))
             sums.append(
                 cgutils.alloca_once_value(builder, spread(builder, builder.load(heads[-1]), vector.lanes))
             )
-        first = _cell(context, builder, panel, *args[:2])
+        first = address_of(context, builder, panel, *args[:2])
         with cgutils.for_range(builder, builder.sub(length, _LONG(1))) as loop:
             address = builder.gep(first, [builder.mul(loop.index, _LONG(vector.lanes))])
-            column = _read(builder, address, context.get_value_type(vector))
+            column = read(builder, address, context.get_value_type(vector))
             for head, running in zip(heads, sums, strict=True):
                 cell = builder.load(builder.gep(head, [builder.add(loop.index, _LONG(1))]))
                 term = spread(builder, cell, vector.lanes)

@@ -59,15 +59,22 @@ def can_leave(clusters: Clusters, j: int, weight: float) -> bool:
 
 
 @inline
-def shift(clusters: Clusters, j: int, points: Floats, i: int, weight: float, gap: float) -> None:
-    """Add row i to cluster j, or with a negative weight take it out."""
+def tally(clusters: Clusters, j: int, weight: float, gap: float) -> float:
+    """Count a row into cluster j, or out. Gives the share of the way to the row that the mean must go."""
     if weight < 0 and not can_leave(clusters, j, -weight):
         clusters.counts[j] = clusters.mass[j] = clusters.within[j] = 0
-        return
-    width, share = points.shape[1], weight / (clusters.mass[j] + weight)
+        return 0.0
+    share: float = weight / (clusters.mass[j] + weight)
     clusters.within[j] = max(clusters.within[j] + share * gap * clusters.mass[j], 0.0)
     clusters.mass[j] += weight
     clusters.counts[j] += 1 if weight > 0 else -1
+    return share
+
+
+@inline
+def shift(clusters: Clusters, j: int, points: Floats, i: int, weight: float, gap: float) -> None:
+    """Add row i to cluster j, or with a negative weight take it out."""
+    width, share = points.shape[1], tally(clusters, j, weight, gap)
     for t in range(0, width, OCTET):
         mean, point = load(clusters.means, j * width + t, OCTET), load(points, i * width + t, OCTET)
         store(clusters.means, j * width + t, point if share == 1 else fma(point - mean, share, mean))

@@ -3,11 +3,11 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy.lib.stride_tricks import as_strided
 
 from nearmean.engine.kernels.arrays import Floats, Labels
 from nearmean.engine.kernels.compiling import inline, kernel, part, record
-from nearmean.engine.kernels.memory import OCTET, load, load_octet, prefetch
+from nearmean.engine.kernels.dtypes import carried
+from nearmean.engine.kernels.memory import OCTET, load_cell, load_octet, prefetch
 from nearmean.engine.kernels.precise import add_squared_gap, two_sum
 from nearmean.engine.kernels.vector import Lanes, equal, lane_of, splat, total, where
 
@@ -30,10 +30,11 @@ class Rows(NamedTuple):
 
 
 def rows_of(X: Floats, scales: Floats = NONE, weights: Floats = NONE) -> Rows:
-    first = as_strided(X, (min(X.size, 1),), (X.itemsize,), writeable=False)
-    row_step, column_step = (stride // X.itemsize for stride in X.strides)
+    first = carried(X)[:1, 0]
+    first.flags.writeable = False
+    (n, d), (row_step, column_step) = X.shape, X.strides
     return Rows(
-        first, X.shape[0], X.shape[1], row_step, column_step if X.shape[1] > 1 else 1, scales, weights
+        first, n, d, row_step // X.itemsize, column_step // X.itemsize if d > 1 else 1, scales, weights
     )
 
 
@@ -46,7 +47,7 @@ def octet(rows: Rows, i: int, t: int) -> Lanes:
 
 @inline
 def cell(rows: Rows, i: int, t: int) -> float:
-    value: float = total(load(rows.cells, i * rows.row_step + t * rows.column_step, 1))
+    value: float = load_cell(rows.cells, i * rows.row_step + t * rows.column_step)
     return value * (rows.scales[i] if len(rows.scales) else 1.0)
 
 
@@ -71,7 +72,7 @@ def present(differences: Lanes) -> Lanes:
 @inline
 def squared_distance(rows: Rows, i: int, centres: Floats, j: int) -> float:
     """From differences in float64."""
-    squares = splat(centres, 0.0, OCTET)
+    squares = splat(rows.scales, 0.0, OCTET)
     for t in range(0, rows.d, OCTET):
         gap = present(octet(rows, i, t) - load_octet(centres, j * rows.d + t, 1, rows.d - t))
         squares = squares + gap * gap
@@ -82,7 +83,7 @@ def squared_distance(rows: Rows, i: int, centres: Floats, j: int) -> float:
 @part
 def precise_distance(rows: Rows, i: int, centres: Floats, j: int) -> float:
     """The true squared distance, rounded once. Every assigner agrees with this, ties to the lowest index."""
-    highs = lows = splat(centres, 0.0, OCTET)
+    highs = lows = splat(rows.scales, 0.0, OCTET)
     for t in range(0, rows.d, OCTET):
         cells, centre = octet(rows, i, t), load_octet(centres, j * rows.d + t, 1, rows.d - t)
         highs, lows = add_squared_gap(highs, lows, where(equal(cells, cells), cells, centre), centre, 1.0)
@@ -95,12 +96,35 @@ def precise_distance(rows: Rows, i: int, centres: Floats, j: int) -> float:
 
 
 @inline
+def precedes(
+    rows: Rows, i: int, centres: Floats, j: int, distance: float, rival: int, to_rival: float
+) -> bool:
+    """Whether centre j is nearer than its rival, given the `squared_distance` of each."""
+    if abs(distance - to_rival) <= distance * (rows.d + 32) * 2.0**-54:
+        distance, to_rival = precise_distance(rows, i, centres, j), precise_distance(rows, i, centres, rival)
+    return distance < to_rival or (distance == to_rival and j < rival)
+
+
+@part
 def nearer_of(rows: Rows, i: int, centres: Floats, j: int, winner: int, nearest: float) -> tuple[int, float]:
     """Centre j or the winner so far, and its squared distance. `nearest` is infinite before the first."""
     distance = squared_distance(rows, i, centres, j)
-    if abs(distance - nearest) <= distance * (rows.d + 32) * 2.0**-54:
-        distance, nearest = precise_distance(rows, i, centres, j), precise_distance(rows, i, centres, winner)
-    return (j, distance) if distance < nearest or (distance == nearest and j < winner) else (winner, nearest)
+    return (j, distance) if precedes(rows, i, centres, j, distance, winner, nearest) else (winner, nearest)
+
+
+@part
+def insert_ranked(
+    rows: Rows, i: int, centres: Floats, j: int, found: int, kept: Labels, squares: Floats
+) -> int:
+    """Measure centre j, and place it among the `found` nearest so far. Says how many are now kept."""
+    distance, place = squared_distance(rows, i, centres, j), found
+    while place and precedes(rows, i, centres, j, distance, kept[place - 1], squares[place - 1]):
+        if place < len(kept):
+            kept[place], squares[place] = kept[place - 1], squares[place - 1]
+        place -= 1
+    if place < len(kept):
+        kept[place], squares[place] = j, distance
+    return min(found + 1, len(kept))
 
 
 @kernel
@@ -125,11 +149,3 @@ def measure_lengths(rows: Rows, blanks: bool, lengths: Floats, start: int, stop:
 def measure_own(rows: Rows, centres: Floats, labels: Labels, out: Floats, start: int, stop: int) -> None:
     for i in range(start, stop):
         out[i] = squared_distance(rows, i, centres, labels[i])
-
-
-@kernel
-def measure_all(rows: Rows, centres: Floats, out: Floats, start: int, stop: int) -> None:
-    """Plain distances, not squared."""
-    for i in range(start, stop):
-        for j in range(len(centres)):
-            out[i, j] = np.sqrt(squared_distance(rows, i, centres, j))

@@ -1,12 +1,16 @@
 """A plain thread pool. Unlike OpenMP it survives a fork, and the caller stays open to Ctrl-C."""
 
 import os
+import sys
 from collections import deque
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from threading import get_ident
-from typing import TypeVar
+from typing import Any, TypeVar
+
+import joblib
+from threadpoolctl import ThreadpoolController
 
 Task = TypeVar("Task")
 Answer = TypeVar("Answer")
@@ -26,14 +30,35 @@ if hasattr(os, "register_at_fork"):
 
 
 def thread_count(n_jobs: int | None) -> int:
-    """None follows OMP_NUM_THREADS, else the CPUs allowed. -1 is all of them, -2 all but one."""
+    """-1 is all the CPUs allowed, and -2 all but one. None also follows other libraries' limits."""
     if n_jobs is not None and n_jobs > 0:
         return n_jobs
-    cpus = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    cpus = min(len(os.sched_getaffinity(0)), _quota()) if hasattr(os, "sched_getaffinity") else _quota()
     if n_jobs is not None:
         return max(1, cpus + 1 + n_jobs)
     asked = os.environ.get("OMP_NUM_THREADS", "").partition(",")[0].strip()
-    return int(asked) if asked.isdecimal() and int(asked) else cpus
+    wanted = int(asked) if asked.isdecimal() and int(asked) else 1 if _in_joblib_worker() else cpus
+    limit = min((pool.num_threads or cpus for pool in _native_pools("sklearn" in sys.modules)), default=cpus)
+    return min(wanted, limit) if limit < cpus else wanted
+
+
+@cache
+def _quota() -> int:
+    """A container's share of the CPUs."""
+    return int(joblib.cpu_count())
+
+
+def _in_joblib_worker() -> bool:
+    """joblib tells its own processes their share through OMP_NUM_THREADS, but not its threads."""
+    return bool(joblib.parallel.get_active_backend()[0].nesting_level)
+
+
+@cache
+def _native_pools(with_sklearn: bool) -> list[Any]:
+    """What `threadpool_limits` sets: OpenMP, which scikit-learn's k-means follows, or else BLAS."""
+    pools = ThreadpoolController()
+    found: list[Any] = pools.select(user_api="openmp" if with_sklearn else "blas").lib_controllers
+    return found
 
 
 def per_thread(make: Callable[[], Answer]) -> Callable[[], Answer]:

@@ -4,27 +4,13 @@ import operator
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
-from llvmlite import binding, ir
-from numba import config, types
+from llvmlite import ir
+from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 Lanes: TypeAlias = Any
 """How a vector value is annotated in a kernel."""
-
-
-def _native_lanes() -> int:
-    """The float32 lanes in one register of the CPU that Numba compiles for."""
-    features = config.CPU_FEATURES
-    if features is None:
-        features = binding.get_host_cpu_features().flatten()
-    wide_names = ("skylake-avx512", "x86-64-v4", "znver4", "znver5")
-    if "+avx512f" in features and config.CPU_NAME in (None, *wide_names):
-        return 16
-    return 8 if "+avx" in features and config.CPU_NAME != "generic" else 4
-
-
-NATIVE = _native_lanes()
 
 
 class Vector(types.Type):  # type: ignore[misc]
@@ -116,7 +102,7 @@ _define(operator.lt, _comparison("<"), gives_mask=True)
 _define(operator.gt, _comparison(">"), gives_mask=True)
 
 
-def _lanewise(kinds: tuple[Any, ...], instruction: Callable[..., Any], result: Any = None) -> Any:
+def lanewise(kinds: tuple[Any, ...], instruction: Callable[..., Any], result: Any = None) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         return instruction(builder, *_operands(context, builder, signature.args, args))
 
@@ -129,29 +115,29 @@ def _pick(sign: str) -> Callable[..., Any]:
 
 @primitive
 def equal(_: Any, a: Any, b: Any) -> Any:
-    return _lanewise((a, b), _comparison("=="), Vector(types.boolean, a.lanes))
+    return lanewise((a, b), _comparison("=="), Vector(types.boolean, a.lanes))
 
 
 @primitive
 def fma(_: Any, a: Any, b: Any, c: Any) -> Any:
-    return _lanewise((a, b, c), multiply_add)
+    return lanewise((a, b, c), multiply_add)
 
 
 @primitive
 def minimum(_: Any, a: Any, b: Any) -> Any:
     """`b` where either is NaN."""
-    return _lanewise((a, b), _pick("<"))
+    return lanewise((a, b), _pick("<"))
 
 
 @primitive
 def maximum(_: Any, a: Any, b: Any) -> Any:
     """`b` where either is NaN."""
-    return _lanewise((a, b), _pick(">"))
+    return lanewise((a, b), _pick(">"))
 
 
 @primitive
 def root(_: Any, a: Any) -> Any:
-    return _lanewise((a,), lambda builder, x: call(builder, f"llvm.sqrt.{suffix(x.type)}", x.type, [x]))
+    return lanewise((a,), lambda builder, x: call(builder, f"llvm.sqrt.{suffix(x.type)}", x.type, [x]))
 
 
 @primitive
@@ -176,19 +162,29 @@ def splat(_: Any, array: Any, scalar: Any, lanes: Any) -> Any:
 def narrow(_: Any, a: Any) -> Any:
     """float64 lanes as float32."""
     single = ir.VectorType(ir.FloatType(), a.lanes)
-    return _lanewise((a,), lambda builder, x: builder.fptrunc(x, single), Vector(types.float32, a.lanes))
+    return lanewise((a,), lambda builder, x: builder.fptrunc(x, single), Vector(types.float32, a.lanes))
+
+
+@primitive
+def as_floats(_: Any, a: Any) -> Any:
+    """int32 lanes as float32."""
+    single = ir.VectorType(ir.FloatType(), a.lanes)
+    return lanewise((a,), lambda builder, x: builder.sitofp(x, single), Vector(types.float32, a.lanes))
+
+
+def halved(builder: Any, x: Any, instruction: Callable[..., Any], lanes: int) -> Any:
+    """Combine the lanes by halves until so many are left, in the same order on every CPU."""
+    while (half := x.type.count // 2) >= lanes:
+        low, high = (constant(list(range(first, first + half))) for first in (0, half))
+        x = instruction(builder, builder.shuffle_vector(x, x, low), builder.shuffle_vector(x, x, high))
+    return x
 
 
 def _fold(vector: Vector, instruction: Callable[..., Any]) -> Any:
-    """Combine the lanes by halves, in the same order on every CPU."""
-
     def fold(builder: Any, x: Any) -> Any:
-        while (half := x.type.count // 2) >= 1:
-            low, high = (constant(list(range(first, first + half))) for first in (0, half))
-            x = instruction(builder, builder.shuffle_vector(x, x, low), builder.shuffle_vector(x, x, high))
-        return builder.extract_element(x, ir.IntType(32)(0))
+        return builder.extract_element(halved(builder, x, instruction, 1), ir.IntType(32)(0))
 
-    return _lanewise((vector,), fold, vector.dtype)
+    return lanewise((vector,), fold, vector.dtype)
 
 
 @primitive
@@ -218,7 +214,7 @@ def bits(_: Any, mask: Any) -> Any:
     def pack(builder: Any, x: Any) -> Any:
         return builder.zext(builder.bitcast(x, ir.IntType(mask.lanes)), ir.IntType(64))
 
-    return _lanewise((mask,), pack, types.int64)
+    return lanewise((mask,), pack, types.int64)
 
 
 @primitive

@@ -38,6 +38,8 @@ def iterate(
 def lloyd(
     source: Source, centres: Floats, stopping: Stopping, watch: Watcher | None = None, step: Step = LLOYD
 ) -> Run:
+    if not stopping.max_iter:  # the centres are final, and one sweep labels the rows
+        return Run(centres, source.measure(centres), 1, "tol")
     last, stop = iterate(source, centres, step, stopping.judge(), watch)
     centres = last.centres if stop == "converged" else last.moved
     return Run(centres, source.measure(centres), last.number, stop)

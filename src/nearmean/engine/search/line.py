@@ -4,68 +4,152 @@ The best start of the last cluster never moves left as values or clusters are ad
 by halving, in O(n log n).
 """
 
+from typing import Any, NamedTuple
+
 import numpy as np
 
 from nearmean.engine.kernels.arrays import Floats, Labels
-from nearmean.engine.kernels.compiling import kernel
+from nearmean.engine.kernels.compiling import kernel, part, record
+from nearmean.engine.kernels.dtypes import widened
+from nearmean.engine.kernels.rows import Rows, cell, nearer_of, rows_of
+from nearmean.engine.kernels.threads import run_spans
 
 MOST_STATES = 2**27
 """Distinct values times clusters. Each takes four bytes."""
 _WEIGHT_RANGE = 1e9
 """Past this ratio, running sums lose the light values, and with them the proof."""
+_CANCELLED = 1e-4
+"""A line is solved again if its cost turns out below this share of what was known."""
 
 
-def optimal_centres(values: Floats, weights: Floats, k: int, known_cost: float) -> Floats | None:
-    """Ascending, or None if the problem is too large or too uneven. `known_cost` is that of any k centres."""
+@record
+class LineScratch(NamedTuple):
+    sums: Floats
+    """Running: of the weights, the weighted values and the weighted squares."""
+    floors: Labels
+    """For each value, where its cluster begins at the earliest."""
+    before: Floats
+    costs: Floats
+    starts: Labels
+
+
+def _scratch_for(n: int, k: int) -> LineScratch:
+    before, costs = np.empty((2, n + 1))
+    return LineScratch(
+        np.zeros((3, n + 1)), np.empty(n, np.int32), before, costs, np.zeros((k + 1, n + 1), np.int32)
+    )
+
+
+def optimal_centres(values: Floats, weights: Floats, k: int) -> Floats | None:
+    """Ascending, or None if the problem is too large or too uneven."""
     values, places = np.unique(values[weights > 0], return_inverse=True)
     weights = np.bincount(places, weights[weights > 0]).astype(np.float64)
     n = len(values)
-    if n <= k:
-        return np.pad(values, (0, k - n), mode="edge")
     if n * k > MOST_STATES or weights.max() > _WEIGHT_RANGE * weights.min():
         return None
+    centres, scratch = np.empty((1, k)), _scratch_for(n, k)
+    _solve_lines(values[None], weights, scratch, centres)
+    return centres.ravel()
 
-    # No optimal cluster spans a gap that alone costs more than a known answer. Centring each stretch between
-    # such gaps keeps the running sums small, however far apart the stretches lie.
-    pair_costs = np.diff(values) ** 2 / (1 / weights[1:] + 1 / weights[:-1])
-    edges = np.concatenate([[0], 1 + np.flatnonzero(pair_costs > 2 * known_cost), [n]])
-    floors = np.repeat(edges[:-1], np.diff(edges)).astype(np.int32)
-    offsets = values - np.repeat(values[(edges[:-1] + edges[1:]) // 2], np.diff(edges))
-    sums = np.zeros((3, n + 1))
-    np.cumsum([weights, weights * offsets, weights * offsets**2], axis=1, out=sums[:, 1:])
 
-    starts = np.zeros((k + 1, n + 1), np.int32)
-    costs = np.append(0.0, np.full(n, np.inf))
-    for layer in range(1, k + 1):
-        before, costs = costs - sums[2], np.full(n + 1, np.inf)
-        _add_cluster(
-            sums, floors, before, starts[layer - 1], layer, n if layer == k else layer, costs, starts[layer]
+def solve_lines(
+    lines: Floats, k: int, precision: type[np.floating[Any]], threads: int
+) -> tuple[Floats, Labels, Floats]:
+    """For each line of values: the best centres in this precision, each value's nearest, and the cost."""
+    (m, n), ones = lines.shape, np.ones(lines.shape[1])
+    centres, labels, costs = np.empty((m, k)), np.empty((m, n), np.int32), np.empty(m)
+
+    def span(start: int, stop: int) -> None:
+        values, found = widened(lines[start:stop]), centres[start:stop]
+        _solve_lines(np.sort(values), ones, _scratch_for(n, k), found)
+        found[:] = found.astype(precision)
+        _label_lines(
+            rows_of(values.reshape(-1, 1)), found.reshape(-1, k, 1), labels[start:stop], costs[start:stop]
         )
-    cuts = [n]
-    for layer in range(k, 0, -1):
-        cuts.append(int(starts[layer, cuts[-1]]))
-    firsts = np.array(cuts[:0:-1])
-    spread = values - np.repeat(values[firsts], np.diff(cuts[::-1]))
-    centres: Floats = values[firsts] + np.add.reduceat(weights * spread, firsts) / np.add.reduceat(
-        weights, firsts
-    )
-    return centres
+
+    run_spans(span, m, 100 * n * k * n.bit_length(), threads)
+    return centres, labels, costs
 
 
 @kernel
-def _add_cluster(
-    sums: Floats,
-    floors: Labels,
-    before: Floats,
-    earlier: Labels,
-    layer: int,
-    first: int,
-    costs: Floats,
-    starts: Labels,
-) -> None:
+def _solve_lines(lines: Floats, weights: Floats, scratch: LineScratch, centres: Floats) -> None:
+    for line in range(len(lines)):
+        known, cost = np.inf, _solve(lines[line], weights, np.inf, scratch, centres[line])
+        while 0 < cost < _CANCELLED * min(known, scratch.sums[2, -1]):
+            known, cost = cost, _solve(lines[line], weights, cost, scratch, centres[line])
+
+
+@part
+def _sum_up(values: Floats, weights: Floats, known_cost: float, scratch: LineScratch) -> None:
+    """No optimal cluster spans a gap that alone costs more than a known answer.
+
+    Centring each stretch between such gaps keeps the running sums small, however far apart the stretches lie.
+    """
+    sums, first = scratch.sums, 0
+    for stop in range(1, len(values) + 1):
+        if stop < len(values):
+            gap = values[stop] - values[stop - 1]
+            if gap * gap / (1 / weights[stop] + 1 / weights[stop - 1]) <= 2 * known_cost:
+                continue
+        for i in range(first, stop):
+            offset, scratch.floors[i] = values[i] - values[(first + stop) // 2], first
+            sums[0, i + 1] = sums[0, i] + weights[i]
+            sums[1, i + 1] = sums[1, i] + weights[i] * offset
+            sums[2, i + 1] = sums[2, i] + weights[i] * offset * offset
+        first = stop
+
+
+@part
+def _solve(
+    values: Floats, weights: Floats, known_cost: float, scratch: LineScratch, centres: Floats
+) -> float:
+    """Write the centres of ascending values, and give their cost."""
+    n, k = len(values), min(len(centres), len(values))
+    _sum_up(values, weights, known_cost, scratch)
+    for stop in range(n + 1):
+        scratch.costs[stop] = np.inf if stop else 0.0
+    for layer in range(1, k + 1):
+        for stop in range(n + 1):
+            scratch.before[stop], scratch.costs[stop] = scratch.costs[stop] - scratch.sums[2, stop], np.inf
+        _add_cluster(scratch, layer, n if layer == k else layer)
+    stop, cost = n, 0.0
+    for j in range(k - 1, -1, -1):
+        first, mass, moment = scratch.starts[j + 1, stop], 0.0, 0.0
+        for i in range(first, stop):
+            mass, moment = mass + weights[i], moment + weights[i] * (values[i] - values[first])
+        centres[j] = values[first] + moment / mass
+        for i in range(first, stop):
+            cost += weights[i] * (values[i] - centres[j]) * (values[i] - centres[j])
+        stop = first
+    for j in range(k, len(centres)):
+        centres[j] = centres[k - 1]
+    return cost
+
+
+@kernel
+def _label_lines(rows: Rows, centres: Floats, labels: Labels, costs: Floats) -> None:
+    """A value's nearest centre is the first of those next below it, or the next above."""
+    n, k = labels.shape[1], centres.shape[1]
+    for line in range(len(labels)):
+        own, costs[line] = centres[line], 0.0
+        for i in range(n):
+            value, below, above = cell(rows, line * n + i, 0), 0, k - 1
+            while above - below > 1:
+                middle = (below + above) // 2
+                below, above = (middle, above) if own[middle, 0] < value else (below, middle)
+            while below and own[below - 1, 0] == own[below, 0]:
+                below -= 1
+            gap = value - own[below, 0]
+            labels[line, i], square = nearer_of(rows, line * n + i, own, above, below, gap * gap)
+            costs[line] += square
+
+
+@part
+def _add_cluster(scratch: LineScratch, layer: int, first: int) -> None:
     """The best cost of the first `stop` values in `layer` clusters, for each stop from `first` on."""
+    sums, floors, before, costs = scratch.sums, scratch.floors, scratch.before, scratch.costs
+    weights, moments, earlier, starts = sums[0], sums[1], scratch.starts[layer - 1], scratch.starts[layer]
     n, step = len(floors), 1
-    weights, moments = sums[0], sums[1]
     while 2 * step <= n - first + 1:
         step *= 2
     while step:

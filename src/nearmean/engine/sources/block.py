@@ -1,24 +1,22 @@
 """A block of rows in memory, and what can be asked of it."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from nearmean.engine.kernels.arrays import Floats, Indices, Labels
+from nearmean.engine.kernels.dtypes import precision_of
 from nearmean.engine.kernels.rows import NONE
 from nearmean.engine.sources.totals import Totals
 
+Prepared = TypeVar("Prepared")
+
 LONGEST, SHORTEST = 1e140, 1e-140
 """Squares of lengths in this range, and their sums, fit in float64."""
-
-
-def precision_of(X: Any) -> type[np.floating[Any]]:
-    """float32 stays float32, and all else is read as float64. A Dask frame has a dtype for each column."""
-    kinds = [X.dtype] if hasattr(X, "dtype") else X.dtypes
-    return np.float32 if all(kind.type is np.float32 for kind in kinds) else np.float64
 
 
 def is_beyond(distances: Floats, cutoff: float) -> NDArray[np.bool_]:
@@ -35,6 +33,8 @@ class BlockSettings:
     trim: float = 0.0
     algorithm: str = "lloyd"
     threads: int = 1
+    prepared: dict[str, Any] | None = field(default=None, compare=False)
+    """Where the centres are fixed, what was worked out from them, kept from call to call."""
 
 
 class Block(ABC):
@@ -118,6 +118,12 @@ class Block(ABC):
                 row, column = self.first + start + rows[found.argmax()], columns[found.argmax()]
                 raise ValueError(f"Input X contains {fault} at row {row}, column {column} (counting from 0).")
 
+    def _prepared(self, prepare: Callable[[Floats], Prepared], centres: Floats) -> Prepared:
+        kept = {} if self.settings.prepared is None else self.settings.prepared
+        if prepare.__name__ not in kept:
+            kept[prepare.__name__] = prepare(centres)
+        return cast(Prepared, kept[prepare.__name__])
+
     def cells(self, rows: Indices) -> Any:
         """These rows as they are stored, to make another block of."""
         return self._X[rows]
@@ -152,6 +158,10 @@ class Block(ABC):
     @abstractmethod
     def all_distances(self, centres: Floats) -> Floats:
         """Plain distances, n × k."""
+
+    @abstractmethod
+    def nearest_few(self, centres: Floats, count: int) -> tuple[Labels, Floats]:
+        """Each row's nearest centres, the nearest first, and their squared distances."""
 
     @abstractmethod
     def sketch(self, width: int, rng: np.random.Generator) -> Floats:

@@ -8,20 +8,20 @@ import numpy as np
 
 from nearmean.engine.assign.base import brute_work
 from nearmean.engine.assign.choice import assigner_for
+from nearmean.engine.assign.distances import lay_centres, measure_all
+from nearmean.engine.assign.quantised import nearest_few
 from nearmean.engine.kernels.arrays import Floats, Indices, Labels
+from nearmean.engine.kernels.dtypes import readable, widened
 from nearmean.engine.kernels.moves import Clusters, move_each_row
-from nearmean.engine.kernels.rows import measure_all, measure_lengths, measure_own, rows_of
+from nearmean.engine.kernels.rows import NONE, Rows, measure_lengths, measure_own, rows_of
 from nearmean.engine.kernels.threads import run_spans
-from nearmean.engine.sources.block import Block, BlockSettings, precision_of
+from nearmean.engine.sources.block import Block, BlockSettings
 from nearmean.engine.sources.sketch import dense_sketch
 from nearmean.engine.sources.sums import RunningSums
 from nearmean.engine.sources.totals import Totals
 
-
-def as_floats(X: Floats) -> Floats:
-    """As kernels read it. Native float32 and float64 are not copied, whatever their layout."""
-    X = np.asarray(X, precision_of(X))
-    return X if X.flags.aligned else X.copy()
+_WIDENED_CELLS = 2**16
+"""Fewer are read from a float64 copy, which spares compiling the kernels for another type."""
 
 
 class DenseBlock(Block):
@@ -33,10 +33,11 @@ class DenseBlock(Block):
         first: int = 0,
         checked: bool = False,
     ) -> None:
-        super().__init__(as_floats(X), weights, settings, first)
-        self.rows = rows_of(self._X, weights=self.given_weights)
+        super().__init__(readable(X), weights, settings, first)
+        is_small = self._X.size <= _WIDENED_CELLS and self._X.dtype != np.float64
+        self.rows = rows_of(widened(self._X) if is_small else self._X, weights=self.given_weights)
         self._reading = brute_work(self.d, 0)
-        if settings.cosine or not checked:
+        if settings.cosine or not (checked or self._X.dtype.kind in "iu"):
             lengths = np.empty(self.n * settings.cosine)
             greatest = run_spans(
                 partial(measure_lengths, self.rows, settings.blanks, lengths),
@@ -57,7 +58,12 @@ class DenseBlock(Block):
         if self._assigner is None:
             settings = self.settings
             self._assigner = assigner_for(
-                self.rows, len(centres), settings.algorithm, settings.blanks, settings.threads
+                self.rows,
+                len(centres),
+                settings.algorithm,
+                settings.blanks,
+                settings.threads,
+                settings.prepared,
             )
         return self._assigner(centres)
 
@@ -77,17 +83,29 @@ class DenseBlock(Block):
         return self._sums.totals(labels, centres, cutoff)
 
     def take(self, indices: Indices) -> Floats:
-        rows: Floats = self.cells(indices).astype(np.float64, order="C", copy=False)
+        rows: Floats = widened(self.cells(indices))
         return rows * self.scales[indices, None] if self.settings.cosine else rows
 
     def all_distances(self, centres: Floats) -> Floats:
-        out = np.empty((self.n, len(centres)), self._X.dtype)
-        work = len(centres) * self._reading / 3
-        run_spans(partial(measure_all, self.rows, centres, out), self.n, work, self.settings.threads)
+        out = np.empty((self.n, len(centres)), self.dtype)
+        measure_all(self.rows, centres, self._prepared(lay_centres, centres), self.settings.threads, out)
         return out
+
+    def nearest_few(self, centres: Floats, count: int) -> tuple[Labels, Floats]:
+        prepared = self.settings.prepared
+        return nearest_few(
+            self.rows, centres, count, self.settings.threads, {} if prepared is None else prepared
+        )
+
+    def extent(self) -> float:
+        return super().extent() if self.dtype is np.float64 else 1.0  # no narrower type gets near the limits
 
     def cells(self, rows: Indices) -> Any:
         return self._X.take(rows, axis=0) if self._X.flags.c_contiguous else self._X[rows]
+
+    def rows_among(self, indices: Indices) -> Rows:
+        """A packed copy of some rows, as they are measured."""
+        return rows_of(self.take(indices), weights=self.weights[indices] if len(self.given_weights) else NONE)
 
     def sketch(self, width: int, rng: np.random.Generator) -> Floats:
         return dense_sketch(self.rows, self.take, width, rng, self.settings.threads)
@@ -99,6 +117,6 @@ class DenseBlock(Block):
         run_spans(job, self.n, len(clusters.mass) * self._reading, 1)
 
     def _nonzero(self, rows: slice | Indices) -> tuple[Indices, Indices, Floats]:
-        cells = self._X[rows]
-        places = cells.nonzero()
-        return *places, cells[places]
+        cells = widened(self._X[rows])
+        down, across = cells.nonzero()
+        return down, across, cells[down, across]

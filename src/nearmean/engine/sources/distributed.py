@@ -12,8 +12,9 @@ import numpy as np
 from dask.highlevelgraph import HighLevelGraph
 
 from nearmean.engine.kernels.arrays import Floats
+from nearmean.engine.kernels.dtypes import precision_of
 from nearmean.engine.sources.base import Answer, Source
-from nearmean.engine.sources.block import Block, BlockSettings, precision_of
+from nearmean.engine.sources.block import Block, BlockSettings
 from nearmean.engine.sources.dense import DenseBlock
 
 

@@ -1,5 +1,6 @@
 """A block of sparse rows."""
 
+from copy import copy
 from functools import partial
 from typing import Any
 
@@ -10,17 +11,26 @@ from nearmean.engine.assign.sparse import (
     assign_sparse,
     measure_own_sparse,
     measure_sparse,
+    rank_sparse,
     scale_of,
     sparse_centres,
 )
 from nearmean.engine.kernels.arrays import Floats, Indices, Labels, aligned, squared_lengths
 from nearmean.engine.kernels.compiling import kernel
+from nearmean.engine.kernels.dtypes import precision_of
 from nearmean.engine.kernels.memory import OCTET, load, store
 from nearmean.engine.kernels.threads import run_all, run_spans
 from nearmean.engine.kernels.vector import splat, total
-from nearmean.engine.sources.block import Block, BlockSettings, precision_of
+from nearmean.engine.sources.block import Block, BlockSettings
 from nearmean.engine.sources.sketch import sparse_sketch
 from nearmean.engine.sources.totals import Totals
+
+
+def spread_out(centres: Floats, used: Indices, d: int) -> Floats:
+    """Centres of compacted rows, over all the columns."""
+    whole = np.zeros((len(centres), d))
+    whole[:, used] = centres[:, : len(used)]
+    return whole
 
 
 def _canonical(X: Any) -> Any:
@@ -36,13 +46,12 @@ class SparseBlock(Block):
     def __init__(self, X: Any, weights: Floats | None, settings: BlockSettings, first: int = 0) -> None:
         super().__init__(_canonical(X), weights, settings, first)
         self.rows = SparseRows(self._X.data, self._X.indices, self._X.indptr, self.scales)
-        lengths = np.empty(self.n)
-        _measure_lengths(self.rows, np.empty(OCTET), lengths)
+        lengths = self.squared_lengths()
         self._accept(lengths.max(), lengths[: self.n * settings.cosine])
         self.rows = self.rows._replace(scales=self.scales)
 
     def _over_rows(self, job: Any, centres: Floats, *outputs: Any) -> None:
-        laid = sparse_centres(centres)
+        laid = self._prepared(sparse_centres, centres)
         width = len(laid.lengths)
 
         def span(start: int, stop: int) -> None:
@@ -65,6 +74,11 @@ class SparseBlock(Block):
         out = np.empty((self.n, len(centres)), self._X.dtype)
         self._over_rows(measure_sparse, centres, out)
         return out
+
+    def nearest_few(self, centres: Floats, count: int) -> tuple[Labels, Floats]:
+        indices, squares = np.empty((self.n, count), np.int32), np.empty((self.n, count))
+        self._over_rows(rank_sparse, centres, indices, squares)
+        return indices, squares
 
     def _averaged(self, centres: Floats, labels: Labels) -> tuple[Floats, Floats, Floats]:
         """Each cluster's mean, its mass, and the error saved by moving its centre there."""
@@ -97,6 +111,23 @@ class SparseBlock(Block):
     def take(self, indices: Indices) -> Floats:
         rows: Floats = self._X[indices].astype(np.float64).toarray()
         return rows * self.scales[indices, None] if self.settings.cosine else rows
+
+    def compacted(self, spare: int = 0) -> tuple["SparseBlock", Indices]:
+        """The same rows over only the columns that they use, and `spare` empty ones; and which those are."""
+        X, occurs = self._X, np.zeros(self.d, bool)
+        occurs[X.indices] = True
+        used, places = np.flatnonzero(occurs), np.empty(self.d, X.indices.dtype)
+        places[used] = np.arange(len(used))
+        twin = copy(self)  # with the same scales, to the bit
+        twin.d, twin._centres = max(len(used) + spare, 1), None
+        twin._X = type(X)((X.data, places[X.indices], X.indptr), shape=(self.n, twin.d))
+        twin.rows = self.rows._replace(columns=twin._X.indices, starts=twin._X.indptr)
+        return twin, used
+
+    def squared_lengths(self) -> Floats:
+        lengths = np.empty(self.n)
+        _measure_lengths(self.rows, np.empty(OCTET), lengths)
+        return lengths * self.scales**2 if len(self.scales) else lengths
 
     def sketch(self, width: int, rng: np.random.Generator) -> Floats:
         return sparse_sketch(self._X, self.scales[:, None] if self.settings.cosine else 1.0, width, rng)

@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 
 from nearmean.engine.kernels.arrays import Floats, Labels
+from nearmean.engine.kernels.dtypes import precision_of, readable
 from nearmean.engine.sources.base import Answer, Source
-from nearmean.engine.sources.block import Block, BlockSettings, precision_of
+from nearmean.engine.sources.block import Block, BlockSettings
 from nearmean.engine.sources.dense import DenseBlock
 
 _ROW_OVERHEAD = 64
@@ -24,7 +25,8 @@ class Stream(Source):
         # Bounds and trees pay only when they are kept from sweep to sweep.
         super().__init__(X.shape, precision_of(X), weights is not None, replace(settings, algorithm="lloyd"))
         self.X, self.weights = X, weights
-        self.step = max(1, min(memory // 2, _BLOCK_BYTES) // (8 * self.d + _ROW_OVERHEAD))
+        cell = X.itemsize if readable(X[:1]).dtype == X.dtype else 8
+        self.step = max(1, min(memory // 2, _BLOCK_BYTES) // (cell * self.d + _ROW_OVERHEAD))
         self._checked = False
 
     def each(self, job: Callable[[Block], Answer]) -> Iterator[Answer]:

@@ -1,0 +1,102 @@
+"""Screen wide rows in bytes, for as long as that leaves few centres to measure exactly."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from nearmean.engine.assign.base import brute_work
+from nearmean.engine.assign.grouped import GroupBounds
+from nearmean.engine.assign.ranking import NO_SQUARES, groups_in_order, rank
+from nearmean.engine.assign.scorers import NO_CODES, byte_scorer, encoder, float_scorer
+from nearmean.engine.assign.screen import aim, screen_for
+from nearmean.engine.kernels.arrays import Floats, Labels, aligned
+from nearmean.engine.kernels.bytes import PANEL, SPAN
+from nearmean.engine.kernels.codes import MOST_COLUMNS, Frame, frame_about, row_words
+from nearmean.engine.kernels.cpu import BYTE_INSTRUCTION
+from nearmean.engine.kernels.rows import Rows, measure_own, rows_of
+from nearmean.engine.kernels.threads import run_spans
+
+# From benchmarks/grid.py:
+_LEAST_COLUMNS, _LEAST_CLUSTERS = 64, 48
+_KEPT_BELOW = 2048
+"""With more centres, encoding a row again is nothing beside scoring it, so its code is not kept."""
+
+
+def suits_bytes(d: int, k: int) -> bool:
+    return bool(BYTE_INSTRUCTION) and _LEAST_COLUMNS <= d <= MOST_COLUMNS and k >= _LEAST_CLUSTERS
+
+
+def _allowance(k: int) -> float:
+    """The exact distances for each row at which floats are as quick."""
+    return 1 + k / 100
+
+
+def codes_of(rows: Rows, frame: Frame, threads: int) -> Floats:
+    codes = aligned(rows.n * row_words(frame)).reshape(rows.n, -1)
+    run_spans(encoder(rows, frame, False, codes), rows.n, 2 * brute_work(rows.d, 0), threads)
+    return codes
+
+
+def _rank_in_bytes(
+    rows: Rows, centres: Floats, threads: int, indices: Labels, squares: Floats, prepared: dict[str, Any]
+) -> bool:
+    if "bytes" not in prepared:
+        groups = groups_in_order(len(centres))
+        prepared["bytes"] = byte_scorer(frame_about(centres), centres, groups), groups
+    scorer, groups = prepared["bytes"]
+    allowance = _allowance(len(centres)) + 3 * len(squares[:1].ravel())
+    return scorer is not None and rank(rows, scorer, groups, threads, indices, squares, allowance)
+
+
+def nearest_few(
+    rows: Rows, centres: Floats, count: int, threads: int, prepared: dict[str, Any]
+) -> tuple[Labels, Floats]:
+    """Each row's nearest centres, and their squared distances."""
+    k, found = len(centres), (np.empty((rows.n, count), np.int32), np.empty((rows.n, count)))
+    if not (suits_bytes(rows.d, k) and _rank_in_bytes(rows, centres, threads, *found, prepared)):
+        screen, groups = screen_for(rows, k), groups_in_order(k, PANEL)
+        aim(screen, centres)
+        rank(rows, float_scorer(screen, groups), groups, threads, *found, np.inf)
+    return found
+
+
+class Quantised:
+    """The first call keeps nothing, as it may be the only one. Later ones keep codes and bounds."""
+
+    def __init__(
+        self,
+        rows: Rows,
+        threads: int,
+        in_floats: Callable[[], Callable[[Floats], Labels]],
+        bounded: bool = True,
+        prepared: dict[str, Any] | None = None,
+    ) -> None:
+        self.rows, self.threads, self.in_floats, self.bounded = rows, threads, in_floats, bounded
+        self.prepared = prepared
+        self.labels = np.zeros(rows.n, np.int32)
+        self.fallback: Callable[[Floats], Labels] | None = None
+        self._last: Floats | None = None
+        self._kept: tuple[Frame, Floats, GroupBounds] | None = None
+
+    def __call__(self, centres: Floats) -> Labels:
+        if not self.fallback and self._assign(centres):
+            self._last = centres
+            return self.labels
+        self._kept, self.fallback = None, self.fallback or self.in_floats()
+        return self.fallback(centres)
+
+    def _assign(self, centres: Floats) -> bool:
+        rows, k = self.rows, len(centres)
+        if self._last is None or not self.bounded:
+            prepared = {} if self.prepared is None else self.prepared
+            return _rank_in_bytes(rows, centres, self.threads, self.labels[:, None], NO_SQUARES, prepared)
+        if not self._kept:
+            frame = frame_about(centres)
+            codes = codes_of(rows, frame, self.threads) if k < _KEPT_BELOW else NO_CODES
+            self._kept = frame, codes, GroupBounds(rows, centres, SPAN, self.labels, self.threads)
+        frame, codes, bounds = self._kept
+        moves = np.empty(k)
+        measure_own(rows_of(centres), self._last, np.arange(k, dtype=np.int32), moves, 0, k)
+        scorer = byte_scorer(frame, centres, bounds.groups, codes)
+        return scorer is not None and bounds.assign(scorer, np.sqrt(moves), _allowance(k)) is not None

@@ -1,0 +1,148 @@
+"""The nearest few centres of each row, in one pass that remembers nothing.
+
+Centres are measured exactly in the order of their scores, until the next score is beyond the last one kept.
+"""
+
+from functools import partial
+
+import numpy as np
+
+from nearmean.engine.assign.base import brute_work
+from nearmean.engine.assign.groups import (
+    CHUNK,
+    MOST_GROUPS,
+    Groups,
+    GroupScratch,
+    Scorer,
+    enqueue,
+    group_scratch_for,
+    groups_of,
+    is_spent,
+    renew_floor,
+    score_queues,
+)
+from nearmean.engine.assign.screen import UNDERFLOW
+from nearmean.engine.kernels.arrays import Floats, Labels, round_up
+from nearmean.engine.kernels.bytes import PANEL, SPAN
+from nearmean.engine.kernels.compiling import inline, kernel
+from nearmean.engine.kernels.memory import load, store
+from nearmean.engine.kernels.rows import Rows, insert_ranked, squared_distance
+from nearmean.engine.kernels.threads import per_thread, run_spans
+from nearmean.engine.kernels.vector import bits, equal, lowest_bit, splat
+
+NO_SQUARES = np.empty((0, 1))
+
+
+def groups_in_order(k: int, step: int = SPAN) -> Groups:
+    return groups_of(np.arange(k), round_up(-(-k // MOST_GROUPS), step))
+
+
+def rank(
+    rows: Rows,
+    scorer: Scorer,
+    groups: Groups,
+    threads: int,
+    indices: Labels,
+    squares: Floats,
+    allowance: float,
+) -> bool:
+    """Fill in each row's nearest centres, and their squared distances unless that is NO_SQUARES.
+
+    Gives up, and says False, if rows need more than `allowance` exact distances each.
+    """
+    scratch = per_thread(partial(group_scratch_for, scorer, groups))
+
+    def span(start: int, stop: int) -> bool:
+        return _rank_span(rows, scorer, groups, start, stop, allowance, scratch(), indices, squares)
+
+    return all(run_spans(span, rows.n, brute_work(rows.d, len(scorer.centres)) / 2, threads))
+
+
+@inline
+def _best_group(groups: Groups, scratch: GroupScratch, slot: int) -> int:
+    best, lowest = 0, np.float32(np.inf)
+    for group in range(groups.n_groups):
+        if scratch.floors[slot, group] < lowest:
+            best, lowest = group, scratch.floors[slot, group]
+    return best
+
+
+@inline
+def _take_best(groups: Groups, scratch: GroupScratch, slot: int, group: int) -> int:
+    """The best-scoring centre of a group, which is then struck off."""
+    first, lane, there = slot * len(groups.members), group * groups.span - PANEL, 0
+    while not there:
+        lane += PANEL
+        there = bits(equal(load(scratch.scores, first + lane, PANEL), scratch.floors[slot, group]))
+    lane += lowest_bit(there)
+    scratch.scores[first + lane] = np.inf
+    renew_floor(groups, scratch, slot, group)
+    centre: int = groups.members[lane]
+    return centre
+
+
+@inline
+def _rank_row(
+    rows: Rows,
+    scorer: Scorer,
+    groups: Groups,
+    i: int,
+    scratch: GroupScratch,
+    slot: int,
+    kept: Labels,
+    squares: Floats,
+) -> int:
+    """Counts the exact distances. A lone candidate is not measured if `squares[0]` begins negative."""
+    centres, unit = scorer.centres, scorer.terms[0] * scorer.terms[0] * (1 + 1e-6)
+    if scratch.lengths[slot] != scratch.lengths[slot]:  # a blank or an overflow: the scores say nothing
+        for lane in range(0, len(groups.members), PANEL):
+            store(scratch.scores, slot * len(groups.members) + lane, splat(scratch.scores, 0.0, PANEL))
+            scratch.floors[slot, lane // groups.span] = 0
+    found, measured, reach = 0, 0, np.inf
+    while True:
+        group = _best_group(groups, scratch, slot)
+        if scratch.floors[slot, group] > reach or scratch.floors[slot, group] == np.inf:
+            return measured
+        if squares[0] < 0 and not found:
+            reach, found = scorer.limit(groups, scratch, slot, group), 1
+            kept[0] = _take_best(groups, scratch, slot, group)
+            continue
+        j = _take_best(groups, scratch, slot, group)
+        if j == len(centres):
+            continue
+        if squares[0] < 0:
+            squares[0] = squared_distance(rows, i, centres, kept[0])
+        found = insert_ranked(rows, i, centres, j, found, kept, squares)
+        measured += 1
+        if found == len(kept):
+            reach = squares[found - 1] * unit + UNDERFLOW
+
+
+@kernel
+def _rank_span(
+    rows: Rows,
+    scorer: Scorer,
+    groups: Groups,
+    start: int,
+    stop: int,
+    allowance: float,
+    scratch: GroupScratch,
+    indices: Labels,
+    squares: Floats,
+) -> bool:
+    measured = 0
+    for first in range(start, stop, CHUNK):
+        count = min(CHUNK, stop - first)
+        for slot in range(count):
+            scorer.stage(rows, first + slot, min(first + slot + 2, stop - 1), scratch, slot)
+            enqueue(scratch, slot, (1 << groups.n_groups) - 1)
+        score_queues(scorer, groups, scratch)
+        for slot in range(count):
+            own = squares[first + slot] if len(squares) else scratch.spare
+            own[0] = 0 if len(squares) else -1
+            measured += _rank_row(
+                rows, scorer, groups, first + slot, scratch, slot, indices[first + slot], own
+            )
+        if is_spent(measured, allowance, first + count - start, stop - start):
+            return False
+    return True

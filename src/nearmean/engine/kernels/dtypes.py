@@ -1,0 +1,39 @@
+"""The types of cell that kernels read in place."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nearmean.engine.kernels.arrays import Floats
+from nearmean.engine.kernels.cpu import READS_FLOAT16
+
+BFLOAT16 = np.dtype([("bfloat16", np.uint16)])
+"""NumPy has no such type."""
+IN_PLACE = (np.float64, np.float32, *[np.float16] * READS_FLOAT16, np.int8, np.uint8)
+_SINGLE = (np.dtype(np.float32), np.dtype(np.float16), BFLOAT16)
+_CARRIERS = {np.dtype(np.float16): np.uint16, BFLOAT16: np.int16}
+"""Numba has neither, so each goes as an integer type that stands for nothing else."""
+
+
+def precision_of(X: Any) -> type[np.floating[Any]]:
+    """Of the centres. A Dask frame has a dtype for each column."""
+    kinds = [X.dtype] if hasattr(X, "dtype") else X.dtypes
+    single = all(kind in _SINGLE or kind.type in (np.float32, np.float16) for kind in kinds)
+    return np.float32 if single else np.float64
+
+
+def readable(X: NDArray[Any]) -> NDArray[Any]:
+    """X itself, in any layout, if kernels can read it."""
+    X = np.asarray(X, None if X.dtype in IN_PLACE or X.dtype == BFLOAT16 else precision_of(X))
+    return X if X.flags.aligned else X.copy()
+
+
+def carried(X: NDArray[Any]) -> NDArray[Any]:
+    return X.view(_CARRIERS[X.dtype]) if X.dtype in _CARRIERS else X
+
+
+def widened(X: NDArray[Any], dtype: type[np.floating[Any]] = np.float64) -> Floats:
+    if X.dtype == BFLOAT16:
+        X = (X.view(np.uint16).astype(np.uint32) << 16).view(np.float32)
+    return X.astype(dtype, order="C", copy=False)

@@ -1,0 +1,1 @@
+"""Clusters whose total weight lies within bounds."""

@@ -1,0 +1,148 @@
+"""Lloyd's sweep under bounds on the clusters' loads (Bradley, Bennett and Demiriz 2000)."""
+
+from typing import cast
+
+import numpy as np
+
+from nearmean.engine.kernels.arrays import Floats, Indices, Labels
+from nearmean.engine.lloyd.step import Iteration, Step
+from nearmean.engine.sizes.exchanges import exchange, offers_for
+from nearmean.engine.sizes.paths import MENDED, PAUSED, flow_for, mend
+from nearmean.engine.sizes.prices import Priced
+from nearmean.engine.sizes.roster import Roster, roster_of
+from nearmean.engine.sources.base import Source
+from nearmean.engine.sources.block import BlockSettings
+from nearmean.engine.sources.dense import DenseBlock
+from nearmean.engine.sources.totals import Totals
+
+_LISTED_PER_EXCESS, _LISTED_PER_CLUSTER = 4, 16
+_PATHS_AT_ONCE = 2000
+_OFFERS, _MOST_OFFERS, _PARTNERS = 6, 400, 6
+_ROUNDING = 1e-12
+
+
+class Unmet(Exception):
+    """No partition within the bounds was found."""
+
+
+class SizedStep(Step):
+    def __init__(self, block: DenseBlock, k: int, low: float, high: float) -> None:
+        """Every row of the block has weight, and these are in units of a typical row's."""
+        self.block, self.k, self.low, self.high = block, k, low, high
+        self.is_even = not len(block.given_weights)
+        self.priced = Priced(block.rows, k, block.settings.threads)
+        self.labels: Labels | None = None
+        """Those of the last sweep. Set to None, the next sweep starts afresh."""
+
+    def sweep(self, source: Source, centres: Floats) -> Totals:
+        labels = self._assign(centres)
+        if not self.is_even:
+            labels = self._best_within_bounds(centres, labels)
+        self.labels = labels
+        return self.block.totals(centres, labels)
+
+    def members(self, source: Source, last: Iteration) -> Labels | None:
+        return self.labels
+
+    def _loads(self, labels: Labels) -> Floats:
+        return np.bincount(labels, None if self.is_even else self.block.weights, self.k).astype(np.float64)
+
+    def _roster(
+        self, centres: Floats, labels: Labels, loads: Floats, count: float
+    ) -> tuple[Roster, Indices, float]:
+        """About so many rows that are nearest to changing cluster, and the least margin of the others."""
+        block, margins = self.block, self.priced.margins
+        if 2 * count >= block.n:
+            return roster_of(block.rows, centres, labels, loads), np.arange(block.n), np.inf
+        stride = 1 + int(count) // 1000
+        margin = np.partition(margins[::stride], place := int(count) // stride)[place]
+        listed = np.flatnonzero(margins <= margin)
+        rows = block.rows_among(listed)
+        return roster_of(rows, centres, labels[listed], loads), listed, float(margin)
+
+    def _assign(self, centres: Floats) -> Labels:
+        labels = self.priced(centres).copy()
+        # Rows of unequal weight land beside their aim, so that is set a little within the bounds.
+        inset = 0 if self.is_even else min(0.5, (self.high - self.low) / 4)
+        mean, loads = self.block.weights.sum() / self.k, self._loads(labels)
+        low, high = (
+            (self.low, self.high)
+            if self.is_even
+            else (min(self.low + inset, mean), max(self.high - inset, mean))
+        )
+        flow = flow_for(loads, self.priced.prices, low, high)
+        excess = np.abs(loads - flow.quotas).sum()
+        count, paths = _LISTED_PER_EXCESS * excess + _LISTED_PER_CLUSTER * self.k, int(2 * excess) + self.k
+        while excess > 0:
+            roster, listed, margin = self._roster(centres, labels, loads, count)
+            flow.known[:], state = 0, PAUSED
+            for done in range(0, paths, _PATHS_AT_ONCE):
+                if state == PAUSED:
+                    state = mend(roster, flow, margin, min(_PATHS_AT_ONCE, paths - done))
+            labels[listed], count = roster.labels, 3 * count
+            if state in (MENDED, PAUSED) or margin == np.inf:
+                break
+        self.priced.prices = flow.prices[:-1] - flow.prices[-1]
+        self.priced.prices[(flow.quotas > low) & (flow.quotas < high)] = 0
+        return labels
+
+    def _holds(self, loads: Floats) -> bool:
+        return bool(self.low * (1 - _ROUNDING) <= loads.min() and loads.max() <= self.high * (1 + _ROUNDING))
+
+    def _best_within_bounds(self, centres: Floats, labels: Labels) -> Labels:
+        """These labels once they meet the bounds, or the last sweep's if those are no worse."""
+        loads, count, depth, partners = (
+            self._loads(labels),
+            4 * _LISTED_PER_CLUSTER * self.k,
+            _OFFERS,
+            _PARTNERS,
+        )
+        while not self._holds(loads):
+            roster, listed, margin = self._roster(centres, labels, loads, count)
+            pairs, offers = _near_pairs(centres, partners), offers_for(self.k, depth)
+            for _ in range(self.k + 100):
+                breached = (loads < self.low) | (loads > self.high)
+                if not exchange(
+                    roster, offers, pairs[breached[pairs].any(axis=1)], self.low, self.high, False
+                ):
+                    break
+            labels[listed] = roster.labels
+            if not self._holds(loads) and (
+                self.labels is not None or (margin == np.inf and depth >= _MOST_OFFERS)
+            ):
+                if self.labels is None:
+                    raise Unmet
+                return self.labels
+            count, depth, partners = 8 * count, min(4 * depth, _MOST_OFFERS), 4 * partners
+        if self.labels is None:
+            return labels
+        changed = np.flatnonzero(labels != self.labels)
+        old, new = (self.block.distances_to(centres, each)[changed] for each in (self.labels, labels))
+        return labels if np.einsum("i,i", old - new, self.block.weights[changed]) > 0 else self.labels
+
+    def polish(self, totals: Totals, centres: Floats) -> bool:
+        """One round of exchanges, given the last sweep's totals and where they moved the centres."""
+        assert self.labels is not None
+        settings = self.block.settings
+        roster, listed, _ = self._roster(
+            centres, self.labels, totals.weights.copy(), 4 * _LISTED_PER_CLUSTER * self.k
+        )
+        bounds = self.low * (1 - _ROUNDING), self.high * (1 + _ROUNDING)
+        at_means = not (settings.cosine or settings.blanks)
+        made = exchange(
+            roster, offers_for(self.k, _OFFERS), _near_pairs(centres, _PARTNERS), *bounds, at_means
+        )
+        self.labels = self.labels.copy()
+        self.labels[listed] = roster.labels
+        return made > 0
+
+
+def _near_pairs(centres: Floats, partners: int) -> Indices:
+    """Each cluster with its nearest few, the nearest of each first."""
+    k = len(centres)
+    near = DenseBlock(centres, None, BlockSettings(), checked=True).nearest_few(
+        centres, min(partners + 1, k)
+    )[0]
+    pairs = np.sort(np.stack([np.tile(np.arange(k), near.shape[1]), near.T.ravel()], axis=1), axis=1)
+    pairs = pairs[np.sort(np.unique(pairs[:, 0] * k + pairs[:, 1], return_index=True)[1])]
+    return cast(Indices, pairs[pairs[:, 0] != pairs[:, 1]])

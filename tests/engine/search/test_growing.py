@@ -1,0 +1,103 @@
+import numpy as np
+import pytest
+import scipy.sparse
+from oracle import blobs, same_partition, squares, unit
+
+from nearmean.engine.kernels.cpu import BYTE_INSTRUCTION
+from nearmean.engine.search.coded import CodedDivision
+from nearmean.engine.search.growing import Growth, grow
+from nearmean.engine.search.sparse import SparseDivision
+from nearmean.engine.sources.block import BlockSettings
+from nearmean.fit import Settings, fit
+from nearmean.fit.opening import open_block
+
+needs_bytes = pytest.mark.skipif(not BYTE_INSTRUCTION, reason="this CPU has no instruction for bytes")
+FORMS = [pytest.param(np.asarray, marks=needs_bytes), scipy.sparse.csr_array]
+
+
+def divide(X, weights=None, cosine=False, threads=1):
+    block = open_block(X, weights, BlockSettings(cosine, threads=threads))
+    return (SparseDivision if scipy.sparse.issparse(X) else CodedDivision)(block)
+
+
+def grown(division, k):
+    return grow(division, k, Growth(1.5, 3, 2, 2, (64, 128)), np.random.default_rng(0), lambda share: None)
+
+
+@pytest.mark.parametrize("form", FORMS)
+@pytest.mark.parametrize("cosine", [False, True])
+def test_the_cost_that_is_kept_up_is_that_of_the_labels(form, cosine):
+    X, weights = blobs(3000, 70, 9, spread=0.5)[0] + 0.3, np.arange(3000.0) % 4
+    labels, _ = grown(division := divide(form(X), weights, cosine), 150)
+    X = unit(X) if cosine else X
+    means = np.array([np.average(X[labels == j], axis=0, weights=weights[labels == j]) for j in range(150)])
+    cost = weights @ ((X - (unit(means) if cosine else means)[labels]) ** 2).sum(axis=1)
+    scale = division.frame.scale if form is np.asarray else 1
+    assert division.cost * weights[weights > 0].mean() / scale**2 == pytest.approx(cost, rel=2e-3)
+    assert np.array_equal(labels < 0, weights == 0)
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_the_thread_count_changes_nothing(form):
+    X = form(blobs(9000, 100, 9, spread=0.5)[0])
+    assert np.array_equal(grown(divide(X), 200)[0], grown(divide(X, threads=3), 200)[0])
+
+
+@pytest.mark.parametrize("form", FORMS)
+@pytest.mark.parametrize("spread", [1, 10])
+def test_many_wide_groups_are_all_found(form, spread):
+    X, truth = blobs(4000, 128, 150, spread)
+    assert same_partition(fit(form(X), Settings(150)).labels, truth)
+
+
+@needs_bytes
+def test_a_few_far_rows_among_many_get_their_centre():
+    X = blobs(60_000, 64, 4)[0].astype(np.float32)
+    X[[7, 30_001, 59_000]] += 500
+    assert np.bincount(fit(X, Settings(5)).labels).min() == 3
+
+
+@needs_bytes
+@pytest.mark.parametrize("spoil", ["alike", "one huge column", "sentinel"])
+def test_rows_that_bytes_cannot_hold_are_left_to_the_swaps(spoil):
+    X, truth = blobs(3000, 64, 12)
+    if spoil == "alike":
+        X = X[:5].repeat(600, axis=0)
+    else:
+        X[:, 0] += 1e6 * (truth % 2) if spoil == "one huge column" else 1e60 * (np.arange(3000) == 1)
+    assert grown(divide(X), 12) is None
+    assert spoil != "one huge column" or same_partition(fit(X, Settings(12)).labels, truth)
+
+
+@pytest.mark.parametrize("refine", ["auto", "fast", 1])
+@pytest.mark.parametrize("metric", ["euclidean", "cosine"])
+def test_every_mode_ends_with_exact_labels_and_below_a_plain_run(refine, metric):
+    X = blobs(8200, 128, 30, spread=0.4)[0].astype(np.float32)
+    result, plain = (fit(X, Settings(70, metric=metric, refine=each)) for each in (refine, 0))
+    rows = unit(X[:500].astype(float)) if metric == "cosine" else X[:500]
+    assert np.array_equal(result.labels[:500], squares(rows, result.centres).argmin(axis=1))
+    assert result.sse < plain.sse * (1.01 if refine == "fast" else 1)
+
+
+def test_planted_topics_of_short_texts_are_found():
+    rng, n, words = np.random.default_rng(0), 4000, 4000
+    truth, common = np.arange(n) % 80, 1 / np.arange(1, words + 1)
+    own = rng.integers(words, size=(80, 30))[truth[:, None], rng.integers(30, size=(n, 12))]
+    drawn = np.where(rng.random((n, 12)) < 0.6, own, rng.choice(words, (n, 12), p=common / common.sum()))
+    counts = scipy.sparse.csr_array(
+        (np.ones(drawn.size), (np.arange(n).repeat(12), drawn.ravel())), (n, words)
+    )
+    X = counts.multiply(np.log(n / (1 + (counts > 0).sum(axis=0)))).tocsr()
+    table = scipy.sparse.coo_array(
+        (np.ones(n), (truth, fit(X, Settings(80, metric="cosine")).labels))
+    ).toarray()
+    assert ((table > 0.8 * table.sum(axis=0)) & (table > 0.8 * n / 80)).sum() >= 76
+
+
+def test_unused_columns_change_nothing():
+    X = scipy.sparse.random_array((300, 60), density=0.2, rng=0).tocsr()
+    wide = scipy.sparse.csr_array((X.data, X.indices * 1000, X.indptr), (300, 60_000))
+    narrow, hashed = (fit(rows, Settings(7, history="centres")) for rows in (X, wide))
+    assert np.array_equal(narrow.labels, hashed.labels)
+    assert np.array_equal(hashed.history[-1].centres[:, ::1000], narrow.centres)
+    assert hashed.centres.sum() == pytest.approx(narrow.centres.sum())

@@ -1,0 +1,59 @@
+import tracemalloc
+
+import numpy as np
+import pytest
+from oracle import blobs
+
+from nearmean import KMeans
+from nearmean.engine.kernels.dtypes import BFLOAT16, IN_PLACE, widened
+
+
+def typed(kind, n=3000, d=70):
+    X = blobs(n, d, 9)[0].astype(np.float32)
+    if kind == BFLOAT16:
+        return (X.view(np.uint32) >> 16).astype(np.uint16).view(BFLOAT16)
+    return (X * 5 + 128 * (kind == np.uint8)).astype(kind)
+
+
+@pytest.mark.parametrize(
+    ("kind", "precision"),
+    [(np.float16, np.float32), (BFLOAT16, np.float32), (np.int8, np.float64), (np.uint8, np.float64)],
+)
+def test_a_narrow_type_gives_the_bits_that_its_values_give(kind, precision):
+    X = typed(kind)
+    own, plain = (KMeans(9, init=widened(X[:9])).fit(rows) for rows in (X, widened(X, precision)))
+    assert own.cluster_centers_.dtype == precision and own.inertia_ == plain.inertia_
+    assert np.array_equal(own.cluster_centers_, plain.cluster_centers_)
+    assert (
+        np.array_equal(own.predict(X[::-1]), plain.labels_[::-1]) and own.predict(X[:1]) == plain.labels_[0]
+    )
+
+
+@pytest.mark.skipif(np.float16 not in IN_PLACE, reason="this CPU cannot read float16")
+def test_a_memory_map_of_float16_is_not_widened(tmp_path):
+    np.save(tmp_path / "rows.npy", typed(np.float16, 40_000, 256))
+    X = np.load(tmp_path / "rows.npy", mmap_mode="r")
+    KMeans(50, refine="fast").fit(X[:2000])
+    tracemalloc.start()
+    KMeans(50, refine="fast").fit(X)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < X.nbytes
+
+
+def test_a_bad_cell_of_float16_is_named():
+    X = typed(np.float16)
+    X[2500, 3] = np.inf
+    with pytest.raises(ValueError, match="infinity at row 2500, column 3"):
+        KMeans(3).fit(X)
+
+
+@pytest.mark.parametrize("kind", ["bfloat16", "float16", "float32"])
+def test_a_torch_tensor_is_read_in_place(kind):
+    torch = pytest.importorskip("torch")
+    from nearmean.estimators.base import as_rows
+
+    tensor = torch.tensor(blobs(3000, 70, 9)[0], dtype=getattr(torch, kind), requires_grad=True)
+    assert as_rows(tensor).ctypes.data == tensor.data_ptr()
+    own, plain = (KMeans(9, random_state=0).fit(X) for X in (tensor, tensor.detach().float().numpy()))
+    assert np.array_equal(own.cluster_centers_, plain.cluster_centers_)

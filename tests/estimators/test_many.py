@@ -1,0 +1,45 @@
+import itertools
+
+import numpy as np
+import pytest
+from oracle import squares
+
+from nearmean import KMeans, k_means_many
+
+
+def best_of_line(values, k):
+    cuts = itertools.combinations(range(1, len(values)), k - 1)
+    return min(sum(len(part) * part.var() for part in np.split(np.sort(values), cut)) for cut in cuts)
+
+
+@pytest.mark.parametrize("k", [1, 2, 4, 9])
+def test_one_column_gets_the_optimum(k):
+    rng = np.random.default_rng(k)
+    lines = np.concatenate([rng.normal(size=(9, 9)), rng.integers(3, size=(9, 9))])
+    lines[::3, :3] += 2.0**40
+    centres, labels, inertias = k_means_many(lines[:, :, None], k)
+    assert inertias == pytest.approx([best_of_line(line, k) for line in lines], rel=1e-6, abs=1e-12)
+    for line, own, nearest in zip(lines, centres, labels, strict=True):
+        assert np.array_equal(nearest, squares(line[:, None], own).argmin(axis=1))
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_each_table_gets_the_fit_that_it_gets_alone(dtype):
+    stack = np.random.default_rng(0).normal(size=(500, 3, 4)).astype(dtype).swapaxes(0, 1)
+    centres, labels, inertias = k_means_many(stack, 6, random_state=1)
+    assert centres.shape == (3, 6, 4) and centres.dtype == dtype
+    for table, *found in zip(stack, centres, labels, inertias, strict=True):
+        alone = KMeans(6, random_state=1).fit(table)
+        assert all(map(np.array_equal, found, (alone.cluster_centers_, alone.labels_, alone.inertia_)))
+
+
+@pytest.mark.parametrize("d", [1, 2])
+def test_a_fault_is_named_with_its_table(d):
+    stack = np.ones((4, 10, d))
+    stack[2, 7, 0] = np.nan
+    with pytest.raises(ValueError, match=r"stack\[2\].*NaN at row 7"):
+        k_means_many(stack, 2)
+    with pytest.raises(ValueError, match="n_clusters=11"):
+        k_means_many(stack, 11)
+    with pytest.raises(ValueError, match="m × rows × columns"):
+        k_means_many(stack[0], 2)
