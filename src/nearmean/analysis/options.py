@@ -37,7 +37,7 @@ def _effort(value: Any) -> Any:
     return None if value is True else 0 if value in (False, "off") else _EFFORTS.parse(value)
 
 
-_EFFORTS = amount("FACTOR", "auto", "off")
+_EFFORTS = amount("FACTOR", "auto", "fast", "off")
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""The two commands and their help. Values stay text here, and are checked with those given in Python."""
+"""The commands and their help. Values stay text here, and are checked with those given in Python."""
 
 from collections.abc import Callable
 from functools import partial
@@ -34,6 +34,8 @@ def run(words: list[str]) -> None:
             usage.PREDICT, ["model", "file"], options | PREDICT_OPTIONS, jobs.predict, terminal
         )
         command.main(words[1:], "nearmean predict")
+    elif words[:1] == ["compile"]:
+        _command(usage.COMPILE, [], {}, jobs.compile_kernels, terminal).main(words[1:], "nearmean compile")
     else:
         command = _command(usage.CLUSTER, ["file"], CLUSTER_OPTIONS, jobs.cluster, terminal)
         command.params.append(
@@ -67,7 +69,7 @@ def _command(
         params=parameters,
         callback=partial(job, terminal),
         help=about().render(language),
-        no_args_is_help=True,
+        no_args_is_help=bool(arguments),
         context_settings={"max_content_width": 110, "help_option_names": ["-h", "--help"]},
     )
 

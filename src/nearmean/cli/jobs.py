@@ -1,4 +1,4 @@
-"""What the two commands do."""
+"""What the commands do."""
 
 from pathlib import Path
 from typing import Any
@@ -84,3 +84,14 @@ def _check_outputs(output: Paths, save: str | None, inputs: tuple[Path, ...]) ->
         report.check_file(save, inputs)
         if real_path(save) in map(real_path, output):
             raise InputError(refusals.SAME_OUTPUT(path=save))
+
+
+def compile_kernels(terminal: Terminal) -> None:
+    from nearmean.fit.warming import fill_cache
+
+    with terminal.failing_plainly():
+        with terminal.working() as watch:
+            folder = fill_cache(lambda done, total: watch(say.COMPILING_KERNELS(), done, total))
+        if folder is None:
+            raise InputError(say.NO_CACHE())
+        terminal.tell(say.COMPILED(folder=str(folder)))

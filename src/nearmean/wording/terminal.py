@@ -7,6 +7,12 @@ COMPILING = Phrase(
     "Compiling for this machine. This takes some seconds, and is kept for later runs.",
     "正在为本机编译计算内核，需要数秒，以后运行无需重复。",
 )
+COMPILING_KERNELS = Phrase("Compiling", "正在编译")
+COMPILED = Phrase("The kernels are in {folder}", "计算内核已存入 {folder}")
+NO_CACHE = Phrase(
+    "No folder for the kernels can be written to. Set NUMBA_CACHE_DIR to one that can.",
+    "没有可写入的文件夹来存放计算内核。请将 NUMBA_CACHE_DIR 设为可写入的文件夹。",
+)
 READING = Phrase("Reading", "正在读取")
 CHOOSING = Phrase("Choosing k", "正在选择类数")
 STAGES = {

@@ -29,6 +29,10 @@ PREDICT = Phrase(
     "Assign the rows of FILE to the clusters of a MODEL written by --save. Columns are matched by name.",
     "用 --save 保存的模型 MODEL 对 FILE 中的样本归类，变量按名称对应。",
 )
+COMPILE = Phrase(
+    "Compile every kernel for this CPU now, so that no later run waits. For container images.",
+    "为本机 CPU 编译全部计算内核，以后运行无需等待。适用于制作容器镜像。",
+)
 HELP = Phrase("Show this help.", "显示本帮助。")
 VERSION = Phrase("Show the version.", "显示版本号。")
 

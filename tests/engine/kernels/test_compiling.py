@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import nearmean
+from nearmean.engine.kernels.cpu import BYTE_INSTRUCTION
 
 MEASURE = """
 import numpy as np
@@ -78,3 +79,22 @@ def test_a_full_disk_costs_only_the_cache(tmp_path):
 def test_code_for_another_cpu_is_not_loaded(tmp_path):
     run(MEASURE, NUMBA_CACHE_DIR=tmp_path)
     assert run(MEASURE, NUMBA_CACHE_DIR=tmp_path, NUMBA_CPU_NAME="generic") == "25.0 0"
+
+
+def test_a_long_compile_is_announced_once_and_a_cached_run_is_silent(tmp_path):
+    code = f"import logging, sys; logging.basicConfig(stream=sys.stdout)\n{FIT}{FIT}"
+    assert [run(code, NUMBA_CACHE_DIR=tmp_path).count("compiling") for _ in range(2)] == [1, 0]
+
+
+@pytest.mark.skipif(not BYTE_INSTRUCTION, reason="this CPU has no use for some kernels")
+def test_the_compile_command_reaches_every_kernel():
+    code = """
+import gc
+from nearmean.cli import main
+try:
+    main(["compile"])
+except SystemExit as end:
+    kernels = [each for each in gc.get_objects() if type(each).__name__ == "_Kernel"]
+    print(end.code, len(kernels) > 30, [each.__name__ for each in kernels if not each.signatures])
+"""
+    assert run(code) == "0 True []"

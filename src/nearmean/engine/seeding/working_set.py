@@ -66,7 +66,9 @@ class WorkingSet:
         else:
             filler = self._filler[self.block.nearest(self._filler)[indices]]
         rows = np.where(np.isnan(rows), filler, rows)
-        return rows / np.sqrt(squared_lengths(rows))[:, None] if self.block.settings.cosine else rows
+        if self.block.settings.cosine:
+            rows /= np.sqrt(np.maximum(squared_lengths(rows), 1e-300))[:, None]
+        return rows
 
     def pick(
         self, method: str, k: int, trials: int | None = None, report: Callable[[int], None] | None = None

@@ -1,11 +1,13 @@
 """How functions become machine code."""
 
+import gc
+import logging
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, TypeVar, cast
 
-from numba import njit, types
-from numba.core import event
+from numba import types
 from numba.core.registry import CPUDispatcher
 
 from nearmean.engine.kernels.compiling.cache import KernelCache
@@ -17,14 +19,54 @@ __all__ = ["inline", "kernel", "on_compile", "part", "record"]
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Without Numba's runtime a kernel cannot allocate, and threads share arrays with no reference counting.
-_OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+_OPTIONS = {"nopython": True, "nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+_MOMENT = 0.7
 
 
-def kernel(function: Function) -> Function:
-    """Compiled on its first call, and cached."""
-    compiled = njit(pipeline_class=LeanCompiler, **_OPTIONS)(function)
-    compiled._cache = KernelCache(function)
-    return cast(Function, compiled)
+class _Notice:
+    """Tells the user, once, why a call is slow."""
+
+    def __init__(self, tell: Callable[[], object]) -> None:
+        self.tell: Callable[[], object] | None = tell
+        self.seconds = 0.0
+
+    def add(self, seconds: float) -> None:
+        self.seconds += seconds
+        if self.seconds > _MOMENT and (tell := self.tell):
+            self.tell = None
+            tell()
+
+
+def _log_notice() -> None:
+    logging.getLogger("nearmean").warning(
+        "nearmean is compiling for this machine. It is kept for later runs."
+    )
+
+
+_notices = [_Notice(_log_notice)]
+
+
+@contextmanager
+def on_compile(tell: Callable[[], object]) -> Iterator[None]:
+    """Call this, in place of logging a line, once compiling has taken more than a moment."""
+    _notices.append(notice := _Notice(tell))
+    try:
+        yield
+    finally:
+        _notices.remove(notice)
+
+
+class _Kernel(CPUDispatcher):  # type: ignore[misc]
+    def compile(self, signature: Any) -> Any:
+        began, misses, was_collecting = time.monotonic(), self._cache_misses.total(), gc.isenabled()
+        gc.disable()  # Numba makes millions of objects, and collecting takes a tenth of its time
+        try:
+            return super().compile(signature)
+        finally:
+            if was_collecting:
+                gc.enable()
+            if self._cache_misses.total() > misses:
+                _notices[-1].add(time.monotonic() - began)
 
 
 class _Piece(CPUDispatcher):  # type: ignore[misc]
@@ -39,33 +81,22 @@ class _Piece(CPUDispatcher):  # type: ignore[misc]
         self.overloads[tuple(compiled.signature.args)] = compiled
 
 
-def _piece(function: Function, **options: bool) -> Function:
-    options |= _OPTIONS | {"nopython": True, "no_cpython_wrapper": True}
-    return cast(Function, _Piece(function, locals={}, targetoptions=options, pipeline_class=LeanCompiler))
+def _compiled(kind: Any, function: Function, **options: bool) -> Any:
+    return kind(function, locals={}, targetoptions=_OPTIONS | options, pipeline_class=LeanCompiler)
+
+
+def kernel(function: Function) -> Function:
+    """Called from Python. Compiled on its first call, and cached."""
+    compiled = _compiled(_Kernel, function)
+    compiled._cache = KernelCache(function)
+    return cast(Function, compiled)
 
 
 def inline(function: Function) -> Function:
     """A piece of a kernel, merged into its callers."""
-    return _piece(function, forceinline=True)
+    return cast(Function, _compiled(_Piece, function, no_cpython_wrapper=True, forceinline=True))
 
 
 def part(function: Function) -> Function:
-    """A piece of a kernel that is called seldom, and so is compiled once."""
-    return _piece(function)
-
-
-@contextmanager
-def on_compile(callback: Callable[[], object]) -> Iterator[None]:
-    """Call back once, when a kernel first has to be compiled."""
-    waiting = [callback]
-
-    class Listener(event.Listener):  # type: ignore[misc]
-        def on_start(self, _: object) -> None:
-            while waiting:
-                waiting.pop()()
-
-        def on_end(self, _: object) -> None:
-            pass
-
-    with event.install_listener("numba:compile", Listener()):
-        yield
+    """A piece of a kernel that stays a call, and so is optimised once."""
+    return cast(Function, _compiled(_Piece, function, no_cpython_wrapper=True))

@@ -43,6 +43,11 @@ def cache_folders() -> tuple[Path, ...]:
     return _ENGINE / "__pycache__" / "kernels" / _SOURCE, Path(user_cache_dir("numba"), installation, _SOURCE)
 
 
+def filled_folder() -> Path | None:
+    """The last that holds kernels, which is the one that took those just compiled."""
+    return next((folder for folder in reversed(cache_folders()) if any(folder.glob("*"))), None)
+
+
 class KernelCache(NullCache):  # type: ignore[misc]
     def __init__(self, function: Any) -> None:
         self.module, self.name = function.__module__, function.__qualname__

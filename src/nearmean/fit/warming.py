@@ -1,0 +1,60 @@
+"""Fill the kernel cache, by giving every kernel a little work on every kind of input."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from nearmean.engine.kernels.compiling.cache import filled_folder
+from nearmean.engine.kernels.dtypes import BFLOAT16, IN_PLACE
+from nearmean.fit.assigning import Ruler
+from nearmean.fit.many import fit_many
+from nearmean.fit.running import fit
+from nearmean.fit.settings import Settings
+
+
+def fill_cache(report: Callable[[int, int], None]) -> Path | None:
+    """Gives the cache's folder, or None if none could be written to."""
+    values = np.random.default_rng(0).random((1100, 128), np.float32) * 100
+    dense = [
+        *(values.astype(kind) for kind in IN_PLACE),
+        (values.view(np.uint32) >> 16).astype("u2").view(BFLOAT16),
+    ]
+    jobs = [partial(_use_dense, X) for X in dense] + [partial(_use_search, values[:200, :2].astype(float))]
+    jobs += [partial(_use_sparse, values.astype(kind), index) for kind in "df" for index in "iq"]
+    for done, job in enumerate(jobs):
+        report(done, len(jobs))
+        job()
+    return filled_folder()
+
+
+def _use(X: Any, k: int, **options: Any) -> None:
+    centres = fit(X, Settings(k, max_iter=3, **options)).centres
+    for ruler in (Ruler(centres), Ruler(centres.astype(np.float32))):
+        ruler.labels(X[:1])
+    ruler.nearest(X), ruler.nearest_few(X, 2), ruler.distances(X)
+
+
+def _use_dense(X: Any) -> None:
+    _use(X, 100)
+    _use(X, 100, refine=0, blanks=True)
+    _use(np.tile(X, (8, 1)), 3, refine=0.01, metric="cosine")
+    for algorithm in ("kdtree", "hartigan"):
+        _use(X, 3, refine=0, algorithm=algorithm)
+    _use(X, 3, size_max=len(X) // 3 + 1)
+
+
+def _use_search(X: Any) -> None:
+    _use(X, 20, trim=0.1)
+    _use(X + 1e9 * (X > 50), 5)  # so far apart that the tiles are float64
+    fit_many(X[None, :, :1], Settings(3))
+
+
+def _use_sparse(values: Any, index: str) -> None:
+    X = csr_array(np.tile(values * (values > 80), (8, 1)))
+    X.indices, X.indptr = X.indices.astype(index), X.indptr.astype(index)
+    _use(X, 3)
+    _use(X, 3, init="random")
