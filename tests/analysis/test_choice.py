@@ -129,7 +129,9 @@ def test_each_row_is_placed_on_a_line_that_was_found_without_it():
     line = second.mean(axis=0) - first[1:].mean(axis=0)
     weights = np.linalg.solve(scatter(first[1:]) + scatter(second) + ridge, line)
     expected = (first[0] - first[1:].mean(axis=0)) @ weights / (line @ weights)
-    assert positions(first, second)[0] == pytest.approx(expected)
+    assert positions(first, second, np.ones(len(first)), np.ones(len(second)))[0][0] == pytest.approx(
+        expected
+    )
 
 
 def test_a_few_rows_are_not_each_given_a_cluster():

@@ -38,7 +38,7 @@ def test_the_callers_array_is_left_alone():
 def test_a_result_writes_and_saves_itself_but_not_over_its_input():
     result = analyze(TOWNS, 3)
     result.write("rows.csv")
-    assert list(pd.read_csv("rows.csv").iloc[:, -2]) == list(result.numbers)
+    assert list(pd.read_csv("rows.csv").iloc[:, -3]) == list(result.numbers)
     result.save("model.json")
     assert list(load_model("model.json").predict(TOWNS).numbers) == list(result.numbers)
     for write in (result.write, result.save):

@@ -29,12 +29,13 @@ def read_csv(path):
 def test_parquet_has_every_original_row_with_its_cluster_and_distance(towns, written):
     original = pd.read_csv(towns.path, dtype={"地区": str}).drop(index=12)
     export = pl.read_parquet(written("towns", ".parquet"))
-    assert export.columns == [*original.columns, "类别", "距离"]
-    assert export.row(12) == ("无数据县", None, None, None, "东", None, None)
+    assert export.columns == [*original.columns, "类别", "距离", "类别名称"]
+    assert export.row(12) == ("无数据县", None, None, None, "东", None, None, None)
     export = export.drop_nulls()
     assert export[:, :5].rows() == list(original.itertuples(index=False, name=None))
     assert export["类别"].dtype == pl.Int64
     assert export["类别"].to_list() == towns.numbers.tolist()
+    assert export["类别名称"].to_list() == [towns.clusters[at].name.render("zh") for at in towns.labels]
     numbers = original.iloc[:, 1:4]
     scaled = (numbers - numbers.mean()) / numbers.std()
     apart = scaled - scaled.groupby(export["类别"].to_numpy()).transform("mean")
@@ -48,7 +49,7 @@ def test_csv_is_marked_as_unicode_and_holds_no_formula(towns, written):
     assert (rows[0][3], rows[1][0], rows[6][0]) == ("'=居住", "'=1+1", "'@SUM(A1)")
     assert [row[0].removeprefix("'") for row in rows] == [row[0] for row in original]
     assert [row[5] for row in rows[1:] if row[5]] == [str(number) for number in towns.numbers]
-    assert rows[13] == ["无数据县", "", "", "", "东", "", ""]
+    assert rows[13] == ["无数据县", "", "", "", "东", "", "", ""]
 
 
 def test_trimmed_rows_are_cluster_zero(written):
@@ -86,7 +87,7 @@ def test_the_workbook_has_the_rows_with_text_as_text_and_numbers_as_numbers(town
     # This is how the format spells a control character.
     assert [row[0].replace("_x0007_", "\x07") for row in cells] == [row[0] for row in read_csv(towns.path)]
     assert {cell.data_type for row in sheet for cell in row} == {"s", "n"}
-    assert cells.pop(13) == ["无数据县", None, None, None, "东", None, None]
+    assert cells.pop(13) == ["无数据县", None, None, None, "东", None, None, None]
     assert [row[1:4] for row in cells[1:]] == towns.table.values.tolist()
     assert [row[5] for row in cells[1:]] == towns.numbers.tolist()
 
@@ -177,7 +178,9 @@ def test_every_column_of_a_parquet_file_comes_back_as_it_was(tmp_path, monkeypat
     assert any("--memory" in str(decision) for decision in result.decisions) == bool(memory)
     result.write(tmp_path / "r.parquet", tmp_path / "r.csv")
     before, after = (pq.read_table(tmp_path / name) for name in ("t.parquet", "r.parquet"))
-    assert after.drop_columns(["cluster", "distance"]).schema.equals(before.schema, check_metadata=True)
+    assert after.drop_columns(["cluster", "distance", "cluster_name"]).schema.equals(
+        before.schema, check_metadata=True
+    )
     assert after.select(before.column_names).to_pylist() == before.to_pylist()
     *_, shown, blank = (row[: len(STORED)] for row in read_csv(tmp_path / "r.csv"))
     assert (shown, set(blank)) == ([text for _, _, text, _ in STORED.values()], {""})
@@ -200,7 +203,7 @@ def test_a_pandas_frame_comes_back_in_its_own_types(tmp_path, saved):
     frame.to_parquet(tmp_path / "t.parquet")
     analyze(tmp_path / "t.parquet" if saved else frame, k=2).write(tmp_path / "r.parquet")
     after = pd.read_parquet(tmp_path / "r.parquet")
-    pd.testing.assert_frame_equal((after if saved else after.set_index("store")).iloc[:, :-2], frame)
+    pd.testing.assert_frame_equal((after if saved else after.set_index("store")).iloc[:, :-3], frame)
 
 
 @pytest.mark.parametrize("start", ["=", "+", "-", "@", "'="])

@@ -4,14 +4,16 @@ import os
 import re
 import sys
 from dataclasses import Field, dataclass, field, fields, replace
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, Literal, get_args
 
+from nearmean.analysis.prepare import sizes
 from nearmean.analysis.prepare.scaling import SCALES
 from nearmean.declaring import LIST, SWITCH, Option, Takes, amount, one_of, whole_number, word
-from nearmean.fit.settings import ALGORITHMS, INITS, METRICS, Settings
+from nearmean.fit.settings import ALGORITHMS, IMMEDIATE, INITS, METRICS, Settings
 from nearmean.table import ReadOptions
-from nearmean.wording import InputError, Language, refusals, usage
+from nearmean.wording import InputError, Language, questions, refusals, usage
 
 LANGUAGES: tuple[str, ...] = get_args(Language)
 _WINDOWS_CHINESE = 0x04
@@ -47,6 +49,9 @@ class Options:
     k: Annotated[int | range | None, Option(Takes("N|N..M", _k_or_range, refusals.A_K()), usage.K)] = None
     scale: Annotated[str, Option(one_of(("auto", *SCALES)), usage.SCALE)] = "auto"
     trim: Annotated[float | Literal["auto"], Option(amount("SHARE", "auto", below=0.5), usage.TRIM)] = "auto"
+    size: Annotated[
+        str | None, Option(Takes("equal|A..B", sizes.parsed, questions.A_SIZE()), questions.SIZE_HELP)
+    ] = None
     prove: Annotated[bool, Option(SWITCH, usage.PROVE)] = False
     lang: Annotated[
         Language | None, Option(one_of(LANGUAGES), usage.LANG, for_predict=usage.PREDICT_LANG)
@@ -71,6 +76,11 @@ class Options:
     def __post_init__(self) -> None:
         if self.start_rows and self.start is not None:
             raise InputError(refusals.TWO_STARTS())
+        clash = partial(questions.NOT_TOGETHER, first="--size")
+        if self.size and self.trim_share:
+            raise InputError(clash(second=f"--trim {self.trim}", why=questions.ALL_ARE_PLACED()))
+        if self.size and self.algorithm in IMMEDIATE:
+            raise InputError(clash(second=f"--algorithm {self.algorithm}", why=questions.ALL_AT_ONCE()))
 
     @property
     def has_start(self) -> bool:

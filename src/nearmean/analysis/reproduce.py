@@ -30,7 +30,7 @@ def reproduce_line(argument: str | None, options: Options, columns: tuple[str, .
         is_path = isinstance(start, str | os.PathLike)
         changed["start"] = os.fspath(start) if is_path else np.asarray(start).tolist()
     if argument and not isinstance(changed.get("start"), list):
-        is_mistakable = argument == "predict" or re.match("-.", argument)
+        is_mistakable = argument in ("predict", "compile", "app") or re.match("-.", argument)
         words = [f"./{argument}" if is_mistakable else argument]
         for name, value in changed.items():
             for item in value if isinstance(value, tuple) else [value]:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from nearmean.analysis.choose.choice import KChoice
 from nearmean.analysis.choose.scores import explained
 from nearmean.analysis.describe import listings, naming, remarks
-from nearmean.analysis.describe.clusters import Cluster, Groups, in_original_units, standardised
+from nearmean.analysis.describe.clusters import Cluster, Groups, in_original_units, level_shares, standardised
 from nearmean.analysis.describe.comparison import Comparison, in_shares
 from nearmean.analysis.describe.diagnostics import Diagnostics
 from nearmean.analysis.describe.history import Trace, TraceStep
@@ -19,6 +19,7 @@ from nearmean.analysis.describe.listings import Listing
 from nearmean.analysis.describe.outliers import far_rows, reaches, stray_clusters
 from nearmean.analysis.describe.projection import Projection, project
 from nearmean.analysis.evidence import findings
+from nearmean.analysis.evidence.classes import KnownClasses
 from nearmean.analysis.evidence.gathered import Evidence
 from nearmean.analysis.evidence.listings import proof as proof_listing
 from nearmean.analysis.evidence.proof import Proof, cheap_proof
@@ -27,6 +28,7 @@ from nearmean.analysis.evidence.sensitivity import Variation, Verdict
 from nearmean.analysis.options import Options, input_paths, locale_language
 from nearmean.analysis.prepare.gross import GrossCell
 from nearmean.analysis.prepare.scaling import Scaling
+from nearmean.analysis.prepare.sizes import Sizes
 from nearmean.analysis.prepare.skew import skew_notes
 from nearmean.analysis.prepare.space import Space, scaled, total_squares
 from nearmean.analysis.reproduce import reproduce_line
@@ -34,7 +36,8 @@ from nearmean.engine.kernels.arrays import Floats, Indices
 from nearmean.fit import Fit
 from nearmean.table import Chunk, Table
 from nearmean.table.moments import Moments, split_by_cluster
-from nearmean.wording import Language, Text, explaining, large
+from nearmean.table.value import LevelsOf
+from nearmean.wording import Language, Text, explaining, large, questions, shaping
 from nearmean.wording.remarks import CUT_SHORT
 
 
@@ -55,6 +58,7 @@ class Analysis:
     table: Table
     source_columns: tuple[str, ...]
     """The table's columns as the file calls them, before any renaming."""
+    source_levels: LevelsOf
     asked: Options
     scaling: Scaling
     gross_cells: list[GrossCell]
@@ -164,8 +168,10 @@ class Analysis:
 
     @cached_property
     def distances(self) -> Floats:
-        """From each row to the nearest centre, in the scaled space."""
-        return np.sqrt(self._nearest[1])
+        """From each row to the nearest centre, or under size bounds to its own, in the scaled space."""
+        return (
+            self.space.to_own(self.fit.centres, self.labels) if self.asked.size else np.sqrt(self._nearest[1])
+        )
 
     def labelled(self) -> Iterator[tuple[Chunk, Indices, Floats]]:
         """All rows, a chunk at a time, with their `numbers` and `distances`."""
@@ -200,7 +206,7 @@ class Analysis:
         if self.scaling.globe:
             [middle] = self.scaling.restore(self.groups.points.pooled().means[None])
             return Comparison(self.table.columns, False, self.centres, middle, cells)
-        overall = self.table.moments if self.fit.sizes.sum() == self.n_rows else cells.pooled()
+        overall = self.table.moments if self.groups.rows.sum() == self.n_rows else cells.pooled()
         return Comparison(self.table.columns, False, self.centres, overall.means, cells)
 
     @cached_property
@@ -212,18 +218,31 @@ class Analysis:
             Cluster(
                 number=label + 1,
                 name=explaining.GIVEN(name=given[label + 1]) if label + 1 in given else words[label][0],
-                sentence=words[label][1],
+                sentence=self._worded(words[label][1]),
                 size=size,
-                share=size / self.n_rows,
+                weight=weight,
+                share=share,
                 centre=self.centres[label],
                 mean=cells.means[label],
                 sd=cells[label].sds,
                 profile=self._profiles[label],
                 members=members[label],
                 radius=None if radii is None else float(radii.highs[label, 0]),
+                levels=level_shares(self.table, cells.means[label]),
             )
-            for label, size in enumerate(map(int, self.fit.sizes))
+            for label, (size, share, weight) in enumerate(self._sizes)
         ]
+
+    @property
+    def _sizes(self) -> list[tuple[int, float, float | None]]:
+        """Each cluster's rows, share and weight."""
+        return [
+            (size, weight / self.table.total_weight, None if self.table.weights is None else weight)
+            for size, weight in zip(self.groups.rows.tolist(), self.fit.sizes.tolist(), strict=True)
+        ]
+
+    def _worded(self, text: Text) -> Text:
+        return shaping.turned(text) if self.table.standardised else text
 
     @cached_property
     def _profiles(self) -> Floats:
@@ -232,7 +251,7 @@ class Analysis:
         return standardised(self.scaled_centres, self.groups.points.pooled())
 
     def _names_and_sentences(self, members: Sequence[Indices]) -> list[tuple[Text, Text]]:
-        sizes = [naming.size_in_words(size, size / self.n_rows) for size in map(int, self.fit.sizes)]
+        sizes = [naming.size_in_words(*size) for size in self._sizes]
         if self.table.vector_column is not None:
             return [naming.by_typical_rows(self.table, *pair) for pair in zip(members, sizes, strict=True)]
         if (globe := self.scaling.globe) and (kilometres := self.groups.kilometres):
@@ -241,9 +260,9 @@ class Analysis:
             sentences = list(map(naming.place_sentence, sizes, latitudes, longitudes, kilometres.highs[:, 0]))
         else:
             profiles, patterns = self._profiles, self.compares_patterns
-            names = naming.name_clusters(profiles, self.fit.sizes, self.table.columns, patterns)
+            names = naming.name_clusters(profiles, self.fit.sizes, self.table, patterns)
             sentences = [
-                naming.sentence(self.comparison, label, profiles[label], size, patterns)
+                naming.sentence(self.table, self.comparison, label, profiles[label], size, patterns)
                 for label, size in enumerate(sizes)
             ]
         return list(zip(names, sentences, strict=True))
@@ -251,11 +270,12 @@ class Analysis:
     @cached_property
     def reach(self) -> Floats:
         """For each cluster, the distance past which a row is far from it."""
-        return reaches(self.distances, self.labels, self.k)
+        return reaches(self.distances, self.labels, self.k, self.table.weights)
 
     @cached_property
     def stray_clusters(self) -> list[int]:
-        return stray_clusters(self.fit.centres, self.fit.sizes, self.labels, self.distances)
+        repeats = np.maximum(self.fit.sizes, self.groups.rows)
+        return stray_clusters(self.fit.centres, repeats, self.labels, self.distances, self.table.weights)
 
     @cached_property
     def outliers(self) -> NDArray[np.bool_]:
@@ -271,9 +291,19 @@ class Analysis:
     def evidence(self) -> Evidence:
         aside, choice = self.space.aside, self.choice
         outliers = np.flatnonzero(aside if self.gross_cells and aside is not None else self.outliers)
-        refit = Refitter(self.table, self.options, self.labels, outliers, choice.ks if choice else None)
+        refit = Refitter(
+            self.table, self.options, self.labels, outliers, choice.ks if choice else None, self.space.balance
+        )
         verdict = Verdict(choice.k, choice.structure) if choice else None
         return Evidence(refit, self.clusters, self.comparison, self.groups.points, verdict)
+
+    @cached_property
+    def label(self) -> KnownClasses | None:
+        """How far the clusters agree with the classes of `label`."""
+        classes, counts = self.table.classes, self.groups.classes
+        return (
+            KnownClasses(self.table, classes, self.labels, counts) if classes and counts is not None else None
+        )
 
     @property
     def sensitivity(self) -> list[Variation]:
@@ -288,7 +318,7 @@ class Analysis:
     @property
     def on_proof(self) -> list[Text]:
         return (
-            findings.on_proof(self.proof, self.sse, int(self.fit.sizes.sum()), self.k) if self.proof else []
+            findings.on_proof(self.proof, self.sse, int(self.groups.rows.sum()), self.k) if self.proof else []
         )
 
     @property
@@ -297,7 +327,7 @@ class Analysis:
 
     def steps(self) -> Iterator[TraceStep]:
         def in_units(centres: Floats, labels: Indices) -> Floats:
-            members = Moments.by_cluster(self.table.values, labels, self.k)
+            members = Moments.by_cluster(self.table.values, labels, self.k, self.table.weights)
             return in_original_units(centres, members, self.scaling, self.space.metric)
 
         return self._trace.steps(in_units)
@@ -310,7 +340,9 @@ class Analysis:
 
     @property
     def headline(self) -> Text:
-        return remarks.headline(self.n_rows, len(self.table.columns), self.k, self.explained, self.sse)
+        return self._worded(
+            remarks.headline(self.n_rows, len(self.table.variables), self.k, self.explained, self.sse)
+        )
 
     @property
     def decisions(self) -> list[Text]:
@@ -328,7 +360,7 @@ class Analysis:
         if fit.stop == "max_iter" and not fit.search:
             notes.append(CUT_SHORT(max_iter=asked.max_iter))
         notes += remarks.left_out(
-            table, labels, distances, self.groups, int(fit.sizes.sum()), self.gross_cells
+            table, labels, distances, self.groups, int(self.groups.rows.sum()), self.gross_cells
         )
         notes += remarks.far_out(
             table, labels, distances, self.outliers, self.stray_clusters, asked.trim_share
@@ -339,7 +371,15 @@ class Analysis:
 
     @property
     def method(self) -> list[Text]:
-        return remarks.method(self.table, self.options, self.scaling, self.fit)
+        sentences = remarks.method(self.table, self.options, self.scaling, self.fit)
+        if self.table.levels and self.scaling.kind not in ("none", "minmax"):
+            sentences.insert(1, questions.CODED_SCALE())
+        if self.asked.size:
+            sentences.append(Sizes(self.asked.size, self.space, self.row_label).sentence(self.k))
+            if displaced := np.count_nonzero(self.labels != self._nearest[0]):
+                sentences.append(questions.DISPLACED(count=displaced))
+            sentences += [questions.CHOSEN_FREELY()] if self.choice else []
+        return sentences
 
     @property
     def _listers(self) -> dict[str, Callable[[], Listing | None]]:
@@ -353,7 +393,10 @@ class Analysis:
             "history": lambda: listings.history(self.fit),
             "centre_distances": lambda: listings.between_centres(self.scaled_centres),
             "anova": lambda: listings.anova(self.comparison),
-            "categories": lambda: listings.categories(table.categories, self.numbers, self.k),
+            "categories": lambda: listings.categories(table.categories, self.numbers, self.k, table.weights),
+            "levels": lambda: listings.levels(table, self.clusters),
+            "classes": lambda: self.label.crossed() if self.label else None,
+            "disagreeing": lambda: self.label.listed() if self.label else None,
             **self.evidence.listers,
             "proof": lambda: proof_listing(self.proof, self.sse) if self.proof else None,
         }

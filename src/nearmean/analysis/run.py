@@ -9,7 +9,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from nearmean.analysis.choose.choice import FULLY_SEARCHED_ROWS, KChoice, choose
+from nearmean.analysis.choose.choice import FULLY_SEARCHED_ROWS, USUAL_KS, KChoice, choose
 from nearmean.analysis.describe.clusters import Groups, highest_first, in_original_units, renumbered
 from nearmean.analysis.describe.diagnostics import EXACT_ROWS
 from nearmean.analysis.describe.renaming import cluster_names, column_names, renamed
@@ -19,6 +19,7 @@ from nearmean.analysis.prepare import places
 from nearmean.analysis.prepare.automatic import scaling_for
 from nearmean.analysis.prepare.gross import gross_cells
 from nearmean.analysis.prepare.scaling import Scaling
+from nearmean.analysis.prepare.sizes import Sizes
 from nearmean.analysis.prepare.space import Space, fitted, scaled
 from nearmean.analysis.prepare.starts import given_start
 from nearmean.analysis.result import Analysis
@@ -52,27 +53,38 @@ def run(
             table = read_on_cluster(source, options.reading, client, options.start_rows, watch)
         if on_read:
             on_read(table)
-        titles = column_names(table, options.rename)
-        scaling = scaling_for(table, options)
-        gross = gross_cells(table, scaling.fences) if scaling.fences else []
-        space = scaled(table, scaling, options.metric)
-        if options.prove:
-            check_provable(space, options.trim_share, table.n_rows, len(table.columns) == 1 or options.k == 1)
-        settings, choice = _plan(table, scaling, space, options, watch)
-        names = cluster_names(options.cluster_names, settings.k)
-        if isinstance(table, StreamedTable):
-            fit = _fit_all_rows(table, scaling, settings, Budget(options.memory))
-        elif choice and choice.curve.space is space.clustered:
-            fit = space.for_all_rows(choice.curve.polished(choice.k))
-        else:
-            fit = space.fit(settings)
-        groups = _groups(table, scaling, space, fit)
+        return analysed(table, options, argument, watch)
+
+
+def analysed(table: Table, options: Options, argument: str | None, watch: Watcher) -> Analysis:
+    if options.size and table.is_sample:
+        raise InputError(large.NEEDS_MEMORY(what="--size"))
+    titles = column_names(table, options.rename)
+    table, scaling = scaling_for(table, options)
+    gross = gross_cells(table, scaling.fences) if scaling.fences else []
+    space = scaled(table, scaling, options.metric)
+    sizes = Sizes(options.size, space, table.row_label) if options.size else None
+    if options.prove:
+        bounded = replace(space, balance=sizes.balance(1)) if sizes else space
+        check_provable(bounded, options.trim_share, table.n_rows, len(table.columns) == 1 or options.k == 1)
+    settings, choice = _plan(table, scaling, space, sizes, options, watch)
+    names = cluster_names(options.cluster_names, settings.k)
+    if isinstance(table, StreamedTable):
+        fit = _fit_all_rows(table, scaling, settings, Budget(options.memory))
+    elif sizes:
+        fit, space = sizes.fit(settings), replace(space, balance=sizes.balance(settings.k))
+    elif choice and choice.curve.space is space.clustered:
+        fit = space.for_all_rows(choice.curve.polished(choice.k))
+    else:
+        fit = space.fit(settings)
+    groups = _groups(table, scaling, space, fit)
     if not options.has_start:
         order = _order(table, scaling, space, fit, groups)
         fit, groups = renumbered(fit, order), groups.ordered(order)
     return Analysis(
         renamed(table, titles),
         table.columns,
+        table.levels,
         options,
         scaling,
         gross,
@@ -92,7 +104,7 @@ def _proof(table: Table, space: Space, fit: Fit, watch: Watcher) -> Proof:
 
 
 def _plan(
-    table: Table, scaling: Scaling, space: Space, options: Options, watch: Watcher
+    table: Table, scaling: Scaling, space: Space, sizes: Sizes | None, options: Options, watch: Watcher
 ) -> tuple[Settings, KChoice | None]:
     """The settings of the final fit, and the reasons for its k if that was left open."""
     if options.algorithm in IMMEDIATE and table.is_sample:
@@ -106,7 +118,8 @@ def _plan(
         settings = replace(settings, k=len(start), init=start)
     elif options.k is None or isinstance(options.k, range):
         choosing = partial(watch, terminal.CHOOSING())
-        choice = choose(space, options.k, settings, len(space) > FULLY_SEARCHED_ROWS, choosing)
+        ks = sizes.candidates(options.k, USUAL_KS[: max(1, len(space) // 3 - 1)]) if sizes else options.k
+        choice = choose(space, ks, settings, len(space) > FULLY_SEARCHED_ROWS, choosing)
         settings = replace(settings, k=choice.k)
     else:
         settings = replace(settings, k=options.k)
@@ -132,10 +145,18 @@ def _fit_all_rows(table: StreamedTable, scaling: Scaling, settings: Settings, bu
             lambda extract: len(scaling.kept(extract.chunk(rule).values)), large.MEASURING()
         )
         table = replace(table, n_rows=sum(counts), piece_rows=counts)
-    if scaling.globe:
-        table, blanks = replace(table, columns=places.AXES), False
-    with table.stacked(lambda chunk: scaled(chunk, scaling, metric).clustered.points) as points:
-        fit = fitted(points, replace(settings, blanks=blanks, keep_labels=False, memory=memory))
+    width, blanks = (len(places.AXES), False) if scaling.globe else (len(table.columns), blanks)
+
+    def rows(chunk: Chunk) -> Space:
+        return scaled(chunk, scaling, metric).clustered
+
+    with ExitStack() as stack:
+        points, weights = stack.enter_context(table.stacked(lambda chunk: rows(chunk).points, width)), None
+        if table.weights is not None:
+            weights = stack.enter_context(table.stacked(lambda chunk: rows(chunk).own_weights[:, None], 1))[
+                :, 0
+            ]
+        fit = fitted(points, replace(settings, blanks=blanks, keep_labels=False, memory=memory), weights)
     return replace(fit, labels=None)
 
 
@@ -147,11 +168,11 @@ def _order(table: Table, scaling: Scaling, space: Space, fit: Fit, groups: Group
 
 def _groups(table: Table, scaling: Scaling, space: Space, fit: Fit) -> Groups:
     if not table.is_sample:
-        return Groups.of(table.values, scaling, space, fit.centres, fit.labels)
+        return Groups.of(table, scaling, space, fit.centres, fit.labels)
     metric, centres, cutoff = space.metric, fit.centres, fit.cutoff
 
     def measure(chunk: Chunk) -> Groups:
         rows = scaled(chunk, scaling, metric)
-        return Groups.of(chunk.values, scaling, rows, centres, rows.nearest(centres, cutoff)[0])
+        return Groups.of(chunk, scaling, rows, centres, rows.nearest(centres, cutoff)[0])
 
     return table.total(measure, large.DESCRIBING())

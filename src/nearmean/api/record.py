@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from nearmean.analysis import Analysis, Cluster
+from nearmean.analysis.evidence.classes import KnownClasses
 from nearmean.analysis.evidence.effects import Effects, most_important_first
 from nearmean.analysis.model.saved import Assignment
 from nearmean.api.summary import TYPICAL_ROWS
@@ -60,6 +61,8 @@ def analysis_json(analysis: Analysis, trace: bool) -> Iterator[str]:
         "command": analysis.command,
         "version": __version__,
     }
+    if analysis.label:
+        head["label"] = _label(analysis.label)
     if choice := analysis.choice:
         head["choice"] = {
             "k": choice.k,
@@ -91,10 +94,27 @@ def analysis_json(analysis: Analysis, trace: bool) -> Iterator[str]:
 
 
 def _particulars(analysis: Analysis, cluster: Cluster) -> dict[str, Any]:
-    """What only places and vectors have."""
+    """What only places, vectors, weights and categories have."""
+    found: dict[str, Any] = {
+        "radius": cluster.radius,
+        "weight": cluster.weight,
+        "levels": cluster.levels or None,
+    }
     if analysis.table.vector_column is not None:
-        return {"typical_rows": list(map(analysis.row_label, cluster.members[:TYPICAL_ROWS].tolist()))}
-    return {} if cluster.radius is None else {"radius": cluster.radius}
+        found["typical_rows"] = list(map(analysis.row_label, cluster.members[:TYPICAL_ROWS].tolist()))
+    return {key: value for key, value in found.items() if value is not None}
+
+
+def _label(known: KnownClasses) -> dict[str, Any]:
+    return {
+        "column": known.classes.name,
+        "accuracy": known.accuracy,
+        "ari": known.ari,
+        "classes": list(known.classes.levels),
+        "table": [row[2:] for row in known.crossed().rows],
+        "matches": known.matched_names,
+        "disagreeing": list(map(known.table.row_label, known.disagreeing.tolist())),
+    }
 
 
 def _evidence(analysis: Analysis) -> dict[str, Any]:
@@ -109,7 +129,7 @@ def _evidence(analysis: Analysis) -> dict[str, Any]:
         ],
         "importance": []
         if shares is None
-        else [{"column": columns[at], "share": shares[at]} for at in most_important_first(shares)],
+        else [{"column": evidence.variables[at], "share": shares[at]} for at in most_important_first(shares)],
         "sensitivity": [
             {
                 "change": each.change,

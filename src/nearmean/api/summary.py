@@ -8,7 +8,9 @@ from nearmean.analysis.describe.rows import row_list
 from nearmean.analysis.model.saved import Assignment
 from nearmean.api.terminal_text import TerminalText
 from nearmean.engine.kernels.arrays import Floats
-from nearmean.wording import Text, evidence, explaining, listings
+from nearmean.report.plain import spoken
+from nearmean.report.text_tables import as_text_table
+from nearmean.wording import Text, evidence, explaining, listings, report
 from nearmean.wording import terminal as say
 
 LISTED_ROWS = 120
@@ -35,6 +37,12 @@ def summarise(analysis: Analysis, screen: TerminalText) -> None:
         screen.heading(say.MORE_CLUSTERS(count=analysis.k - SHOWN_CLUSTERS))
     if has_columns:
         _centres(analysis, screen)
+    if analysis.table.levels:
+        show_listing(analysis.listing("levels"), screen, labels=3)
+    if analysis.label:
+        show_listing(analysis.label.crossed(), screen, labels=2)
+        for finding in analysis.label.findings:
+            screen.say(finding)
     if analysis.choice:
         _choice(analysis.choice, analysis.listing("k_scores"), screen)
     if analysis.asked.prove:
@@ -42,6 +50,14 @@ def summarise(analysis: Analysis, screen: TerminalText) -> None:
     screen.section(say.READ(), analysis.decisions)
     screen.section(say.METHOD(), analysis.method)
     screen.section(say.NOTES(), analysis.notes)
+
+
+def show_listing(listing: Listing, screen: TerminalText, labels: int) -> None:
+    table = as_text_table(listing, lambda text: spoken(text, screen.language))
+    screen.heading(listing.title)
+    screen.table(table.header, table.rows[:LISTED_ROWS], labels)
+    if len(table.rows) > LISTED_ROWS:
+        screen.say(report.FIRST_ROWS(shown=LISTED_ROWS, rows=len(table.rows)))
 
 
 def trace(analysis: Analysis, screen: TerminalText) -> None:

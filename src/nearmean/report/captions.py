@@ -10,6 +10,7 @@ from nearmean.wording.report import figures as say
 def figure_notes(analysis: Analysis, name: str) -> list[Text | None]:
     if name in ("profiles", "importance"):
         columns, most = len(analysis.columns), (profiles if name == "profiles" else importance).MOST_COLUMNS
+        columns = len(analysis.table.variables) if name == "importance" else columns
         some = say.SOME_COLUMNS(columns=columns, drawn=most) if columns > most else None
         return [say.PROFILE_UNITS() if name == "profiles" else None, some]
     if name == "choice" and analysis.choice:

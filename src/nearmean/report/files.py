@@ -72,7 +72,7 @@ def check_file(path: str | Path, inputs: Iterable[Path] = ()) -> None:
         _check_folder(target.parent, path)
 
 
-def check_size(path: str | Path, rows: int, columns: int, added: int = 2, *, in_memory: bool = True) -> None:
+def check_size(path: str | Path, rows: int, columns: int, added: int = 3, *, in_memory: bool = True) -> None:
     """Refuse a workbook for a table that Excel cannot hold with its header and the `added` columns."""
     if kind_of(path) == ".xlsx" and not in_memory:
         raise InputError(large.NO_WORKBOOK(path=path))

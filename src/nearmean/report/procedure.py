@@ -5,7 +5,7 @@ from typing import Literal
 
 from nearmean.analysis import Analysis, format_number
 from nearmean.report.formula import Formula, fenced, fraction, row, squared, total, under
-from nearmean.wording import Text
+from nearmean.wording import Text, questions
 from nearmean.wording.report import procedure as say
 
 _STANDARDISED_Y = row(", \u2003 z_ij =", fraction("y_ij − μ_j", "s_j"))
@@ -46,7 +46,7 @@ class FlowStep:
 def flow_steps(analysis: Analysis) -> list[FlowStep]:
     sse = format_number(analysis.sse)
     return [
-        FlowStep(say.INPUT(rows=analysis.n_rows, columns=len(analysis.columns)), "end"),
+        FlowStep(say.INPUT(rows=analysis.n_rows, columns=len(analysis.table.variables)), "end"),
         *map(FlowStep, _preparation(analysis)),
         *_iteration(analysis),
         *map(FlowStep, _improvement(analysis)),
@@ -64,8 +64,10 @@ def derivation(analysis: Analysis) -> list[tuple[list[Text], Formula | None]]:
     swaps = [say.SWAPS()] if analysis.fit.search and not analysis.fit.search.proven else []
     trimming = [say.TRIMMED(percent=100 * options.trim_share)] if options.trim else []
     iteration = say.ITERATION.get(options.algorithm, say.ITERATION["lloyd"])
+    iteration = questions.ITERATION_SIZED if options.size else iteration
+    weighed = [] if table.weights is None else [questions.WEIGHED_SUMS()]
     steps: list[tuple[list[Text], Formula | None]] = [
-        ([notation, *blanks, *gross, *zeros, say.SCALED[scale]()], _SCALINGS[scale]),
+        ([notation, *weighed, *blanks, *gross, *zeros, say.SCALED[scale]()], _SCALINGS[scale]),
         ([say.DISTANCE[options.metric]()], _DISTANCES["km" if scale == "km" else options.metric]),
         ([say.OBJECTIVE(k=analysis.k)], _OBJECTIVE),
         ([*trimming, iteration()], _CENTRES[options.metric]),
@@ -106,7 +108,7 @@ def _iteration(analysis: Analysis) -> list[FlowStep]:
     row_by_row = options.algorithm in say.MOVE_ROWS
     assign = say.MOVE_ROWS[options.algorithm] if row_by_row else say.ASSIGN[options.metric]
     return [
-        FlowStep(assign(), "loop"),
+        FlowStep(questions.ASSIGN_SIZED() if options.size else assign(), "loop"),
         *([FlowStep(say.TRIM(percent=100 * options.trim_share))] if options.trim else []),
         FlowStep(say.MOVE_AT_ONCE() if row_by_row else say.MOVE_CENTRES()),
         FlowStep(say.STOP[analysis.fit.stop](min_gain=options.min_gain, max_iter=options.max_iter), "test"),

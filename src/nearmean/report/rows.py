@@ -45,9 +45,8 @@ def labelled_rows(table: Chunk, added: Mapping[str, Cells], types: Sequence[pa.D
             name += "_"
         cells = np.asarray(values)
         cells = cells.astype({"i": np.int64, "f": np.float64}.get(cells.dtype.kind, cells.dtype))
-        rows = rows.append_column(
-            name, pa.array(cells, from_pandas=True).take(pa.array(places, mask=places < 0))
-        )
+        column = pa.array(cells, pa.string() if cells.dtype.kind in "OU" else None, from_pandas=True)
+        rows = rows.append_column(name, column.take(pa.array(places, mask=places < 0)))
     return rows
 
 

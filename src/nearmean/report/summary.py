@@ -17,7 +17,8 @@ def source(analysis: Analysis) -> Text:
 
 
 def answer(analysis: Analysis) -> list[Text | None]:
-    return [analysis.headline, analysis.choice.verdict if analysis.choice else None]
+    agreement = analysis.label.findings[0] if analysis.label else None
+    return [analysis.headline, analysis.choice.verdict if analysis.choice else None, agreement]
 
 
 def reason(analysis: Analysis) -> Text:
@@ -31,7 +32,7 @@ def chosen_row(analysis: Analysis, listing: Listing) -> int | None:
 
 def variables(analysis: Analysis) -> list[str]:
     vectors = analysis.table.vector_column
-    return list(analysis.table.columns) if vectors is None else [vectors]
+    return list(analysis.table.variables) if vectors is None else [vectors]
 
 
 def sample_note(analysis: Analysis) -> Text | None:

@@ -24,6 +24,7 @@ STUBS = {
     "centres": 1,
     "differences": 1,
     "categories": 2,
+    "classes": 2,
     "centre_distances": 1,
     "initial_centres": 1,
     "history": 2,

@@ -6,10 +6,14 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
+import numpy as np
+
+from nearmean.engine.kernels.arrays import Indices
 from nearmean.report.exports import write_labelled, write_rows
 from nearmean.report.files import FOLDER, IMAGE_FORMATS, explaining_failure, kind_of, whole_file
 from nearmean.table import Chunk
 from nearmean.table.stream.passes import StreamedTable
+from nearmean.wording import listings, terminal
 from nearmean.wording import report as say
 
 if TYPE_CHECKING:
@@ -18,6 +22,17 @@ if TYPE_CHECKING:
     from nearmean.analysis import Analysis
     from nearmean.report.figures import Gallery
     from nearmean.report.rows import Cells
+
+
+def added_columns(analysis: "Analysis", numbers: Indices, distances: "Cells") -> dict[str, "Cells"]:
+    """What an export adds to the file's own columns."""
+    language = analysis.language
+    names = [name.render(language) for name in (listings.TRIMMED(), *(one.name for one in analysis.clusters))]
+    return {
+        say.CLUSTER_COLUMN().render(language): numbers,
+        say.DISTANCE_COLUMN().render(language): distances,
+        terminal.CLUSTER_NAME().render(language): np.array(names, object)[numbers],
+    }
 
 
 class OutputWriter:
@@ -32,20 +47,14 @@ class OutputWriter:
 
     @property
     def added(self) -> dict[str, "Cells"]:
-        return self._added(self.analysis.numbers, self.analysis.distances)
-
-    def _added(self, numbers: "Cells", distances: "Cells") -> dict[str, "Cells"]:
-        return {
-            say.CLUSTER_COLUMN().render(self.language): numbers,
-            say.DISTANCE_COLUMN().render(self.language): distances,
-        }
+        return added_columns(self.analysis, self.analysis.numbers, self.analysis.distances)
 
     def _batches(self, specimen: Chunk) -> Iterator["pa.Table"]:
         from nearmean.report.rows import cell_types, labelled_rows
 
         types = cell_types(specimen)
         for table, numbers, distances in self.analysis.labelled():
-            yield labelled_rows(table, self._added(numbers, distances), types)
+            yield labelled_rows(table, added_columns(self.analysis, numbers, distances), types)
 
     def write(self, path: str | Path) -> list[Path]:
         kind = kind_of(path)

@@ -3,6 +3,8 @@
 from nearmean.wording import InputError, reading
 
 COLUMNS = 100_000
+LEVELS, CLASSES, GROUPS = 200, 1000, 60
+"""Of a category that takes part, of --label and of --by."""
 WORKBOOK_CELLS = 50_000_000
 WORKBOOK_BYTES = 2 * 2**30
 """Unpacked."""

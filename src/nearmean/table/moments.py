@@ -21,6 +21,9 @@ class Moments:
     """Each array has an entry for each column, or for each cluster and column."""
 
     counts: NDArray[np.intp]
+    """Of the cells, but for those of no weight."""
+    weights: Floats
+    """Their total weight, which is their count if the rows have none."""
     means: Floats
     """NaN where there is no cell, as are `lows` and `highs`."""
     norms: Floats
@@ -29,28 +32,32 @@ class Moments:
     highs: Floats
 
     @classmethod
-    def of(cls, values: Floats) -> "Moments":
+    def of(cls, values: Floats, weights: Floats | None = None) -> "Moments":
+        if weights is not None and not weights.all():
+            values, weights = values[weights > 0], weights[weights > 0]
         step = max(_FEWEST_ROWS, _CACHED_CELLS // values.shape[1])
-        return reduce(add, (_measured(values[row : row + step]) for row in range(0, len(values) or 1, step)))
+        spans = (slice(row, row + step) for row in range(0, len(values) or 1, step))
+        return reduce(add, (_measured(values[span], taken(weights, span)) for span in spans))
 
     @classmethod
-    def by_cluster(cls, values: Floats, labels: NDArray[Any], k: int) -> "Moments":
+    def by_cluster(
+        cls, values: Floats, labels: NDArray[Any], k: int, weights: Floats | None = None
+    ) -> "Moments":
         """Label -1 is no cluster."""
         members = split_by_cluster(np.argsort(labels, kind="stable"), labels, k)
-        return cls(
-            *map(np.array, zip(*(vars(cls.of(values[rows])).values() for rows in members), strict=True))
-        )
+        each = (vars(cls.of(values[rows], taken(weights, rows))).values() for rows in members)
+        return cls(*map(np.array, zip(*each, strict=True)))
 
     def __add__(self, other: "Moments") -> "Moments":
         """Chan, Golub and LeVeque 1979, "Updating formulae and a pairwise algorithm for computing sample
         variances", which loses no digits far from the origin."""
-        counts = self.counts + other.counts
+        weights = self.weights + other.weights
         gap = np.where((self.counts > 0) & (other.counts > 0), other.means - self.means, 0)
-        share = other.counts / np.maximum(counts, 1)
+        share = other.weights / np.where(weights > 0, weights, 1)
         means = np.where(self.counts > 0, self.means + gap * share, other.means)
-        norms = np.hypot(np.hypot(self.norms, other.norms), gap * np.sqrt(share * self.counts))
+        norms = np.hypot(np.hypot(self.norms, other.norms), gap * np.sqrt(share * self.weights))
         lows, highs = np.fmin(self.lows, other.lows), np.fmax(self.highs, other.highs)
-        return Moments(counts, _tidied(means, lows, highs), norms, lows, highs)
+        return Moments(self.counts + other.counts, weights, _tidied(means, lows, highs), norms, lows, highs)
 
     def __getitem__(self, clusters: Any) -> "Moments":
         return Moments(*(array[clusters] for array in vars(self).values()))
@@ -59,17 +66,17 @@ class Moments:
         """Of all the clusters together."""
         return reduce(add, (self[label] for label in range(len(self.counts))))
 
-    def filled(self, rows: int, fill: Sequence[float] | None) -> "Moments":
-        """As they are once each column's blanks hold its `fill`."""
-        if fill is None:
-            return self
-        cells = np.where(self.counts < rows, fill, np.nan)
-        return self + Moments(rows - self.counts, cells, np.zeros(len(cells)), cells, cells)
+    def with_zeros(self, rows: int, weight: float) -> "Moments":
+        """As they are once the blanks among so many rows, of this total weight, are zeros."""
+        cells = np.where(self.counts < rows, 0.0, np.nan)
+        lacking = np.where(self.counts < rows, np.maximum(weight - self.weights, 0), 0.0)
+        return self + Moments(rows - self.counts, lacking, cells, np.zeros(len(cells)), cells, cells)
 
     def stretched(self, factor: Floats, offset: Floats) -> "Moments":
         """Of `factor * cell + offset`, for positive factors."""
-        means, lows, highs = (factor * array + offset for array in (self.means, self.lows, self.highs))
-        return Moments(self.counts, _tidied(means, lows, highs, offset), factor * self.norms, lows, highs)
+        moved, lows, highs = (factor * array + offset for array in (self.means, self.lows, self.highs))
+        means = _tidied(moved, lows, highs, offset)
+        return Moments(self.counts, self.weights, means, factor * self.norms, lows, highs)
 
     @property
     def squares(self) -> Floats:
@@ -77,9 +84,44 @@ class Moments:
         return self.norms**2
 
     @property
+    def repeats(self) -> Floats:
+        """How many cells they stand for: see `as_repeats`."""
+        return np.maximum(self.weights, self.counts)
+
+    @property
     def sds(self) -> Floats:
         """Sample SDs; NaN below two cells."""
-        return self.norms / np.sqrt(np.where(self.counts > 1, self.counts - 1, np.nan))
+        repeats = np.where(self.repeats > 1, self.repeats, np.nan)
+        return np.asarray(self.norms / np.sqrt(self.weights - self.weights / repeats))
+
+
+def taken(weights: Floats | None, rows: Any) -> NDArray[Any] | None:
+    return None if weights is None else weights[rows]
+
+
+def as_repeats(weights: Floats | None, rows: int) -> Floats:
+    """How many times each row counts. Weights that average below 1, as shares do, are raised to that mean."""
+    if weights is None or not weights.any():
+        return np.ones(rows)
+    return np.asarray(weights / min(1.0, weights.sum() / np.count_nonzero(weights)))
+
+
+def quantiles(values: Floats, shares: Sequence[float], weights: Floats | None) -> NDArray[np.float64]:
+    """A row for each share: those of each column's cells, repeated by their weights."""
+    if weights is None:
+        return np.asarray(np.nanquantile(values, shares, axis=0))
+
+    def of_column(cells: Floats) -> Floats:
+        order = np.argsort(cells)[: np.count_nonzero(~np.isnan(cells))]
+        if not len(order := order[weights[order] > 0]):
+            return np.full(len(shares), np.nan)
+        ends = as_repeats(weights[order], len(order)).cumsum()
+        places = np.multiply(shares, ends[-1] - 1)
+        ranks = np.searchsorted(ends, np.array([np.floor(places), np.ceil(places)]) + 0.5)
+        lower, upper = cells[order[np.minimum(ranks, len(order) - 1)]]
+        return np.asarray(lower + (upper - lower) * (places % 1))
+
+    return np.column_stack([of_column(cells) for cells in values.T])
 
 
 def split_by_cluster(order: NDArray[np.intp], labels: NDArray[Any], k: int) -> list[NDArray[np.intp]]:
@@ -87,18 +129,21 @@ def split_by_cluster(order: NDArray[np.intp], labels: NDArray[Any], k: int) -> l
     return np.split(order, np.searchsorted(labels[order], np.arange(k)))[1:]
 
 
-def _measured(values: Floats) -> Moments:
+def _measured(values: Floats, weights: Floats | None) -> Moments:
     columns = np.array(values.T, np.float64, order="C")
     lows, highs = (end.reduce(columns, axis=1, initial=np.nan) for end in (np.fmin, np.fmax))
     blank = np.isnan(columns)
     counts = len(values) - np.count_nonzero(blank, axis=1)
     columns[blank] = 0
-    means = _tidied(columns.sum(axis=1) / np.maximum(counts, 1), lows, highs)
+    totals = counts.astype(np.float64) if weights is None else ~blank @ weights
+    sums = columns.sum(axis=1) if weights is None else columns @ weights
+    means = _tidied(sums / np.where(counts > 0, totals, 1), lows, highs)
     ranges = np.where(highs > lows, highs - lows, 1.0)
     columns -= means[:, None]
     columns /= ranges[:, None]
     columns[blank] = 0
-    return Moments(counts, means, ranges * np.sqrt(np.einsum("ij,ij->i", columns, columns)), lows, highs)
+    squares = np.einsum("ij,ij->i", columns, columns if weights is None else columns * weights)
+    return Moments(counts, totals, means, ranges * np.sqrt(squares), lows, highs)
 
 
 def _tidied(means: Floats, lows: Floats, highs: Floats, offset: Floats | float = 0.0) -> Floats:

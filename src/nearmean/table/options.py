@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 from typing import Annotated, Literal, get_args
 
-from nearmean.declaring import LIST, SWITCH, Option, one_of, word
-from nearmean.wording import shaping, usage
+from nearmean.declaring import LIST, SWITCH, Option, flag, one_of, word
+from nearmean.wording import InputError, questions, shaping, usage
 
 Missing = Literal["skip", "mean", "median", "zero", "drop"]
 MISSING: tuple[str, ...] = get_args(Missing)
@@ -19,6 +19,8 @@ class ReadOptions:
     columns: Annotated[tuple[str, ...], Option(LIST, usage.COLUMNS)] = ()
     drop: Annotated[tuple[str, ...], Option(LIST, usage.DROP)] = ()
     name: Annotated[str | None, Option(word("COLUMN|none"), usage.NAME, for_predict=True)] = None
+    label: Annotated[str | None, Option(word("COLUMN"), questions.LABEL_HELP)] = None
+    weight: Annotated[str | None, Option(word("COLUMN"), questions.WEIGHT_HELP)] = None
     where: Annotated[tuple[str, ...], Option(_CONDITIONS, shaping.WHERE_HELP, for_predict=True)] = ()
     pivot: Annotated[str | None, Option(word("COLUMN|none"), shaping.PIVOT_HELP)] = None
     transpose: Annotated[bool, Option(SWITCH, shaping.TRANSPOSE_HELP, for_predict=True)] = False
@@ -33,6 +35,13 @@ class ReadOptions:
     ] = None
     keep_totals: Annotated[bool, Option(SWITCH, usage.KEEP_TOTALS, for_predict=True)] = False
     keep_codes: Annotated[bool, Option(SWITCH, shaping.KEEP_CODES_HELP, for_predict=True)] = False
+
+    def __post_init__(self) -> None:
+        for name in ("label", "weight"):
+            if self.transpose and getattr(self, name) is not None:
+                raise InputError(
+                    questions.NOT_TOGETHER(first=flag(name), second="--transpose", why=questions.OF_ROWS())
+                )
 
     @property
     def pivots(self) -> bool:

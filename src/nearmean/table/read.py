@@ -24,7 +24,7 @@ from nearmean.table.shape.where import meeting
 from nearmean.table.stream.budget import Budget
 from nearmean.table.stream.opening import stream_file
 from nearmean.table.stream.stamp import Stamp
-from nearmean.table.value import Blanks, Matrix, Table
+from nearmean.table.value import Blanks, LevelsOf, Matrix, Table, indicated
 from nearmean.table.watching import Watcher, unwatched
 from nearmean.wording import InputError, reading
 
@@ -58,8 +58,11 @@ def read_new_rows(
     blanks: Blanks,
     options: ReadOptions = _DEFAULTS,
     named_by: str | None = None,
+    levels: LevelsOf | None = None,
 ) -> Table:
     """Read the named columns, in that order. None is judged, and no row is taken for a total."""
+    levels, titles = levels or {}, tuple(columns)
+    columns = list(dict.fromkeys(name for name, _ in indicated(titles, levels)))
     if hasattr(source, "iloc") and source.ndim == 1 and columns[0] in map(str, source.index):
         source = source.to_frame().T  # one row of a DataFrame
     block, origin = _whole(source, options)
@@ -71,8 +74,10 @@ def read_new_rows(
     keep_codes = options.keep_codes or blanks.keeps_codes
     draft = Draft(block, origin, keep_codes=keep_codes, splits=splits_named(block, columns))
     used = _matched(draft.block, columns)
+    found = zip(by_name(used, list(levels)), levels.values(), strict=True)
+    draft.levels = {column.name: own for column, own in found if column}
     for column in used:
-        if np.isnan(column.numbers).all() and len(column.word_rows()):
+        if column.name not in draft.levels and np.isnan(column.numbers).all() and len(column.word_rows()):
             raise InputError(reading.NOT_NUMBERS(column=column.name))
     draft.names = given_names(draft.block, options.name)
     if options.name is None:
@@ -85,7 +90,7 @@ def read_new_rows(
     if blanks.rule == "zero":
         others, roles = _judged_others(draft.block, used)
         draft.measurements = [one for one, role in zip(others, roles, strict=True) if role == "measurement"]
-    return replace(draft.finish(given=blanks), columns=tuple(columns))
+    return replace(draft.finish(given=blanks), columns=titles, levels=levels)
 
 
 def read_centres(source: Any, columns: Sequence[str]) -> Matrix:

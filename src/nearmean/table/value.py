@@ -1,7 +1,7 @@
 """A table as the analysis sees it."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import ClassVar, Protocol, TypeVar
@@ -9,16 +9,29 @@ from typing import ClassVar, Protocol, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from nearmean.table.moments import Moments
+from nearmean.table.moments import Moments, quantiles
 from nearmean.table.options import Missing
-from nearmean.wording import Language, Text
+from nearmean.wording import InputError, Language, Text, questions
 
 Matrix = NDArray[np.float64]
 Rows = NDArray[np.intp]
 Codes = Mapping[str, tuple[float, ...]]
 """For a column, the numbers that stand for a blank in it, such as 99 or -999."""
+LevelsOf = Mapping[str, tuple[str, ...]]
+"""For each category that takes part, its levels. Each level is a column of 0 and 1, blank for a blank."""
 Total = TypeVar("Total")
 """Whatever adds up from chunk to chunk."""
+
+
+def indicator(category: str, level: str) -> str:
+    """The name of a level's column."""
+    return f"{category}={level}"
+
+
+def indicated(columns: Sequence[str], levels: LevelsOf) -> list[tuple[str, str | None]]:
+    """For each column, its category and its level, or else its own name and None."""
+    known = {indicator(name, level): (name, level) for name in levels for level in levels[name]}
+    return [known.get(column, (column, None)) for column in columns]
 
 
 class OriginalColumn(Protocol):
@@ -33,7 +46,7 @@ class OriginalColumn(Protocol):
 
 @dataclass(frozen=True)
 class Category:
-    """A column that was left out because it sorts the rows into kinds."""
+    """A column that takes no part, and sorts the rows into kinds."""
 
     name: str
     levels: tuple[str, ...]
@@ -71,6 +84,9 @@ class Chunk:
     lines: Rows
     """For each row of `values`, its number as a spreadsheet shows the file."""
     read_names: Callable[[], list[str]] | None
+    weights: Matrix | None
+    classes: Category | None
+    """The known classes of --label."""
 
     @cached_property
     def names(self) -> list[str] | None:
@@ -88,7 +104,12 @@ class Table(Chunk):
     """The rows kept, in all chunks."""
     moments: Moments
     """Over the cells present in all chunks; under "zero" every cell is present."""
+    total_weight: float
+    """The number of rows, if they have no weights."""
+    levels: LevelsOf
     blank_cells: int
+    filled_cells: Rows
+    """Under "mean", where the blanks were in `values`, flattened."""
     blanks: Blanks
     vector_column: str | None
     """Its name, where `columns` are the numbers of one column of vectors, such as embeddings."""
@@ -108,6 +129,36 @@ class Table(Chunk):
     is_sample: ClassVar[bool] = False
     """Whether `values` holds only some of the rows."""
 
+    @cached_property
+    def meanings(self) -> list[tuple[str, str | None]]:
+        return indicated(self.columns, self.levels)
+
+    @cached_property
+    def variables(self) -> dict[str, list[int]]:
+        """The places in `columns` of each number, and of each category's levels."""
+        places: dict[str, list[int]] = {}
+        for place, (name, _) in enumerate(self.meanings):
+            places.setdefault(name, []).append(place)
+        return places
+
+    @property
+    def is_number(self) -> NDArray[np.bool_]:
+        return np.array([level is None for _, level in self.meanings])
+
+    def require_numbers(self, option: str) -> None:
+        for name in self.levels:
+            category = questions.A_CATEGORY(column=name)
+            raise InputError(
+                questions.NOT_TOGETHER(first=category, second=option, why=questions.NEEDS_NUMBERS())
+            )
+
+    def refilled(self, means: Matrix | None) -> "Table":
+        """With other means in the blanks, or with none."""
+        values, width = self.values.copy(), len(self.columns)
+        values.flat[self.filled_cells] = np.nan if means is None else means[self.filled_cells % width]
+        fill = None if means is None else tuple(means.tolist())
+        return replace(self, values=values, blanks=replace(self.blanks, fill=fill))
+
     def chunks(self, task: Text) -> Iterator[Chunk]:
         """All rows in order. `task` is what a user who waits is told."""
         yield self
@@ -118,4 +169,4 @@ class Table(Chunk):
 
     def quantiles(self, shares: Sequence[float]) -> Matrix:
         """A row for each share, over all chunks."""
-        return np.asarray(np.nanquantile(self.values, shares, axis=0))
+        return quantiles(self.values, shares, self.weights)

@@ -51,9 +51,9 @@ TOO_COARSE = Phrase(
     "it is too coarse: these scores favour few clusters, and the chosen k explains {explained:.0%}",
     "该划分过粗，解释率低于所选方案的 {explained:.0%}，而上述指标本身偏向较少的类数",
 )
-GAINS_LITTLE = Phrase(
-    "clusters past the elbow add little to the {explained:.0%} explained there",
-    "拐点处已可解释 {explained:.0%}，继续细分收益有限",
+PAST_THE_ELBOW = Phrase(
+    "it lies past the elbow, where {explained:.0%} is explained, and no later cluster marks so sharp a one",
+    "其已越过类内平方和的拐点（拐点处可解释 {explained:.0%}），此后再无同样明显的拐点",
 )
 TOO_FINE = Phrase("more clusters are harder to describe", "类数较多，不便解释")
 COSTLY_SAMPLED = Phrase(

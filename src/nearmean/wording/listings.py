@@ -61,7 +61,8 @@ ANOVA_NOTE = Phrase(
     "聚类本身即以类间差异最大为目标，故 F 值和 p 值仅用于描述，不能作为各类均值是否相等的检验。{units}",
 )
 CATEGORIES_NOTE = Phrase(
-    "Numbers of rows. These columns took no part in the clustering.", "表中为样本数；这些变量未参与聚类。"
+    "Numbers of rows, or their weight if they have one. These columns took no part in the clustering.",
+    "表中为样本数（加权时为总权重）；这些变量未参与聚类。",
 )
 MEMBERSHIP_NOTE = Phrase(
     "Distance is in the scaled space. Stability is the share of {resamples} bootstrap fits in which the row "

@@ -13,7 +13,7 @@ _SENTENCES = Phrase("{first} {second}", "{first}{second}")
 def some(items: Sequence[object], most: int = LISTED, total: int | None = None) -> object:
     """The first few items, and how many more there are."""
     more = (len(items) if total is None else total) - most
-    return _AND_MORE(items=list(items[:most]), more=more) if more > 0 else list(items)
+    return _AND_MORE(items=list(items[:most]), more=more, whole=list(items)) if more > 0 else list(items)
 
 
 def sentences(texts: Sequence[object]) -> object:

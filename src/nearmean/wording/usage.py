@@ -69,7 +69,10 @@ LANG = Phrase("Default: the table's language, then the locale's.", "输出语言
 JSON = Phrase("Print the result as JSON.", "以 JSON 格式输出结果。")
 TRACE = Phrase("Show each iteration's centres, members and error.", "显示每次迭代的中心、成员和误差。")
 SAVE = Phrase("Write the model, for nearmean predict.", "保存模型，供 nearmean predict 使用。")
-COLUMNS = Phrase("Use exactly these: names, numbers or spans, as in a,b,5..8.", "只使用这些列，如 a,b,5..8。")
+COLUMNS = Phrase(
+    "Use exactly these: names, numbers or spans, as in a,b,5..8. A category that is named takes part.",
+    "只使用这些列，如 a,b,5..8； 其中的分类变量也参与聚类。",
+)
 DROP = Phrase("Leave out these columns.", "不使用这些列。")
 NAME = Phrase("The column that names the rows.", "样本名称所在的列。")
 SHEET = Phrase("A sheet's name or number.", "工作表的名称或序号。")

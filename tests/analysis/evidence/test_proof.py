@@ -28,7 +28,9 @@ def test_the_bound_never_exceeds_the_optimum(seed):
     errors, labels = enumerated(points, k)
     for known, budget in product((0, len(errors) // 2), (1, 1e7)):
         if errors[known]:
-            bound = lower_bound(points, labels[known], k, errors[known], 0, budget, lambda share: None)
+            bound = lower_bound(
+                points, np.ones(len(points)), labels[known], k, errors[known], 0, budget, lambda share: None
+            )
             assert 0 <= bound <= errors[0]
 
 
@@ -37,7 +39,7 @@ def test_iris_is_proven_within_its_work():
     result = analyze(points, 3, scale="none", prove=True)
     assert result.proof.is_optimal and 78.8435 < result.proof.bound <= 78.851442
     assert "global optimum to within 0.01%" in " ".join(repr(result).split())
-    lower_bound(points, result.labels, 3, result.sse, 1e-4, 1e9, spent.append)
+    lower_bound(points, np.ones(len(points)), result.labels, 3, result.sse, 1e-4, 1e9, spent.append)
     assert spent == sorted(spent) and spent[-1] < 0.6
 
 

@@ -31,7 +31,7 @@ def test_precision_and_recall_are_those_of_the_stated_thresholds(rows):
 def test_a_box_is_found_exactly(seed):
     values = np.random.default_rng(seed).uniform(0, 10, (400, 4))
     members = (values[:, 0] > 3) & (values[:, 0] <= 7) & (values[:, 2] <= 6)
-    rule = find_rule(values, "abcd", members, np.ones(4), 0)
+    rule = find_rule(values, [(name, None) for name in "abcd"], members, np.ones(4), 0, np.ones(len(values)))
     assert (rule.precision, rule.recall) == (1, 1)
     assert {each.column for each in rule.conditions} == {"a", "c"}
 

@@ -147,7 +147,7 @@ def test_options_overrule(with_column):
     with pytest.raises(InputError, match=r"no column c. The columns are id, a, b"):
         with_column("id", ROWS, drop=("c",))
     with pytest.raises(InputError, match="x holds no numbers"):
-        with_column("x", ["word"] * COUNT, columns=("x",))
+        with_column("x", [f"word {row}" for row in range(COUNT)], columns=("x",))
 
 
 def test_with_no_column_left_the_reasons_are_given(read):

@@ -12,7 +12,7 @@ import numpy as np
 from nearmean.analysis.choose.positions import positions
 from nearmean.analysis.choose.scores import centre_distances
 from nearmean.analysis.prepare.space import Space, generator
-from nearmean.engine.kernels.arrays import Floats, Indices
+from nearmean.engine.kernels.arrays import Floats
 from nearmean.fit import Fit
 
 Structure = Literal["clear", "weak", "none"]
@@ -69,9 +69,10 @@ def dips(space: Space, fit: Fit) -> list[Dip]:
     points = spread_ties(space.points[fit.labels >= 0])
     labels, _ = Space(points).nearest(fit.centres)
     groups = [points[labels == label] for label in range(len(fit.centres))]
+    weights = [space.repeats[fit.labels >= 0][labels == label] for label in range(len(fit.centres))]
     large = [label for label, rows in enumerate(groups) if len(rows) >= FEWEST_ROWS]
     links = [(large[a], large[b]) for a, b in _shortest_tree(fit.centres[large])]
-    return [_dip(positions(groups[a], groups[b])) for a, b in links]
+    return [_dip(*positions(groups[a], groups[b], weights[a], weights[b])) for a, b in links]
 
 
 def spread_ties(points: Floats) -> Floats:
@@ -94,12 +95,16 @@ def _shortest_tree(centres: Floats) -> list[tuple[int, int]]:
     return links
 
 
-def _dip(places: Floats) -> Dip:
-    ordered = np.sort(places)
+def _dip(places: Floats, weights: Floats) -> Dip:
+    """Weights shape the density, but add no evidence: the rows count as the effective sample size of Kish
+    1965, "Survey Sampling". Otherwise any two cities would be natural groups."""
+    order = np.argsort(places)
+    ordered, ends = places[order], np.append(0, weights[order].cumsum())
+    ends *= ends[-1] / (weights @ weights or 1)
     reach, first, last = WINDOWS.T
 
-    def count(low: Floats, high: Floats) -> Indices:
-        return np.searchsorted(ordered, high) - np.searchsorted(ordered, low)
+    def count(low: Floats, high: Floats) -> Floats:
+        return np.asarray(ends[np.searchsorted(ordered, high)] - ends[np.searchsorted(ordered, low)])
 
     valley = count(first, last)
     peak = np.minimum(count(-reach, reach), count(1 - reach, 1 + reach))
@@ -111,9 +116,9 @@ def _dip(places: Floats) -> Dip:
     )
 
 
-def _shortfall(valley: Indices, peak: Indices, share: Floats) -> Floats:
+def _shortfall(valley: Floats, peak: Floats, share: Floats) -> Floats:
     """The signed root of the binomial deviance, for the valley holding less than its share of the rows."""
     expected = np.maximum(valley + peak, 1) * np.stack([share, 1 - share])
     seen = np.stack([valley, peak])
-    deviance = 2 * (seen * np.log(np.maximum(seen, 1) / expected)).sum(axis=0)
+    deviance = 2 * (seen * np.log(np.where(seen > 0, seen, 1) / expected)).sum(axis=0)
     return np.asarray(np.sign(expected[0] - valley) * np.sqrt(np.abs(deviance)))

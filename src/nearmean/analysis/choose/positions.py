@@ -14,17 +14,16 @@ COMPLETE_SHARE = 0.8
 """A covariance needs rows without blanks, and they must stand for their cluster."""
 
 
-def positions(first: Floats, second: Floats) -> Floats:
-    """With the first cluster's mean at 0 and the second's at 1."""
-    complete = [rows[~np.isnan(rows).any(axis=1)] for rows in (first, second)]
-    shares = len(complete[0]) / len(first), len(complete[1]) / len(second)
-    if first.shape[1] <= MOST_COLUMNS and min(shares) >= COMPLETE_SHARE:
-        first, second = complete
+def positions(first: Floats, second: Floats, *weights: Floats) -> tuple[Floats, Floats]:
+    """With the first cluster's mean at 0 and the second's at 1; and the weights of the rows so placed."""
+    complete, placed = [~np.isnan(rows).any(axis=1) for rows in (first, second)], np.concatenate(weights)
+    if first.shape[1] <= MOST_COLUMNS and min(rows.mean() for rows in complete) >= COMPLETE_SHARE:
+        first, second, placed = first[complete[0]], second[complete[1]], placed[np.concatenate(complete)]
         away = _along_discriminant
     else:
         away = _along_means
     with np.errstate(divide="ignore", invalid="ignore"):
-        return np.concatenate([away(first, second), 1 - away(second, first)])
+        return np.concatenate([away(first, second), 1 - away(second, first)]), placed
 
 
 def _along_discriminant(own: Floats, other: Floats) -> Floats:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from nearmean.analysis.choose.curve import Curve
-from nearmean.analysis.choose.scores import KScore
+from nearmean.analysis.choose.scores import KScore, fewest_rows
 from nearmean.wording import Text
 from nearmean.wording import choosing as say
 
@@ -13,8 +13,8 @@ LEADS_OF_A_RIVAL = 3
 
 
 def has_tiny_cluster(curve: Curve, k: int) -> bool:
-    sizes = curve.fit(k).sizes
-    return bool(sizes.min() < max(3, SMALL_SHARE * sizes.sum()))
+    fit = curve.fit(k)
+    return bool(fewest_rows(fit) < 3 or fit.sizes.min() < SMALL_SHARE * fit.sizes.sum())
 
 
 def rival(chosen: KScore, scores: list[KScore]) -> KScore | None:
@@ -42,7 +42,7 @@ def passed_over(curve: Curve, chosen: KScore, other: KScore, by_elbow: bool) -> 
     elif other.k < chosen.k:
         why = (say.MERGES_GROUPS if by_elbow else say.TOO_COARSE)(explained=chosen.explained)
     else:
-        why = say.GAINS_LITTLE(explained=chosen.explained) if by_elbow else say.TOO_FINE()
+        why = say.PAST_THE_ELBOW(explained=chosen.explained) if by_elbow else say.TOO_FINE()
     shares = np.sort(curve.fit(other.k).sizes)[::-1] / curve.fit(other.k).sizes.sum()
     return say.RIVAL(
         k=other.k,

@@ -9,7 +9,7 @@ from nearmean.analysis.choose.stability import light, stabilities
 from nearmean.analysis.prepare.space import Space, generator, sample_rows
 from nearmean.engine.kernels.arrays import Floats, Indices
 from nearmean.fit import Fit, Settings
-from nearmean.table.moments import Moments
+from nearmean.table.moments import Moments, taken
 
 SCORED_ROWS = 2000
 """Silhouette, gap and stability use at most this many rows."""
@@ -34,53 +34,64 @@ class KScore:
 def score(space: Space, fit: Fit, settings: Settings) -> KScore:
     k, kept = len(fit.centres), np.flatnonzero(fit.labels >= 0)
     points, labels = space.filled(fit.centres, fit.labels)[kept], fit.labels[kept]
+    repeats = taken(None if space.weights is None else space.repeats, kept)
     few, any_few = (sample_rows(rows, SCORED_ROWS, settings.seed) for rows in (len(kept), len(space)))
     return KScore(
         k=k,
         sse=fit.sse,
         explained=explained(fit.sse, space.total_squares(kept)),
-        silhouette=mean_width(silhouettes(points[few], labels[few])),
-        calinski_harabasz=calinski_harabasz(points, labels, k),
-        davies_bouldin=davies_bouldin(points, labels, k),
-        gap=gap(points[few], labels[few], k, settings),
-        stability=mean_width(
-            stabilities(space.take(any_few), fit.labels[any_few], light(settings, k, -1), SCORED_ROWS)
+        silhouette=mean_width(
+            silhouettes(points[few], labels[few], weights=taken(repeats, few)), taken(repeats, few)
         ),
-        smallest=int(fit.sizes.min()),
+        calinski_harabasz=calinski_harabasz(points, labels, k, repeats),
+        davies_bouldin=davies_bouldin(points, labels, k, repeats),
+        gap=gap(points[few], labels[few], k, settings, taken(repeats, few)),
+        stability=mean_width(
+            stabilities(space.take(any_few), fit.labels[any_few], light(settings, k, -1), SCORED_ROWS),
+            taken(space.weights, any_few),
+        ),
+        smallest=fewest_rows(fit),
     )
+
+
+def fewest_rows(fit: Fit) -> int:
+    return int(np.bincount(fit.labels + 1, minlength=len(fit.centres) + 1)[1:].min())
 
 
 def explained(sse: float, total: float) -> float:
     return max(0.0, 1 - sse / total) if total > 0 else 0.0
 
 
-def calinski_harabasz(points: Floats, labels: Indices, k: int) -> float:
+def calinski_harabasz(points: Floats, labels: Indices, k: int, weights: Floats | None = None) -> float:
     """Caliński and Harabasz 1974, "A dendrite method for cluster analysis"."""
-    within = _within(points, labels, k)
-    between = float(((points - points.mean(axis=0)) ** 2).sum()) - within
-    return between * (len(points) - k) / (within * (k - 1)) if k > 1 and within > 0 else np.nan
+    within = _within(points, labels, k, weights)
+    between = float(Moments.of(points, weights).squares.sum()) - within
+    rows = len(points) if weights is None else float(weights.sum())
+    return between * (rows - k) / (within * (k - 1)) if k > 1 and within > 0 else np.nan
 
 
-def davies_bouldin(points: Floats, labels: Indices, k: int) -> float:
+def davies_bouldin(points: Floats, labels: Indices, k: int, weights: Floats | None = None) -> float:
     """Davies and Bouldin 1979, "A cluster separation measure"."""
-    means = Moments.by_cluster(points, labels, k).means
+    means = Moments.by_cluster(points, labels, k, weights).means
     offsets = np.linalg.norm(points - means[labels], axis=1, keepdims=True)
-    radii = Moments.by_cluster(offsets, labels, k).means
+    radii = Moments.by_cluster(offsets, labels, k, weights).means
     apart = centre_distances(means)
     apart[apart == 0] = np.inf
     return float(((radii + radii.T) / apart).max(axis=1).mean()) if k > 1 else np.nan
 
 
-def gap(points: Floats, labels: Indices, k: int, settings: Settings) -> float:
+def gap(points: Floats, labels: Indices, k: int, settings: Settings, weights: Floats | None = None) -> float:
     """Tibshirani, Walther and Hastie 2001, "Estimating the number of clusters in a data set via the gap
     statistic", against uniform rows in the box of the principal components."""
-    within = _within(points, labels, k)
+    within = _within(points, labels, k, weights)
     if within == 0 or k >= len(points):
         return np.nan
     left, lengths, _ = np.linalg.svd(points - points.mean(axis=0), full_matrices=False)
     sides = np.ptp(left, axis=0) * lengths
     rng, untrimmed = generator(settings.seed), Settings(k, seed=settings.seed)
-    uniform = (Space(rng.random((len(points), len(sides))) * sides) for _ in range(GAP_REFERENCES))
+    uniform = (
+        Space(rng.random((len(points), len(sides))) * sides, weights=weights) for _ in range(GAP_REFERENCES)
+    )
     errors = [space.fit(light(untrimmed, k, draw)).sse for draw, space in enumerate(uniform)]
     return float(np.log(errors).mean() - np.log(within))
 
@@ -90,5 +101,5 @@ def centre_distances(centres: Floats) -> Floats:
     return np.sqrt([np.nansum((centres - centre) ** 2, axis=1) for centre in centres])
 
 
-def _within(points: Floats, labels: Indices, k: int) -> float:
-    return float(Moments.by_cluster(points, labels, k).squares.sum())
+def _within(points: Floats, labels: Indices, k: int, weights: Floats | None = None) -> float:
+    return float(Moments.by_cluster(points, labels, k, weights).squares.sum())

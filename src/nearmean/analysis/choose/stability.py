@@ -18,16 +18,17 @@ LIGHT_SEARCH = 0.05
 def stabilities(space: Space, labels: Indices, settings: Settings, most_rows: int) -> Floats:
     """Fit bootstrap samples of up to `most_rows` rows afresh; assign all rows each time. NaN if trimmed."""
     rng = generator(settings.seed)
-    pool = sample_rows(len(space), most_rows, settings.seed)
+    counted = np.flatnonzero(space.repeats)
+    pool = counted[sample_rows(len(counted), most_rows, settings.seed)]
     kept = labels >= 0
     stays = np.zeros(len(space))
     for draw in range(RESAMPLES):
         rows, repeats = np.unique(rng.choice(pool, len(pool)), return_counts=True)
-        drawn = space.take(rows)
+        drawn = replace(space.take(rows), weights=repeats * space.repeats[rows])
         k = min(drawn.count_distinct(settings.k), max(1, int(len(rows) * (1 - settings.trim))))
-        centres = drawn.fit(light(settings, k, draw), repeats.astype(float)).centres
+        centres = drawn.fit(light(settings, k, draw)).centres
         found, _ = space.nearest(centres)
-        stays += match_clusters(cross_table(labels, found))[found] == labels
+        stays += match_clusters(cross_table(labels, found, space.weights))[found] == labels
     return np.where(kept, stays / RESAMPLES, np.nan)
 
 

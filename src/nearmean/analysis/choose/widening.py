@@ -31,7 +31,7 @@ def promising_k(space: Space, among: range, settings: Settings) -> int | None:
 def _merged_errors(fit: Fit) -> Floats:
     """The SSE at k = 1, 2 and so on, by the cheapest merges (Ward 1963, "Hierarchical grouping to optimize
     an objective function"), whose costs follow the recurrence of Lance and Williams."""
-    sizes = np.maximum(fit.sizes, 1.0)
+    sizes = np.maximum(fit.sizes, fit.sizes[fit.sizes > 0].min())
     costs = centre_distances(fit.centres) ** 2 * np.outer(sizes, sizes) / np.add.outer(sizes, sizes)
     np.fill_diagonal(costs, np.inf)
     errors = [fit.sse]

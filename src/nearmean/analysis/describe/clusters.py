@@ -1,14 +1,17 @@
 """Each cluster's members and statistics, and the order of the clusters."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
+from nearmean.analysis.evidence.agreement import cross_table
 from nearmean.analysis.prepare.places import along_surface
 from nearmean.analysis.prepare.scaling import Scaling
 from nearmean.analysis.prepare.space import Space, relabelled
 from nearmean.engine.kernels.arrays import Floats, Indices
 from nearmean.fit import Fit
+from nearmean.table import Chunk, Table
 from nearmean.table.moments import Moments
 from nearmean.wording import Text
 from nearmean.wording import explaining as say
@@ -23,7 +26,10 @@ class Cluster:
     name: Text
     sentence: Text
     size: int
+    """Its rows."""
+    weight: float | None
     share: float
+    """Of all rows, or of their weight."""
     centre: Floats
     """In original units, as are `mean` and `sd`. All four arrays have NaN where no member has a cell."""
     mean: Floats
@@ -34,6 +40,8 @@ class Cluster:
     """Row indices, nearest the centre first."""
     radius: float | None
     """For places: the kilometres from the centre to the farthest member."""
+    levels: dict[str, dict[str, float]]
+    """For each category that took part, the shares of the levels that the cluster has, commonest first."""
 
     def __repr__(self) -> str:
         return f"Cluster(number={self.number}, name={str(self.name)!r}, size={self.size})"
@@ -52,40 +60,52 @@ class Cluster:
 class Groups:
     """Each cluster's moments."""
 
+    rows: Indices
     cells: Moments
     """In original units."""
     points: Moments
     """In the scaled space."""
     kilometres: Moments | None
     """For places: from the members to their centre."""
+    classes: Floats | None
+    """For each known class, its rows or its weight in each cluster."""
     undirected: int
     """How many rows are in no cluster for having no direction."""
     aside: int
     """... and how many for being set aside before scaling."""
 
     @classmethod
-    def of(cls, values: Floats, scaling: Scaling, space: Space, centres: Floats, labels: Indices) -> "Groups":
-        k, kilometres = len(centres), None
+    def of(cls, chunk: Chunk, scaling: Scaling, space: Space, centres: Floats, labels: Indices) -> "Groups":
+        values: Floats = chunk.values
+        k, weights, kilometres, classes = len(centres), chunk.weights, None, None
         if scaling.globe:
             values = scaling.globe.continuous(values)
             kilometres = Moments.by_cluster(along_surface(space.points, centres[labels])[:, None], labels, k)
-        cells = Moments.by_cluster(values, labels, k)
-        points = cells if space.points is values else Moments.by_cluster(space.points, labels, k)
-        aside = 0 if space.aside is None else int(space.aside.sum())
-        return cls(cells, points, kilometres, len(space.undirected), aside)
+        if known := chunk.classes:
+            classes = cross_table(known.codes, labels, weights, (len(known.levels), k))
+        cells = Moments.by_cluster(values, labels, k, weights)
+        points = cells if space.points is values else Moments.by_cluster(space.points, labels, k, weights)
+        rows, aside = (
+            np.bincount(labels + 1, minlength=k + 1)[1:],
+            0 if space.aside is None else int(space.aside.sum()),
+        )
+        return cls(rows, cells, points, kilometres, classes, len(space.undirected), aside)
 
     def __add__(self, other: "Groups") -> "Groups":
-        return Groups(
-            self.cells + other.cells,
-            self.points + other.points,
-            self.kilometres and other.kilometres and self.kilometres + other.kilometres,
-            self.undirected + other.undirected,
-            self.aside + other.aside,
-        )
+        sums: dict[str, Any] = {
+            name: own if own is None else own + vars(other)[name] for name, own in vars(self).items()
+        }
+        return Groups(**sums)
 
     def ordered(self, order: Indices) -> "Groups":
-        kilometres = None if self.kilometres is None else self.kilometres[order]
-        return replace(self, cells=self.cells[order], points=self.points[order], kilometres=kilometres)
+        return replace(
+            self,
+            rows=self.rows[order],
+            cells=self.cells[order],
+            points=self.points[order],
+            kilometres=self.kilometres and self.kilometres[order],
+            classes=None if self.classes is None else self.classes[:, order],
+        )
 
 
 def in_original_units(centres: Floats, members: Moments, scaling: Scaling, metric: str) -> Floats:
@@ -95,6 +115,14 @@ def in_original_units(centres: Floats, members: Moments, scaling: Scaling, metri
     restored = scaling.restore(centres)
     magnitude = np.abs(scaling.shift) + np.fmax.reduce(np.maximum(-members.lows, members.highs))
     return np.where(np.abs(restored - members.means) > _ROUNDING * magnitude, restored, members.means)
+
+
+def level_shares(table: Table, means: Floats) -> dict[str, dict[str, float]]:
+    def shares(name: str) -> dict[str, float]:
+        pairs = zip(table.levels[name], means[table.variables[name]].tolist(), strict=True)
+        return dict(sorted((pair for pair in pairs if pair[1] > 0), key=lambda pair: -pair[1]))
+
+    return {name: shares(name) for name in table.levels}
 
 
 def standardised(centres: Floats, columns: Moments) -> Floats:

@@ -31,15 +31,18 @@ class Diagnostics:
     @cached_property
     def silhouette(self) -> Floats:
         points = self.space.filled(self.centres, self.labels)
-        return silhouettes(points, self.labels, self.sample, self.settings.seed)
+        repeats = None if self.space.weights is None else self.space.repeats
+        return silhouettes(points, self.labels, self.sample, self.settings.seed, repeats)
 
     @property
     def mean_silhouette(self) -> float:
-        return mean_width(self.silhouette)
+        return mean_width(self.silhouette, self.space.weights)
 
     @property
     def cluster_silhouettes(self) -> Floats:
-        return Moments.by_cluster(self.silhouette[:, None], self.labels, len(self.centres)).means[:, 0]
+        return Moments.by_cluster(
+            self.silhouette[:, None], self.labels, len(self.centres), self.space.weights
+        ).means[:, 0]
 
     @cached_property
     def second(self) -> Indices:

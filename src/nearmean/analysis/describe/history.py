@@ -36,10 +36,7 @@ class Trace:
         """What follows the start; the last is the answer. `in_units` takes centres and their members."""
 
         def made(kind: str, title: Text, centres: Floats, labels: Indices, sse: float) -> TraceStep:
-            total = 0.0
-            for rows, distances in self.space.distances(centres):
-                own = labels[rows]
-                total += float(distances[own >= 0, own[own >= 0]].sum())
+            total = float(np.nansum(self.space.to_own(centres, labels) * self.space.own_weights))
             return TraceStep(kind, title, in_units(centres, labels), labels + 1, sse, total)
 
         labels = None

@@ -15,16 +15,18 @@ from nearmean.analysis.describe.clusters import Cluster
 from nearmean.analysis.describe.comparison import Comparison
 from nearmean.analysis.describe.diagnostics import Diagnostics
 from nearmean.analysis.describe.history import step_title
+from nearmean.analysis.describe.numerals import format_share
 from nearmean.analysis.evidence.effects import Effects
 from nearmean.engine.kernels.arrays import Floats, Indices
 from nearmean.fit import Fit
 from nearmean.table import Category, Table
-from nearmean.wording import Text
+from nearmean.wording import Text, explaining, questions
 from nearmean.wording import listings as say
 
 Cell = Text | str | int | float | None
 BY_COLUMN = ("centres", "spread", "initial_centres", "anova")
 """The listings with a row for each column."""
+COMMONEST = 3
 MOST_LEVELS = 30
 """A category with more levels shows only its commonest."""
 
@@ -45,18 +47,21 @@ def sizes(table: Table, clusters: list[Cluster], widths: Floats) -> Listing:
         typical = None if cluster.typical is None else table.row_label(cluster.typical)
         rows.append([cluster.number, cluster.name, cluster.size, 100 * cluster.share, width, typical])
     if trimmed := table.n_rows - sum(cluster.size for cluster in clusters):
-        rows.append([0, say.TRIMMED(), trimmed, 100 * trimmed / table.n_rows, None, None])
+        rest = max(0.0, 1 - sum(cluster.share for cluster in clusters))
+        rows.append([0, say.TRIMMED(), trimmed, 100 * rest, None, None])
     header = [say.CLUSTER(), say.NAME(), say.SIZE(), say.PERCENT(), say.SILHOUETTE(), say.TYPICAL()]
-    if clusters[0].radius is not None:
-        header.append(say.RADIUS())
-        for row, radius in zip_longest(rows, [cluster.radius for cluster in clusters]):
-            row.append(radius)
+    weights, radii = [cluster.weight for cluster in clusters], [cluster.radius for cluster in clusters]
+    for title, cells in ((questions.WEIGHT(), weights), (say.RADIUS(), radii)):
+        if cells[0] is not None:
+            header.append(title)
+            for row, cell in zip_longest(rows, cells):
+                row.append(cell)
     return Listing("sizes", say.SIZES(), [*header], rows)
 
 
 def centres(compared: Comparison, linear: bool) -> Listing:
     values = np.vstack([compared.centres, compared.overall])
-    header: list[Text | str] = [say.COLUMN(), *_numbers(len(compared.centres)), say.OVERALL()]
+    header: list[Text | str] = [say.COLUMN(), *cluster_headings(len(compared.centres)), say.OVERALL()]
     note = _units(compared) if linear or compared.in_percent else say.MEMBER_MEANS()
     return Listing("centres", say.CENTRES(), header, by_column(compared.columns, values), note)
 
@@ -88,7 +93,7 @@ def initial_centres(columns: Sequence[str], start: Floats, linear: bool) -> List
     rows = by_column(columns, start)
     note = say.IN_ORIGINAL_UNITS() if linear else say.IN_SCALED_UNITS()
     return Listing(
-        "initial_centres", say.INITIAL_CENTRES(), [say.COLUMN(), *_numbers(len(start))], rows, note
+        "initial_centres", say.INITIAL_CENTRES(), [say.COLUMN(), *cluster_headings(len(start))], rows, note
     )
 
 
@@ -102,12 +107,16 @@ def history(fit: Fit) -> Listing:
         for index, (last, step) in enumerate(pairwise(fit.history), 1)
     ]
     return Listing(
-        "history", say.HISTORY(), [say.STEP(), "SSE", *_numbers(len(fit.centres))], rows, say.HISTORY_NOTE()
+        "history",
+        say.HISTORY(),
+        [say.STEP(), "SSE", *cluster_headings(len(fit.centres))],
+        rows,
+        say.HISTORY_NOTE(),
     )
 
 
 def between_centres(centres: Floats) -> Listing:
-    names = _numbers(len(centres))
+    names = cluster_headings(len(centres))
     rows: list[list[Cell]] = [
         [name, *_cells(row)] for name, row in zip(names, centre_distances(centres), strict=True)
     ]
@@ -145,19 +154,36 @@ def anova_note(compared: Comparison) -> Text:
     return say.ANOVA_NOTE(units=_units(compared))
 
 
-def categories(kinds: Sequence[Category], numbers: Indices, k: int) -> Listing | None:
+def levels(table: Table, clusters: list[Cluster]) -> Listing | None:
+    def commonest(cluster: Cluster, name: str) -> Text:
+        first = list(cluster.levels[name].items())[:COMMONEST]
+        return explaining.ALL(
+            names=[questions.WITH_SHARE(level=level, share=format_share(share)) for level, share in first]
+        )
+
+    rows: list[list[Cell]] = [
+        [name, one.number, commonest(one, name)] for name in table.levels for one in clusters
+    ]
+    return (
+        Listing("levels", questions.LEVELS(), [say.COLUMN(), say.CLUSTER(), say.LEVEL()], rows)
+        if rows
+        else None
+    )
+
+
+def categories(kinds: Sequence[Category], numbers: Indices, k: int, weights: Floats | None) -> Listing | None:
     rows: list[list[Cell]] = []
     for category in kinds:
         levels: list[Cell] = [*category.levels, say.BLANK()]
-        counts = np.zeros((len(levels), k + 1), int)
-        np.add.at(counts, (category.codes, numbers), 1)
-        counts = counts[:, 1:]
+        counts = np.zeros((len(levels), k + 1))
+        np.add.at(counts, (category.codes, numbers), 1 if weights is None else weights)
+        counts = counts[:, 1:].astype(float if (counts % 1).any() else int)
         totals = counts.sum(axis=1)
         commonest = np.argsort(-totals, kind="stable")[: np.count_nonzero(totals)]
         rows += [[category.name, levels[j], *counts[j].tolist()] for j in np.sort(commonest[:MOST_LEVELS])]
         if len(commonest) > MOST_LEVELS:
             rows.append([category.name, say.OTHERS(), *counts[commonest[MOST_LEVELS:]].sum(axis=0).tolist()])
-    header: list[Text | str] = [say.COLUMN(), say.LEVEL(), *_numbers(k)]
+    header: list[Text | str] = [say.COLUMN(), say.LEVEL(), *cluster_headings(k)]
     return Listing("categories", say.CATEGORIES(), header, rows, say.CATEGORIES_NOTE()) if rows else None
 
 
@@ -187,7 +213,7 @@ def _units(compared: Comparison) -> Text:
     return say.IN_PERCENT() if compared.in_percent else say.IN_ORIGINAL_UNITS()
 
 
-def _numbers(k: int) -> list[Text]:
+def cluster_headings(k: int) -> list[Text]:
     return [say.CLUSTER_NUMBER(number=number) for number in range(1, k + 1)]
 
 

@@ -10,7 +10,7 @@ from nearmean.analysis.describe.numerals import format_number, format_share
 from nearmean.analysis.describe.rows import row_list
 from nearmean.engine.kernels.arrays import Floats, Indices
 from nearmean.table import Table
-from nearmean.wording import Text
+from nearmean.wording import Text, questions
 from nearmean.wording import explaining as say
 
 LEVEL_SHARE = 0.75
@@ -25,22 +25,29 @@ CENTRAL = 0.25
 TYPICAL_ROWS = 3
 
 
-def name_clusters(profiles: Floats, sizes: Floats, columns: Sequence[str], patterns: bool) -> list[Text]:
+def name_clusters(profiles: Floats, sizes: Floats, table: Table, patterns: bool) -> list[Text]:
     """`patterns` says that level was scaled away, by shares or by cosine."""
     k, profiles = len(profiles), np.nan_to_num(profiles)
     if k == 1:
         return [say.ALL_ROWS()]
-    if not patterns and _are_tiers(profiles, sizes):
+    if not patterns and not table.levels and _are_tiers(profiles, sizes):
         ranks = np.argsort(np.argsort(-profiles.mean(axis=1), kind="stable"))
         return [say.TIERS[k][rank]() if k in say.TIERS else say.TIER(number=rank + 1) for rank in ranks]
-    short = _shortened(columns)
-    traits = [_traits(profile) for profile in profiles]
+    short = _shortened(table.columns)
+    traits = [_traits(profile, table) for profile in profiles]
     repeats = Counter(frozenset(found[:2]) for found in traits)
     high, low = (say.MORE, say.LESS) if patterns else (say.HIGH, say.LOW)
+
+    def worded(column: int, is_high: bool) -> Text:
+        name, level = table.meanings[column]
+        if level is not None:
+            return questions.LEVEL_TRAIT(column=_shortened([name])[0], level=_shortened([level])[0])
+        return (high if is_high else low)(column=short[column])
+
     names = []
     for found in traits:
         shown = found[: 2 if repeats[frozenset(found[:2])] == 1 else 3]
-        words = [(high if is_high else low)(column=short[column]) for column, is_high in shown]
+        words = [worded(*trait) for trait in shown]
         names.append(say.TRAITS(traits=words) if words else say.AVERAGE())
     return names
 
@@ -73,26 +80,37 @@ def by_typical_rows(table: Table, members: Indices, rows: Text) -> tuple[Text, T
     return say.LIKE(row=row_list(table, members[:1], 1)), say.BY_TYPICAL(rows=rows, typical=typical)
 
 
-def size_in_words(size: int, share: float) -> Text:
+def size_in_words(size: int, share: float, weight: float | None) -> Text:
+    if weight is not None:
+        phrase = questions.ONE_WITH_WEIGHT if size == 1 else questions.WITH_WEIGHT
+        return phrase(size=size, weight=format_number(weight), share=format_share(share))
     return (say.ONE_ROW if size == 1 else say.ROWS)(size=size, share=format_share(share))
 
 
-def sentence(compared: Comparison, label: int, profile: Floats, rows: Text, patterns: bool) -> Text:
+def sentence(
+    table: Table, compared: Comparison, label: int, profile: Floats, rows: Text, patterns: bool
+) -> Text:
     means, overall = compared.centres[label], compared.overall
     trait = say.SHARE_OF if compared.in_percent else say.MEAN_OF
 
     def write(value: float) -> str:
         return format_share(value / 100) if compared.in_percent else format_number(value)
 
+    def fact(column: int) -> Text:
+        (name, level), own, usual = table.meanings[column], means[column], overall[column]
+        if level is not None:
+            return questions.LEVEL_SHARE(
+                column=name, level=level, share=format_share(own), overall=format_share(usual)
+            )
+        return trait(column=name, value=write(own), overall=write(usual))
+
     measured = np.flatnonzero(compared.moments.counts[label] > 0)
-    marked = measured[np.argsort(-np.abs(profile[measured]), kind="stable")[:2]]
-    facts = [
-        trait(column=compared.columns[j], value=write(means[j]), overall=write(overall[j])) for j in marked
-    ]
+    telling = np.setdiff1d(measured, _lesser_levels(means, table))
+    facts = list(map(fact, telling[np.argsort(-np.abs(profile[telling]), kind="stable")[:2]]))
     above, below = (int(side[measured].sum()) for side in (means > overall, means < overall))
     told = say.BOTH(first=facts[0], second=facts[1]) if len(facts) == 2 else facts
     is_one_sided = len(means) > 2 and max(above, below) >= LEVEL_SHARE * len(means)
-    if not is_one_sided or patterns or len(compared.centres) == 1:
+    if not is_one_sided or patterns or table.levels or len(compared.centres) == 1:
         return say.SENTENCE(rows=rows, facts=told)
     side = say.ABOVE if above >= below else say.BELOW
     count = max(above, below)
@@ -108,8 +126,16 @@ def _are_tiers(profiles: Floats, sizes: Floats) -> bool:
     return bool(mainly_level and np.diff(np.sort(levels)).min() >= LEVEL_STEP)
 
 
-def _traits(profile: Floats) -> list[tuple[int, bool]]:
+def _lesser_levels(figures: Floats, table: Table) -> list[int]:
+    """The columns of all levels but each category's highest."""
+    spans = (table.variables[name] for name in table.levels)
+    return [column for span in spans for column in sorted(span, key=lambda column: -figures[column])[1:]]
+
+
+def _traits(profile: Floats, table: Table) -> list[tuple[int, bool]]:
     """The marked columns, most marked first, and whether each is high."""
+    profile = profile.copy()
+    profile[_lesser_levels(profile, table)] = 0
     strongest = np.argsort(-np.abs(profile), kind="stable")[:3]
     return [
         (int(column), bool(profile[column] > 0)) for column in strongest if abs(profile[column]) >= MARKED

@@ -82,11 +82,11 @@ def project(
         place = _unscaled(scaling, space.metric)
         if scaling.hides_level(space.metric):
             axes = [say.SCALED_AXIS(column=name) for name in columns]
-        if kind == "strip":
+        if kind == "strip" and not space.balance:
             ordered = np.sort(fit.centres, axis=0)
             cuts = place((ordered[1:] + ordered[:-1]) / 2)[:, 0]
     else:
-        place, explained = _principal_components(points)
+        place, explained = _principal_components(points, space.repeats)
         axes = [say.COMPONENT(number=number, share=share) for number, share in enumerate(explained, 1)]
 
     frames = [
@@ -111,10 +111,12 @@ def _unscaled(scaling: Scaling, metric: str) -> Callable[[Floats], Floats]:
     return scaling.restore
 
 
-def _principal_components(points: Floats) -> tuple[Callable[[Floats], Floats], tuple[float, ...]]:
-    middle = points.mean(axis=0)
+def _principal_components(
+    points: Floats, weights: Floats
+) -> tuple[Callable[[Floats], Floats], tuple[float, ...]]:
+    middle = np.average(points, axis=0, weights=weights)
     # Two rows of zeros change nothing, and leave two components however few the rows are.
-    centred = np.vstack([points - middle, np.zeros((2, len(middle)))])
+    centred = np.vstack([(points - middle) * np.sqrt(weights)[:, None], np.zeros((2, len(middle)))])
     _, lengths, directions = np.linalg.svd(centred, full_matrices=False)
     # High values lie to the right and at the top, whatever sign LAPACK chose.
     plane = directions[:2].T * np.where(directions[:2].sum(axis=1) < 0, -1, 1)

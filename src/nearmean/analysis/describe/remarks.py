@@ -78,7 +78,7 @@ def automatic(
         lines.append(say.GROSS(count=len({cell.line for cell in gross}), cells=cells, more=more))
     if asked.scale == "auto" and scaling.kind in say.TOOK_SCALE:
         lines.append(say.TOOK_SCALE[scaling.kind]())
-    if choice and asked.k is None and choice.k not in USUAL_KS:
+    if choice and asked.k is None and not asked.size and choice.k not in USUAL_KS:
         lines.append(say.WIDENED(k=choice.k, usual=typed(USUAL_KS)))
     return lines
 

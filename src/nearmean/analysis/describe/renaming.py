@@ -6,13 +6,14 @@ from difflib import get_close_matches
 
 from nearmean.declaring import list_items
 from nearmean.table import Table
+from nearmean.table.value import indicator
 from nearmean.wording import InputError
 from nearmean.wording import refusals as say
 
 
 def column_names(table: Table, entries: tuple[str, ...]) -> dict[str, str]:
     """From `OLD=NEW`, for the clustered columns and the categories."""
-    known, names = [*table.columns, *(category.name for category in table.categories)], {}
+    known, names = [*table.variables, *(one.name for one in (*table.categories, table.classes) if one)], {}
     for item in list_items(entries, lambda entry: entry.rpartition("=")[0].strip() in known):
         old, _, new = map(str.strip, item.rpartition("="))
         if not old or not new:
@@ -30,8 +31,19 @@ def column_names(table: Table, entries: tuple[str, ...]) -> dict[str, str]:
 def renamed(table: Table, names: dict[str, str]) -> Table:
     if not names:
         return table
-    categories = tuple(replace(one, name=names.get(one.name, one.name)) for one in table.categories)
-    return replace(table, columns=tuple(names.get(one, one) for one in table.columns), categories=categories)
+
+    def new(name: str) -> str:
+        return names.get(name, name)
+
+    return replace(
+        table,
+        columns=tuple(
+            new(name) if level is None else indicator(new(name), level) for name, level in table.meanings
+        ),
+        levels={new(name): levels for name, levels in table.levels.items()},
+        categories=tuple(replace(one, name=new(one.name)) for one in table.categories),
+        classes=table.classes and replace(table.classes, name=new(table.classes.name)),
+    )
 
 
 def cluster_names(entries: tuple[str, ...], k: int) -> dict[int, str]:

@@ -1,35 +1,50 @@
 """How far two partitions of the same rows agree. Label -1 is no cluster."""
 
+import math
+
 import numpy as np
 
 from nearmean.engine.kernels.arrays import Floats, Indices
+from nearmean.table.moments import taken
 
 
-def cross_table(first: Indices, second: Indices) -> Indices:
-    """Counts of the rows that both put in a cluster."""
+def cross_table(
+    first: Indices, second: Indices, weights: Floats | None = None, shape: tuple[int, int] | None = None
+) -> Floats:
+    """The rows that both put in a cluster, counted or weighed."""
     both = (first >= 0) & (second >= 0)
-    height, width = int(first.max()) + 1, int(second.max()) + 1
+    height, width = shape or (int(first.max()) + 1, int(second.max()) + 1)
     pairs = first[both].astype(np.intp) * width + second[both]
-    return np.bincount(pairs, minlength=height * width).reshape(height, width)
+    return np.bincount(pairs, taken(weights, both), height * width).reshape(height, width).astype(np.float64)
 
 
-def adjusted_rand(counts: Indices) -> float:
+def adjusted_rand(counts: Floats) -> float:
     """Hubert and Arabie 1985, "Comparing partitions": 1 for the same partition, about 0 by chance."""
     together, first, second, pairs = (
-        int((sizes * (sizes - 1) // 2).sum())
+        math.fsum((sizes * (sizes - 1)).flat)
         for sizes in (counts, counts.sum(axis=1), counts.sum(axis=0), counts.sum(keepdims=True))
     )
-    room = pairs * (first + second) - 2 * first * second
-    return 2 * (pairs * together - first * second) / room if room else 1.0
+    room = first * (pairs - second) + second * (pairs - first)
+    return min(1.0, 2 * (together * (pairs - second) + second * (together - first)) / room) if room else 1.0
 
 
-def jaccards(counts: Indices) -> Floats:
+def best_pairs(gains: Floats) -> Indices:
+    """For each column a row of its own, or -1, at the greatest sum (Kuhn 1955, "The Hungarian method")."""
+    from scipy.optimize import linear_sum_assignment
+
+    rows, columns = linear_sum_assignment(gains, maximize=True)
+    paired = np.full(gains.shape[1], -1)
+    paired[columns] = rows
+    return paired
+
+
+def jaccards(counts: Floats) -> Floats:
     """For each of the first partition's clusters, its largest intersection over union with another's."""
     unions = counts.sum(axis=1, keepdims=True) + counts.sum(axis=0) - counts
     return np.asarray((counts / np.maximum(unions, 1)).max(axis=1))
 
 
-def changing_sides(old: Indices, new: Indices, counts: Indices) -> Indices:
+def changing_sides(old: Indices, new: Indices, counts: Floats) -> Indices:
     """The rows that leave their companions. A cluster that is only split or joined loses none."""
     old_of, new_of = counts.argmax(axis=0), counts.argmax(axis=1)
     split, joined = old_of[new] != old, new_of[old] != new
@@ -40,12 +55,12 @@ def changing_sides(old: Indices, new: Indices, counts: Indices) -> Indices:
     return np.flatnonzero(moved & (old >= 0) & (new >= 0))
 
 
-def match_clusters(counts: Indices) -> Indices:
+def match_clusters(counts: Floats) -> Indices:
     """For each new cluster its old one, pairing the largest overlaps first; -2 if none is left."""
     pairs = np.argwhere(counts.T)
-    old_of, taken = np.full(counts.shape[1], -2), set()
+    old_of, paired = np.full(counts.shape[1], -2), set()
     for new, old in pairs[np.argsort(-counts.T[counts.T > 0], kind="stable")].tolist():
-        if old_of[new] < 0 and old not in taken:
+        if old_of[new] < 0 and old not in paired:
             old_of[new] = old
-            taken.add(old)
+            paired.add(old)
     return old_of

@@ -1,5 +1,6 @@
 """How far the clusters differ in each column: one-way analysis of variance, and the column's importance."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,7 +20,7 @@ class Effects:
     """A sum of squares, as is `within`."""
     within: Floats
     between_df: Indices
-    within_df: Indices
+    within_df: Floats | Indices
 
     @classmethod
     def of(cls, clusters: Moments) -> "Effects":
@@ -27,9 +28,10 @@ class Effects:
         whole = clusters.pooled()
         offsets = np.nan_to_num(clusters.means - whole.means)
         noise = _ROUNDING * np.maximum(-whole.lows, whole.highs)
-        between = (counts * np.where(np.abs(offsets) > noise, offsets, 0) ** 2).sum(axis=0)
+        between = (clusters.weights * np.where(np.abs(offsets) > noise, offsets, 0) ** 2).sum(axis=0)
         groups = (counts > 0).sum(axis=0)
-        return cls(between, clusters.squares.sum(axis=0), groups - 1, counts.sum(axis=0) - groups)
+        repeats = whole.repeats if (whole.repeats % 1).any() else whole.repeats.astype(np.intp)
+        return cls(between, clusters.squares.sum(axis=0), groups - 1, repeats - groups)
 
     @property
     def between_mean_square(self) -> Floats:
@@ -55,10 +57,10 @@ class Effects:
         return _ratio(self.between, self.between + self.within)
 
 
-def importances(scaled_clusters: Moments) -> Floats:
-    """Each column's share of the sum of squares between the clusters, which is what k-means maximises."""
+def importances(scaled_clusters: Moments, variables: Iterable[list[int]]) -> Floats:
+    """Each variable's share of the sum of squares between the clusters, which is what k-means maximises."""
     between = Effects.of(scaled_clusters).between
-    return np.asarray(between / (between.sum() or 1))
+    return np.array([between[columns].sum() / (between.sum() or 1) for columns in variables])
 
 
 def most_important_first(shares: Floats) -> Indices:

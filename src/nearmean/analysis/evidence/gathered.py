@@ -16,7 +16,7 @@ from nearmean.analysis.evidence.rules import Rule, find_rule
 from nearmean.analysis.evidence.sensitivity import Variation, Verdict, alterations, vary
 from nearmean.analysis.prepare.scaling import BY_PATTERN
 from nearmean.engine.kernels.arrays import Floats
-from nearmean.table.moments import Moments
+from nearmean.table.moments import Moments, as_repeats
 from nearmean.wording import Text
 from nearmean.wording.reading import COMPOSITIONS
 
@@ -37,17 +37,26 @@ class Evidence:
         return len(self.clusters) > 1 and self.refit.table.vector_column is None
 
     @cached_property
+    def variables(self) -> list[str]:
+        return list(self.refit.table.variables)
+
+    @cached_property
+    def _repeats(self) -> Floats:
+        return as_repeats(self.refit.table.weights, len(self.refit.labels))
+
+    @cached_property
     def importance(self) -> Floats | None:
-        """For each column. None where there is only one, or they are the coordinates of a place."""
-        are_several = len(self.refit.table.columns) > 1 and self.refit.options.scale != "km"
-        return importances(self.scaled_clusters) if self.has_columns and are_several else None
+        """For each of `variables`. None where there is only one, or they are the coordinates of a place."""
+        are_several = len(self.variables) > 1 and self.refit.options.scale != "km"
+        columns = self.refit.table.variables.values()
+        return importances(self.scaled_clusters, columns) if self.has_columns and are_several else None
 
     @cached_property
     def rules(self) -> list[Rule | None]:
         """For each cluster."""
         table, labels, seed = self.refit.table, self.refit.labels, self.refit.options.seed
         return [
-            find_rule(table.values, table.columns, labels == label, cluster.profile, seed)
+            find_rule(table.values, table.meanings, labels == label, cluster.profile, seed, self._repeats)
             if self.has_columns
             else None
             for label, cluster in enumerate(self.clusters)
@@ -63,15 +72,18 @@ class Evidence:
             outliers = "kept"
         else:
             outliers = "removed" if len(refit.outliers) else ""
-        tried = alterations([refit.table.columns[at] for at in order], self._other_scales, k, outliers)
-        found = (vary(each, refit, refit.rows, refit.labels[refit.rows]) for each in tried)
+        tried = alterations([self.variables[at] for at in order], self._other_scales, k, outliers)
+        found = (
+            vary(each, refit, refit.rows, refit.labels[refit.rows], self._repeats[refit.rows])
+            for each in tried
+        )
         return [variation for variation in found if variation]
 
     @property
     def _other_scales(self) -> list[str]:
         """Those that a referee would think as reasonable."""
         table, options = self.refit.table, self.refit.options
-        if options.scale == "km":
+        if options.scale == "km" or not table.is_number.any():
             return []
         if table.vector_column is not None or options.metric == "cosine":
             scales = ["none", "z"]
@@ -91,11 +103,7 @@ class Evidence:
 
     @property
     def on_importance(self) -> list[Text]:
-        return (
-            []
-            if self.importance is None
-            else findings.on_importance(self.refit.table.columns, self.importance)
-        )
+        return [] if self.importance is None else findings.on_importance(self.variables, self.importance)
 
     @property
     def on_rules(self) -> list[Text]:
@@ -117,7 +125,7 @@ class Evidence:
         table, shares = self.refit.table, self.importance
         return {
             "differences": lambda: listings.differences(self.comparison) if self.has_columns else None,
-            "importance": lambda: None if shares is None else listings.importance(table.columns, shares),
+            "importance": lambda: None if shares is None else listings.importance(self.variables, shares),
             "rules": lambda: listings.rules(self.rules, len(table.values)),
             "sensitivity": lambda: listings.sensitivity(self.sensitivity, table, self.sample),
         }

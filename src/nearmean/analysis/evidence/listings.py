@@ -63,7 +63,7 @@ def sensitivity(variations: Sequence[Variation], table: Table, sample: int | Non
         names = row_list(table, each.moved, _NAMED_ROWS) if len(each.moved) else None
         verdict = say.STRUCTURES[each.verdict.structure](k=each.verdict.k) if each.verdict else None
         rows.append([change_text(each), each.ari, len(each.moved), *[names] * named, *[verdict] * judged])
-    some_dropped = len(table.columns) > MOST_DROPPED and any(each.column for each in variations)
+    some_dropped = len(table.variables) > MOST_DROPPED and any(each.column for each in variations)
     note = say.SENSITIVITY_NOTE(
         verdict=say.VERDICT_NOTE() if judged else "",
         columns=say.SOME_DROPPED(count=MOST_DROPPED) if some_dropped else "",

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
+import numpy as np
+
 from nearmean.analysis.prepare.space import Space
 from nearmean.fit import Fit, Settings
 from nearmean.wording import InputError, Text, large
@@ -35,6 +37,8 @@ def obstacle(space: Space, trim: float) -> Text | None:
     """Why the bound does not hold for this objective, if it does not."""
     if space.metric != "euclidean":
         return say.NOT_COVERED(option=f"--metric {space.metric}")
+    if space.balance:
+        return say.NOT_COVERED(option="--size")
     if trim:
         return say.NOT_COVERED(option=f"--trim {trim:g}")
     return say.BLANKS_NOT_COVERED() if space.has_blanks else None
@@ -71,7 +75,8 @@ def prove(
     # The bound can only meet the best partition, so one that was not searched for is given a rival.
     rival = fit if fit.search else space.fit(Settings(len(fit.centres), refine=1))
     best = rival if rival.sse < fit.sse * (1 - 1e-9) else fit
-    points, labels, k = space.clustered.points, best.labels[best.labels >= 0], len(fit.centres)
-    bound = lower_bound(points, labels, k, best.sse, TOLERANCE, work, report) if best.sse else 0.0
+    rows, k = np.flatnonzero(space.own_weights), len(fit.centres)
+    points, labels, weights = space.points[rows], best.labels[rows], space.own_weights[rows]
+    bound = lower_bound(points, weights, labels, k, best.sse, TOLERANCE, work, report) if best.sse else 0.0
     bound = min(bound, best.sse)
     return Proof(bound, 1 - bound / fit.sse, "relaxation", None if best is fit else best.sse)

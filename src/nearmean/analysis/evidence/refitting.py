@@ -14,7 +14,7 @@ from nearmean.analysis.prepare.space import Space, sample_rows, scaled
 from nearmean.engine.kernels.arrays import Indices
 from nearmean.fit import Settings
 from nearmean.table import Table
-from nearmean.table.moments import Moments
+from nearmean.table.moments import Moments, taken
 from nearmean.table.value import Blanks
 from nearmean.wording import InputError
 
@@ -34,6 +34,8 @@ class Refitter:
     """The rows that were set aside as gross, or else those that are far from every cluster."""
     ks: list[int] | None
     """Those that k was chosen from."""
+    balance: tuple[float, float] | None
+    """See `Space.balance`."""
 
     @cached_property
     def rows(self) -> Indices:
@@ -45,7 +47,7 @@ class Refitter:
 
     def __call__(self, alteration: Alteration) -> tuple[Indices, Verdict | None] | None:
         options, keeps_all = self.options, alteration.value == "kept"
-        columns = np.flatnonzero([name != alteration.column for name in self.table.columns])
+        columns = np.flatnonzero([name != alteration.column for name, _ in self.table.meanings])
         taking_part = ~np.isnan(self.table.values[np.ix_(self.rows, columns)]).all(axis=1)
         if not keeps_all:
             is_out = (self.labels[self.rows] < 0) | (alteration.value == "removed")
@@ -62,7 +64,10 @@ class Refitter:
             space, places = space.take(directed), np.flatnonzero(taking_part)[directed]
             space.check_k(k)
             labels[places] = _best_labels(
-                space, settings, self.labels[rows[directed]], alteration.change != "k"
+                replace(space, balance=self.balance),
+                settings,
+                self.labels[rows[directed]],
+                alteration.change != "k",
             )
             return labels, self._verdict(space, settings, alteration)
         except InputError:
@@ -79,7 +84,13 @@ class Refitter:
             lines=table.lines[rows],
             read_names=None,
             n_rows=len(rows),
-            moments=Moments.of(values),
+            weights=taken(table.weights, rows),
+            levels={
+                name: table.levels[name]
+                for name, level in (table.meanings[at] for at in columns)
+                if level is not None
+            },
+            moments=Moments.of(values, taken(table.weights, rows)),
             blanks=Blanks(),
             categories=(),
         )
@@ -95,6 +106,6 @@ def _best_labels(space: Space, settings: Settings, old: Indices, has_same_k: boo
     """The old partition is a start too, so that an unlucky fit is not taken for a frail result."""
     fits = [space.fit(settings)]
     if has_same_k:
-        means = np.nan_to_num(Moments.by_cluster(space.points, old, settings.k).means)
+        means = np.nan_to_num(Moments.by_cluster(space.points, old, settings.k, space.weights).means)
         fits.insert(0, space.fit(replace(settings, init=means, refine=0)))
     return np.asarray(min(fits, key=lambda fit: fit.sse).labels)

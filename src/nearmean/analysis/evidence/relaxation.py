@@ -5,6 +5,9 @@
 A partition is the symmetric matrix Z that has 1 / size for two rows of one cluster, and else 0. Its SSE is
 the sum of Z_ij d²_ij over i < j. Z's rows add up to 1 and its trace is k. For any row i and set S of other
 rows, the sum of Z_ij over S is at most Z_ii plus the sum of Z_jl over the pairs in S: that is a cut.
+
+With weights w, a size is a total weight, a pair costs w_i w_j d²_ij, and the rows and the trace are summed
+with the weights. The cuts hold as they are.
 """
 
 from collections.abc import Callable
@@ -30,6 +33,7 @@ _STEP_OVERHEAD = 12_000
 
 def lower_bound(
     points: Floats,
+    weights: Floats,
     labels: Indices,
     k: int,
     sse: float,
@@ -40,7 +44,12 @@ def lower_bound(
     """Raise the bound until it is within `tolerance` of the `sse` of the best known `labels`, or `budget`
     matrix entries have been multiplied. `report` is told the share of the budget that is spent."""
     unit = sse / len(points)
-    programme = _Programme(squareform(pdist(points, "sqeuclidean")) / unit, labels, k)
+    # The programme's weights must be exact in single precision. Lower weights only lower every SSE.
+    mean = float(weights.mean())
+    singles = (weights / mean).astype(np.float32)
+    singles = np.where(singles * np.float64(mean) > weights, np.nextafter(singles, np.float32(0)), singles)
+    costs = squareform(pdist(points, "sqeuclidean")) * np.outer(singles.astype(np.float64), singles)
+    programme = _Programme(costs * (mean / unit), singles, labels, k)
     best, rounds = 0.0, 0
     while True:
         rounds += 1
@@ -55,13 +64,15 @@ def lower_bound(
 class _Programme:
     """Minimise `costs @ x` for x ≥ 0, the upper triangle of Z. The matrix has equations, then cuts."""
 
-    def __init__(self, squares: Floats, labels: Indices, k: int) -> None:
-        self.n, self.k = len(labels), k
+    def __init__(self, squares: Floats, weights: Singles, labels: Indices, k: int) -> None:
+        self.n, self.k, self.weights = len(labels), k, weights
         upper = np.triu_indices(self.n)
         self.places = np.zeros((self.n, self.n), np.int32)
         self.places[upper] = self.places.T[upper] = np.arange(len(upper[0]))
         self.costs = np.minimum(squares[upper], _DEAREST)
-        self.x = ((labels[:, None] == labels) / np.bincount(labels)[labels])[upper].astype(np.float32)
+        self.x = ((labels[:, None] == labels) / np.bincount(labels, weights)[labels])[upper].astype(
+            np.float32
+        )
         self.y = np.zeros(self.n + 1, np.float32)
         self.cuts = np.zeros((0, min(self.k, _LARGEST_SET) + 1), np.intp)
         """Each is its row i, then the rows of S in descending order, padded with -1."""
@@ -73,9 +84,9 @@ class _Programme:
     def _assemble(self) -> None:
         n, cuts, places = self.n, self.cuts, self.places
         lines = np.arange(len(cuts)) + n + 1
-        terms = [
-            (np.repeat(np.arange(n), n), places.ravel(), 1),
-            (np.full(n, n), places.diagonal(), 1),
+        terms: list[tuple[Indices, Indices, Singles | int]] = [
+            (np.repeat(np.arange(n), n), places.ravel(), np.tile(self.weights, n)),
+            (np.full(n, n), places.diagonal(), self.weights),
             (lines, places[cuts[:, 0], cuts[:, 0]], -1),
         ]
         for later in range(1, cuts.shape[1]):
@@ -92,7 +103,8 @@ class _Programme:
     def advance(self, steps: int) -> None:
         """Two restarts, each of which rebalances the primal and dual step sizes as in Applegate et al. 2021,
         "Practical large-scale linear programming using primal-dual hybrid gradient"."""
-        across, down = np.diff(self.matrix.indptr), np.bincount(self.matrix.indices)
+        sizes = abs(self.matrix)
+        across, down = sizes.sum(axis=1).astype(np.float64), sizes.sum(axis=0).astype(np.float64)
         for _ in range(2):
             x, y = self._iterated(1 / (down * self.balance), self.balance / across, steps)
             primal, dual = np.sqrt(down @ (x - self.x) ** 2), np.sqrt(across @ (y - self.y) ** 2)
@@ -134,7 +146,7 @@ class _Programme:
         rounding = terms * np.finfo(np.float64).eps
         reduced = self.costs + transposed @ y - rounding * (self.costs + abs(transposed) @ np.abs(y))
         halves = np.where(np.eye(self.n, dtype=bool), 1.0, 0.5)
-        least = (reduced[self.places] * halves).min(axis=1)
+        least = (reduced[self.places] * halves / self.weights).min(axis=1)
         return float(least.sum() - self.sides @ y - rounding * (np.abs(least).sum() + self.sides @ np.abs(y)))
 
     def renew_cuts(self) -> None:

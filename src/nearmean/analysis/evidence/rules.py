@@ -22,6 +22,8 @@ _MEMBERS, _OTHERS, _COLUMNS = 2000, 6000, 16
 _RECALL_WEIGHTS = (1.0, 100.0)
 """Growing for recall first finds the box round a cluster, which a greedy cut for the F-score would nick."""
 Mask = NDArray[np.bool_]
+Meanings = Sequence[tuple[str, str | None]]
+"""See `Table.meanings`."""
 
 
 @dataclass(frozen=True)
@@ -34,8 +36,17 @@ class Condition:
 
 
 @dataclass(frozen=True)
+class LevelCondition:
+    """That a category is this level, or else that it is another."""
+
+    column: str
+    level: str
+    equal: bool
+
+
+@dataclass(frozen=True)
 class Rule:
-    conditions: list[Condition]
+    conditions: list[Condition | LevelCondition]
     precision: float
     """Of the rows that meet the conditions, the share that is in the cluster."""
     recall: float
@@ -53,11 +64,11 @@ class _Threshold(NamedTuple):
 
 
 def find_rule(
-    values: Floats, columns: Sequence[str], members: Mask, profile: Floats, seed: int
+    values: Floats, meanings: Meanings, members: Mask, profile: Floats, seed: int, weights: Floats
 ) -> Rule | None:
     """Thresholds are chosen on a sample, in the columns where the standardised centre `profile` stands out
     most, and then judged on all `values`. None where no threshold helps."""
-    inside, outside = np.flatnonzero(members), np.flatnonzero(~members)
+    inside, outside = np.flatnonzero(members & (weights > 0)), np.flatnonzero(~members & (weights > 0))
     if not len(inside) or not len(outside):
         return None
     own, others = (
@@ -67,20 +78,26 @@ def find_rule(
     telling = np.argsort(-np.abs(np.nan_to_num(profile)), kind="stable")[:_COLUMNS]
     hits = np.repeat([len(inside) / len(own), 0], [len(own), len(others)])
     misses = np.repeat([0, len(outside) / len(others)], [len(own), len(others)])
-    grower = _Grower(values[np.ix_(np.concatenate([own, others]), telling)], hits, misses)
+    drawn = np.concatenate([own, others])
+    is_level = [meanings[column][1] is not None for column in telling]
+    grower = _Grower(values[np.ix_(drawn, telling)], hits * weights[drawn], misses * weights[drawn], is_level)
     best = max(map(grower.grown, _RECALL_WEIGHTS), key=grower.merit)
     thresholds = [each._replace(column=int(telling[each.column])) for each in best]
     met = _meeting(values, thresholds)
-    if not thresholds or not (right := int(np.count_nonzero(met & members))):
+    if not thresholds or not (right := float(weights[met & members].sum())):
         return None
-    return Rule(_conditions(thresholds, columns), right / int(met.sum()), right / len(inside))
+    return Rule(
+        _conditions(thresholds, meanings),
+        right / float(weights[met].sum()),
+        right / float(weights[members].sum()),
+    )
 
 
 class _Grower:
     """`hits` and `misses` are how many members and how many other rows each row stands for."""
 
-    def __init__(self, values: Floats, hits: Floats, misses: Floats) -> None:
-        self.values, self.hits, self.misses = values, hits, misses
+    def __init__(self, values: Floats, hits: Floats, misses: Floats, is_level: list[bool]) -> None:
+        self.values, self.hits, self.misses, self.is_level = values, hits, misses, is_level
         self.orders = [np.argsort(cells)[: np.count_nonzero(~np.isnan(cells))] for cells in values.T]
 
     def grown(self, recall_weight: float) -> list[_Threshold]:
@@ -124,7 +141,9 @@ class _Grower:
             below = self._f_score(hits[gaps], misses[gaps], recall_weight)
             above = self._f_score(hits[-1] - hits[gaps], misses[-1] - misses[gaps], recall_weight)
             for is_upper, scores in ((True, below), (False, above)):
-                if scores.max() > best:
+                # Of two rules that are as good, "is this level" reads better than "is not that one".
+                is_plainer = found and found.is_upper and not is_upper and self.is_level[column]
+                if scores.max() > best or (is_plainer and scores.max() >= best * (1 - 1e-12)):
                     best, gap = scores.max(), gaps[scores.argmax()]
                     found = _Threshold(column, is_upper, roundest(float(cells[gap]), float(cells[gap + 1])))
         return found
@@ -145,13 +164,15 @@ def _meeting(values: Floats, thresholds: list[_Threshold]) -> Mask:
     return met
 
 
-def _conditions(thresholds: list[_Threshold], names: Sequence[str]) -> list[Condition]:
-    def ends(column: int, is_upper: bool) -> list[float]:
-        return [each.value for each in thresholds if (each.column, each.is_upper) == (column, is_upper)]
-
-    return [
-        Condition(
-            names[column], max(ends(column, False), default=None), min(ends(column, True), default=None)
+def _conditions(thresholds: list[_Threshold], meanings: Meanings) -> list[Condition | LevelCondition]:
+    def on(column: int) -> Condition | LevelCondition:
+        lows, highs = (
+            [each.value for each in thresholds if (each.column, each.is_upper) == (column, is_upper)]
+            for is_upper in (False, True)
         )
-        for column in dict.fromkeys(each.column for each in thresholds)
-    ]
+        name, level = meanings[column]
+        if level is not None:
+            return LevelCondition(name, level, bool(lows))
+        return Condition(name, max(lows, default=None), min(highs, default=None))
+
+    return list(map(on, dict.fromkeys(each.column for each in thresholds)))

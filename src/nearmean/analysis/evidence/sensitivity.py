@@ -56,12 +56,14 @@ def alterations(
     yield from (Alteration("k", value=other) for other in (k - 1, k + 1) if other > 1)
 
 
-def vary(alteration: Alteration, refit: Refit, rows: Indices, labels: Indices) -> Variation | None:
+def vary(
+    alteration: Alteration, refit: Refit, rows: Indices, labels: Indices, repeats: Floats
+) -> Variation | None:
     """`refit` labels the table's `rows`, whose present `labels` these are."""
     if (found := refit(alteration)) is None:
         return None
     new, verdict = found
-    counts = cross_table(labels, new)
+    counts = cross_table(labels, new, repeats)
     moved = rows[changing_sides(labels, new, counts)]
     return Variation(
         **vars(alteration), ari=adjusted_rand(counts), moved=moved, jaccards=jaccards(counts), verdict=verdict

@@ -17,6 +17,7 @@ from nearmean.analysis.prepare.scaling import LARGEST_VALUE, SCALES, Scaling
 from nearmean.engine.kernels.arrays import Floats
 from nearmean.fit.settings import METRICS
 from nearmean.table import MISSING, Blanks
+from nearmean.table.value import LevelsOf, indicated, indicator
 from nearmean.version import __version__
 from nearmean.wording import InputError
 from nearmean.wording import refusals as say
@@ -35,6 +36,7 @@ def model_text(model: Model) -> str:
         "language": model.language,
         "columns": model.columns,
         "titles": model.titles,
+        "categories": dict(model.levels),
         "name_column": model.name_column,
         "blanks": {"rule": model.blanks.rule, "fill": model.blanks.fill, "codes": dict(model.blanks.codes)},
         "scaling": {
@@ -79,6 +81,7 @@ def read_model(path: Path) -> Model:
     return Model(
         columns=columns,
         titles=tuple(title.text() for title in top["titles"].items(width)),
+        levels=_levels(top["categories"], columns),
         name_column=None if top["name_column"].value is None else top["name_column"].text(),
         blanks=Blanks(rule, fill, {name: _codes(codes[name]) for name in codes.members()}),
         scaling=scaling,
@@ -94,13 +97,25 @@ def read_model(path: Path) -> Model:
 
 
 def _from_version_1(top: "_Field") -> dict[str, Any]:
-    """Version 1 had no renamed columns, codes for no answer, gross outliers or places."""
+    """Version 1 had no renamed columns, codes for no answer, gross outliers, places or categories."""
     return top.members() | {
         "titles": top["columns"].value,
         "blanks": top["blanks"].members() | {"codes": {}},
         "scaling": top["scaling"].members() | {"globe": None},
         "fences": None,
+        "categories": {},
     }
+
+
+def _levels(stored: "_Field", columns: tuple[str, ...]) -> LevelsOf:
+    """A category's columns stand together, in the order of its levels."""
+    levels = {name: tuple(level.text() for level in stored[name].items()) for name in stored.members()}
+    names = dict.fromkeys(name for name, _ in indicated(columns, levels))
+    spelt = [
+        one for name in names for one in [indicator(name, level) for level in levels.get(name, ())] or [name]
+    ]
+    stored.checked(lambda _: tuple(spelt) == columns and levels.keys() <= names.keys())
+    return levels
 
 
 def _codes(listed: "_Field") -> tuple[float, ...]:

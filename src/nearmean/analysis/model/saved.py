@@ -11,6 +11,7 @@ from nearmean.analysis.prepare.space import scaled
 from nearmean.analysis.result import Analysis
 from nearmean.engine.kernels.arrays import Floats, Indices
 from nearmean.table import Blanks, Missing, Table
+from nearmean.table.value import LevelsOf
 from nearmean.wording import InputError, Language, listings, refusals
 
 
@@ -20,6 +21,7 @@ class Model:
     """As a file calls them."""
     titles: tuple[str, ...]
     """As the outputs of the fit called them."""
+    levels: LevelsOf
     name_column: str | None
     blanks: Blanks
     scaling: Scaling
@@ -79,6 +81,7 @@ def model_of(analysis: Analysis) -> Model:
     return Model(
         columns=analysis.source_columns,
         titles=table.columns,
+        levels=analysis.source_levels,
         name_column=table.name_column,
         blanks=table.blanks,
         scaling=analysis.scaling,

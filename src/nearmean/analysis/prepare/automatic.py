@@ -11,17 +11,22 @@ from nearmean.table import Table
 from nearmean.wording import InputError, refusals
 
 
-def scaling_for(table: Table, options: Options) -> Scaling:
+def scaling_for(table: Table, options: Options) -> tuple[Table, Scaling]:
+    """The table comes back with other means in its blanks, if gross outliers had a part in them."""
     kind = _usual_kind(table, options) if options.scale == "auto" else options.scale
     if kind == "km" and options.metric == "cosine":
         raise InputError(refusals.PLACES_BY_DIRECTION())
-    fences = _fences(table, options, kind)
+    bare = table.refilled(None) if table.blanks.rule == "mean" and table.blank_cells else table
+    fences = _fences(bare, options, kind)
+    if fences and bare is not table:
+        means = make_scaling("none", bare, fences=fences).kept_moments(bare).means
+        table = table.refilled(np.where(np.isnan(means), table.moments.means, means))
     scaling = make_scaling(kind, table, options.trim_share, fences)
     # A start is chosen with the rows' own units in mind.
-    is_open = options.scale == "auto" and kind == "z" and not options.has_start
+    is_open = options.scale == "auto" and kind == "z" and not options.has_start and not table.levels
     if is_open and only_logarithms_show_groups(table, scaling, options.seed):
-        return make_scaling("log", table, options.trim_share, fences)
-    return scaling
+        return table, make_scaling("log", table, options.trim_share, fences)
+    return table, scaling
 
 
 def _usual_kind(table: Table, options: Options) -> str:
@@ -40,7 +45,7 @@ def _fences(table: Table, options: Options, kind: str) -> Fences | None:
     if options.trim != "auto" or is_by_pattern or is_fine_cut or _has_one_unit(table):
         return None
     if kind != "km":
-        return find_fences(table)
+        return find_fences(table, judged=table.is_number)
     # A longitude just across the date line only looks far.
     lows, highs = table.moments.lows, table.moments.highs
     return find_fences(table, judged=np.asarray((highs - lows < 270) | (highs > 360) | (lows < -180)))

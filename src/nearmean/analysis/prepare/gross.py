@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from nearmean.engine.kernels.arrays import Floats
 from nearmean.table import Chunk, Table
+from nearmean.table.moments import Moments
 from nearmean.wording import large
 
 FEWEST_CELLS = 10
@@ -70,6 +71,8 @@ class _Ends:
 def find_fences(table: Table, judged: NDArray[np.bool_] | bool = True) -> Fences | None:
     """From all rows, or None if no cell is gross. Only the `judged` columns are looked at."""
     moments, width = table.moments, len(table.columns)
+    if table.weights is not None:  # A slip is in one cell, whatever its row weighs.
+        moments = table.total(lambda chunk: Moments.of(chunk.values), large.MEASURING())
     most = np.clip(moments.counts // 50, 2, MOST_GROSS)
     farthest = np.maximum(moments.highs - moments.means, moments.means - moments.lows)
     could_weigh = farthest * np.sqrt(most / WEIGHT) > moments.norms

@@ -69,7 +69,7 @@ def named_latitude(columns: tuple[str, ...]) -> int | None:
     return None
 
 
-def globe_for(table: Table, kept: Callable[[Floats], Floats]) -> Globe:
+def globe_for(table: Table, blanked: Callable[[Floats], Floats]) -> Globe:
     """Where the names do not tell, the latitude comes first, unless that column runs past the poles."""
     if len(table.columns) != 2:
         raise InputError(say.NEEDS_COORDINATES(count=len(table.columns)))
@@ -78,8 +78,9 @@ def globe_for(table: Table, kept: Callable[[Floats], Floats]) -> Globe:
         column = int(max(-table.moments.lows[0], table.moments.highs[0]) > 90)
 
     def summed(chunk: Chunk) -> Floats:
-        values = kept(chunk.values)
-        return np.asarray(np.nansum(_unit_vectors(values[:, column], values[:, 1 - column]), axis=0))
+        values = blanked(chunk.values)
+        units = np.nan_to_num(_unit_vectors(values[:, column], values[:, 1 - column]))
+        return np.asarray(units.sum(axis=0) if chunk.weights is None else chunk.weights @ units)
 
     [(latitude, longitude)] = _degrees(table.total(summed, large.MEASURING())[None]).tolist()
     return Globe(column, latitude, longitude)

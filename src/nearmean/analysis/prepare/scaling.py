@@ -13,7 +13,7 @@ from nearmean.analysis.prepare.gross import Fences
 from nearmean.analysis.prepare.places import Globe, globe_for
 from nearmean.engine.kernels.arrays import Floats
 from nearmean.table import Chunk, Table
-from nearmean.table.moments import Moments
+from nearmean.table.moments import Moments, taken
 from nearmean.wording import InputError, Text, large
 from nearmean.wording import refusals as say
 
@@ -67,14 +67,19 @@ class Scaling:
         return values if aside is None else values[~aside]
 
     def kept_moments(self, table: Table) -> Moments:
-        if self.fences is None:
-            return table.moments.filled(table.n_rows, table.blanks.fill)
-        return table.total(lambda chunk: Moments.of(self.kept(chunk.values)), large.MEASURING())
+        if self.fences is None and (table.blanks.rule not in ("mean", "median") or not table.blank_cells):
+            return table.moments
+        return table.total(
+            lambda chunk: Moments.of(self.blanked(chunk.values), chunk.weights), large.MEASURING()
+        )
+
+    def blanked(self, values: Floats) -> Floats:
+        aside = self.aside(values)
+        return values if aside is None else np.where(aside[:, None], np.nan, values)
 
     def checked(self, chunk: Chunk) -> Floats:
         """The chunk's values, with blanks for the rows that take no part."""
-        aside = self.aside(chunk.values)
-        values = chunk.values if aside is None else np.where(aside[:, None], np.nan, chunk.values)
+        values = self.blanked(chunk.values)
         self.check(values, chunk.columns, chunk.row_label)
         return values
 
@@ -122,13 +127,15 @@ def make_scaling(kind: str, table: Table, trim: float = 0.0, fences: Fences | No
     unit = Scaling(kind, zeros, zeros + 1, zeros, fences=fences)
     if kind == "none":
         return unit
+    if kind in ("km", *BY_PATTERN):
+        table.require_numbers(f"--scale {kind}")
     if kind == "km":
-        return replace(unit, globe=globe_for(table, unit.kept))
+        return replace(unit, globe=globe_for(table, unit.blanked))
     moments = unit.kept_moments(table)
     plain = replace(unit, base=_base(kind, table, moments))
     if not plain.is_linear:
         moments = table.total(
-            lambda rows: Moments.of(plain.transform(plain.checked(rows))), large.MEASURING()
+            lambda rows: Moments.of(plain.transform(plain.checked(rows)), rows.weights), large.MEASURING()
         )
     shift, spread = _located(kind, moments)
     if kind == "clr":
@@ -136,8 +143,19 @@ def make_scaling(kind: str, table: Table, trim: float = 0.0, fences: Fences | No
     if kind == "robust":
         lower, median, upper = table.quantiles([0.25, 0.5, 0.75])
         varies = (upper > lower) & ~is_flat(moments)
-        return replace(plain, shift=median, spread=np.where(varies, upper - lower, spread))
-    return _without_wild_rows(replace(plain, shift=shift, spread=spread), table.values, trim)
+        scaling = replace(plain, shift=median, spread=np.where(varies, upper - lower, spread))
+    else:
+        scaling = _without_wild_rows(replace(plain, shift=shift, spread=spread), table, trim)
+    return _with_levels(scaling, table, moments) if table.levels and kind != "minmax" else scaling
+
+
+def _with_levels(scaling: Scaling, table: Table, moments: Moments) -> Scaling:
+    """The variances of a category's levels add up to its Gini impurity. Their logarithms, of 1 + x, are a
+    multiple of them, so that this serves there too."""
+    is_number = table.is_number
+    impurity = np.nansum(moments.sds[~is_number] ** 2) / len(table.levels)
+    shift = np.where(is_number, scaling.shift, np.nan_to_num(moments.means))
+    return replace(scaling, shift=shift, spread=np.where(is_number, scaling.spread, np.sqrt(impurity) or 1.0))
 
 
 def _base(kind: str, table: Table, moments: Moments) -> Floats:
@@ -148,13 +166,14 @@ def _base(kind: str, table: Table, moments: Moments) -> Floats:
     return np.where((moments.lows == 0) & (kind == "log"), 1.0, 0.0)
 
 
-def _without_wild_rows(scaling: Scaling, values: Floats, trim: float) -> Scaling:
+def _without_wild_rows(scaling: Scaling, table: Table, trim: float) -> Scaling:
     """A wild cell would flatten its column for all the other rows, even though its own row is trimmed."""
-    if not (count := int(trim * len(values))):
+    if not (count := int(trim * len(table.values))):
         return scaling
-    cells = scaling.transform(values)
+    cells = scaling.transform(table.values)
     offsets = np.nan_to_num(np.abs(cells - np.nanmedian(cells, axis=0))) / scaling.spread
-    tame = Moments.of(cells[np.argsort(offsets.max(axis=1), kind="stable")[:-count]])
+    rows = np.argsort((offsets * table.is_number).max(axis=1), kind="stable")[:-count]
+    tame = Moments.of(cells[rows], taken(table.weights, rows))
     shift, spread = np.where(is_flat(tame), (scaling.shift, scaling.spread), _located(scaling.kind, tame))
     if (scaling.spread < INFLATED * spread).all():
         return scaling

@@ -44,10 +44,11 @@ def only_logarithms_show_groups(table: Table, plain: Scaling, seed: int) -> bool
 
 def skew_notes(table: Table, labels: Indices) -> list[Text]:
     kept = np.flatnonzero(labels >= 0)
-    if table.moments.lows.min() < 0:
+    if table.moments.lows.min() < 0 or not table.is_number.any():
         return []
-    count = _skewed_columns(table.values[kept[sample_rows(len(kept), 20_000, 0)]], HEAVY_SKEW)
-    return [say.SKEWED(count=count, columns=len(table.columns))] if count else []
+    values = table.values[kept[sample_rows(len(kept), 20_000, 0)]][:, table.is_number]
+    count = _skewed_columns(values, HEAVY_SKEW)
+    return [say.SKEWED(count=count, columns=values.shape[1])] if count else []
 
 
 def _trial_rows(table: Table, scaling: Scaling) -> Floats:

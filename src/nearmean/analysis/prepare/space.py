@@ -14,7 +14,7 @@ from nearmean.analysis.prepare.scaling import Scaling
 from nearmean.engine.kernels.arrays import Floats, Indices, Labels
 from nearmean.fit import Fit, Settings
 from nearmean.table import Chunk
-from nearmean.table.moments import Moments
+from nearmean.table.moments import Moments, as_repeats, taken
 from nearmean.wording import InputError
 from nearmean.wording import refusals as say
 
@@ -28,6 +28,9 @@ class Space:
     metric: str = "euclidean"
     aside: NDArray[np.bool_] | None = None
     """Which rows take no part, if any. They get no cluster and no distance, and their points are zeros."""
+    weights: Floats | None = None
+    balance: tuple[float, float] | None = None
+    """Size bounds as multiples of the mean size, for refits of some of the rows or with another k."""
 
     def __len__(self) -> int:
         return len(self.points)
@@ -36,12 +39,28 @@ class Space:
     def has_blanks(self) -> bool:
         return bool(np.isnan(self.points).any())
 
+    @cached_property
+    def repeats(self) -> Floats:
+        return as_repeats(self.weights, len(self))
+
+    @cached_property
+    def own_weights(self) -> Floats:
+        """With 1 for no weight, and 0 for a row that takes no part."""
+        weights = np.ones(len(self)) if self.weights is None else self.weights.copy()
+        weights[self.undirected] = 0
+        return weights if self.aside is None else weights * ~self.aside
+
+    @cached_property
+    def total_weight(self) -> float:
+        return float(self.own_weights.sum())
+
     def take(self, rows: Indices | slice) -> "Space":
-        return Space(self.points[rows], self.metric, None if self.aside is None else self.aside[rows])
+        aside = None if self.aside is None else self.aside[rows]
+        return replace(self, points=self.points[rows], aside=aside, weights=taken(self.weights, rows))
 
     @cached_property
     def _not_aside(self) -> "Space | None":
-        return None if self.aside is None else Space(self.points[~self.aside], self.metric)
+        return None if self.aside is None else replace(self.take(np.flatnonzero(~self.aside)), aside=None)
 
     @property
     def clustered(self) -> "Space":
@@ -58,11 +77,14 @@ class Space:
             return np.empty(0, np.intp)
         return np.flatnonzero(~(np.abs(self.points) > 0).any(axis=1))
 
-    def fit(self, settings: Settings, weights: Floats | None = None) -> Fit:
-        if weights is not None and self.aside is not None:
-            weights = weights[~self.aside]
-        settings = replace(settings, metric=self.metric, blanks=self.has_blanks)
-        return self.for_all_rows(fitted(self.clustered.points, settings, weights))
+    def fit(self, settings: Settings) -> Fit:
+        rows, settings = self.clustered, replace(settings, metric=self.metric, blanks=self.has_blanks)
+        if self.balance and not settings.is_sized:
+            # One row's slack, so that any rows can meet them.
+            even, slack = self.total_weight / settings.k, float(self.own_weights.max())
+            low, high = self.balance[0] * even - slack, self.balance[1] * even + slack
+            settings = replace(settings, size_min=max(low, 0), size_max=high)
+        return self.for_all_rows(fitted(rows.points, settings, rows.weights))
 
     def for_all_rows(self, fit: Fit) -> Fit:
         """From a fit of the `clustered` rows."""
@@ -92,6 +114,11 @@ class Space:
                 engine.distances(self.points[rows], centres, metric=self.metric, blanks=self.has_blanks),
             )
 
+    def to_own(self, centres: Floats, labels: Indices) -> Floats:
+        """Each row's plain distance to its own centre; NaN if it has none."""
+        own = [found[np.arange(len(found)), labels[rows]] for rows, found in self.distances(centres)]
+        return np.where(labels >= 0, np.concatenate(own), np.nan)
+
     def filled(self, centres: Floats, labels: Indices) -> Floats:
         """The rows with each blank taken from the row's centre, for statistics that need every cell."""
         return (
@@ -100,7 +127,7 @@ class Space:
 
     @cached_property
     def middle(self) -> Floats:
-        return np.nan_to_num(Moments.of(self.clustered.points).means)
+        return np.nan_to_num(Moments.of(self.clustered.points, self.clustered.weights).means)
 
     def narrowed(self) -> "Space":
         """The same distances in no more columns than there are rows."""
@@ -112,7 +139,8 @@ class Space:
         return replace(self, points=turned[places.ravel()])
 
     def total_squares(self, kept: Indices) -> float:
-        return total_squares(Moments.of(self.points[kept]), len(kept), self.metric)
+        moments = Moments.of(self.points[kept], taken(self.weights, kept))
+        return total_squares(moments, self.own_weights[kept].sum(), self.metric)
 
     def check_k(self, k: int) -> None:
         if len(self) < k:
@@ -122,8 +150,8 @@ class Space:
 
     def count_distinct(self, enough: int) -> int:
         """The number of different rows that can take part, or `enough` if there are that many."""
-        if len(self.undirected):
-            return Space(np.delete(self.points, self.undirected, axis=0)).count_distinct(enough)
+        if len(self.undirected) or (self.weights is not None and not self.weights.all()):
+            return Space(self.points[self.own_weights > 0]).count_distinct(enough)
         seen: set[bytes] = set()
         points = self.clustered.points
         for rows in blocks(len(points), BLOCK_CELLS // 1024):
@@ -150,7 +178,7 @@ def fitted(points: Any, settings: Settings, weights: Floats | None = None) -> Fi
 
 
 def scaled(chunk: Chunk, scaling: Scaling, metric: str) -> Space:
-    space = make_space(scaling.apply(scaling.checked(chunk)), metric)
+    space = replace(make_space(scaling.apply(scaling.checked(chunk)), metric), weights=chunk.weights)
     if (aside := scaling.aside(chunk.values)) is None:
         return space
     space.points[aside] = 0

@@ -10,7 +10,7 @@ MOST_COLUMNS = 20
 
 
 def height(lettering: Lettering) -> float:
-    return 0.65 + 0.15 * min(len(lettering.analysis.table.columns), MOST_COLUMNS)
+    return 0.65 + 0.15 * min(len(lettering.analysis.table.variables), MOST_COLUMNS)
 
 
 def draw(lettering: Lettering, ax: Axes) -> None:
@@ -20,7 +20,8 @@ def draw(lettering: Lettering, ax: Axes) -> None:
     lettering.frame(ax, evidence.SHARE())
     bars = ax.barh(range(len(order)), 100 * shares[order], height=0.65, color=GREY)
     ax.bar_label(bars, fmt="%.1f", padding=3, **lettering.font(SMALL))
-    names = [lettering.say(analysis.table.columns[column], 44) for column in order]
+    variables = analysis.evidence.variables
+    names = [lettering.say(variables[column], 44) for column in order]
     ax.set_yticks(range(len(order)), names, **lettering.font(SMALL))
     ax.tick_params(axis="y", length=0)
     ax.set(xlim=(0, 110 * shares.max() or 1), ylim=(len(order) - 0.4, -0.6))

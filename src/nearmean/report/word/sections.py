@@ -8,6 +8,7 @@ from itertools import count
 import numpy as np
 
 from nearmean.analysis import Analysis, Listing
+from nearmean.analysis.choose.silhouette import mean_width
 from nearmean.analysis.choose.stability import RESAMPLES
 from nearmean.analysis.describe.listings import Cell
 from nearmean.analysis.describe.numerals import format_share
@@ -24,11 +25,11 @@ from nearmean.report.outline import (
 )
 from nearmean.report.plain import paragraph, spoken
 from nearmean.report.word.voice import Voice, option_of, without_option
-from nearmean.wording import Language, Text, explaining, reading, remarks
+from nearmean.wording import Language, Text, explaining, questions, reading, remarks
 from nearmean.wording.report import paper as say
 
 _ALL_NAMED, _TYPICAL, _MOST_CONCLUDED, _MOST_STEPS = 200, 6, 10, 15
-_FURTHER_TABLES = ("centres", "categories", "centre_distances", "initial_centres")
+_FURTHER_TABLES = ("centres", "levels", "disagreeing", "categories", "centre_distances", "initial_centres")
 # Decisions about the file rather than the data, which only the appendix gives.
 _FILE_OPTIONS = (
     "--encoding",
@@ -102,11 +103,11 @@ class _PaperBuilder(OutlineBuilder):
     def data(self) -> Iterator[Element]:
         analysis, table = self.analysis, self.analysis.table
         source = (say.FROM_SHEET if table.sheet else say.FROM_FILE)(source=analysis.source, sheet=table.sheet)
-        columns = len(table.columns)
+        columns = len(table.variables)
         sample = (say.SAMPLE if table.vector_column is None else say.VECTORS)(
             rows=analysis.n_rows,
             columns=(remarks.COLUMNS if columns > 1 else remarks.ONE_COLUMN)(count=columns),
-            names=first_of(list(table.columns)),
+            names=first_of(list(table.variables)),
             length=columns,
         )
         yield self.prose(source if analysis.path else None, sample)
@@ -154,6 +155,9 @@ class _PaperBuilder(OutlineBuilder):
         if self.analysis.k > 1:
             yield Subheading(self.say(say.CHARACTER()))
             yield from self.character()
+        for table in self.tables("classes"):
+            findings = self.analysis.label.findings if self.analysis.label else []
+            yield from self.citing(questions.SEE_CLASSES(table=_label(table)), *findings, shown=[table])
         if drivers := list(self.drivers()):
             yield Subheading(
                 self.say(say.RULES() if self.analysis.evidence.importance is None else say.DRIVERS())
@@ -162,7 +166,7 @@ class _PaperBuilder(OutlineBuilder):
 
     def partition(self) -> Iterator[Element]:
         analysis, table, [figure] = self.analysis, self.members(), self.pictures("clusters")
-        smallest, *_, largest = sorted(2 * analysis.clusters, key=lambda cluster: cluster.size)
+        smallest, *_, largest = sorted(2 * analysis.clusters, key=lambda cluster: cluster.share)
         sizes = say.LARGEST(
             largest=largest.number,
             most=format_share(largest.share),
@@ -172,7 +176,7 @@ class _PaperBuilder(OutlineBuilder):
         yield from self.citing(
             analysis.headline,
             say.SEE_MEMBERS(table=_label(table)),
-            sizes if largest.size > smallest.size else None,
+            sizes if largest.share > smallest.share else None,
             say.SEE_CLUSTERS[analysis.projection.kind](figure=_label(figure)),
             *(note for note in analysis.notes if note not in analysis.automatic),
             shown=[table, figure],
@@ -238,12 +242,16 @@ class _PaperBuilder(OutlineBuilder):
     def robustness(self) -> Iterator[Element]:
         analysis, found = self.analysis, self.analysis.diagnostics
         for figure in self.pictures("silhouette"):
-            negative = float(np.mean(found.silhouette[analysis.labels >= 0] < 0))
+            negative = mean_width(
+                np.where(analysis.labels >= 0, found.silhouette < 0, np.nan), analysis.table.weights
+            )
             yield from self.citing(
                 say.SEE_SILHOUETTE(figure=_label(figure), mean=found.mean_silhouette),
                 say.NEGATIVE(share=format_share(negative)) if negative else say.NO_NEGATIVE(),
                 say.RESAMPLED(
-                    bootstrap=say.BOOTSTRAP(), resamples=RESAMPLES, mean=np.nanmean(found.stability)
+                    bootstrap=say.BOOTSTRAP(),
+                    resamples=RESAMPLES,
+                    mean=mean_width(found.stability, analysis.table.weights),
                 ),
                 shown=[figure],
             )
@@ -271,7 +279,7 @@ class _PaperBuilder(OutlineBuilder):
         mainly = None
         if evidence.importance is not None:
             leading = most_important_first(evidence.importance)[:-1][:3]
-            mainly = say.MAINLY(names=[say.QUOTED(name=analysis.table.columns[column]) for column in leading])
+            mainly = say.MAINLY(names=[say.QUOTED(name=evidence.variables[column]) for column in leading])
         yield self.prose(
             found if analysis.k <= _MOST_CONCLUDED else analysis.headline,
             mainly,

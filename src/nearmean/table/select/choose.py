@@ -5,26 +5,32 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from nearmean.table import limits
 from nearmean.table.cells import blanks
 from nearmean.table.cells.column import Block, Column, Origin
+from nearmean.table.cells.levels import levels_of
 from nearmean.table.options import Missing, ReadOptions
 from nearmean.table.select import hints, overweight, surveys, totals
 from nearmean.table.select.draft import Draft, Unseen
 from nearmean.table.select.marked import marked_averages, marked_totals
 from nearmean.table.select.names import given_names, name_columns
-from nearmean.table.select.pick import pick
+from nearmean.table.select.pick import pick, pick_one
 from nearmean.table.select.roles import Role, judge, likeliest_vectors
 from nearmean.table.shape.positions import find_splits
-from nearmean.wording import InputError, reading
+from nearmean.wording import InputError, questions, reading
 
 _LABEL_COLUMNS = 3
+_FEW_LEVELS = 10
+"""A category may have so many, even if that is one for every other row."""
 
 
 def choose(block: Block, origin: Origin, options: ReadOptions, unseen: Unseen | None = None) -> Draft:
     draft = Draft(block, origin, unseen, keep_codes=options.keep_codes, splits=find_splits(block))
     choice = _Choice(draft, options)
     choice.judge()
-    if any(column.heading.length for column in choice.used()):
+    if not choice.used() and not options.keep_totals:
+        choice.leave_out_marked_totals()
+    if not choice.used() or any(column.heading.length for column in choice.used()):
         draft.rule = options.missing or "skip"
     else:
         if not options.keep_totals:
@@ -33,9 +39,25 @@ def choose(block: Block, origin: Origin, options: ReadOptions, unseen: Unseen | 
         choice.leave_out_idle_columns()
         choice.leave_out_overweight_columns()
         draft.measurements = choice.measurements
-    draft.used, draft.categories = choice.used(), choice.of("category") + choice.of("flag")
+    draft.used = choice.wanted or choice.used()
+    draft.categories = choice.of("category") + choice.of("flag")
+    choice.take_levels()
     choice.note_columns()
     return draft
+
+
+def counted_levels(column: Column, option: str, most: int) -> tuple[str, ...]:
+    levels = levels_of(column)
+    if not 2 <= len(levels) <= most:
+        raise InputError(
+            questions.LEVEL_COUNT(option=option, most=most, column=column.name, count=len(levels))
+        )
+    return levels
+
+
+def _is_worded(column: Column) -> bool:
+    numbers = int(np.count_nonzero(~np.isnan(column.numbers)))
+    return not column.heading.nested and len(column.word_rows()) > numbers
 
 
 class _Choice:
@@ -44,10 +66,19 @@ class _Choice:
         columns = draft.block.columns
         self.names = given_names(draft.block, options.name)
         dropped = {column.name for column in self.picked(options.drop)}
+        self.label, self.weight = (
+            None if wish is None else pick_one(columns, wish, option)
+            for option, wish in (("--label", options.label), ("--weight", options.weight))
+        )
+        draft.weight = self.weight.name if self.weight else None
         self.wanted = [column for column in self.picked(options.columns) if column.name not in dropped]
+        if self.label and self.label.name in (column.name for column in self.wanted):
+            raise InputError(questions.TWO_ROLES(column=self.label.name, option="--label"))
+        self.worded = {column.name for column in self.wanted if _is_worded(column)}
         if options.columns and not self.wanted:
             raise InputError(reading.ALL_DROPPED())
         settled = dropped | {column.name for column in self.wanted + self.names}
+        settled |= {column.name for column in (self.label, self.weight) if column}
         settled |= {column.heading.part_of for column in columns if column.heading.part_of}
         self.open = [column for column in columns if column.name not in settled]
         self.roles: dict[str, Role] = {}
@@ -84,26 +115,48 @@ class _Choice:
         return [column for column in self.open if self.roles[column.name] == role]
 
     def used(self) -> list[Column]:
-        for column in self.draft.kept_part(self.wanted):
+        """Without the categories."""
+        numeric = [column for column in self.wanted if column.name not in self.worded]
+        for column in self.draft.kept_part(numeric):
             if np.isnan(column.numbers).all() and not column.heading.length:
                 phrase = reading.NOT_VECTORS if column.heading.nested else reading.NOT_NUMBERS
                 raise InputError(phrase(column=column.name))
-        if used := self.wanted or likeliest_vectors(self.of("vectors")) or self.of("measurement"):
+        if self.wanted:
+            return numeric
+        if used := likeliest_vectors(self.of("vectors")) or self.of("measurement"):
             return used
         self.draft.notes.clear()
         self.draft.names = []
         self.note_columns()
         raise InputError(reading.NO_COLUMNS(reasons=reading.sentences(self.draft.notes)))
 
-    def leave_out_totals(self) -> None:
+    def take_levels(self) -> None:
+        draft, levels = self.draft, {}
+        for column in draft.kept_part([one for one in self.wanted if one.name in self.worded]):
+            levels[column.name] = found = levels_of(column)
+            if len(found) > min(limits.LEVELS, max(_FEW_LEVELS, len(draft.kept) // 2)):
+                raise InputError(questions.TOO_MANY_LEVELS(column=column.name, count=len(found)))
+        draft.levels = levels
+        if self.label:
+            draft.label = (
+                self.label.name,
+                counted_levels(self.label.take(draft.kept), "--label", limits.CLASSES),
+            )
+
+    def leave_out_marked_totals(self) -> list[Column]:
+        """Returns the columns in which a mark was sought."""
         draft, before = self.draft, len(self.draft.kept)
-        first_used = min(column.heading.position for column in self.used())
+        first_used = min((column.heading.position for column in self.used()), default=0)
         labels = draft.block.columns[: min(first_used, _LABEL_COLUMNS)]
         labels += [*draft.names, draft.block.columns[0]]
         labels = list({column.name: column for column in labels}.values())
         draft.leave_out(marked_totals(labels, before, sampled=draft.is_partial), reading.MARKED_TOTALS)
         if len(draft.kept) < before:
             self.judge()
+        return labels
+
+    def leave_out_totals(self) -> None:
+        draft, labels = self.draft, self.leave_out_marked_totals()
         if not draft.is_partial:
             averages = marked_averages(draft.kept_part(labels), draft.numbers(self.used())[0])
             draft.leave_out(averages, reading.MARKED_TOTALS)

@@ -8,14 +8,23 @@ import numpy as np
 
 from nearmean.table.cells import blanks
 from nearmean.table.cells.column import Block, Column, Mask, Origin
+from nearmean.table.moments import quantiles
 from nearmean.table.options import Missing
 from nearmean.table.select import hints
-from nearmean.table.select.extract import Census, Extract, Selection, listed_rows, matrix, row_names
+from nearmean.table.select.extract import (
+    Census,
+    Extract,
+    Selection,
+    dimensions,
+    listed_rows,
+    matrix,
+    row_names,
+)
 from nearmean.table.select.names import joined_name
 from nearmean.table.select.roles import as_category
 from nearmean.table.shape.positions import Split, with_positions
-from nearmean.table.value import Blanks, Codes, Matrix, Rows, Table
-from nearmean.wording import InputError, Language, Phrase, Text, reading, shaping
+from nearmean.table.value import Blanks, Codes, LevelsOf, Matrix, Rows, Table
+from nearmean.wording import InputError, Language, Phrase, Text, questions, reading, shaping
 
 _NAMES_JUDGED = 200
 
@@ -58,6 +67,9 @@ class Draft:
         self.used: list[Column] = []
         self.measurements: list[Column] = []
         self.categories: list[Column] = []
+        self.levels: LevelsOf = {}
+        self.weight: str | None = None
+        self.label: tuple[str, tuple[str, ...]] | None = None
         self.rule: Missing = "skip"
         self.notes = list(origin.notes)
         self._numbers: dict[tuple[object, ...], tuple[Matrix, Codes]] = {}
@@ -72,8 +84,8 @@ class Draft:
         if key not in self._numbers:
             self._numbers.clear()
             kept = self.kept_part(columns)
-            codes = self._codes(kept)
-            self._numbers[key] = matrix(kept, codes), codes
+            codes = self._codes([column for column in kept if column.name not in self.levels])
+            self._numbers[key] = matrix(kept, codes, self.levels), codes
         return self._numbers[key]
 
     def leave_out(self, rows: Mask, reason: Phrase) -> None:
@@ -90,6 +102,9 @@ class Draft:
             used=tuple(used),
             splits=self._splits,
             codes={**self.numbers(self.used)[1], **self._codes(self.kept_part(vouching))},
+            levels=self.levels,
+            weight=self.weight,
+            label=self.label,
             vouching=tuple(column.name for column in vouching),
             names=tuple(column.name for column in self.names),
             exported=tuple(column.name for column in self.block.columns if _exists(column)),
@@ -100,7 +115,7 @@ class Draft:
     def finish(
         self,
         census: Census | None = None,
-        medians: Callable[[Matrix], Matrix] = lambda values: np.nanmedian(values, axis=0),
+        medians: Callable[[Extract], Matrix] = lambda rows: quantiles(rows.values, [0.5], rows.weights)[0],
         given: Blanks | None = None,
     ) -> Table:
         """For a sample, `census` and `medians` tell of the whole file. A model's fill is `given`."""
@@ -108,22 +123,25 @@ class Draft:
         census = census or extract.census()
         census.require_rows()
         moments, kept = census.moments, extract.kept
-        blank_cells = int((census.rows - moments.counts).sum())
-        fill = given or self._fill(census, lambda: medians(extract.values))
+        filled_cells = np.flatnonzero(np.isnan(extract.values) if self.rule == "mean" else ())
+        fill = given or self._fill(census, lambda: medians(extract))
         no_codes: Codes = dict.fromkeys(self.selection.used, ())
         fill = replace(fill, codes=no_codes if self._keep_codes else self.numbers(self.used)[1])
         names = row_names(self.names, kept[:_NAMES_JUDGED], self.block.lines) if self.names else []
         return Table(
             **vars(extract.chunk(fill)),
             n_rows=census.rows,
-            moments=moments.filled(census.rows, fill.fill) if self.rule == "zero" else moments,
-            blank_cells=blank_cells,
+            moments=moments.with_zeros(census.counted, census.weight) if self.rule == "zero" else moments,
+            total_weight=census.weight,
+            levels=self.levels,
+            blank_cells=census.blank_cells,
+            filled_cells=filled_cells,
             blanks=fill,
             vector_column=self.used[0].name if len(self.used) == 1 and self.used[0].heading.length else None,
             standardised=False,
             name_column=joined_name(self.names),
             categories=tuple(filter(None, (as_category(column.take(kept)) for column in self.categories))),
-            decisions=(*self.notes, *census.notes(), *self._cell_notes(blank_cells)),
+            decisions=(*self.notes, *census.notes(), *self._cell_notes(census)),
             language=self._language(names),
             path=self.origin.path,
             sheet=self.origin.sheet,
@@ -143,13 +161,17 @@ class Draft:
         if self.rule == "zero":
             return Blanks("zero", (0.0,) * len(census.moments.counts))
         if not census.moments.counts.all():
-            names = [name for column in self.used for name in column.dimensions]
+            names = [name for column in self.used for name in dimensions(column, self.levels)]
             raise InputError(reading.NOT_NUMBERS(column=names[census.moments.counts.argmin()]))
         if self.rule in ("skip", "drop"):
             return Blanks(self.rule)
-        return Blanks(self.rule, tuple((census.moments.means if self.rule == "mean" else medians()).tolist()))
+        fill = census.moments.means
+        if self.rule == "median":  # levels have none, and take their shares
+            is_level = [one.name in self.levels for one in self.used for _ in dimensions(one, self.levels)]
+            fill = np.where(is_level, fill, medians())
+        return Blanks(self.rule, tuple(fill.tolist()))
 
-    def _cell_notes(self, blank_cells: int) -> list[Text]:
+    def _cell_notes(self, census: Census) -> list[Text]:
         cut = {column.heading.part_of for column in self.used}
         notes = [
             shaping.POSITIONS(column=one.column, parts=one.names) for one in self._splits if one.column in cut
@@ -163,8 +185,12 @@ class Draft:
         if units := {column.name: column.units for column in self.used if column.units}:
             found = sorted(frozenset().union(*units.values()))
             notes.append(reading.UNITS(units=found, columns=reading.some(list(units))))
-        if blank_cells:
-            notes.append(reading.BLANKS[self.rule](count=blank_cells))
+        if self.levels:
+            notes.append(questions.CODED(columns=reading.some(list(self.levels), 12)))
+        if self.weight is not None:
+            notes.append(questions.WEIGHED(column=self.weight, total=f"{census.weight:,.12g}"))
+        if census.blank_cells:
+            notes.append(reading.BLANKS[self.rule](count=census.blank_cells))
         return notes
 
     def _language(self, names: list[str]) -> Language | None:

@@ -10,19 +10,28 @@ import numpy as np
 
 from nearmean.table.cells import blanks
 from nearmean.table.cells import numbers as cells
-from nearmean.table.cells.column import Block, Column
+from nearmean.table.cells.column import Block, Column, Mask
+from nearmean.table.cells.levels import as_levels, indicators
 from nearmean.table.moments import Moments
 from nearmean.table.options import Missing
 from nearmean.table.shape.positions import Split
-from nearmean.table.value import Blanks, Chunk, Codes, Matrix, Rows
-from nearmean.wording import InputError, Text, reading
+from nearmean.table.value import Blanks, Chunk, Codes, LevelsOf, Matrix, Rows, indicator
+from nearmean.wording import InputError, Text, questions, reading
 
 
-def matrix(columns: Sequence[Column], codes: Codes | None = None) -> Matrix:
+def dimensions(column: Column, levels: LevelsOf) -> list[str]:
+    return [indicator(column.name, level) for level in levels.get(column.name, ())] or column.dimensions
+
+
+def matrix(columns: Sequence[Column], codes: Codes | None = None, levels: LevelsOf | None = None) -> Matrix:
     """The columns' numbers side by side, with NaN for blanks, words, and `codes`."""
-    starts = [0, *accumulate(column.heading.width for column in columns)]
+    levels = levels or {}
+    starts = [0, *accumulate(len(levels.get(one.name, ())) or one.heading.width for one in columns)]
     values = np.empty((len(columns[0].numbers), starts[-1]))
     for column, start in zip(columns, starts, strict=False):
+        if own := levels.get(column.name):
+            values[:, start : start + len(own)] = indicators(column, own)
+            continue
         if column.vectors is not None:
             values[:, start : start + column.heading.length] = column.vectors
             continue
@@ -39,6 +48,10 @@ class Selection:
     used: tuple[str, ...]
     splits: tuple[Split, ...]
     codes: Codes
+    levels: LevelsOf
+    weight: str | None
+    label: tuple[str, tuple[str, ...]] | None
+    """The column of known classes, and those classes."""
     vouching: tuple[str, ...]
     """Unused columns in which a number shows that a row was measured, so that its blanks are zeros."""
     names: tuple[str, ...]
@@ -102,7 +115,12 @@ class Census:
     """What one chunk holds before its blanks are filled, or the sum over several."""
 
     rows: int
+    counted: int
+    """The rows, but for those whose weight is 0."""
+    weight: float
+    blank_cells: int
     moments: Moments
+    unweighed: Instances
     unmeasured: Instances
     dropped: Instances
     strays: Instances
@@ -111,6 +129,8 @@ class Census:
         return Census(*(value + vars(other)[name] for name, value in vars(self).items()))
 
     def require_rows(self) -> None:
+        if not self.counted and (self.rows or self.unweighed.count):
+            raise InputError(questions.NO_WEIGHT())
         if not self.rows:
             raise InputError(
                 reading.EVERY_ROW_HAS_BLANKS() if self.dropped.count else reading.NO_MEASURED_ROW()
@@ -119,6 +139,7 @@ class Census:
     def notes(self) -> list[Text]:
         lists = [
             (reading.NO_MEASUREMENT, self.unmeasured),
+            (questions.UNWEIGHED, self.unweighed),
             (reading.STRAYS, self.strays),
             (reading.DROPPED_ROWS, self.dropped),
         ]
@@ -133,36 +154,62 @@ class Extract:
         self._block, self._selection, self._rows = block, selection, rows
         self._columns = {column.name: column for column in block.columns}
         self._names = [self._columns[name] for name in selection.names]
-        values = matrix(self._at_rows(selection.used), selection.codes) if values is None else values
+        if values is None:
+            values = matrix(self._at_rows(selection.used), selection.codes, selection.levels)
         self._measured = blanks.measured_rows(values)
         if selection.vouching and not self._measured.all():
             self._measured |= blanks.measured_rows(matrix(self._at_rows(selection.vouching), selection.codes))
-        self._usable = ~np.isnan(values).any(axis=1) if selection.rule == "drop" else self._measured
-        self.kept: Rows = rows[self._usable]
-        self.values: Matrix = values if len(self.kept) == len(rows) else values[self._usable]
+        self._usable = (
+            np.asarray(~np.isnan(values).any(axis=1)) if selection.rule == "drop" else self._measured
+        )
+        self._unweighed, self.weights = np.zeros(len(rows), bool), None
+        if selection.weight is not None:
+            weights = _weights(self._at_rows([selection.weight])[0], block.lines[rows], self._usable)
+            self._unweighed = self._usable & np.isnan(weights)
+            self.weights = weights[self._usable & ~self._unweighed]
+        stays = self._usable & ~self._unweighed
+        self.kept: Rows = rows[stays]
+        self.values: Matrix = values if len(self.kept) == len(rows) else values[stays]
 
     def census(self) -> Census:
-        used = self._at_rows(self._selection.used)
+        used, levels, weights = self._at_rows(self._selection.used), self._selection.levels, self.weights
+        rows, moments = len(self.kept), Moments.of(self.values, weights)
+        blank = rows - moments.counts if weights is None else np.isnan(self.values).sum(axis=0)
+        # A blank category is one cell, however many levels it has.
+        is_cell = [
+            not at or one.name not in levels for one in used for at in range(len(dimensions(one, levels)))
+        ]
+        worded = [
+            pair for pair in enumerate(used) if pair[1].typed is not None and pair[1].name not in levels
+        ]
         return Census(
-            len(self.kept),
-            Moments.of(self.values),
+            rows,
+            rows if weights is None else int(np.count_nonzero(weights)),
+            float(rows if weights is None else weights.sum()),
+            int(blank[is_cell].sum()),
+            moments,
+            listed_rows(self._block, self._rows[self._unweighed], self._names),
             listed_rows(self._block, self._rows[~self._measured], self._names),
             listed_rows(self._block, self._rows[self._measured & ~self._usable], self._names),
-            sum((self._strays(*pair) for pair in enumerate(used) if pair[1].typed is not None), Instances()),
+            sum((self._strays(*pair) for pair in worded), Instances()),
         )
 
     def chunk(self, fill: Blanks) -> Chunk:
         """Fills the blanks in place."""
         blanks.fill(self.values, fill)
-        lines = self._block.lines
+        lines, levels, label = self._block.lines, self._selection.levels, self._selection.label
         return Chunk(
-            columns=tuple(part for name in self._selection.used for part in self._columns[name].dimensions),
+            columns=tuple(
+                part for name in self._selection.used for part in dimensions(self._columns[name], levels)
+            ),
             values=self.values,
             original=tuple(self._columns[name] for name in self._selection.exported),
             original_rows=len(self._block),
             kept=self.kept,
             lines=lines[self.kept],
             read_names=partial(row_names, self._names, self.kept, lines) if self._names else None,
+            weights=self.weights,
+            classes=as_levels(self._columns[label[0]].take(self.kept), label[1]) if label else None,
         )
 
     def _at_rows(self, names: Sequence[str]) -> list[Column]:
@@ -172,3 +219,12 @@ class Extract:
     def _strays(self, position: int, column: Column) -> Instances:
         rows = column.word_rows()
         return strays(column, rows[self._measured[rows]], self._block.lines[self._rows], position)
+
+
+def _weights(column: Column, lines: Rows, usable: Mask) -> Matrix:
+    faulty = column.numbers < 0
+    faulty[column.word_rows()] = True
+    for row in np.flatnonzero(faulty & usable)[:1]:
+        place = reading.CELL(line=int(lines[row]), column=column.name)
+        raise InputError(questions.BAD_WEIGHT(place=place, cell=cells.quoted(column.cell(row))))
+    return column.numbers

@@ -8,7 +8,7 @@ from difflib import get_close_matches
 from nearmean.declaring import list_items
 from nearmean.table.cells.column import Column
 from nearmean.table.cells.numbers import folded
-from nearmean.wording import InputError, Text, reading
+from nearmean.wording import InputError, Text, questions, reading
 
 _BRACKETED = re.compile(r"[(\[【][^()\[\]【】]*[)\]】]")
 _BETWEEN_SCRIPTS = re.compile(r"(?<=[\u4e00-\u9fff]) ?(?=[A-Za-z])|(?<=[A-Za-z0-9]) ?(?=[\u4e00-\u9fff])")
@@ -38,6 +38,15 @@ def pick(columns: Sequence[Column], wishes: Sequence[str]) -> list[Column]:
             raise InputError(no_such_column(columns, wish))
         found |= {column.name: column for column in span}
     return list(found.values())
+
+
+def pick_one(columns: Sequence[Column], wish: str, option: str) -> Column:
+    found = pick(columns, [wish])
+    if len(found) != 1:
+        raise InputError(
+            questions.ONE_COLUMN(option=option, columns=[one.name for one in found] or repr(wish))
+        )
+    return found[0]
 
 
 def wished(columns: Sequence[Column], wishes: Sequence[str]) -> list[str]:

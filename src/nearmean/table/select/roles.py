@@ -8,6 +8,7 @@ import numpy as np
 
 from nearmean.table.cells import numbers as cells
 from nearmean.table.cells.column import Column
+from nearmean.table.cells.levels import as_levels, levels_of
 from nearmean.table.select import hints
 from nearmean.table.value import Category, Matrix, Rows
 from nearmean.wording.report import CLUSTER_COLUMN, DISTANCE_COLUMN
@@ -250,19 +251,6 @@ def likeliest_vectors(columns: Sequence[Column]) -> list[Column]:
 
 
 def as_category(column: Column) -> Category | None:
-    """None if there are too many kinds to tabulate. Case and width do not make a new kind."""
-    typed = column.as_typed()
-    spellings = {cell: cells.shown(cell) for cell in dict.fromkeys(typed) if cell is not None}
-    if len(spellings) > 4 * MOST_LEVELS:
-        return None
-    keys = {cell: cells.folded(text) for cell, text in spellings.items() if not _is_blank_level(text)}
-    first = {key: spellings[cell] for cell, key in reversed(keys.items())}
-    order = sorted(first, key=lambda key: (np.nan_to_num(cells.value(key), nan=np.inf), key))
-    codes = {cell: order.index(key) for cell, key in keys.items()}
-    found = np.array([codes.get(cell, -1) for cell in typed], np.intp)
-    return Category(column.name, tuple(first[key] for key in order), found) if len(order) > 1 else None
-
-
-def _is_blank_level(text: str) -> bool:
-    """Among kinds, "none" and 无 are answers."""
-    return cells.is_mark(text) and text.casefold() not in ("none", "无")
+    """None if there are too many kinds to tabulate, or only one."""
+    levels = levels_of(column) if len(column.levels) <= 4 * MOST_LEVELS else ()
+    return as_levels(column, levels) if len(levels) > 1 else None

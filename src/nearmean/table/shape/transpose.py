@@ -17,6 +17,7 @@ def transposed(table: Table) -> Table:
     """Between standardised columns, the squared distance is 2 (n - 1) (1 - correlation)."""
     if table.n_rows > limits.COLUMNS:
         raise InputError(shaping.TOO_LONG_TO_TRANSPOSE(rows=table.n_rows, limit=limits.COLUMNS))
+    table.require_numbers("--transpose")
     moments = Moments.of(table.values)
     scores = (table.values - moments.means) / np.where(moments.sds > 0, moments.sds, 1)
     language = table.language or "en"

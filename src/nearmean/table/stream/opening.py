@@ -119,6 +119,8 @@ def _decided(
     block, unseen = sampler.sample()
     if long := find_long(block, options, sampler.rows):
         raise InputError(shaping.LONG_STREAM(key=[column.name for column in long.names + long.across]))
+    if options.weight is not None and options.missing == "median":
+        raise InputError(large.NEEDS_MEMORY(what="--missing median --weight"))
     draft = choose(block, origin, options, unseen)
     passes = passes_under(draft.selection, sampler.rows)
 
@@ -126,7 +128,7 @@ def _decided(
         return reduce(add, passes.totals(lambda extract: measure(extract.values), large.MEASURING()))
 
     censuses = passes.totals(Extract.census, large.MEASURING())
-    sample = draft.finish(reduce(add, censuses), lambda values: exact_quantiles(total, values, [0.5])[0])
+    sample = draft.finish(reduce(add, censuses), lambda rows: exact_quantiles(total, rows.values, [0.5])[0])
     notes = how(rows=sample.n_rows, **details), large.SAMPLED(rows=len(sample.values))
     in_file = replace(
         sample,

@@ -105,15 +105,18 @@ class StreamedTable(Table):
         return reduce(add, self.passes.totals(lambda extract: measure(extract.chunk(blanks)), task))
 
     def quantiles(self, shares: Sequence[float]) -> Matrix:
+        if self.weights is not None:
+            raise InputError(large.NEEDS_MEMORY(what="--scale robust --weight"))
+
         def total(measure: Callable[[Matrix], Total]) -> Total:
             return self.total(lambda chunk: measure(chunk.values), large.MEASURING())
 
         return exact_quantiles(total, self.values, shares)
 
     @contextmanager
-    def stacked(self, points: Callable[[Chunk], Any]) -> Iterator[Any]:
+    def stacked(self, points: Callable[[Chunk], Any], width: int) -> Iterator[Any]:
         """The `points` of all chunks as one array, on the cluster's workers or in a scratch file."""
-        width, passes, blanks = len(self.columns), self.passes, self.blanks
+        passes, blanks = self.passes, self.blanks
         if passes.client is None:
             with closing(Scratch()) as scratch:
                 for chunk in self.chunks(large.SCALING()):

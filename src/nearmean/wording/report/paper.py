@@ -178,6 +178,12 @@ READING = Phrase("How the file was read, and remarks on the run", "文件的读�
 STEP = Phrase("Decision or remark", "处理或提示")
 OPTION = Phrase("Option", "相关选项")
 SEE_FURTHER = {
+    "levels": Phrase(
+        "{table} gives each cluster's commonest levels.", "{table} 为各类中分类变量最常见的取值。"
+    ),
+    "disagreeing": Phrase(
+        "{table} lists the rows that disagree with their class.", "{table} 列出与已知类别不一致的样本。"
+    ),
     "reading": Phrase(
         "{table} records how the file was read, with the option that changes each decision.",
         "{table} 记录了文件的读取方式，以及可改变各项处理的选项。",

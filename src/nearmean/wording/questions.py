@@ -1,0 +1,139 @@
+"""Known classes, weights, categories and bounded sizes: the options' help, the findings and the refusals."""
+
+from nearmean.wording import Phrase
+
+LABEL_HELP = Phrase(
+    "The column of known classes: not clustered, but compared with the clusters.",
+    "已知类别所在的列： 不参与聚类， 只与聚类结果对照。",
+)
+WEIGHT_HELP = Phrase(
+    "The column that says how many times each row counts.", "权重所在的列， 即每行按几个样本计。"
+)
+SIZE_HELP = Phrase(
+    "Bounds on each cluster's rows, or its total --weight: equal, 10..14, 10.. or ..14.",
+    "每类的样本数或总权重的范围： equal（均分）、 10..14、 10.. 或 ..14。",
+)
+
+ONE_COLUMN = Phrase("{option} takes one column, not {columns}.", "{option} 只能指定一列，现为：{columns}。")
+TWO_ROLES = Phrase(
+    "Column {column} is given to {option}, so it cannot be clustered too (--columns).",
+    "“{column}”列已用于 {option}，不能同时参与聚类（--columns）。",
+)
+NOT_TOGETHER = Phrase("{first} cannot go with {second}: {why}.", "{first} 不能与 {second} 同用：{why}。")
+OF_ROWS = Phrase("it is about rows, and the columns are clustered", "该选项针对样本，而此时是对变量聚类")
+A_CATEGORY = Phrase("The category {column}", "分类变量“{column}”")
+NEEDS_NUMBERS = Phrase("that takes only numbers", "后者只适用于数值")
+TOO_MANY_LEVELS = Phrase(
+    "Column {column} holds no numbers, and its {count:,} different values are too many for a category.",
+    "“{column}”列中没有数值，且有 {count:,} 种不同取值，不宜作为分类变量。",
+)
+LEVEL_COUNT = Phrase(
+    "{option} needs from 2 to {most:,} different values, and column {column} has {count:,}.",
+    "{option} 要求有 2 到 {most:,} 种不同取值，而“{column}”列有 {count:,} 种。",
+)
+BAD_WEIGHT = Phrase(
+    "{place}: {cell} is no weight. A weight is a number from 0 (--weight).",
+    "{place}：{cell} 不能作为权重，权重应为非负数（--weight）。",
+)
+NO_WEIGHT = Phrase("No row has a weight above 0 (--weight).", "没有权重大于 0 的行（--weight）。")
+UNWEIGHED = Phrase(
+    "Left out for having no weight ({count:,}): {items}.", "{count:,} 行缺少权重，未参与分析：{items}。"
+)
+WEIGHED = Phrase(
+    "Each row counts as many times as its {column}, {total} in all (--weight).",
+    "各样本以“{column}”为权重，总权重为 {total}（--weight）。",
+)
+WEIGHED_SUMS = Phrase(
+    "Every count, sum and mean below takes a row as many times as its weight.",
+    "以下计数、求和与均值均按样本的权重计算。",
+)
+WEIGHT = Phrase("Weight", "总权重")
+WITH_WEIGHT = Phrase(
+    "{size:,} rows with a weight of {weight} ({share})", "共 {size:,} 个样本，总权重 {weight}（{share}）"
+)
+ONE_WITH_WEIGHT = Phrase("1 row with a weight of {weight} ({share})", "仅 1 个样本，权重 {weight}（{share}）")
+
+CODED = Phrase(
+    "Categories take part as a 0/1 column for each level, whose mean is the level's share: {columns}.",
+    "分类变量按取值展开为 0/1 变量后参与聚类，其均值即该取值的占比：{columns}。",
+)
+CODED_SCALE = Phrase(
+    "The 0/1 columns of the categories were instead divided by the root of their mean Gini impurity, so that "
+    "a category weighs about as much as a number.",
+    "分类变量的 0/1 变量则统一除以平均基尼不纯度的平方根，使每个分类变量与一个数值变量的作用相当。",
+)
+LEVEL_SHARE = Phrase(
+    "{column} is {level} in {share} (overall {overall})",
+    "“{column}”为“{level}”的占 {share}（总体 {overall}）",
+)
+LEVEL_TRAIT = Phrase("{column} {level}", "{column}为{level}")
+LEVELS = Phrase("Commonest levels in each cluster", "各类中最常见的取值")
+WITH_SHARE = Phrase("{level} ({share})", "{level}（{share}）")
+
+CLASSES = Phrase("Known classes by cluster", "已知类别与聚类结果的交叉表")
+MATCH = Phrase("Matched with", "对应的类")
+CLASSES_NOTE = Phrase(
+    "Classes and clusters are paired one to one so that most rows agree. Rows with no class or no cluster "
+    "are not counted.",
+    "已知类别与各类一一配对，使一致的样本最多；类别缺失或未归类的样本不计在内。",
+)
+AGREEMENT = Phrase(
+    "Against {column}, which took no part, {accuracy:.1%} of the rows agree under the best matching "
+    "({right} of {total}), and the adjusted Rand index is {ari:.3f}.",
+    "与未参与聚类的“{column}”对照，最优配对下的准确率为 {accuracy:.1%}（{right}/{total}），"
+    "调整兰德指数为 {ari:.3f}。",
+)
+DISAGREE = Phrase("These disagree: {rows}.", "不一致的样本：{rows}。")
+DISAGREEING = Phrase("Rows that disagree with their class", "与已知类别不一致的样本")
+CLUSTERS_CLASS = Phrase("Its cluster's class", "该类对应的类别")
+SEE_CLASSES = Phrase(
+    "{table} crosses the clusters with the known classes.", "{table} 为聚类结果与已知类别的对照。"
+)
+
+A_SIZE = Phrase("equal, or bounds such as 10..14, 10.. or ..14", " equal，或形如 10..14、10..、..14 的范围")
+ALL_ARE_PLACED = Phrase("bounds place every row", "限定规模时每个样本都须归类")
+ALL_AT_ONCE = Phrase("bounds place all rows at once", "限定规模时须同时分配全部样本")
+ALL_ROWS = Phrase("the {total} rows", "样本总数 {total}")
+ALL_WEIGHT = Phrase("the total weight, {total}", "总权重 {total}")
+TOO_LITTLE_ROOM = Phrase(
+    "--size {size}: {k} clusters of at most {bound} hold {product}, which is less than {whole}.",
+    "--size {size}：{k} 类、每类至多 {bound}，共可容纳 {product}，小于{whole}。",
+)
+TOO_LITTLE_TO_FILL = Phrase(
+    "--size {size}: {k} clusters of at least {bound} need {product}, which is more than {whole}.",
+    "--size {size}：{k} 类、每类至少 {bound}，共需 {product}，大于{whole}。",
+)
+WOULD_FIT = Phrase("{refusal} -k {ks} would fit.", "{refusal}可改用 -k {ks}。")
+TOO_HEAVY = Phrase(
+    "--size {size}: row {row} alone weighs {weight}, and a cluster may hold {bound}.",
+    "--size {size}：样本 {row} 的权重为 {weight}，已超过每类的上限 {bound}。",
+)
+UNMET = Phrase(
+    "--size {size}: no way was found to share these weights among {k} clusters of {bounds}. Widen them.",
+    "--size {size}：未能把这些权重分成 {k} 类且每类{bounds}，请放宽范围。",
+)
+BETWEEN = Phrase("{low} to {high}", "介于 {low}～{high}")
+EXACTLY = Phrase("{low}", "为 {low}")
+AT_LEAST = Phrase("at least {low}", "不少于 {low}")
+AT_MOST = Phrase("at most {high}", "不超过 {high}")
+SIZED = Phrase("Each cluster was held to {bounds} rows (--size).", "限定每类的样本数{bounds}（--size）。")
+SIZED_BY_WEIGHT = Phrase(
+    "Each cluster was held to a total weight of {bounds} (--size).", "限定每类的总权重{bounds}（--size）。"
+)
+DISPLACED = Phrase(
+    "For the bounds' sake, {count:,} of the rows are not in the cluster with the nearest centre.",
+    "为满足规模限制，有 {count:,} 个样本未归入距离最近的类。",
+)
+CHOSEN_FREELY = Phrase(
+    "k was chosen among the values that the bounds allow, by the scores of fits without bounds.",
+    "类数在规模限制允许的范围内选出，各项评价指标按不限规模的聚类计算。",
+)
+ASSIGN_SIZED = Phrase(
+    "Assign the rows at the least SSE that keeps the clusters' sizes within their bounds",
+    "在满足规模限制的前提下分配样本，使类内平方和最小",
+)
+ITERATION_SIZED = Phrase(
+    "In each iteration the rows are assigned at the least SSE that keeps the sizes within their bounds, and "
+    "then each centre is recomputed from its $n_g$ rows:",
+    "每次迭代先在满足规模限制的前提下分配样本，使类内平方和最小，再由类内的 $n_g$ 个样本重新计算中心：",
+)
