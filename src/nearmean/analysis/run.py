@@ -33,7 +33,7 @@ from nearmean.table.stream.opening import read_on_cluster
 from nearmean.table.stream.passes import StreamedTable
 from nearmean.table.stream.workers import connected
 from nearmean.table.watching import Watcher, unwatched
-from nearmean.wording import InputError, large, refusals, terminal
+from nearmean.wording import InputError, large, questions, refusals, terminal
 from nearmean.wording.evidence import PROVING
 
 
@@ -45,6 +45,8 @@ def run(
     on_read: Callable[[Table], None] | None = None,
 ) -> Analysis:
     """`argument` is the input as it is given to the command. `on_read` is shown the table before the fit."""
+    if options.reading.by is not None:
+        raise InputError(questions.BY_GIVES_MANY())
     with ExitStack() as stack:
         if options.scheduler is None:
             table = read_table(source, options.reading, options.memory, options.start_rows, watch)

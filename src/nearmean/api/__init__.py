@@ -1,7 +1,7 @@
 """The command's work as Python calls."""
 
 from nearmean.api.calls import analyze, choose_k
-from nearmean.api.result import Result
+from nearmean.api.result import GroupedResult, Result
 from nearmean.api.saved import Prediction, SavedModel, load_model
 
-__all__ = ["Prediction", "Result", "SavedModel", "analyze", "choose_k", "load_model"]
+__all__ = ["GroupedResult", "Prediction", "Result", "SavedModel", "analyze", "choose_k", "load_model"]

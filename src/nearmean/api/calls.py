@@ -1,30 +1,37 @@
 """`analyze` and `choose_k`."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from numbers import Integral
-from typing import Any
+from typing import Any, overload
 
 import numpy as np
 
 from nearmean.analysis import KChoice
 from nearmean.analysis.choose.choice import choose
-from nearmean.analysis.options import OPTIONS, home_expanded
+from nearmean.analysis.grouped import run_by
+from nearmean.analysis.options import OPTIONS, Options, home_expanded
 from nearmean.analysis.prepare.scaling import check_size
 from nearmean.analysis.prepare.space import Space
 from nearmean.analysis.run import run
 from nearmean.api.arguments import make_options, taking
-from nearmean.api.result import Result
+from nearmean.api.result import GroupedResult, Result
 from nearmean.engine.kernels.arrays import Floats
 from nearmean.fit import Settings
 from nearmean.fit.seeds import seed_from
+from nearmean.table import Table
+from nearmean.table.watching import Watcher, unwatched
 
 CHOOSING_EFFORT = 0.5
 """No partition is returned, and an elbow shows long before the search has found the last fraction."""
 
 
+@overload
+def analyze(data: Any, k: int | range | None = None, *, by: str, **options: Any) -> GroupedResult: ...
+@overload
+def analyze(data: Any, k: int | range | None = None, *, by: None = None, **options: Any) -> Result: ...
 @taking(OPTIONS)
-def analyze(data: Any, k: int | range | None = None, **options: Any) -> Result:
+def analyze(data: Any, k: int | range | None = None, **options: Any) -> Result | GroupedResult:
     """Read a table, cluster its rows and explain the clusters, as the `nearmean` command does.
 
     Parameters
@@ -33,6 +40,11 @@ def analyze(data: Any, k: int | range | None = None, **options: Any) -> Result:
     k : int or range, optional
         The number of clusters, or the numbers to choose from. By default it is chosen.
 
+    Returns
+    -------
+    Result
+        Or with `by`, a GroupedResult.
+
     Raises
     ------
     ValueError
@@ -40,7 +52,20 @@ def analyze(data: Any, k: int | range | None = None, **options: Any) -> Result:
     """
     asked = make_options({"k": k, **options})
     argument = os.fspath(data) if isinstance(data, str | os.PathLike) else None
-    return Result.of(run(home_expanded(data), asked, argument))
+    return answered(home_expanded(data), asked, argument)
+
+
+def answered(
+    source: Any,
+    options: Options,
+    argument: str | None,
+    watch: Watcher = unwatched,
+    on_read: Callable[[Table], None] | None = None,
+) -> Result | GroupedResult:
+    """See `run`."""
+    if options.reading.by is None:
+        return Result.of(run(source, options, argument, watch, on_read))
+    return GroupedResult.of(run_by(source, options, argument, watch, on_read))
 
 
 def choose_k(X: Any, ks: Iterable[int] | None = None, random_state: Any = None) -> KChoice:

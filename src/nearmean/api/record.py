@@ -4,6 +4,7 @@ import json
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ import numpy as np
 from nearmean.analysis import Analysis, Cluster
 from nearmean.analysis.evidence.classes import KnownClasses
 from nearmean.analysis.evidence.effects import Effects, most_important_first
+from nearmean.analysis.grouped import Grouped
 from nearmean.analysis.model.saved import Assignment
 from nearmean.api.summary import TYPICAL_ROWS
 from nearmean.version import __version__
@@ -91,6 +93,20 @@ def analysis_json(analysis: Analysis, trace: bool) -> Iterator[str]:
         head["reference_rows"] = found.sample
         cells |= {"silhouette": found.silhouette, "second": found.second, "stability": found.stability}
     return _with_rows(head, [(analysis.row_names, cells)])
+
+
+def grouped_json(grouped: Grouped, trace: bool) -> Iterator[str]:
+    head = {
+        "by": grouped.column,
+        "findings": [text.render(grouped.language) for text in grouped.findings],
+        "changes": [{"name": name, "clusters": path} for name, path in grouped.changes.items()],
+        "command": grouped.first.command,
+        "version": __version__,
+    }
+    pieces: list[Iterable[str]] = [[_dumps(head).removesuffix("}") + ', "groups": {']]
+    for position, (value, each) in enumerate(grouped.groups.items()):
+        pieces += [[f"{', ' if position else ''}{_dumps(value)}: "], analysis_json(each, trace)]
+    return chain(*pieces, ["}}"])
 
 
 def _particulars(analysis: Analysis, cluster: Cluster) -> dict[str, Any]:

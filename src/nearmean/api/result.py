@@ -1,25 +1,57 @@
-"""An analysis that can show and write itself."""
+"""Analyses that can show and write themselves."""
 
 import json
 import os
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
 from dataclasses import fields
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from nearmean import report
 from nearmean.analysis import Analysis
+from nearmean.analysis.grouped import Grouped
 from nearmean.analysis.model.saved import model_of
-from nearmean.api.record import analysis_json
+from nearmean.api.record import analysis_json, grouped_json
 from nearmean.api.saved import SavedModel
-from nearmean.api.summary import summarise
+from nearmean.api.summary import summarise, summarise_groups
 from nearmean.api.terminal_text import TerminalText
+from nearmean.wording import InputError, Language, questions
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 
-class Result(Analysis):
+class _Shown(ABC):
+    @property
+    @abstractmethod
+    def language(self) -> Language: ...
+
+    @abstractmethod
+    def json_pieces(self, trace: bool) -> Iterator[str]: ...
+
+    @abstractmethod
+    def show(self, screen: TerminalText, trace: bool = False) -> None: ...
+
+    def write(self, *paths: str | os.PathLike[str]) -> list[Path]:
+        """Write .html, .docx, .xlsx, .csv or .parquet, by suffix. A folder gets the figures."""
+        return report.write(cast("Analysis | Grouped", self), *(os.fspath(path) for path in paths))
+
+    def to_dict(self, trace: bool = False) -> dict[str, Any]:
+        """What the command prints with `--json`."""
+        return dict(json.loads("".join(self.json_pieces(trace))))
+
+    def __repr__(self) -> str:
+        screen = TerminalText(self.language)
+        self.show(screen)
+        return screen.text()
+
+    def _repr_html_(self) -> str:
+        return report.notebook_html(cast("Analysis | Grouped", self))
+
+
+class Result(Analysis, _Shown):
     @classmethod
     def of(cls, analysis: Analysis) -> "Result":
         return cls(**{field.name: getattr(analysis, field.name) for field in fields(analysis)})
@@ -29,10 +61,6 @@ class Result(Analysis):
         """The clusters in a form that can be saved, and can take new rows."""
         return SavedModel(model_of(self), self.inputs)
 
-    def write(self, *paths: str | os.PathLike[str]) -> list[Path]:
-        """Write .html, .docx, .xlsx, .csv or .parquet, by suffix. A folder gets the figures."""
-        return report.write(self, *(os.fspath(path) for path in paths))
-
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the model, for `load_model` and `nearmean predict`."""
         self.model.save(path)
@@ -41,14 +69,28 @@ class Result(Analysis):
         """Draw data, clusters, profiles, importance, choice, silhouette, iterations or flowchart."""
         return report.plot(self, name, ax)
 
-    def to_dict(self, trace: bool = False) -> dict[str, Any]:
-        """What the command prints with `--json`."""
-        return dict(json.loads("".join(analysis_json(self, trace))))
+    def json_pieces(self, trace: bool) -> Iterator[str]:
+        return analysis_json(self, trace)
 
-    def __repr__(self) -> str:
-        screen = TerminalText(self.language)
-        summarise(self, screen)
-        return screen.text()
+    def show(self, screen: TerminalText, trace: bool = False) -> None:
+        summarise(self, screen, trace)
 
-    def _repr_html_(self) -> str:
-        return report.notebook_html(self)
+
+class GroupedResult(Grouped, _Shown):
+    """`groups` has a `Result` for each value of the column `by`."""
+
+    @classmethod
+    def of(cls, grouped: Grouped) -> "GroupedResult":
+        return cls(
+            grouped.column, {value: Result.of(each) for value, each in grouped.groups.items()}, grouped.whole
+        )
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """There is no one model: save that of one of `groups`."""
+        raise InputError(questions.NO_ONE_MODEL())
+
+    def json_pieces(self, trace: bool) -> Iterator[str]:
+        return grouped_json(self, trace)
+
+    def show(self, screen: TerminalText, trace: bool = False) -> None:
+        summarise_groups(self, screen, trace)

@@ -5,6 +5,7 @@ import numpy as np
 from nearmean.analysis import Analysis, KChoice, Listing, format_numbers
 from nearmean.analysis.describe.numerals import format_exactly, format_share
 from nearmean.analysis.describe.rows import row_list
+from nearmean.analysis.grouped import Grouped
 from nearmean.analysis.model.saved import Assignment
 from nearmean.api.terminal_text import TerminalText
 from nearmean.engine.kernels.arrays import Floats
@@ -18,10 +19,25 @@ LISTED_ROWS = 120
 TYPICAL_ROWS = 5
 SHOWN_CLUSTERS = 30
 SHOWN_COLUMNS = 12
+_LABELS = {"groups": 2, "group_clusters": 3, "group_centres": 2, "changes": 1}
 SCORE_DIGITS = (5, 3, 2, 3, 3, 3, 3)
 
 
-def summarise(analysis: Analysis, screen: TerminalText) -> None:
+def summarise_groups(grouped: Grouped, screen: TerminalText, steps: bool = False) -> None:
+    first, *findings = grouped.findings
+    screen.heading(first)
+    for finding in findings:
+        screen.say(finding)
+    for key, listing in grouped.listings.items():
+        show_listing(listing, screen, _LABELS[key])
+    for value, analysis in grouped.groups.items():
+        screen.heading(f"== {spoken(grouped.title(value), screen.language)} ==")
+        summarise(analysis, screen, steps)
+
+
+def summarise(analysis: Analysis, screen: TerminalText, steps: bool = False) -> None:
+    if steps:
+        _trace(analysis, screen)
     screen.heading(analysis.headline)
     has_columns = analysis.table.vector_column is None
     for cluster in analysis.clusters[:SHOWN_CLUSTERS]:
@@ -60,7 +76,7 @@ def show_listing(listing: Listing, screen: TerminalText, labels: int) -> None:
         screen.say(report.FIRST_ROWS(shown=LISTED_ROWS, rows=len(table.rows)))
 
 
-def trace(analysis: Analysis, screen: TerminalText) -> None:
+def _trace(analysis: Analysis, screen: TerminalText) -> None:
     screen.heading(explaining.STEP_START() if analysis.is_linear else say.SCALED_START())
     for number, centre in enumerate(analysis.start, 1):
         screen.say(say.START_CLUSTER(number=number, centre=_point(centre)))

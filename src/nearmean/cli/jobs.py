@@ -5,16 +5,15 @@ from typing import Any
 
 from nearmean import report
 from nearmean.analysis.options import home_expanded, input_paths
-from nearmean.analysis.run import run
-from nearmean.api import Result, load_model
+from nearmean.api import load_model
 from nearmean.api.arguments import make_options
-from nearmean.api.record import analysis_json, assignment_json
-from nearmean.api.summary import summarise, summarise_assignment
-from nearmean.api.summary import trace as show_steps
+from nearmean.api.calls import answered
+from nearmean.api.record import assignment_json
+from nearmean.api.summary import summarise_assignment
 from nearmean.cli.terminal import Terminal
 from nearmean.report.files import real_path
 from nearmean.table import Table
-from nearmean.wording import InputError, large, refusals
+from nearmean.wording import InputError, large, questions, refusals
 from nearmean.wording import terminal as say
 
 Paths = tuple[str, ...]
@@ -32,18 +31,18 @@ def cluster(
 
     with terminal.failing_plainly():
         options = make_options(given)
+        if save and options.reading.by is not None:
+            raise InputError(questions.NO_ONE_MODEL())
         _check_outputs(output, save, input_paths(file, options.start))
         with terminal.working() as watch:
             watch(say.READING(), 0, 1)
-            result = Result.of(run(home_expanded(file), options, file, watch, on_read))
+            result = answered(home_expanded(file), options, file, watch, on_read)
 
             watch(say.DESCRIBING(), 0, 1)
             screen = terminal.screen()
-            pieces = analysis_json(result, trace) if json else None
+            pieces = result.json_pieces(trace) if json else None
             if not json:
-                if trace:
-                    show_steps(result, screen)
-                summarise(result, screen)
+                result.show(screen, trace)
 
             # Files come before the text, so that a closed pipe cannot cost them.
             watch(say.WRITING(), 0, 1)

@@ -3,13 +3,14 @@
 Each format's library is imported only when that format is written.
 """
 
-from html import escape
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from nearmean.analysis.grouped import Grouped
 from nearmean.analysis.options import home_expanded
 from nearmean.report.exports import write_labelled, write_rows
 from nearmean.report.files import FIGURES, ROW_SUFFIXES, check_file, check_output, check_size, whole_file
+from nearmean.report.grouped import GroupedWriter, framed
 from nearmean.report.writer import OutputWriter
 
 if TYPE_CHECKING:
@@ -33,9 +34,13 @@ __all__ = [
 ]
 
 
-def write(analysis: "Analysis", *paths: str | Path) -> list[Path]:
+def _writer(analysis: "Analysis | Grouped") -> OutputWriter | GroupedWriter:
+    return GroupedWriter(analysis) if isinstance(analysis, Grouped) else OutputWriter(analysis)
+
+
+def write(analysis: "Analysis | Grouped", *paths: str | Path) -> list[Path]:
     """Write the format that each suffix names, or the figures into a folder. Returns the files written."""
-    table, writer = analysis.table, OutputWriter(analysis)
+    table, writer = analysis.whole if isinstance(analysis, Grouped) else analysis.table, _writer(analysis)
     for path in paths:
         check_output(path, analysis.inputs)
         check_size(path, table.original_rows, len(table.original), in_memory=not table.is_sample)
@@ -49,9 +54,5 @@ def plot(analysis: "Analysis", name: str, ax: "Axes | None" = None) -> "Figure":
     return draw(Lettering(analysis, analysis.language), name, ax)
 
 
-def notebook_html(analysis: "Analysis") -> str:
-    """The page in a frame, so that its styles and script touch nothing else in the notebook."""
-    page = escape(OutputWriter(analysis).page())
-    style = "width:100%;height:720px;border:1px solid #ddd"
-    rights = 'sandbox="allow-scripts allow-downloads" allow="clipboard-write *"'
-    return f'<iframe title="nearmean" {rights} style="{style}" srcdoc="{page}"></iframe>'
+def notebook_html(analysis: "Analysis | Grouped") -> str:
+    return framed(_writer(analysis).page())

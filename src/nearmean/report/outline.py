@@ -134,8 +134,12 @@ class OutlineBuilder:
 
     def tables(self, *keys: str, most: int = MOST_TABLE_ROWS) -> Iterator[Tabulation]:
         for listing in filter(None, (summary.listing(self.analysis, key) for key in keys)):
-            first = replace(listing, rows=listing.rows[:most])
-            yield self.table(first, *self.cut_short(most, len(listing.rows)))
+            yield self.first_rows(listing, most)
+
+    def first_rows(self, listing: Listing, most: int = MOST_TABLE_ROWS) -> Tabulation:
+        return self.table(
+            replace(listing, rows=listing.rows[:most]), *self.cut_short(most, len(listing.rows))
+        )
 
     def cut_short(self, shown: int, rows: int) -> list[Text | None]:
         rest = None if self.analysis.table.is_sample else say.REST_IN_WORKBOOK()

@@ -17,7 +17,7 @@ from nearmean.wording import listings as headings
 PAGE_LETTERS = 106
 _LONGEST_TEXT, _LONGEST_WORD, _PADDING = 30, 44, 2
 # A row of these is one variable in its own units, so its cells share their decimals.
-_BY_ROW = ("centres", "initial_centres")
+_BY_ROW = ("centres", "initial_centres", "group_centres")
 _ALL_DISTANCES = ("centre_distances", "history")
 # The tables that have a column for each cluster, with the number of columns before those.
 STUBS = {
@@ -25,6 +25,8 @@ STUBS = {
     "differences": 1,
     "categories": 2,
     "classes": 2,
+    "group_centres": 2,
+    "changes": 1,
     "centre_distances": 1,
     "initial_centres": 1,
     "history": 2,
@@ -37,7 +39,7 @@ _ONE_DECIMAL = (
     evidence.PRECISION,
     evidence.RECALL,
 )
-_WITH_DASHES, _NO_VALUE = ("centres", "sensitivity"), "–"
+_WITH_DASHES, _NO_VALUE = ("centres", "sensitivity", "group_centres", "changes"), "–"
 Speaker = Callable[[Text | str], str]
 
 

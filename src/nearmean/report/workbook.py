@@ -16,6 +16,7 @@ from xlsxwriter.exceptions import FileCreateError
 from xlsxwriter.utility import xl_rowcol_to_cell
 
 from nearmean.analysis import Analysis, Listing
+from nearmean.analysis.grouped import Grouped
 from nearmean.report import summary
 from nearmean.report.plain import display_width, paragraph, spoken
 from nearmean.report.rows import Cells, as_stored, flat, labelled_rows
@@ -25,6 +26,7 @@ from nearmean.table.stream.scratch import scratch_errors
 from nearmean.wording import InputError, Language, Text, outputs
 from nearmean.wording import report as say
 
+_Topics = list[tuple[Text, Sequence[Text | str | None]]]
 _LONGEST_CELL = 32_767
 _MEASURED_ROWS = 100
 _SUMMARY_WIDTH = 110
@@ -37,7 +39,7 @@ def write_workbook(
     added: Mapping[str, Cells],
     language: Language,
     file: BinaryIO,
-    analysis: Analysis | None = None,
+    analysis: Analysis | Grouped | None = None,
 ) -> None:
     # XlsxWriter zips into memory, since an archive that it leaves open on a full disk prints a traceback.
     with scratch_errors(), TemporaryDirectory(prefix="nearmean-", ignore_cleanup_errors=True) as scratch:
@@ -47,7 +49,9 @@ def write_workbook(
         try:
             book = _WorkbookWriter(workbook, language)
             book.add_rows(table, added)
-            if analysis:
+            if isinstance(analysis, Grouped):
+                book.add_groups(analysis)
+            elif analysis:
                 book.add_summary(analysis)
                 for listing in (*analysis.listings.values(), analysis.listing("membership")):
                     book.add_listing(listing, summary.chosen_row(analysis, listing))
@@ -115,7 +119,7 @@ class _WorkbookWriter:
     def add_summary(self, analysis: Analysis) -> None:
         evidence = analysis.evidence
         clusters = [text for cluster in analysis.clusters for text in (cluster.label, cluster.sentence)]
-        topics: list[tuple[Text, Sequence[Text | str | None]]] = [
+        topics: _Topics = [
             (say.TITLE(), [summary.source(analysis), summary.sample_note(analysis)]),
             (say.ANSWER(), [paragraph(summary.answer(analysis), self._language), *analysis.notes]),
             (say.CLUSTERS(), clusters),
@@ -126,6 +130,26 @@ class _WorkbookWriter:
             (say.METHOD(), analysis.method),
             (say.REPRODUCE(), [summary.made_with(), summary.command(analysis)]),
         ]
+        self._add_topics(topics)
+
+    def add_groups(self, grouped: Grouped) -> None:
+        topics: _Topics = [(say.TITLE(), [summary.source(grouped.first), *grouped.findings])]
+        for value, each in grouped.groups.items():
+            clusters = [text for cluster in each.clusters for text in (cluster.label, cluster.sentence)]
+            lines = [
+                *summary.answer(each),
+                *clusters,
+                summary.reason(each),
+                *each.notes,
+                *each.decisions,
+                *each.method,
+            ]
+            topics.append((grouped.title(value), lines))
+        self._add_topics([*topics, (say.REPRODUCE(), [summary.made_with(), summary.command(grouped.first)])])
+        for listing in grouped.listings.values():
+            self.add_listing(listing, None)
+
+    def _add_topics(self, topics: _Topics) -> None:
         sheet, row = self._sheet("summary"), 0
         sheet.set_column(0, 0, _SUMMARY_WIDTH)
         for title, lines in (topic for topic in topics if topic[1]):

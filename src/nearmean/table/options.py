@@ -22,6 +22,7 @@ class ReadOptions:
     label: Annotated[str | None, Option(word("COLUMN"), questions.LABEL_HELP)] = None
     weight: Annotated[str | None, Option(word("COLUMN"), questions.WEIGHT_HELP)] = None
     where: Annotated[tuple[str, ...], Option(_CONDITIONS, shaping.WHERE_HELP, for_predict=True)] = ()
+    by: Annotated[str | None, Option(word("COLUMN"), questions.BY_HELP)] = None
     pivot: Annotated[str | None, Option(word("COLUMN|none"), shaping.PIVOT_HELP)] = None
     transpose: Annotated[bool, Option(SWITCH, shaping.TRANSPOSE_HELP, for_predict=True)] = False
     sheet: Annotated[str | None, Option(word("SHEET"), usage.SHEET, for_predict=True)] = None
@@ -37,7 +38,7 @@ class ReadOptions:
     keep_codes: Annotated[bool, Option(SWITCH, shaping.KEEP_CODES_HELP, for_predict=True)] = False
 
     def __post_init__(self) -> None:
-        for name in ("label", "weight"):
+        for name in ("label", "weight", "by"):
             if self.transpose and getattr(self, name) is not None:
                 raise InputError(
                     questions.NOT_TOGETHER(first=flag(name), second="--transpose", why=questions.OF_ROWS())

@@ -1,4 +1,4 @@
-"""The three ways to read: a table to cluster, new rows for a saved model, and start centres."""
+"""The ways to read: a table to cluster, whole or in parts, new rows for a saved model, and start centres."""
 
 import re
 from collections import Counter
@@ -19,6 +19,7 @@ from nearmean.table.select.pick import by_name
 from nearmean.table.select.roles import Role, judge
 from nearmean.table.shape.pivot import as_fitted, pivoted
 from nearmean.table.shape.positions import splits_named
+from nearmean.table.shape.split import Parts, split
 from nearmean.table.shape.transpose import transposed
 from nearmean.table.shape.where import meeting
 from nearmean.table.stream.budget import Budget
@@ -26,7 +27,7 @@ from nearmean.table.stream.opening import stream_file
 from nearmean.table.stream.stamp import Stamp
 from nearmean.table.value import Blanks, LevelsOf, Matrix, Table, indicated
 from nearmean.table.watching import Watcher, unwatched
-from nearmean.wording import InputError, reading
+from nearmean.wording import InputError, reading, shaping
 
 _DEFAULTS = ReadOptions()
 
@@ -50,6 +51,16 @@ def read_table(
         if not budget.admits(block):
             return stream_file(held, blocks, origin, options, stamp, budget, wanted, watch)
     return _decided(_gathered(held), origin, options)
+
+
+def read_parts(source: Any, options: ReadOptions, memory: str | int | None) -> Parts:
+    """A table for each value of the column `by`."""
+    origin, budget, held = Origin(), Budget(memory), []
+    for block in meeting(read_blocks(source, options, origin), options, origin):
+        held.append(block)
+        if not budget.admits(block):
+            raise InputError(shaping.NEEDS_MEMORY(option="--by"))
+    return split(_gathered(held), origin, options)
 
 
 def read_new_rows(

@@ -106,6 +106,7 @@ class Table(Chunk):
     """Over the cells present in all chunks; under "zero" every cell is present."""
     total_weight: float
     """The number of rows, if they have no weights."""
+    weight_column: str | None
     levels: LevelsOf
     blank_cells: int
     filled_cells: Rows

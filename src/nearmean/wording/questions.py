@@ -1,4 +1,4 @@
-"""Known classes, weights, categories and bounded sizes: the options' help, the findings and the refusals."""
+"""Known classes, weights, categories, bounded sizes and groups: help, findings and refusals."""
 
 from nearmean.wording import Phrase
 
@@ -104,6 +104,10 @@ TOO_LITTLE_TO_FILL = Phrase(
     "--size {size}：{k} 类、每类至少 {bound}，共需 {product}，大于{whole}。",
 )
 WOULD_FIT = Phrase("{refusal} -k {ks} would fit.", "{refusal}可改用 -k {ks}。")
+GIVE_K = Phrase(
+    "--size {size} allows k = {ks}, too many clusters to choose among. Give one with -k.",
+    "--size {size} 允许的类数为 {ks}，类数过多，无法自动选择，请用 -k 指定。",
+)
 TOO_HEAVY = Phrase(
     "--size {size}: row {row} alone weighs {weight}, and a cluster may hold {bound}.",
     "--size {size}：样本 {row} 的权重为 {weight}，已超过每类的上限 {bound}。",
@@ -137,3 +141,53 @@ ITERATION_SIZED = Phrase(
     "then each centre is recomputed from its $n_g$ rows:",
     "每次迭代先在满足规模限制的前提下分配样本，使类内平方和最小，再由类内的 $n_g$ 个样本重新计算中心：",
 )
+
+BY_HELP = Phrase(
+    "One analysis for each value of this column, side by side.", "按该列的取值分组， 各组分别聚类并对照。"
+)
+BY_GIVES_MANY = Phrase(
+    "--by gives an analysis for each group, and one is needed here.", "--by 会得到多组结果，此处只能有一组。"
+)
+GROUP = Phrase("{column} = {value}", "{column} = {value}")
+IN_GROUP = Phrase("Where {group}: {cause}", "在 {group} 一组中：{cause}")
+NO_ONE_MODEL = Phrase(
+    "--save cannot go with --by: each group has a model of its own. Choose one with --where.",
+    "--save 不能与 --by 同用：每组各有一个模型，请用 --where 选定一组。",
+)
+NO_GROUP = Phrase(
+    "Left out for having no {column} ({count:,}): {items}.",
+    "{count:,} 行缺少“{column}”，未参与分析：{items}。",
+)
+GROUPS_HEADLINE = Phrase(
+    "{rows:,} rows are clustered apart for each of the {count} values of {column}, each on its own scale.",
+    "按“{column}”将 {rows:,} 个样本分为 {count} 组，各组分别标准化并聚类。",
+)
+MATCHED_BY_MEMBERS = Phrase(
+    "Neighbouring groups with as many clusters give the same number to those that share most members.",
+    "相邻两组类数相同时，共同成员最多的类编号相同。",
+)
+MATCHED_BY_CENTRES = Phrase(
+    "Neighbouring groups with as many clusters give the same number to those that are most alike in profile.",
+    "相邻两组类数相同时，特征最接近的类编号相同。",
+)
+SOME_CHANGED = Phrase(
+    "Of the {shared:,} names that are in several groups, {changed:,} changed cluster.",
+    "在多组中出现的 {shared:,} 个对象里，有 {changed:,} 个改变了类别。",
+)
+SIDE_BY_SIDE = Phrase("The groups side by side", "各组对照")
+GROUP_CLUSTERS = Phrase("Clusters of each group", "各组的聚类结果")
+GROUP_CENTRES = Phrase("Centres in each group", "各组的聚类中心")
+CHANGES = Phrase("Who changed cluster", "类别发生变化的对象")
+CHANGES_NOTE = Phrase(
+    "Cluster numbers. Where k differs between groups, a cluster that is only split or joined moves no one.",
+    "表中为类别编号；两组类数不同时，整类的拆分或合并不计为改变类别。",
+)
+ARI_WITH_LAST = Phrase("ARI with the last", "与上一组的 ARI")
+SCALING = Phrase("Scaling", "标准化")
+SEE_GROUPS = {
+    "groups": Phrase("{table} compares the groups.", "{table} 为各组的总体情况。"),
+    "group_clusters": Phrase("{table} lists their clusters.", "{table} 列出各组的类。"),
+    "group_centres": Phrase("{table} gives the centres.", "{table} 为各组的聚类中心。"),
+    "changes": Phrase("{table} shows who changed cluster.", "{table} 列出类别发生变化的对象。"),
+}
+METHOD_OF_FIRST = Phrase("Data and method, shown for {group}", "数据与方法（以 {group} 为例）")

@@ -5,25 +5,31 @@ from nearmean.wording import Phrase
 CLUSTER = Phrase(
     """Cluster the rows of a table with k-means, and explain the clusters.
 
-FILE is delimited text, Excel, OpenDocument, SPSS, Parquet or .npy, or - for standard input.
+FILE is delimited text, Excel, OpenDocument, SPSS, Stata, MATLAB, ARFF, JSON, Parquet or .npy,
+perhaps zipped or gzipped; or - for standard input.
 
 \b
   nearmean table.xlsx                       choose k, and say why
   nearmean table.xlsx -k 3 -o report.html   three clusters, with a report
   nearmean table.xlsx --scale share         who is alike in habit, not in level
   nearmean table.xlsx --save model.json     keep the clusters, and then:
-  nearmean predict model.json new.xlsx      assign new rows to them""",
+  nearmean predict model.json new.xlsx      assign new rows to them
+  nearmean app                              do it all in a browser
+  nearmean compile                          compile the kernels now, for container images""",
     """对表格中的样本作 K 均值聚类，并解释各类的特征。
 
 \b
-FILE 可以是分隔文本、Excel、ODS、SPSS、Parquet 或 .npy 文件；- 表示标准输入。
+FILE 可以是分隔文本、Excel、ODS、SPSS、Stata、MATLAB、ARFF、JSON、
+Parquet 或 .npy 文件，也可以是 .zip、.gz 压缩包；- 表示标准输入。
 
 \b
   nearmean 数据.xlsx                       自动选择类数并说明理由
   nearmean 数据.xlsx -k 3 -o 报告.docx     分为三类并生成报告
   nearmean 数据.xlsx --scale share         按结构而非水平分类
   nearmean 数据.xlsx --save 模型.json      保存模型，然后：
-  nearmean predict 模型.json 新数据.xlsx   将新样本归类""",
+  nearmean predict 模型.json 新数据.xlsx   将新样本归类
+  nearmean app                             在浏览器中操作
+  nearmean compile                         预先编译计算内核，用于制作容器镜像""",
 )
 PREDICT = Phrase(
     "Assign the rows of FILE to the clusters of a MODEL written by --save. Columns are matched by name.",

@@ -17,13 +17,14 @@ from nearmean.wording import questions as say
 
 EQUAL_WITHIN = 0.05
 """Weights seldom add up to exactly equal parts."""
+_FEWEST_COMPARED, _MOST_CHOSEN = 4, 200
 _ROUNDING = 1e-12
 _NUMBER = r"(\d{1,18}(?:\.\d+)?)?"
 
 
 def parsed(value: Any) -> str:
     """ "equal" or "LOW..HIGH", with an end left out if it is open. A pair, a range or one number will do."""
-    if isinstance(value, tuple | list) and len(value) == 2:
+    if isinstance(value, tuple) and len(value) == 2:
         value = "..".join("" if end is None else str(end) for end in value)
     text = re.sub(r"(?<=\d)[-~～](?=\d)", "..", typed(value).strip().lower())
     if text == "equal":
@@ -63,12 +64,13 @@ class Sizes:
 
     def candidates(self, asked: range | None, usual: range) -> range:
         """Those of the values asked for that are possible; unasked, the usual ones or else the fewest."""
-        wanted, possible = asked or usual, self.possible
-        found = range(max(wanted.start, possible.start), min(wanted.stop, possible.stop))
-        if found := found or (None if asked else possible[: len(usual)]) or range(0):
-            return found
-        self.check(wanted.start if asked else possible.start)
-        return wanted[:1]
+        possible = self.possible
+        fewest = max(possible.start, (asked or usual).start)
+        stop = asked.stop if asked else max(usual.stop, fewest + _FEWEST_COMPARED)
+        self.check(fewest if fewest < stop else stop - 1)
+        if not asked and fewest > _MOST_CHOSEN:
+            raise InputError(say.GIVE_K(size=self.asked, ks=typed(possible)))
+        return range(fewest, max(fewest + 1, min(stop, possible.stop)))
 
     def check(self, k: int) -> None:
         total, (low, high), weights = self.space.total_weight, self.bounds(k), self.space.own_weights

@@ -1,7 +1,7 @@
 """The report as a Word file, ready to be cut into a paper."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from io import BytesIO
 from typing import Any
 
@@ -9,6 +9,7 @@ from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.shared import Inches
 from docx.text.paragraph import Paragraph as WordParagraph
 
+from nearmean.analysis.grouped import Grouped
 from nearmean.report import outline
 from nearmean.report.figures import Gallery, style
 from nearmean.report.word import markup, sections
@@ -25,20 +26,31 @@ Shown = outline.Picture | outline.Tabulation
 
 
 def render(gallery: Gallery) -> bytes:
-    lettering, writer = gallery.lettering, _WordWriter(gallery)
-    writer.add(lettering.say(paper.TITLE()), "Title")
-    for section in sections.outline(lettering.analysis, lettering.language):
-        writer.add(section.title, "Heading 1")
-        for element in section.elements:
-            writer.element(element)
-    writer.document.save(zipped := BytesIO())
-    return zipped.getvalue()
+    lettering = gallery.lettering
+    return _WordWriter(gallery).written(
+        (gallery, one) for one in sections.outline(lettering.analysis, lettering.language)
+    )
+
+
+def render_grouped(grouped: Grouped, galleries: Mapping[str, Gallery]) -> bytes:
+    writer = _WordWriter(next(iter(galleries.values())))
+    return writer.written((galleries[value], one) for value, one in sections.grouped_outline(grouped))
 
 
 class _WordWriter:
     def __init__(self, gallery: Gallery) -> None:
         self._gallery, self._lettering = gallery, gallery.lettering
         self.document = blank_document(self._lettering.say(paper.TITLE()), self._lettering.language)
+
+    def written(self, parts: Iterable[tuple[Gallery, sections.PaperSection]]) -> bytes:
+        self.add(self._lettering.say(paper.TITLE()), "Title")
+        for gallery, section in parts:
+            self._gallery = gallery
+            self.add(section.title, "Heading 1")
+            for element in section.elements:
+                self.element(element)
+        self.document.save(zipped := BytesIO())
+        return zipped.getvalue()
 
     def add(self, text: str, style_name: str, with_next: bool = False) -> WordParagraph:
         added = self.document.add_paragraph(text, style_name)

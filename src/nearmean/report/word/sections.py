@@ -13,6 +13,7 @@ from nearmean.analysis.choose.stability import RESAMPLES
 from nearmean.analysis.describe.listings import Cell
 from nearmean.analysis.describe.numerals import format_share
 from nearmean.analysis.evidence.effects import Effects, most_important_first
+from nearmean.analysis.grouped import Grouped
 from nearmean.report import summary
 from nearmean.report.outline import (
     Command,
@@ -65,6 +66,41 @@ def outline(analysis: Analysis, language: Language) -> list[PaperSection]:
     return list(_PaperBuilder(analysis, language).sections())
 
 
+def grouped_outline(grouped: Grouped) -> Iterator[tuple[str, PaperSection]]:
+    """Each section comes with the group whose figures it shows. All share one numbering."""
+    first, builder, numbers = (
+        next(iter(grouped.groups)),
+        _PaperBuilder(grouped.first, grouped.language),
+        count(1),
+    )
+
+    def section(title: Text, *elements: Element | Subheading) -> PaperSection:
+        return _numbered(next(numbers), builder.say(title), elements)
+
+    method = questions.METHOD_OF_FIRST(group=grouped.title(first))
+    yield first, section(method, *builder.data(), *builder.procedure())
+    tables = list(map(builder.first_rows, grouped.listings.values()))
+    see = [questions.SEE_GROUPS[table.key](table=_label(table)) for table in tables]
+    yield first, section(questions.SIDE_BY_SIDE(), *builder.citing(*grouped.findings, *see, shown=[*tables]))
+    for value, analysis in grouped.groups.items():
+        own = replace(builder, analysis=analysis)
+        yield (
+            value,
+            section(grouped.title(value), *own.data(), *own.choice(), *own.results(), *own.robustness()),
+        )
+    yield first, PaperSection(builder.say(say.HEADINGS["references"]()), [*builder.references()])
+    yield first, PaperSection(builder.say(say.HEADINGS["appendix"]()), [*builder.reproduction()])
+
+
+def _numbered(number: int, title: str, elements: Sequence[Element | Subheading]) -> PaperSection:
+    parts = count(1)
+    numbered = [
+        Subheading(f"{number}.{next(parts)}  {each.title}") if isinstance(each, Subheading) else each
+        for each in elements
+    ]
+    return PaperSection(f"{number}  {title}", numbered)
+
+
 @dataclass
 class _PaperBuilder(OutlineBuilder):
     voice: Voice = field(default_factory=Voice)
@@ -84,14 +120,7 @@ class _PaperBuilder(OutlineBuilder):
         numbers = count(1)
         for key, coming in body.items():
             if elements := list(coming):
-                number, parts = next(numbers), count(1)
-                numbered = [
-                    Subheading(f"{number}.{next(parts)}  {each.title}")
-                    if isinstance(each, Subheading)
-                    else each
-                    for each in elements
-                ]
-                yield PaperSection(f"{number}  {self.say(say.HEADINGS[key]())}", numbered)
+                yield _numbered(next(numbers), self.say(say.HEADINGS[key]()), elements)
         yield PaperSection(self.say(say.HEADINGS["references"]()), [*self.references()])
         yield PaperSection(self.say(say.HEADINGS["appendix"]()), [*self.appendix()])
 
@@ -297,10 +326,13 @@ class _PaperBuilder(OutlineBuilder):
             for work in sorted(works, key=lambda work: work.authors.replace(" ", "").lower())
         ]
 
+    def reproduction(self) -> Iterator[Element]:
+        yield Paragraph(paragraph([summary.made_with()], self.language))
+        yield Command(spoken(summary.command(self.analysis), self.language))
+
     def appendix(self) -> Iterator[Element]:
         analysis, language = self.analysis, self.language
-        yield Paragraph(paragraph([summary.made_with()], language))
-        yield Command(spoken(summary.command(analysis), language))
+        yield from self.reproduction()
         # Already rendered, since these speak of the file's own rows and columns, and of options.
         steps: list[list[Cell]] = [
             [spoken(without_option(text), language), option_of(text)]

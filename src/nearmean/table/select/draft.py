@@ -132,6 +132,7 @@ class Draft:
             **vars(extract.chunk(fill)),
             n_rows=census.rows,
             moments=moments.with_zeros(census.counted, census.weight) if self.rule == "zero" else moments,
+            weight_column=self.weight,
             total_weight=census.weight,
             levels=self.levels,
             blank_cells=census.blank_cells,

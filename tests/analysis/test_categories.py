@@ -1,0 +1,94 @@
+"""Categories that take part, and known classes that do not."""
+
+import json
+from itertools import permutations
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.metrics import adjusted_rand_score
+
+from nearmean import analyze, load_model
+
+TRUTH = np.arange(120) % 3
+PLANS = np.array(["basic", "plus", "pro"])
+
+
+def table():
+    rng = np.random.default_rng(0)
+    age, device = rng.normal(40, 9, 120).round(), np.array(["phone", "tablet", "tv"])[TRUTH]
+    return pd.DataFrame(
+        {"age": age, "plan": PLANS[TRUTH], "device": device, "city": rng.choice(["A", "B"], 120)}
+    )
+
+
+@pytest.mark.parametrize("scale", ["z", "log"])
+def test_levels_are_divided_by_the_root_of_the_mean_gini_impurity(scale):
+    frame = table()
+    result = analyze(frame, 1, columns="plan,city", scale=scale)
+    levels = pd.get_dummies(frame[["plan", "city"]]).astype(float)
+    assert result.space.points == pytest.approx(
+        ((levels - levels.mean()) / np.sqrt(levels.var().sum() / 2)).to_numpy()
+    )
+
+
+@pytest.mark.parametrize("columns", ["age,plan,device", "plan,device"])
+def test_the_evidence_speaks_of_categories_and_levels(columns):
+    result = analyze(table(), columns=columns, k=3, rename="plan=tariff")
+    found, names = result.to_dict(), set(columns.replace("plan", "tariff").split(","))
+    assert adjusted_rand_score(TRUTH, result.numbers) == 1
+    assert {each["column"] for each in found["importance"]} == names
+    assert {each.column for each in result.sensitivity if each.change == "drop"} == names
+    first = found["clusters"][result.labels[0]]
+    assert first["levels"] == {"tariff": {"basic": 1}, "device": {"phone": 1}}
+    assert "tariff is basic in 100.0% (overall 33.3%)" in first["description"]
+    [condition] = first["rule"]["conditions"]
+    assert condition["equal"]
+    assert condition["level"] in ("basic", "phone")
+
+
+@pytest.mark.parametrize("missing", ["skip", "mean", "median", "zero"])
+def test_a_saved_model_takes_blank_unseen_and_respelt_levels(tmp_path, missing):
+    frame = table()
+    frame.loc[7, "plan"] = None
+    result = analyze(frame, 3, columns="age,plan,device", missing=missing, rename="plan=tariff")
+    assert result.table.blank_cells == 1
+    result.save(path := tmp_path / "m.json")
+    assert load_model(path).predict(frame).distances == pytest.approx(result.distances)
+    new = frame[:3].assign(plan=["BASIC", "plus", "pro"], device=["watch", None, "tv"])
+    assert load_model(path).predict(new.iloc[:, ::-1]).numbers.tolist() == result.numbers[:3].tolist()
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"categories": {"plan": ["basic", "gold"]}}))
+    with pytest.raises(ValueError, match="categories"):
+        load_model(path)
+
+
+def test_a_stream_agrees_with_memory(tmp_path):
+    pd.concat([table()] * 900).to_csv(path := tmp_path / "t.csv", index=False)
+    streamed, held = (analyze(path, 3, columns="age,plan,device", memory=memory) for memory in ("1MB", None))
+    assert streamed.table.is_sample
+    assert streamed.sse == pytest.approx(held.sse)
+
+
+@pytest.mark.parametrize("options", [{"scale": "clr"}, {"transpose": True}])
+def test_what_takes_only_numbers_refuses_a_category(options):
+    with pytest.raises(ValueError, match="The category plan cannot go with"):
+        analyze(table(), 2, columns="age,plan", **options)
+
+
+@pytest.mark.parametrize("k", [2, 3, 4])
+def test_known_classes_are_matched_at_their_best(k):
+    frame = table().assign(height=TRUTH + np.random.default_rng(1).normal(size=120) * 0.6)
+    frame.loc[0, "plan"] = None
+    result = analyze(frame, k, label="plan")
+    known, labels, truth = result.label, result.labels[1:], TRUTH[1:]
+    best = max(np.mean(np.array(order)[labels] == truth) for order in permutations(range(max(k, 3))))
+    assert (known.accuracy, known.ari) == pytest.approx((best, adjusted_rand_score(truth, labels)))
+    assert len(known.disagreeing) == round(119 * (1 - best))
+    assert known.counts.tolist() == pd.crosstab(truth, labels).to_numpy().tolist()
+
+
+def test_a_label_of_numbers_is_not_clustered():
+    frame = table().assign(grade=TRUTH * 1.5)
+    assert analyze(frame, 2, label="grade").table.columns == ("age",)
+    with pytest.raises(ValueError, match="cannot be clustered too"):
+        analyze(frame, 2, label="grade", columns="age,grade")
