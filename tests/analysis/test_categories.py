@@ -63,9 +63,12 @@ def test_a_saved_model_takes_blank_unseen_and_respelt_levels(tmp_path, missing):
 
 
 def test_a_stream_agrees_with_memory(tmp_path):
-    pd.concat([table()] * 900).to_csv(path := tmp_path / "t.csv", index=False)
+    frame = pd.concat([table()] * 1500, ignore_index=True)
+    frame.loc[1000::20_000, "plan"] = [f"rare {number}" for number in range(9)]
+    frame.to_csv(path := tmp_path / "t.csv", index=False)
     streamed, held = (analyze(path, 3, columns="age,plan,device", memory=memory) for memory in ("1MB", None))
     assert streamed.table.is_sample
+    assert streamed.table.levels == held.table.levels
     assert streamed.sse == pytest.approx(held.sse)
 
 

@@ -62,3 +62,11 @@ def test_refusals(tmp_path):
         analyze(panel(), 3, by="yaer")
     with pytest.raises(ValueError, match="Choose one with --where"):
         analyze(panel(), 3, by="year").save(tmp_path / "m.json")
+
+
+def test_what_names_the_rows_of_a_group_is_not_clustered():
+    frame = panel().sort_values(["year", "town"])
+    frame = frame.assign(town=frame.town.rank(method="dense").astype(int))
+    result = analyze(frame, 3, by="year")
+    assert result.first.table.columns == ("wind", "snow")
+    assert list(result.changes) == ["1"]

@@ -51,9 +51,9 @@ def test_checking_a_good_path_leaves_nothing_behind(tmp_path, name):
 
 
 def test_only_a_workbook_has_a_limit_on_its_size():
-    report.check_size("r.xlsx", 2**20 - 1, 2**14 - 2)
+    report.check_size("r.xlsx", 2**20 - 1, 2**14 - 3)
     report.check_size("r.csv", 10**9, 10**5)
-    for rows, columns in [(2**20, 3), (3, 2**14 - 1)]:
+    for rows, columns in [(2**20, 3), (3, 2**14 - 2)]:
         with pytest.raises(InputError, match="1,048,576 rows and 16,384 columns"):
             report.check_size("r.xlsx", rows, columns)
 

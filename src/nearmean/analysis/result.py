@@ -218,7 +218,7 @@ class Analysis:
             Cluster(
                 number=label + 1,
                 name=explaining.GIVEN(name=given[label + 1]) if label + 1 in given else words[label][0],
-                sentence=self._worded(words[label][1]),
+                sentence=self.worded(words[label][1]),
                 size=size,
                 weight=weight,
                 share=share,
@@ -241,8 +241,14 @@ class Analysis:
             for size, weight in zip(self.groups.rows.tolist(), self.fit.sizes.tolist(), strict=True)
         ]
 
-    def _worded(self, text: Text) -> Text:
+    def worded(self, text: Text) -> Text:
+        """Under `transpose`, what is clustered are the file's columns."""
         return shaping.turned(text) if self.table.standardised else text
+
+    def _headed(self, listing: Listing) -> Listing:
+        header = [self.worded(title) if isinstance(title, Text) else title for title in listing.header]
+        note = listing.note and self.worded(listing.note)
+        return replace(listing, title=self.worded(listing.title), header=header, note=note)
 
     @cached_property
     def _profiles(self) -> Floats:
@@ -340,7 +346,7 @@ class Analysis:
 
     @property
     def headline(self) -> Text:
-        return self._worded(
+        return self.worded(
             remarks.headline(self.n_rows, len(self.table.variables), self.k, self.explained, self.sse)
         )
 
@@ -378,7 +384,6 @@ class Analysis:
             sentences.append(Sizes(self.asked.size, self.space, self.row_label).sentence(self.k))
             if displaced := np.count_nonzero(self.labels != self._nearest[0]):
                 sentences.append(questions.DISPLACED(count=displaced))
-            sentences += [questions.CHOSEN_FREELY()] if self.choice else []
         return sentences
 
     @property
@@ -407,7 +412,7 @@ class Analysis:
     @cached_property
     def listings(self) -> dict[str, Listing]:
         """Every table that applies, but for "membership", which is as long as the data."""
-        return {key: found for key, build in self._listers.items() if (found := build())}
+        return {key: self._headed(found) for key, build in self._listers.items() if (found := build())}
 
     def listing(self, key: str, limit: int | None = None) -> Listing:
         """One table. `limit` shortens "membership" to its first rows."""
@@ -415,4 +420,4 @@ class Analysis:
             return listings.membership(self.table, self.diagnostics, self.distances, self.outliers, limit)
         if (found := self._listers[key]()) is None:
             raise KeyError(key)
-        return found
+        return self._headed(found)

@@ -122,7 +122,7 @@ def _plan(
         choosing = partial(watch, terminal.CHOOSING())
         ks = sizes.candidates(options.k, USUAL_KS[: max(1, len(space) // 3 - 1)]) if sizes else options.k
         choice = choose(space, ks, settings, len(space) > FULLY_SEARCHED_ROWS, choosing)
-        settings = replace(settings, k=choice.k)
+        settings, choice = replace(settings, k=choice.k), replace(choice, ignores_bounds=sizes is not None)
     else:
         settings = replace(settings, k=options.k)
     space.check_k(settings.k)

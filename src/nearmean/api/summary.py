@@ -133,11 +133,11 @@ def _centres(analysis: Analysis, screen: TerminalText) -> None:
     title, digits = (say.CENTRES if analysis.is_linear else say.MEANS), 7 if analysis.scaling.globe else 5
     if compared.in_percent:
         title, digits = say.SHARES, 3
-    screen.heading(title())
+    screen.heading(analysis.worded(title()))
     rows = [[table.columns[column], *format_numbers(values[:, column], digits)] for column in shown]
-    screen.table([listings.COLUMN(), *numbers, listings.OVERALL()], rows)
+    screen.table([analysis.worded(listings.COLUMN()), *numbers, listings.OVERALL()], rows)
     if len(shown) < len(table.columns):
-        screen.say(say.MORE_COLUMNS(count=len(table.columns) - len(shown)))
+        screen.say(analysis.worded(say.MORE_COLUMNS(count=len(table.columns) - len(shown))))
 
 
 def _choice(choice: KChoice, scores: Listing, screen: TerminalText) -> None:

@@ -3,7 +3,7 @@
 import re
 from html import escape
 from pathlib import Path
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 
 import numpy as np
 
@@ -11,10 +11,12 @@ from nearmean.analysis.grouped import Grouped
 from nearmean.report import summary
 from nearmean.report.exports import write_labelled
 from nearmean.report.files import FOLDER, check_output, explaining_failure, kind_of, whole_file
-from nearmean.report.outline import OutlineBuilder, Tabulation
 from nearmean.report.writer import OutputWriter
 from nearmean.wording import questions
 from nearmean.wording import report as say
+
+if TYPE_CHECKING:
+    from nearmean.report.outline import Tabulation
 
 _LONGEST_FOLDER = 40
 
@@ -37,6 +39,7 @@ class GroupedWriter:
 
     def page(self) -> str:
         """Each group's own page is in a frame, which keeps its script and its ids to itself."""
+        from nearmean.report.outline import OutlineBuilder
         from nearmean.report.page import stylesheet
 
         grouped, builder = self.grouped, OutlineBuilder(self.grouped.first, self.language)
@@ -96,7 +99,7 @@ def framed(page: str) -> str:
     return f'<iframe title="nearmean" {rights} style="{style}" srcdoc="{escape(page)}"></iframe>'
 
 
-def _table(table: Tabulation) -> str:
+def _table(table: "Tabulation") -> str:
     def row(tag: str, cells: list[str], numeric: list[bool]) -> str:
         pairs = zip(cells, ("n" if is_number else "t" for is_number in numeric), strict=True)
         return "".join(

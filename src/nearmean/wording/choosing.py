@@ -40,6 +40,10 @@ RIVAL = Phrase(
     "其次可取 k = {k}：该方案在{scores}上占优，各类样本占比介于 {smallest:.0%}～{largest:.0%}，"
     "可解释总变异的 {explained:.0%}；但{why}，故未采用。",
 )
+WITHOUT_BOUNDS = Phrase(
+    "{reason} These figures are of fits without size bounds, for the values of k that the bounds allow.",
+    "{reason}以上仅比较规模限制所允许的类数，各项指标均按不限规模的聚类计算。",
+)
 SILHOUETTE = Phrase("silhouette", "轮廓系数")
 STABILITY = Phrase("stability", "稳定性")
 TOO_TINY = Phrase("its smallest cluster has too few rows ({size:,})", "其最小的一类仅有 {size:,} 个样本")

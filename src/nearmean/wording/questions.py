@@ -128,10 +128,6 @@ DISPLACED = Phrase(
     "For the bounds' sake, {count:,} of the rows are not in the cluster with the nearest centre.",
     "为满足规模限制，有 {count:,} 个样本未归入距离最近的类。",
 )
-CHOSEN_FREELY = Phrase(
-    "k was chosen among the values that the bounds allow, by the scores of fits without bounds.",
-    "类数在规模限制允许的范围内选出，各项评价指标按不限规模的聚类计算。",
-)
 ASSIGN_SIZED = Phrase(
     "Assign the rows at the least SSE that keeps the clusters' sizes within their bounds",
     "在满足规模限制的前提下分配样本，使类内平方和最小",

@@ -91,7 +91,8 @@ NOT_ON_A_CLUSTER = Phrase(
 )
 
 _OPPOSITES = {"row": "column", "column": "row", "样本": "变量", "变量": "样本"}
-_ROW_OR_COLUMN = re.compile(r"(?<![{\w])(?:row|column)(?=s?\b)|样本|变量")
+_OPPOSITES |= {"Row": "Column", "Column": "Row", "original units": "standard scores", "原始单位": "标准分"}
+_ROW_OR_COLUMN = re.compile(r"(?<![{\w])(?:[Rr]ow|[Cc]olumn)(?=s?\b)|样本|变量|original units|原始单位")
 
 
 def turned(text: Text) -> Text:

@@ -40,6 +40,8 @@ class KChoice:
     """The values that were compared."""
     curve: Curve = field(repr=False)
     n_rows: int = field(repr=False)
+    ignores_bounds: bool = field(default=False, repr=False)
+    """The final fit has size bounds, which those that were compared had not."""
 
     @cached_property
     def scores(self) -> list[KScore]:
@@ -67,7 +69,8 @@ class KChoice:
         runner_up = None if self.next_best is None else say.RUNNER_UP(k=self.next_best)
         if rival := reasons.rival(self._chosen, self.scores):
             runner_up = reasons.passed_over(self.curve, self._chosen, rival, self.by_elbow)
-        return reasons.recommended(self.curve, self._chosen, self.by_elbow, runner_up)
+        reason = reasons.recommended(self.curve, self._chosen, self.by_elbow, runner_up)
+        return say.WITHOUT_BOUNDS(reason=reason) if self.ignores_bounds else reason
 
     @property
     def verdict(self) -> Text:

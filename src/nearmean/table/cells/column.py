@@ -204,11 +204,11 @@ class Block:
 def joined(blocks: Sequence[Block]) -> Block:
     if len(blocks) == 1:
         return blocks[0]
-    columns = [_joined(parts) for parts in zip(*(block.columns for block in blocks), strict=True)]
+    columns = [joined_column(parts) for parts in zip(*(block.columns for block in blocks), strict=True)]
     return Block(columns, np.concatenate([block.lines for block in blocks]))
 
 
-def _joined(parts: Sequence[Column]) -> Column:
+def joined_column(parts: Sequence[Column]) -> Column:
     typed = None
     if any(part.typed is not None for part in parts):
         typed = np.concatenate([np.full(len(p.numbers), None) if p.typed is None else p.typed for p in parts])

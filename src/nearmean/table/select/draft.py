@@ -7,7 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from nearmean.table.cells import blanks
-from nearmean.table.cells.column import Block, Column, Mask, Origin
+from nearmean.table.cells.column import Block, Column, Mask, Origin, joined_column
+from nearmean.table.cells.levels import levels_of
 from nearmean.table.moments import quantiles
 from nearmean.table.options import Missing
 from nearmean.table.select import hints
@@ -111,6 +112,14 @@ class Draft:
             rule=self.rule,
             totals=np.delete(self.places, self.kept),
         )
+
+    def widen_levels(self, spellings: list[list[Column]]) -> None:
+        """To those of a whole file, of which a sample may miss the rare. See `Extract.spellings`."""
+        found = [levels_of(joined_column(parts)) for parts in zip(*spellings, strict=True)]
+        self.levels = dict(zip(self.levels, found, strict=False))
+        self.label = self.label and (self.label[0], found[-1])
+        self._numbers.clear()
+        del self.selection
 
     def finish(
         self,

@@ -194,6 +194,12 @@ class Extract:
             sum((self._strays(*pair) for pair in worded), Instances()),
         )
 
+    def spellings(self) -> list[list[Column]]:
+        """The distinct cells of each category that takes part, and then of the known classes."""
+        label = self._selection.label
+        names = [*self._selection.levels, *([label[0]] if label else [])]
+        return [[column.levels.examples for column in self._at_rows(names)]]
+
     def chunk(self, fill: Blanks) -> Chunk:
         """Fills the blanks in place."""
         blanks.fill(self.values, fill)

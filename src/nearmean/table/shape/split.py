@@ -1,13 +1,13 @@
 """Split a table by the values of one column. Its columns are judged once, so the parts are comparable."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from nearmean.table import limits
-from nearmean.table.cells.column import Block, Origin
+from nearmean.table.cells.column import Block, Column, Origin
 from nearmean.table.cells.levels import as_levels
 from nearmean.table.options import ReadOptions
 from nearmean.table.select.choose import choose, counted_levels
@@ -45,7 +45,9 @@ def split(block: Block, origin: Origin, options: ReadOptions) -> Parts:
     block, options = _shaped(block, name, options, origin.notes)
     column = pick_one(block.columns, name, "--by")
     options = replace(options, drop=(*options.drop, name))
-    draft = choose(block, origin, options)
+    draft = choose(
+        block, origin, replace(options, drop=(*options.drop, *_names_within(block, column, options)))
+    )
     values = counted_levels(column.take(draft.kept), "--by", limits.GROUPS)
     codes = as_levels(column, values).codes
     notes = [note for note in draft.notes if note.phrase not in _TOLD_BY_EACH_PART]
@@ -60,6 +62,15 @@ def split(block: Block, origin: Origin, options: ReadOptions) -> Parts:
             tables[value] = choose(block.take(rows), replace(origin, notes=notes), options).finish()
         kept.append(rows[tables[value].kept])
     return Parts(name, tables, replace(draft.finish(), kept=np.concatenate(kept)))
+
+
+def _names_within(block: Block, by: Column, options: ReadOptions) -> list[str]:
+    """The columns that name the rows of the largest group. Over all groups they would pass for others."""
+    codes = by.levels.codes
+    with suppress(InputError):  # the whole table or that group will be refused in its turn
+        largest = choose(block.take(np.flatnonzero(codes == np.bincount(codes).argmax())), Origin(), options)
+        return [] if options.name else [column.name for column in largest.names]
+    return []
 
 
 def _shaped(block: Block, by: str, options: ReadOptions, notes: list[Text]) -> tuple[Block, ReadOptions]:

@@ -123,6 +123,9 @@ def _decided(
         raise InputError(large.NEEDS_MEMORY(what="--missing median --weight"))
     draft = choose(block, origin, options, unseen)
     passes = passes_under(draft.selection, sampler.rows)
+    if draft.levels or draft.label:
+        draft.widen_levels(reduce(add, passes.totals(Extract.spellings, large.MEASURING())))
+        passes = passes_under(draft.selection, sampler.rows)
 
     def total(measure: Callable[[Matrix], Total]) -> Total:
         return reduce(add, passes.totals(lambda extract: measure(extract.values), large.MEASURING()))
