@@ -11,7 +11,7 @@ import nearmean
 ENGINE = [
     f"engine.{part}" for part in ("sizes", "search", "seeding", "lloyd", "sources", "assign", "kernels")
 ]
-LAYERS = ["cli", "api", "report", "analysis", "table", "estimators", "fit", *ENGINE]
+LAYERS = ["cli", "app", "api", "report", "analysis", "table", "estimators", "fit", *ENGINE]
 LAYERS += ["declaring", "wording", "version"]
 MOST_FILES_IN_A_FOLDER = 15
 ROOT = Path(nearmean.__file__).parent

@@ -11,8 +11,8 @@ import pytest
 from PIL import Image, ImageColor
 
 from nearmean import __version__, report
-from nearmean.report import page as page_writer
 from nearmean.report.figures.style import colour
+from nearmean.report.page import body
 
 
 @pytest.fixture(scope="module")
@@ -158,7 +158,7 @@ def twins(analysed, folder):
     rows += [["twin", *rows[0][1:]], ["stray", 55.5, 25.5]]
     analysis = analysed("twins", ["who", "x", "y"], rows, k=2, trim=0, lang="en")
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(page_writer, "MOST_DETAILED", 10)
+        patch.setattr(body, "MOST_DETAILED", 10)
         return analysis, *report.write(analysis, folder / "twins.html")
 
 

@@ -16,13 +16,21 @@ def outline(analysis: Analysis, language: Language, most_detailed: int, most_mem
     return list(_PageBuilder(analysis, language).sections(most_detailed, most_members))
 
 
+def first_sections(analysis: Analysis, language: Language) -> list[Section]:
+    """Without their tables, which wait for the evidence."""
+    return list(_PageBuilder(analysis, language).opening())
+
+
 class _PageBuilder(OutlineBuilder):
-    def sections(self, most_detailed: int, most_members: int) -> Iterator[Section]:
+    def opening(self, *tables: Tabulation) -> Iterator[Section]:
         analysis = self.analysis
         answer = self.prose(*summary.answer(analysis))
         yield self.section("answer", say.ANSWER(), answer, *self.bullets(analysis.notes))
-        portraits = map(self.portrait, analysis.clusters)
-        yield self.section("clusters", say.CLUSTERS(), *portraits, *self.tables("sizes", "centres"))
+        yield self.section("clusters", say.CLUSTERS(), *map(self.portrait, analysis.clusters), *tables)
+
+    def sections(self, most_detailed: int, most_members: int) -> Iterator[Section]:
+        analysis = self.analysis
+        yield from self.opening(*self.tables("sizes", "centres"))
         yield self.section(
             "figures", say.FIGURES(), *self.pictures("data", "clusters", "profiles", "silhouette")
         )

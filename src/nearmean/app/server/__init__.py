@@ -1,0 +1,1 @@
+"""What answers the browser. It runs no analysis, so it stays quick and outlives any bad file."""

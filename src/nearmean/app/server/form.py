@@ -1,0 +1,65 @@
+"""The page's form, from the one declaration of the options, and the check of what comes back."""
+
+from dataclasses import MISSING
+from typing import Any, get_args
+
+from nearmean.analysis.options import FIELDS, OPTIONS, PREDICT_OPTIONS
+from nearmean.app.work.order import Task, Wish
+from nearmean.declaring import SWITCH, flag
+from nearmean.wording import Language, Phrase
+from nearmean.wording import app as say
+
+OFFERED = {
+    name: option
+    for name, option in OPTIONS.items()
+    if option.takes.placeholder not in ("FILE", "PATH", "ADDRESS")
+}
+"""No request may name a path or an address."""
+_FILE_ROLES = ("table", "model", "before")
+
+
+def fields(language: Language) -> dict[str, dict[str, Any]]:
+    def label(phrases: dict[str, Phrase], name: str) -> str:
+        return phrases[name]().render(language) if name in phrases else name
+
+    return {
+        name: {
+            "label": label(say.OPTION_LABELS, name),
+            "flag": flag(name),
+            "help": option.help().render(language),
+            "choices": [[one, label(say.CHOICE_LABELS.get(name, {}), one)] for one in option.takes.choices],
+            "default": ""
+            if FIELDS[name].default in (None, (), False, MISSING)
+            else str(FIELDS[name].default),
+            "isList": option.takes.is_list,
+            "isSwitch": option.takes is SWITCH,
+            "isForPredict": name in PREDICT_OPTIONS,
+        }
+        for name, option in OFFERED.items()
+    }
+
+
+def wish_of(body: Any) -> Wish:
+    """Raises ValueError for anything that the page would not send."""
+    match body:
+        case {"task": str(task), "files": dict(files), "options": dict(options)} if task in get_args(Task):
+            kind = body.get("kind")
+        case _:
+            raise ValueError(body)
+    known = OFFERED.keys() & (PREDICT_OPTIONS if "model" in files else OPTIONS)
+    if not options.keys() <= known or not all(_is_typed(*pair) for pair in options.items()):
+        raise ValueError(options)
+    if "table" not in files or not all(role in _FILE_ROLES and type(files[role]) is str for role in files):
+        raise ValueError(files)
+    if kind not in (list(say.DOWNLOADS) if task == "write" else [None]):
+        raise ValueError(kind)
+    frozen = {name: tuple(value) if isinstance(value, list) else value for name, value in options.items()}
+    return Wish(body["task"], tuple(sorted(files.items())), tuple(sorted(frozen.items())), kind)
+
+
+def _is_typed(name: str, value: object) -> bool:
+    """Whether it is what the command line would give."""
+    takes = OFFERED[name].takes
+    if takes.is_list:
+        return isinstance(value, list) and all(isinstance(item, str) for item in value)
+    return value is True if takes is SWITCH else isinstance(value, str)

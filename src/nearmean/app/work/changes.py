@@ -1,0 +1,56 @@
+"""What a step changed: where the rows of each earlier cluster went."""
+
+from pathlib import Path
+
+import numpy as np
+
+from nearmean.analysis import Analysis
+from nearmean.analysis.describe.rows import row_list
+from nearmean.analysis.evidence.agreement import changing_sides, cross_table
+from nearmean.report.plain import spoken
+from nearmean.wording import Text
+from nearmean.wording import app as say
+
+_MOST_NAMED, _MOST_CLUSTERS = 10, 12
+
+
+def keep(analysis: Analysis, folder: Path) -> None:
+    """Rows are known by their place in the file, so a later step may have fewer or more of them."""
+    np.savez(
+        folder / "partition.npz",
+        lines=analysis.table.lines,
+        labels=analysis.labels,
+        shape=_shape(analysis),
+        headline=spoken(analysis.headline, analysis.language),
+    )
+
+
+def since(partition: Path, analysis: Analysis) -> list[str]:
+    with np.load(partition) as before:
+        texts = [say.BEFORE(headline=str(before["headline"]))]
+        if before["shape"] == _shape(analysis):
+            _, old_rows, rows = np.intersect1d(before["lines"], analysis.table.lines, return_indices=True)
+            texts += _moves(analysis, rows, before["labels"][old_rows])
+    return [spoken(text, analysis.language) for text in texts]
+
+
+def _shape(analysis: Analysis) -> str:
+    """What must be the same for a line to be the same row."""
+    reading = analysis.asked.reading
+    return repr((analysis.table.sheet or reading.sheet, reading.pivot, reading.transpose))
+
+
+def _moves(analysis: Analysis, rows: np.ndarray, old: np.ndarray) -> list[Text]:
+    new = analysis.labels[rows]
+    if not ((old >= 0) & (new >= 0)).any():
+        return []
+    counts = cross_table(old, new)
+    if max((counts > 0).sum(axis=0).max(), (counts > 0).sum(axis=1).max()) == 1:
+        return [say.SAME_COMPANIONS()]
+    texts = []
+    for label, went in enumerate(counts[:_MOST_CLUSTERS]):
+        parts = [say.PART(number=to + 1, rows=int(went[to])) for to in np.flatnonzero(went)]
+        texts += [say.WENT(number=label + 1, parts=parts)] if parts else []
+    if len(movers := rows[changing_sides(old, new, counts)]):
+        texts.append(say.MOVERS(rows=row_list(analysis.table, movers, _MOST_NAMED)))
+    return texts

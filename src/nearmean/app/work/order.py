@@ -1,0 +1,48 @@
+"""What passes between the server and a worker."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+from nearmean.wording import Text
+
+EXAMPLES = Path(__file__).parents[1] / "examples"
+Task = Literal["answer", "report", "write"]
+
+
+@dataclass(frozen=True)
+class Wish:
+    """What a page asks for. The same wish always has the same answer."""
+
+    task: Task
+    files: tuple[tuple[str, str], ...]
+    """The key of the "table". With a "model", its rows are assigned. "before" is an earlier partition."""
+    options: tuple[tuple[str, Any], ...]
+    kind: str | None = None
+    """Which download to write."""
+
+
+@dataclass(frozen=True)
+class Order:
+    wish: Wish
+    files: dict[str, Path]
+    folder: Path
+    """Empty, for the one file that the task may leave."""
+
+
+@dataclass(frozen=True)
+class Progress:
+    task: Text
+    share: float | None
+
+
+@dataclass(frozen=True)
+class Reply:
+    content: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Failure:
+    cause: Text
+    sheets: tuple[str, ...] = ()
+    """Those to choose from, if that is what the file needs."""

@@ -1,0 +1,104 @@
+"""The first rows as they were read, with each of the table's decisions beside what it is about."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any, cast
+
+import numpy as np
+
+from nearmean.report.plain import spoken
+from nearmean.table import Table
+from nearmean.table.cells.column import Column
+from nearmean.wording import Language, Text, reading
+
+_ROWS, _COLUMNS, _CELL = 10, 300, 60
+_ABOUT_COLUMNS = (*reading.LEFT_OUT.values(), reading.BESIDE_VECTORS)
+_NUMBER_ROLES = ("measurement", "name", "label", "weight", "unused")
+_WORD_ROLES = ("category", "name", "label", "unused")
+_HINT = re.compile(r" \(--[\w -]+\)|（--[\w -]+）")
+"""The option that overrules a decision. Beside a column, its control does."""
+
+
+def preview(table: Table, used: Sequence[str], language: Language) -> dict[str, Any]:
+    def reason(text: Text | None) -> str:
+        return _HINT.sub("", spoken(text, language)) if text else ""
+
+    columns = cast("list[Column]", list(table.original))
+    used = [table.vector_column] if table.vector_column else used
+    roles, reasons = _roles(table, used), _column_reasons(table.decisions)
+    rows = _rows(table)
+    places = np.array([place for place, _, _ in rows], np.intp)
+    cells = [column.take(places).texts() for column in columns[:_COLUMNS]]
+    return {
+        "columns": [
+            {
+                "name": column.name,
+                "role": roles.get(column.name, "unused"),
+                "reason": reason(reasons.get(column.name)),
+                "hasNumbers": _has_numbers(column),
+                "canBe": _NUMBER_ROLES if _has_numbers(column) else _WORD_ROLES,
+            }
+            for column in columns[:_COLUMNS]
+        ],
+        "rows": [
+            {"line": line, "cells": [texts[at][:_CELL] for texts in cells], "reason": reason(why)}
+            for at, (_, line, why) in enumerate(rows)
+        ],
+        "used": list(used),
+        "moreColumns": max(0, len(columns) - _COLUMNS),
+        "sheets": sheets_in(table.decisions),
+        "decisions": [spoken(text, language) for text in table.decisions],
+    }
+
+
+def sheets_in(texts: Iterable[Text]) -> tuple[str, ...]:
+    """The sheets, variables or packed files that a decision or a refusal offers, with the one read first."""
+    for text in texts:
+        if text.phrase in (reading.SHEET, reading.PART, reading.MEMBER, reading.SEVERAL_FILES):
+            return tuple(str(name) for value in text.values.values() for name in _listed(value))
+    return ()
+
+
+def _listed(value: object) -> list[Any]:
+    """The items of a phrase's value, with those that `reading.some` does not show."""
+    if isinstance(value, Text):
+        value = value.values.get("whole", value.values.get("items"))
+    return list(value) if isinstance(value, list | tuple) else [value]
+
+
+def _has_numbers(column: Column) -> bool:
+    return column.vectors is not None or not np.isnan(column.numbers).all()
+
+
+def _roles(table: Table, used: Sequence[str]) -> dict[str, str]:
+    naming = [table.name_column, *table.name_column.split(" + ")] if table.name_column else []
+    return dict.fromkeys(naming, "name") | dict.fromkeys(used, "measurement")
+
+
+def _column_reasons(decisions: Iterable[Text]) -> dict[str, Text]:
+    reasons: dict[str, Text] = {}
+    for text in decisions:
+        if text.phrase in _ABOUT_COLUMNS:
+            reasons |= {name: text.phrase(columns=name) for name in _listed(text.values["columns"])}
+        elif text.phrase == reading.SUMMED_COLUMN:
+            reasons[str(text.values["column"])] = text
+    return reasons
+
+
+def _rows(table: Table) -> list[tuple[int, int, Text | None]]:
+    """The first rows kept and the first left out: each one's index, its line, and why it is left out."""
+    rows: list[tuple[int, int, Text | None]] = [
+        (int(place), int(line), None) for place, line in zip(table.kept[:_ROWS], table.lines, strict=False)
+    ]
+    noted = {
+        item.values["line"]: text.phrase(count=1, items=item)
+        for text in table.decisions
+        for item in _listed(text.values.get("items"))
+        if isinstance(item, Text) and item.phrase in (reading.ROW, reading.NAMED_ROW)
+    }
+    if not table.is_sample:
+        # A decision names its first few rows, so the first few left out are all named.
+        places = np.setdiff1d(np.arange(table.original_rows), table.kept)[: reading.LISTED]
+        lines = sorted(cast("dict[int, Text]", noted))
+        rows += [(int(place), line, noted[line]) for place, line in zip(places, lines, strict=False)]
+    return sorted(rows, key=lambda row: row[0])

@@ -1,0 +1,112 @@
+"""A worker's life: warm up, carry out orders one at a time, stop when told, and end with the server."""
+
+import _thread
+import os
+import signal
+import threading
+import traceback
+from collections.abc import Callable
+from contextlib import suppress
+from queue import SimpleQueue
+from types import FrameType
+from typing import Any
+
+from nearmean.app.work import tasks
+from nearmean.app.work.order import Failure, Order, Progress, Reply
+from nearmean.app.work.preview import sheets_in
+from nearmean.engine.kernels.compiling import on_compile
+from nearmean.wording import InputError, Text, refusals, terminal
+from nearmean.wording import app as say
+
+STOP = "stop"
+_FRAGILE = ("importlib", "numba", "llvmlite", "multiprocessing", "threading", "concurrent")
+"""Stopped halfway, these would stay broken. The server says STOP again until it is heard."""
+
+
+class _Stopped(KeyboardInterrupt):
+    pass
+
+
+def work(pipe: Any) -> None:
+    _Loop(pipe).run()
+
+
+class _Loop:
+    def __init__(self, pipe: Any) -> None:
+        self._pipe = pipe
+        self._orders: SimpleQueue[Order] = SimpleQueue()
+        self._is_stoppable = self._is_told_to_stop = False
+
+    def run(self) -> None:
+        signal.signal(signal.SIGINT, self._interrupt)
+        threading.Thread(target=self._listen, daemon=True).start()
+        with self._telling_of_compiling():
+            for step in tasks.WARMING:
+                if self._orders.empty():
+                    step()
+        while True:
+            self._pipe.send(self._outcome(self._orders.get()))
+
+    def _listen(self) -> None:
+        with suppress(EOFError, OSError):
+            while True:
+                message = self._pipe.recv()
+                self._is_told_to_stop = message == STOP
+                _thread.interrupt_main() if self._is_told_to_stop else self._orders.put(message)
+        os._exit(0)
+
+    def _interrupt(self, _: int, frame: FrameType | None) -> None:
+        """A Ctrl-C in the terminal comes here too, and is the server's to act on."""
+        if self._is_stoppable and self._is_told_to_stop and not _is_fragile(frame):
+            self._is_stoppable = False
+            raise _Stopped
+
+    def _outcome(self, order: Order) -> Reply | Failure | None:
+        try:
+            with self._telling_of_compiling():
+                return self._stoppably(lambda: Reply(tasks.carry_out(order, self._watch)))
+        except _Stopped:
+            return None
+        except InputError as error:
+            return Failure(_without_folders(error.text, order), sheets_in([error.text]))
+        except MemoryError:
+            return Failure(refusals.OUT_OF_MEMORY())
+        except Exception:
+            traceback.print_exc()
+            return Failure(say.CRASHED())
+
+    def _stoppably(self, job: Callable[[], Reply]) -> Reply:
+        self._is_stoppable = True
+        try:
+            return job()
+        finally:
+            self._is_stoppable = False
+
+    def _watch(self, task: Text, done: int, total: int) -> None:
+        self._pipe.send(Progress(task, done / total if total > 1 else None))
+
+    def _telling_of_compiling(self) -> Any:
+        return on_compile(lambda: self._watch(terminal.COMPILING(), 0, 1))
+
+
+def _is_fragile(frame: FrameType | None) -> bool:
+    while frame and frame.f_code is not _Loop._stoppably.__code__:
+        if frame.f_globals.get("__name__", "").startswith(_FRAGILE):
+            return True
+        frame = frame.f_back
+    return False
+
+
+def _without_folders(text: Text, order: Order) -> Text:
+    """The user knows a file by its name, and not by where the app keeps it."""
+
+    def plain(value: object) -> object:
+        if isinstance(value, Text):
+            return _without_folders(value, order)
+        if isinstance(value, str | os.PathLike):
+            value = os.fspath(value)
+            for folder in (order.folder, *(path.parent for path in order.files.values())):
+                value = str(value).replace(f"{folder}{os.sep}", "")
+        return value
+
+    return Text(text.phrase, {name: plain(value) for name, value in text.values.items()})

@@ -1,0 +1,204 @@
+"""What only the app shows. Its script puts values in place of %1 and %2."""
+
+from nearmean.wording import Phrase, listings, report
+
+ABOUT = Phrase(
+    "Do the whole job in a browser. It needs no network, and the data stays on this machine.",
+    "在浏览器中完成全部分析。无需联网，数据不会离开本机。",
+)
+SHORTCUT = Phrase("Put a launcher on the desktop, and end.", "在桌面上创建启动图标后退出。")
+NO_BROWSER = Phrase("Only print the address.", "只显示网址，不打开浏览器。")
+LANG = Phrase("The page's first language. Default: the locale's.", "页面的初始语言，默认依系统而定。")
+RUNNING = Phrase(
+    "nearmean is running at the address above. To end it, close this window or press Ctrl-C.",
+    "nearmean 已在上面的网址运行。关闭本窗口或按 Ctrl-C 即可退出。",
+)
+
+STARTING = Phrase("Getting ready", "正在准备")
+GATHERING = Phrase("Gathering the evidence", "正在计算各项检验")
+DRAWING = Phrase("Drawing the figures", "正在绘图")
+GONE = Phrase("The app no longer has this file. Open it again.", "程序中已没有该文件，请重新打开。")
+CRASHED = Phrase(
+    "The work ended unexpectedly. The window that started nearmean may say why.",
+    "计算意外中止，启动 nearmean 的窗口中可能有详细信息。",
+)
+
+BEFORE = Phrase("Before: {headline}", "调整前：{headline}")
+SAME_COMPANIONS = Phrase("The same rows are together as before.", "样本的分组与调整前相同。")
+WENT = Phrase("The earlier cluster {number} → {parts}", "原第{number}类 → {parts}")
+PART = Phrase("{rows:,} in cluster {number}", "第{number}类 {rows:,} 个")
+MOVERS = Phrase("Changed sides: {rows}.", "改变归属的样本：{rows}。")
+
+RESULT_FILE = Phrase("{table}-clusters", "{table}-聚类结果")
+FIGURES_FILE = Phrase("{table}-figures", "{table}-图")
+MODEL_FILE = Phrase("{table}-model", "{table}-模型")
+
+PAGE = {
+    "otherLanguage": Phrase("中文", "English"),
+    "title": Phrase("Find the groups in your table", "找出表格中的类别"),
+    "lead": Phrase(
+        "How many there are, what sets each apart, and a report fit for a paper.",
+        "分几类、各类有什么特点，并生成可写入论文的报告。",
+    ),
+    "drop": Phrase("Drop a file here, or paste cells", "把文件拖到这里，或直接粘贴单元格"),
+    "formats": Phrase(
+        "Excel, CSV, SPSS, Stata and more, just as it is. Up to 1 GB.",
+        "支持 Excel、CSV、SPSS、Stata 等格式，无需整理，最大 1 GB。",
+    ),
+    "choose": Phrase("Choose a file", "选择文件"),
+    "examples": Phrase("Or try an example. All are made up.", "也可以试试示例（均为虚构数据）"),
+    "haveModel": Phrase("Assign new rows with a saved model", "用已保存的模型对新样本归类"),
+    "private": Phrase("Your data stays on this computer.", "数据只在本机处理，不会上传到网络。"),
+    "pastedFile": Phrase("pasted.tsv", "粘贴的数据.tsv"),
+    "another": Phrase("Open another table", "打开其他表格"),
+    "return": Phrase("Back to the result", "返回结果"),
+    "result": Phrase("Result", "聚类结果"),
+    "table": Phrase("Table", "数据表"),
+    "assign": Phrase("New rows", "新样本归类"),
+    "fewer": Phrase("One cluster fewer", "减少一类"),
+    "more": Phrase("One cluster more", "增加一类"),
+    "chooseK": Phrase("Choose for me", "自动选择"),
+    "automatic": Phrase("Automatic", "自动"),
+    "options": Phrase("More options", "更多选项"),
+    "advanced": Phrase("Advanced", "高级选项"),
+    "oneALine": Phrase("One on each line.", "每行一项。"),
+    "undo": Phrase("Undo", "撤销"),
+    "redo": Phrase("Redo", "重做"),
+    "apply": Phrase("Apply", "应用"),
+    "reset": Phrase("Clear all", "全部清除"),
+    "cancel": Phrase("Cancel", "取消"),
+    "close": Phrase("Close", "关闭"),
+    "retry": Phrase("Try again", "重试"),
+    "resume": Phrase("Show the figures and the evidence", "显示图表与检验结果"),
+    "changes": Phrase("What changed", "与调整前相比"),
+    "rename": Phrase("Rename", "重命名"),
+    "renaming": Phrase("Name the clusters", "为各类命名"),
+    "cluster": Phrase("Cluster %1", "第%1类"),
+    "download": Phrase("Download", "下载"),
+    "command": Phrase("The command for the same result", "可得到相同结果的命令"),
+    "commandHint": Phrase(
+        "Run it in the table's folder. Add -o report.docx to write a file, or --save model.json.",
+        "在表格所在的文件夹中运行。加上 -o 报告.docx 可输出文件，加上 --save 模型.json 可保存模型。",
+    ),
+    "copy": Phrase("Copy", "复制"),
+    "copied": report.SCRIPT["copied"],
+    "source": Phrase("Save the table as %1", "将原始数据保存为 %1"),
+    "reading": report.READING,
+    "readingHint": Phrase(
+        "The first rows. What is grey takes no part in the clustering. Change a column's role above it.",
+        "以下为前几行，灰色部分不参与聚类。可在各列上方更改其用途。",
+    ),
+    "roleOf": Phrase("Role of %1", "“%1”列的用途"),
+    "line": listings.ROW,
+    "headerRow": Phrase("Row %1", "第 %1 行"),
+    "noHeader": Phrase("None", "无表头"),
+    "moreColumns": Phrase(
+        "%1 more columns are not shown. More options can name them.",
+        "另有 %1 列未显示，可在“更多选项”中指定。",
+    ),
+    "assignHint": Phrase(
+        "Each row goes to the nearest of a model's clusters. Columns are matched by name.",
+        "把每个新样本归入模型中最近的一类，变量按名称对应。",
+    ),
+    "model": Phrase("Model", "模型"),
+    "thisModel": Phrase("The clusters of %1", "%1 的当前聚类结果"),
+    "noModel": Phrase("None yet", "尚未选择"),
+    "chooseModel": Phrase("Choose a saved model", "选择已保存的模型"),
+    "useThisModel": Phrase("Use the present result", "使用当前结果"),
+    "sending": Phrase("Opening %1", "正在打开 %1"),
+    "tooLarge": Phrase(
+        "The app takes files of up to 1 GB. The command nearmean FILE takes larger ones.",
+        "页面可打开的文件最大为 1 GB。更大的文件请使用命令 nearmean 文件名。",
+    ),
+    "unreadable": Phrase(
+        "The browser could not read %1. If it is a folder, open a file in it.",
+        "浏览器无法读取 %1。如果它是文件夹，请打开其中的文件。",
+    ),
+    "ended": Phrase(
+        "nearmean is no longer running. Start it again, and it opens a new page.",
+        "nearmean 已退出。请重新启动，届时会打开新的页面。",
+    ),
+}
+ROLES = {
+    "measurement": Phrase("Measurement", "数值变量"),
+    "category": Phrase("Category", "分类变量"),
+    "name": Phrase("Name", "样本名称"),
+    "label": Phrase("Known class", "已知类别"),
+    "weight": Phrase("Weight", "权重"),
+    "unused": Phrase("Unused", "不使用"),
+}
+EXAMPLES = {
+    "towns.csv": Phrase("Spending in 24 towns", "24 个城镇的家庭支出（英文）"),
+    "customers.csv": Phrase("Card customers", "信用卡客户（英文）"),
+    "spending_zh.csv": Phrase("24 cities, in Chinese", "24 个城市的消费支出"),
+}
+DOWNLOADS = {
+    "docx": (Phrase("Word", "Word"), Phrase("A section for a paper", "可写入论文的分析报告")),
+    "xlsx": (
+        Phrase("Excel", "Excel"),
+        Phrase("Each row's cluster, and every table", "带类别的数据和全部统计表"),
+    ),
+    "html": (Phrase("Web page", "网页"), Phrase("This report, as one file", "本报告，单个文件，便于分享")),
+    "zip": (Phrase("Figures", "图片"), Phrase("PNG, SVG and PDF", "PNG、SVG 和 PDF 格式")),
+    "csv": (Phrase("CSV", "CSV"), Phrase("The rows with their clusters", "带类别的数据")),
+    "json": (PAGE["model"], Phrase("To assign new rows later", "以后用于新样本归类")),
+}
+"""By suffix: its name, and what it holds."""
+
+OPTION_LABELS = {
+    "k": Phrase("Clusters", "类数"),
+    "scale": Phrase("Scale", "标准化"),
+    "where": Phrase("Filter the rows", "筛选样本"),
+    "size": Phrase("Cluster sizes", "各类规模"),
+    "by": Phrase("Analyse each value of", "分组分析"),
+    "trim": Phrase("Outliers", "离群样本"),
+    "missing": Phrase("Blank cells", "缺失值"),
+    "pivot": Phrase("Spread into columns", "长表转宽表"),
+    "transpose": Phrase("Cluster the columns", "对变量聚类"),
+    "prove": Phrase("Prove it best", "证明最优"),
+    "rename": Phrase("Rename columns", "变量改名"),
+    "columns": Phrase("Columns to use", "使用的列"),
+    "drop": Phrase("Columns to leave out", "排除的列"),
+    "name": ROLES["name"],
+    "label": ROLES["label"],
+    "weight": ROLES["weight"],
+    "sheet": Phrase("Sheet", "工作表"),
+    "header": Phrase("Header", "表头"),
+    "encoding": Phrase("Encoding", "文本编码"),
+    "decimal": Phrase("Decimal mark", "小数点"),
+    "keep_totals": Phrase("Keep totals", "保留合计行"),
+    "keep_codes": Phrase("Keep codes", "保留缺失值代码"),
+    "metric": Phrase("Distance", "距离"),
+    "algorithm": Phrase("Algorithm", "算法"),
+    "init": Phrase("First centres", "初始中心"),
+    "start_rows": Phrase("Starting rows", "初始样本"),
+    "n_init": Phrase("Starts", "运行次数"),
+    "refine": Phrase("Search effort", "搜索力度"),
+    "max_iter": Phrase("Iterations", "迭代次数"),
+    "tol": Phrase("Tolerance", "收敛容差"),
+    "min_gain": Phrase("Least gain", "最小降幅"),
+    "seed": Phrase("Seed", "随机种子"),
+    "memory": Phrase("Memory", "内存"),
+}
+"""An option that has none goes by its name."""
+CHOICE_LABELS = {
+    "scale": {
+        "auto": PAGE["automatic"],
+        "z": Phrase("Z-scores", "Z 分数"),
+        "none": Phrase("As they are", "不标准化"),
+        "minmax": Phrase("From 0 to 1", "极差（0–1）"),
+        "robust": Phrase("Robust", "稳健标准化"),
+        "log": Phrase("Logarithms", "取对数"),
+        "share": Phrase("Shares of a row", "行内占比"),
+        "clr": Phrase("Log-ratios", "中心对数比"),
+        "km": Phrase("Places (km)", "经纬度（千米）"),
+    },
+    "missing": {
+        "skip": Phrase("Use the cells present", "只用非缺失值"),
+        "mean": Phrase("Fill with the mean", "以均值填补"),
+        "median": Phrase("Fill with the median", "以中位数填补"),
+        "zero": Phrase("Read as 0", "按 0 计"),
+        "drop": Phrase("Leave the row out", "剔除该样本"),
+    },
+    "decimal": {"point": Phrase("Point (1.5)", "句点（1.5）"), "comma": Phrase("Comma (1,5)", "逗号（1,5）")},
+}
