@@ -1,13 +1,11 @@
-"""The page in a real browser. Without one these tests skip, unless NEARMEAN_REQUIRE_BROWSER=1."""
+"""The page in a real browser."""
 
 import csv
-import os
-import shutil
-from importlib.util import find_spec
 from io import BytesIO
 
 import numpy as np
 import pytest
+from browsers import browser  # noqa: F401
 from PIL import Image, ImageColor
 
 from nearmean import __version__, report
@@ -15,20 +13,8 @@ from nearmean.report.figures.style import colour
 from nearmean.report.page import body
 
 
-@pytest.fixture(scope="module")
-def browser():
-    chromium = shutil.which("chromium")
-    if not (chromium and find_spec("playwright")):
-        required = os.environ.get("NEARMEAN_REQUIRE_BROWSER") == "1"
-        (pytest.fail if required else pytest.skip)("needs Playwright, and chromium on the PATH")
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
-
-
 @pytest.fixture
-def visit(browser):
+def visit(browser):  # noqa: F811
     """Opens a file, and holds the whole test to no console message and no request for anything else."""
     rights = ["clipboard-read", "clipboard-write"]
     page, faults = (

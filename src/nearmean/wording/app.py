@@ -1,6 +1,6 @@
 """What only the app shows. Its script puts values in place of %1 and %2."""
 
-from nearmean.wording import Phrase, listings, report
+from nearmean.wording import Phrase, listings, questions, report
 
 ABOUT = Phrase(
     "Do the whole job in a browser. It needs no network, and the data stays on this machine.",
@@ -71,6 +71,8 @@ PAGE = {
     "retry": Phrase("Try again", "重试"),
     "resume": Phrase("Show the figures and the evidence", "显示图表与检验结果"),
     "changes": Phrase("What changed", "与调整前相比"),
+    "show": Phrase("Show", "显示"),
+    "sideBySide": questions.SIDE_BY_SIDE,
     "rename": Phrase("Rename", "重命名"),
     "renaming": Phrase("Name the clusters", "为各类命名"),
     "cluster": Phrase("Cluster %1", "第%1类"),

@@ -43,7 +43,7 @@ def wish_of(body: Any) -> Wish:
     """Raises ValueError for anything that the page would not send."""
     match body:
         case {"task": str(task), "files": dict(files), "options": dict(options)} if task in get_args(Task):
-            kind = body.get("kind")
+            kind, group = body.get("kind"), body.get("group")
         case _:
             raise ValueError(body)
     known = OFFERED.keys() & (PREDICT_OPTIONS if "model" in files else OPTIONS)
@@ -51,10 +51,10 @@ def wish_of(body: Any) -> Wish:
         raise ValueError(options)
     if "table" not in files or not all(role in _FILE_ROLES and type(files[role]) is str for role in files):
         raise ValueError(files)
-    if kind not in (list(say.DOWNLOADS) if task == "write" else [None]):
-        raise ValueError(kind)
+    if kind not in (list(say.DOWNLOADS) if task == "write" else [None]) or not isinstance(group, str | None):
+        raise ValueError(kind, group)
     frozen = {name: tuple(value) if isinstance(value, list) else value for name, value in options.items()}
-    return Wish(body["task"], tuple(sorted(files.items())), tuple(sorted(frozen.items())), kind)
+    return Wish(body["task"], tuple(sorted(files.items())), tuple(sorted(frozen.items())), kind, group)
 
 
 def _is_typed(name: str, value: object) -> bool:

@@ -15,9 +15,9 @@ const assigning = new Assigning(foreground, () => wishFor("write", currentStep()
 /** The answer that is shown. */
 let answer;
 
-function wishFor(task, { table, options, before }, more) {
+function wishFor(task, { table, options, before, group }, more) {
   const files = { table: table.key, ...(task === "answer" && before && { before }) };
-  return { task, files, options: { ...options, lang: state.language }, ...more };
+  return { task, files, options: { ...options, lang: state.language }, ...(task !== "write" && { group }), ...more };
 }
 
 // Steps
@@ -57,7 +57,8 @@ function change(changes) {
   const step = state.pending?.table.key === currentStep().table.key ? state.pending : currentStep();
   if (JSON.stringify(changed(step.options, changes)) === JSON.stringify(step.options)) return drawControls();
   const options = changed(step.options, { cluster_names: [], ...changes });
-  return attempt(() => ({ ...step, options, before: "cluster_names" in changes ? null : answer.partition }));
+  const before = "cluster_names" in changes ? null : answer.partition;
+  return attempt(() => ({ ...step, options, before, group: options.by === step.options.by ? step.group : null }));
 }
 
 /** Shows a step that was answered before. */
@@ -82,8 +83,8 @@ function bring(file) {
 
 function show(reply) {
   answer = reply;
-  byId("changes").hidden = !answer.changes;
-  byId("changes").lastChild.replaceChildren(...listed(answer.changes ?? []));
+  byId("what-changed").hidden = !answer.changes;
+  byId("what-changed").lastChild.replaceChildren(...listed(answer.changes ?? []));
   showReport(answer.html);
   drawControls();
 }
@@ -94,8 +95,8 @@ function showReport(html) {
     byId("report").innerHTML = html;
     const rename = make("button", { id: "rename", className: "plain" }, say("rename"));
     rename.onclick = () => askNames(currentStep(), answer.names, change);
-    if (answer.names.length) byId("clusters").querySelector("h2").after(rename);
-    for (const portrait of byId("report").querySelectorAll(".portrait")) portrait.style.borderColor = portrait.dataset.colour;
+    if (answer.names) byId("clusters").querySelector("h2").after(rename);
+    mountReport(byId("report").firstElementChild);
   });
   byId("resume").hidden = true;
 }
@@ -103,14 +104,13 @@ function showReport(html) {
 /** The figures and the evidence follow the answer. */
 async function complete() {
   const shown = answer;
-  if (byId("report").dataset.isWhole === shown.partition && byId("page-words")) return;
+  if (shown.isWhole) return;
   byId("resume").hidden = true;
   const work = async ({ ask }) => {
     const { html } = await ask(wishFor("report", currentStep()));
     if (answer !== shown) return;
     showReport(html);
-    byId("report").dataset.isWhole = shown.partition;
-    if (byId("page-words")) mountReport(byId("report").firstElementChild);
+    shown.isWhole = true;
   };
   const isDone = await background.run(work).catch(showProblem);
   if (answer === shown && !state.pending) byId("resume").hidden = isDone || !background.element.hidden;
@@ -121,7 +121,7 @@ function drawControls() {
   const { options } = step;
   byId("file-name").textContent = step.table.name;
   document.title = `${step.table.name} · nearmean`;
-  byId("k-field").value = answer.k ?? options.k ?? "";
+  byId("k-field").value = answer.k;
   byId("choose-k").hidden = !options.k;
   byId("option-count").textContent = countOptions(options) || "";
   // Not `disabled`, which would take the keyboard's focus away.
@@ -132,8 +132,19 @@ function drawControls() {
     const scale = menu({ id: "scale-field", title: catalogue().fields.scale.help }, choicesOf("scale"), options.scale);
     scale.onchange = () => change({ scale: scale.value });
     byId("scale-field").replaceWith(scale);
+    drawGroups(step);
     drawReading(answer.reading, step, change);
   });
+}
+
+function drawGroups(step) {
+  const groups = menu({ id: "group-field" }, [["", say("sideBySide")], ...(answer.groups ?? [])], step.group ?? "");
+  groups.onchange = () => {
+    step.group = groups.value;
+    revisit(state.at);
+  };
+  byId("group-field").replaceWith(groups);
+  groups.parentElement.hidden = !answer.groups;
 }
 
 /** Gives the view's tab. */

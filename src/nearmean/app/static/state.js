@@ -3,8 +3,9 @@
 export const setup = await (await fetch("setup")).json();
 
 /**
- * A step is { table, options, sheets, before }: a file, what was asked of it, the sheets that it is known to have,
- * and the partition that it is compared with. `pending` is a step that is not yet answered.
+ * A step is { table, options, sheets, before, group }: a file, what was asked of it, the sheets that it is known to
+ * have, the partition that it is compared with, and the group of --by that is shown.
+ * `pending` is a step that is not yet answered.
  */
 export const state = {
   language: setup.language,

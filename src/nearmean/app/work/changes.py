@@ -21,13 +21,14 @@ def keep(analysis: Analysis, folder: Path) -> None:
         lines=analysis.table.lines,
         labels=analysis.labels,
         shape=_shape(analysis),
-        headline=spoken(analysis.headline, analysis.language),
+        en=spoken(analysis.headline, "en"),
+        zh=spoken(analysis.headline, "zh"),
     )
 
 
 def since(partition: Path, analysis: Analysis) -> list[str]:
     with np.load(partition) as before:
-        texts = [say.BEFORE(headline=str(before["headline"]))]
+        texts = [say.BEFORE(headline=str(before[analysis.language]))]
         if before["shape"] == _shape(analysis):
             _, old_rows, rows = np.intersect1d(before["lines"], analysis.table.lines, return_indices=True)
             texts += _moves(analysis, rows, before["labels"][old_rows])

@@ -20,6 +20,8 @@ class Wish:
     options: tuple[tuple[str, Any], ...]
     kind: str | None = None
     """Which download to write."""
+    group: str | None = None
+    """Under --by, the value to show."""
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,8 @@ from typing import Any, cast
 
 import numpy as np
 
+from nearmean.analysis import Analysis
+from nearmean.table.value import indicated
 from nearmean.report.plain import spoken
 from nearmean.table import Table
 from nearmean.table.cells.column import Column
@@ -19,13 +21,13 @@ _HINT = re.compile(r" \(--[\w -]+\)|（--[\w -]+）")
 """The option that overrules a decision. Beside a column, its control does."""
 
 
-def preview(table: Table, used: Sequence[str], language: Language) -> dict[str, Any]:
+def preview(analysis: Analysis, language: Language) -> dict[str, Any]:
     def reason(text: Text | None) -> str:
         return _HINT.sub("", spoken(text, language)) if text else ""
 
-    columns = cast("list[Column]", list(table.original))
-    used = [table.vector_column] if table.vector_column else used
-    roles, reasons = _roles(table, used), _column_reasons(table.decisions)
+    table = analysis.table
+    columns, used = cast("list[Column]", list(table.original)), _clustered(analysis)
+    roles, reasons = _other_roles(table) | used, _column_reasons(table.decisions)
     rows = _rows(table)
     places = np.array([place for place, _, _ in rows], np.intp)
     cells = [column.take(places).texts() for column in columns[:_COLUMNS]]
@@ -36,7 +38,7 @@ def preview(table: Table, used: Sequence[str], language: Language) -> dict[str, 
                 "role": roles.get(column.name, "unused"),
                 "reason": reason(reasons.get(column.name)),
                 "hasNumbers": _has_numbers(column),
-                "canBe": _NUMBER_ROLES if _has_numbers(column) else _WORD_ROLES,
+                "canBe": () if analysis.asked.reading.transpose else _open_roles(column),
             }
             for column in columns[:_COLUMNS]
         ],
@@ -70,9 +72,23 @@ def _has_numbers(column: Column) -> bool:
     return column.vectors is not None or not np.isnan(column.numbers).all()
 
 
-def _roles(table: Table, used: Sequence[str]) -> dict[str, str]:
-    naming = [table.name_column, *table.name_column.split(" + ")] if table.name_column else []
-    return dict.fromkeys(naming, "name") | dict.fromkeys(used, "measurement")
+def _open_roles(column: Column) -> tuple[str, ...]:
+    """A column that is named takes part as a category if it holds words, and else as a measurement."""
+    is_worded = len(column.word_rows()) > np.count_nonzero(~np.isnan(column.numbers))
+    return _WORD_ROLES if is_worded else _NUMBER_ROLES
+
+
+def _clustered(analysis: Analysis) -> dict[str, str]:
+    if vectors := analysis.table.vector_column:
+        return {vectors: "measurement"}
+    meanings = indicated(analysis.source_columns, analysis.source_levels)
+    return {name: "measurement" if level is None else "category" for name, level in meanings}
+
+
+def _other_roles(table: Table) -> dict[str | None, str]:
+    naming = [table.name_column, *(table.name_column or "").split(" + ")]
+    label = table.classes.name if table.classes else None
+    return dict.fromkeys(naming, "name") | {label: "label", table.weight_column: "weight"}
 
 
 def _column_reasons(decisions: Iterable[Text]) -> dict[str, Text]:

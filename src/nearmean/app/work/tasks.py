@@ -6,19 +6,21 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from nearmean.analysis.run import run
-from nearmean.api import Result, analyze
+from nearmean.analysis import Analysis
+from nearmean.api.calls import answered
+from nearmean.api import GroupedResult, Result, analyze
 from nearmean.api.arguments import make_options
 from nearmean.app.work import assigning, changes
 from nearmean.app.work.order import EXAMPLES, Order
 from nearmean.app.work.preview import preview
-from nearmean.report import FIGURES, summary
+from nearmean.report import summary
 from nearmean.report.plain import spoken
 from nearmean.table.watching import Watcher
 from nearmean.wording import app as say
 from nearmean.wording import terminal
 
-_latest: dict[object, Result] = {}
+Found = Result | GroupedResult
+_latest: dict[object, Found] = {}
 """One result, for the report and the downloads that follow its answer."""
 
 WARMING: tuple[Callable[[], object], ...] = (
@@ -37,49 +39,66 @@ def carry_out(order: Order, watch: Watcher) -> dict[str, Any]:
     return task(_result(order, watch), order, watch)
 
 
-def _result(order: Order, watch: Watcher) -> Result:
+def _result(order: Order, watch: Watcher) -> Found:
     table = order.files["table"]
     if (key := (table, order.wish.options)) not in _latest:
         _latest.clear()
         options = make_options(dict(order.wish.options))
         watch(terminal.READING(), 0, 1)
-        _latest[key] = Result.of(run(table, options, table.name, watch))
+        _latest[key] = answered(table, options, table.name, watch)
     return _latest[key]
 
 
-def _answer(result: Result, order: Order, watch: Watcher) -> dict[str, Any]:
+def _shown(found: Found, order: Order) -> Analysis | None:
+    """None for the groups side by side."""
+    return found.groups.get(order.wish.group or "") if isinstance(found, GroupedResult) else found
+
+
+def _answer(found: Found, order: Order, watch: Watcher) -> dict[str, Any]:
     from nearmean.report.figures import Lettering
-    from nearmean.report.page.body import opening
+    from nearmean.report.page.body import opening, side_by_side
 
     watch(terminal.DESCRIBING(), 0, 1)
-    language, before = result.language, order.files.get("before")
-    changes.keep(result, order.folder)
+    language, shown = found.language, _shown(found, order)
+    if isinstance(found, GroupedResult):
+        first = shown or found.first
+        return {
+            "html": opening(Lettering(shown, language)) if shown else side_by_side(found),
+            "k": first.k,
+            "groups": [[value, spoken(found.title(value), language)] for value in found.groups],
+            "command": summary.command(first),
+            "reading": preview(first, language),
+            "kinds": [kind for kind in say.DOWNLOADS if kind != "json"],
+        }
+    changes.keep(found, order.folder)
     return {
-        "html": opening(Lettering(result, language)),
-        "k": result.k,
-        "names": [spoken(cluster.name, language) for cluster in result.clusters],
-        "command": summary.command(result),
-        "reading": preview(result.table, result.source_columns, language),
+        "html": opening(Lettering(found, language)),
+        "k": found.k,
+        "names": [spoken(cluster.name, language) for cluster in found.clusters],
+        "command": summary.command(found),
+        "reading": preview(found, language),
         "kinds": list(say.DOWNLOADS),
         "partition": order.folder.name,
-        "changes": before and changes.since(before, result),
+        "changes": changes.since(order.files["before"], found) if "before" in order.files else None,
     }
 
 
-def _report(result: Result, _: Order, watch: Watcher) -> dict[str, Any]:
+def _report(found: Found, order: Order, watch: Watcher) -> dict[str, Any]:
     from nearmean.report.figures import Gallery, Lettering, available
     from nearmean.report.page.body import sections
 
+    if (shown := _shown(found, order)) is None:
+        return _answer(found, order, watch)
     watch(say.GATHERING(), 0, 1)
-    gallery = Gallery(Lettering(result, result.language))
-    for done, name in enumerate(available(result)):
-        watch(say.DRAWING(), done, len(FIGURES))
+    gallery, names = Gallery(Lettering(shown, found.language)), available(shown)
+    for done, name in enumerate(names):
+        watch(say.DRAWING(), done, len(names))
         gallery.figure(name)
     watch(say.GATHERING(), 0, 1)
     return {"html": sections(gallery)}
 
 
-def _write(result: Result, order: Order, watch: Watcher) -> dict[str, Any]:
+def _write(result: Found, order: Order, watch: Watcher) -> dict[str, Any]:
     watch(terminal.WRITING(), 0, 1)
     kind = order.wish.kind
     name = (say.MODEL_FILE if kind == "json" else say.FIGURES_FILE if kind == "zip" else say.RESULT_FILE)(
@@ -95,7 +114,7 @@ def _write(result: Result, order: Order, watch: Watcher) -> dict[str, Any]:
     return {"key": order.folder.name, "name": path.name}
 
 
-def _write_figures(result: Result, path: Path) -> None:
+def _write_figures(result: Found, path: Path) -> None:
     result.write(folder := path.with_name("figures"))
     shutil.make_archive(str(path.with_suffix("")), "zip", folder)
     shutil.rmtree(folder)

@@ -9,6 +9,7 @@ from matplotlib.transforms import Affine2D
 
 from nearmean.analysis import Analysis, Frame, format_numbers
 from nearmean.analysis.describe.history import step_title
+from nearmean.analysis.grouped import Grouped
 from nearmean.engine.kernels.arrays import Floats
 from nearmean.report import summary
 from nearmean.report.captions import rows_shown
@@ -16,7 +17,7 @@ from nearmean.report.figures import Gallery, Lettering, scatter, style
 from nearmean.report.figures.view import centre_positions, row_positions, view_corners
 from nearmean.report.outline import Section
 from nearmean.report.page.assets import language_tag, template
-from nearmean.report.page.outline import first_sections, outline
+from nearmean.report.page.outline import first_sections, outline, side_by_side_sections
 from nearmean.report.plain import paragraph
 from nearmean.report.text_tables import STUBS, TextTable
 from nearmean.wording import Text
@@ -29,8 +30,13 @@ _PAGE_OF_MEMBERS = 60
 
 
 def opening(lettering: Lettering) -> str:
-    """The start of `sections`: the answer and the clusters in words. It needs no figure and no script."""
+    """The start of `sections`: the answer and the clusters in words. It needs no figure."""
     return _report(lettering, first_sections(lettering.analysis, lettering.language), is_whole=False)
+
+
+def side_by_side(grouped: Grouped) -> str:
+    """What compares the groups of --by, as a `.report` element."""
+    return _report(Lettering(grouped.first, grouped.language), side_by_side_sections(grouped), is_whole=False)
 
 
 def sections(gallery: Gallery) -> str:
@@ -48,9 +54,6 @@ def sections(gallery: Gallery) -> str:
         image=lambda name: b64encode(gallery.image(name, "svg")).decode(),
         size=lambda name: (gallery.figure(name).get_size_inches() * 96).round().astype(int).tolist(),
         placement=lambda name: _placement(gallery, name),
-        column_classes=_column_classes,
-        stubs=STUBS,
-        words={key: lettering.say(phrase()) for key, phrase in say.SCRIPT.items()},
     )
 
 
@@ -63,6 +66,9 @@ def _report(lettering: Lettering, parts: list[Section], **more: Any) -> str:
         sections=parts,
         marks=[_mark(number) for number in range(analysis.k + 1)],
         kind=lambda element: type(element).__name__,
+        column_classes=_column_classes,
+        stubs=STUBS,
+        words={key: lettering.say(phrase()) for key, phrase in say.SCRIPT.items()},
         tell=lettering.say,
         say=say,
         **more,

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from nearmean.analysis import Analysis
+from nearmean.analysis.grouped import Grouped
 from nearmean.report import summary
 from nearmean.report.outline import Command, Element, OutlineBuilder, Section, Tabulation, first_of
 from nearmean.report.plain import spoken
-from nearmean.wording import Language
+from nearmean.wording import Language, questions
 from nearmean.wording import report as say
 
 _FURTHER_TABLES = ("anova", "categories", "centre_distances", "initial_centres", "history")
@@ -21,6 +22,14 @@ def first_sections(analysis: Analysis, language: Language) -> list[Section]:
     return list(_PageBuilder(analysis, language).opening())
 
 
+def side_by_side_sections(grouped: Grouped) -> list[Section]:
+    builder = OutlineBuilder(grouped.first, grouped.language)
+    return [
+        builder.section("answer", say.ANSWER(), builder.prose(*grouped.findings)),
+        builder.section("groups", questions.SIDE_BY_SIDE(), *map(builder.first_rows, grouped.listings.values())),
+    ]
+
+
 class _PageBuilder(OutlineBuilder):
     def opening(self, *tables: Tabulation) -> Iterator[Section]:
         analysis = self.analysis
@@ -30,7 +39,10 @@ class _PageBuilder(OutlineBuilder):
 
     def sections(self, most_detailed: int, most_members: int) -> Iterator[Section]:
         analysis = self.analysis
-        yield from self.opening(*self.tables("sizes", "centres"))
+        yield from self.opening(*self.tables("sizes", "centres", "levels"))
+        if analysis.label:
+            findings = self.prose(*analysis.label.findings[1:])
+            yield self.section("classes", questions.CLASSES(), findings, *self.tables("classes", "disagreeing"))
         yield self.section(
             "figures", say.FIGURES(), *self.pictures("data", "clusters", "profiles", "silhouette")
         )

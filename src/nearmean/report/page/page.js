@@ -9,9 +9,10 @@ function filled(phrase, ...values) {
 function mountReport(root) {
   const byId = (id) => root.querySelector(`#${id}`);
   const words = JSON.parse(byId("page-words").textContent);
-  mountReplay(root, byId, words);
-  mountSaving(root, words, mountMembers(byId, words));
+  mountSaving(root, words, byId("members") && mountMembers(byId, words));
   for (const portrait of root.querySelectorAll(".portrait")) portrait.style.borderColor = portrait.dataset.colour;
+  if (!byId("method")) return; // only the first sections
+  mountReplay(root, byId, words);
   const chart = byId("figure-flowchart .scroll");
   chart.scrollLeft = (chart.scrollWidth - chart.clientWidth) / 2;
 

@@ -1,0 +1,363 @@
+"""Each step of the job, in a real browser on the real server."""
+
+import shlex
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import openpyxl
+import pytest
+
+from nearmean import analyze
+
+TOWNS, CUSTOMERS = "examples/towns.csv", "examples/customers.csv"
+
+
+class Tab:
+    def __init__(self, page):
+        self.page = page
+
+    def __getattr__(self, name):
+        return getattr(self.page, name)
+
+    def answered(self, act):
+        """Does something that takes a step, and waits for its answer or its refusal."""
+        self.evaluate("window.earlier = document.querySelector('#preview thead')")
+        act()
+        self.wait_for_function(
+            "() => document.querySelector('#preview thead') !== earlier || !document.getElementById('problem').hidden"
+        )
+
+    def choose(self, button, path):
+        with self.expect_file_chooser() as chooser:
+            self.click(button)
+        chooser.value.set_files(path)
+
+    def open(self, path):
+        if self.is_hidden("#choose"):
+            self.click("#another")
+        self.answered(lambda: self.choose("#choose", path))
+
+    def press_button(self, selector):
+        self.answered(lambda: self.click(selector))
+
+    def select(self, selector, value):
+        self.answered(lambda: self.select_option(selector, value))
+
+    def set_role(self, column, role):
+        self.select(f"[aria-label='Role of {column}']", role)
+
+    def set_options(self, **options):
+        self.click("#open-options")
+        if self.is_hidden("#advanced-fields"):
+            self.click("#options summary")
+        for name, value in options.items():
+            field = self.locator(f"#options [name={name}]")
+            (field.select_option if field.evaluate("each => each.options") else field.fill)(value)
+        self.press_button("#options .primary")
+
+    @property
+    def command(self):
+        self.click("#open-downloads")
+        text = self.inner_text("#command code")
+        self.keyboard.press("Escape")
+        return text
+
+    @property
+    def portraits(self):
+        return [text.strip() for text in self.locator(".portrait h3").all_text_contents()]
+
+    def download(self, selector):
+        with self.expect_download() as download:
+            self.click(selector)
+        download.value.save_as(path := Path("downloads", download.value.suggested_filename))
+        return path
+
+
+def portraits(path, **options):
+    result = analyze(path, **options)
+    return [cluster.label.render(options.get("lang", "en")) for cluster in result.clusters]
+
+
+def contents(path):
+    """Of a zip, its parts but for the one with the time of writing."""
+    if not zipfile.is_zipfile(path):
+        return Path(path).read_bytes()
+    with zipfile.ZipFile(path) as archive:
+        return {name: archive.read(name) for name in archive.namelist() if name != "docProps/core.xml"}
+
+
+@pytest.fixture
+def new_tab(browser, app):
+    """Holds the whole test to no console message, and no request for anything but the app."""
+    rights, faults = ["clipboard-read", "clipboard-write"], []
+    context = browser.new_context(viewport={"width": 1100, "height": 800}, permissions=rights)
+    context.set_default_timeout(120_000)  # the kernels may have to compile
+    context.on("console", lambda message: faults.append(message.text))
+    context.on("weberror", lambda error: faults.append(error.error))
+
+    def open_tab(address=app.address):
+        page = context.new_page()
+        page.on("request", lambda request: request.url.startswith(address) or faults.append(request.url))
+        page.goto(address)
+        page.wait_for_selector("#start-view:visible, #desk:visible")
+        return Tab(page)
+
+    yield open_tab
+    context.close()
+    assert faults == []
+
+
+@pytest.fixture
+def tab(new_tab):
+    return new_tab()
+
+
+def test_a_dropped_file_gets_the_answer_and_then_the_whole_report(tab):
+    carried = tab.evaluate_handle(
+        "text => { const all = new DataTransfer(); all.items.add(new File([text], 'towns.csv')); return all }",
+        Path(TOWNS).read_text(),
+    )
+    tab.answered(lambda: tab.dispatch_event(".dropzone", "drop", {"dataTransfer": carried}))
+    assert str(analyze(TOWNS).headline) in tab.inner_text("#answer")
+    assert tab.portraits == portraits(TOWNS)
+    tab.fill("#search", "ashby")
+    assert tab.inner_text("#found") == "Showing 1 of 1"
+    assert tab.inner_text("#reproduce code") == tab.command == "nearmean towns.csv --lang en"
+
+
+def test_pasted_cells_are_a_table_that_can_be_saved(tab):
+    cells = Path(TOWNS).read_text().replace(",", "\t")
+    tab.evaluate("text => navigator.clipboard.writeText(text)", cells)
+    tab.answered(lambda: tab.keyboard.press("ControlOrMeta+V"))
+    assert tab.portraits == portraits(TOWNS)
+    tab.click("#open-downloads")
+    assert tab.download("#source").read_text() == cells
+
+
+def test_a_file_given_to_the_command_is_open_in_its_language(started, new_tab):
+    with started(TOWNS, "--no-browser", "--lang", "zh") as other:
+        tab = new_tab(other.address)
+        assert tab.portraits == portraits(TOWNS, lang="zh")
+        tab.press_button("#language")
+        assert (tab.portraits, tab.inner_text("#open-downloads")) == (portraits(TOWNS), "Download")
+        tab.close()
+
+
+def test_what_was_left_out_is_grey_with_its_reason_and_the_sheet_and_header_can_be_changed(tab):
+    header, *rows = [line.split(",") for line in Path(TOWNS).read_text().splitlines()[1:]]
+    rows = [[name, *map(int, values)] for name, *values in rows]
+    book = openpyxl.Workbook()
+    total = ["Total", *np.sum([row[1:] for row in rows], axis=0).tolist(), 7]
+    for row in [["Spending"], [*header, "wave"], *([*row, 7] for row in rows), total]:
+        book.active.append(row)
+    small = book.create_sheet("Small")
+    for row in [["a", "b", "c"], ["town", "x", "y"], *(row[:3] for row in rows[:9])]:
+        small.append(row)
+    book.save("book.xlsx")
+    tab.open("book.xlsx")
+    tab.click("[data-view=table]")
+    assert tab.locator("#preview th.unused").all_inner_texts() == ["wave"]
+    assert tab.inner_text("#preview thead .unused small") == "Left out as constant: wave."
+    assert tab.inner_text("#preview tr.unused").split()[:2] == ["27", "Total"]
+    assert "Left out as a total" in tab.inner_text("#preview .why")
+    tab.select("#sheet-field", "Small")
+    tab.select("#header-field", "2")
+    assert tab.locator("#preview thead th.measurement").all_inner_texts() == ["x", "y"]
+    assert tab.command == "nearmean book.xlsx --lang en --sheet Small --header 2"
+
+
+def test_each_role_can_be_given_and_taken_back(tab):
+    tab.press_button("#examples [value='customers.csv']")
+    tab.click("[data-view=table]")
+    used = ["balance", "purchases", "cash_advance"]
+    for column, role, options in [
+        ("credit_limit", "unused", {"drop": "credit_limit"}),
+        ("purchases_per_month", "weight", {"drop": "credit_limit", "weight": "purchases_per_month"}),
+        ("purchases_per_month", "unused", {"columns": used}),
+        ("channel", "category", {"columns": [*used, "channel"]}),
+        ("channel", "label", {"columns": used, "label": "channel"}),
+        ("credit_limit", "measurement", {"columns": [*used, "credit_limit"]}),
+        ("balance", "name", {"columns": [*used[1:], "credit_limit"], "name": "balance"}),
+    ]:
+        tab.set_role(column, role)
+        assert tab.inner_text(f"#preview th.{role}:text-is('{column}')")
+        assert str(analyze(CUSTOMERS, **options).headline) in tab.text_content("#answer")
+    assert tab.locator("#classes").text_content()
+
+
+def test_alternatives_show_what_changed_and_can_be_undone(tab):
+    tab.open(TOWNS)
+    first, k = tab.portraits, len(tab.portraits)
+    tab.press_button("#one-more")
+    assert tab.portraits == portraits(TOWNS, k=k + 1)
+    old, new = analyze(TOWNS).numbers, analyze(TOWNS, k + 1).numbers
+    for number in range(1, k + 1):
+        went = zip(*np.unique(new[old == number], return_counts=True), strict=True)
+        parts = ", ".join(f"{rows} in cluster {to}" for to, rows in went)
+        assert f"The earlier cluster {number} → {parts}\n" in tab.inner_text("#what-changed") + "\n"
+    tab.select("#scale-field", "share")
+    tab.set_options(where="food>360\nhousing>0", size="equal")
+    asked = {"k": k + 1, "scale": "share", "where": ["food>360", "housing>0"], "size": "equal"}
+    assert tab.portraits == portraits(TOWNS, **asked)
+    assert tab.command == analyze(TOWNS, lang="en", **asked).command.replace("examples/", "")
+    for _ in range(3):
+        tab.press_button("#undo")
+    assert (tab.portraits, tab.is_hidden("#what-changed")) == (first, True)
+    tab.press_button("#redo")
+    assert len(tab.portraits) == k + 1
+
+
+def test_groups_are_shown_side_by_side_and_one_at_a_time(tab):
+    tab.open(CUSTOMERS)
+    tab.set_options(by="channel")
+    grouped = analyze(CUSTOMERS, by="channel")
+    assert str(grouped.findings[0]) in tab.inner_text("#answer")
+    tab.select("#group-field", "online")
+    assert tab.portraits == [str(cluster.label) for cluster in grouped.groups["online"].clusters]
+    tab.click("#open-downloads")
+    assert contents(tab.download("#kinds [value=csv]")) == contents(*grouped.write("by.csv"))
+
+
+def test_downloads_equal_what_the_shown_command_writes(tab, nearmean, monkeypatch):
+    tab.open(TOWNS)
+    tab.press_button("#fewer")
+    tab.click("#rename")
+    tab.locator("#renaming input").first.fill("Rich, by far")
+    tab.press_button("#renaming .primary")
+    assert tab.portraits[0].endswith("Rich, by far")
+    tab.press_button("#language")
+    downloads = {}
+    for kind in ("docx", "xlsx", "html", "csv", "json", "zip"):
+        tab.click("#open-downloads")
+        downloads[kind] = contents(tab.download(f"#kinds [value={kind}]"))
+    monkeypatch.chdir("examples")
+    outputs = [f"--output=out.{kind}" for kind in ("docx", "xlsx", "html", "csv")]
+    assert nearmean(*shlex.split(tab.command)[1:], *outputs, "-o", "figures/", "--save", "out.json").status == 0
+    assert downloads.pop("zip") == {path.name: path.read_bytes() for path in Path("figures").iterdir()}
+    assert [kind for kind in downloads if downloads[kind] != contents(f"out.{kind}")] == []
+
+
+def test_new_rows_are_assigned_by_the_present_result_or_a_saved_model(tab, new_tab, nearmean, monkeypatch):
+    result, new_rows = analyze(CUSTOMERS, lang="en"), "examples/new_customers.csv"
+    result.save("examples/my model.json")
+    numbers = list(map(str, result.model.predict(new_rows).numbers))
+    tab.open(CUSTOMERS)
+    tab.click("[data-view=assign]")
+    other = new_tab()
+    other.click("#have-model")
+    other.choose("#choose-model", "examples/my model.json")
+    for each in (tab, other):
+        each.choose("#choose-rows", new_rows)
+        each.wait_for_selector("#assigned table")
+        assert each.locator("#assigned td:nth-child(2)").all_inner_texts() == numbers
+    other.reload()
+    downloaded = contents(other.download("#assigned [value=csv]"))
+    monkeypatch.chdir("examples")
+    assert nearmean(*shlex.split(other.inner_text("#assigned code"))[1:], "-o", "out.csv").status == 0
+    assert downloaded == contents("out.csv")
+
+
+def test_a_bad_file_gets_the_commands_message_and_the_result_stays(tab, nearmean):
+    tab.open(TOWNS)
+    Path("broken.xlsx").write_bytes(b"PK\x03\x04 cut off")
+    tab.open("broken.xlsx")
+    assert tab.inner_text("#problem [role=alert]") == nearmean("broken.xlsx").err.strip()
+    tab.click("#another")
+    assert tab.portraits == portraits(TOWNS) and tab.is_visible("#answer")
+
+
+def test_a_refusal_offers_the_option_that_mends_it(tab):
+    with zipfile.ZipFile("both.zip", "w") as archive:
+        archive.write(TOWNS, "towns.csv"), archive.write(CUSTOMERS, "customers.csv")
+    tab.open("both.zip")
+    tab.select_option("#problem [name=sheet]", "towns.csv")
+    tab.press_button("#problem .primary")
+    assert tab.portraits == portraits(TOWNS)
+
+
+def test_names_stay_text(tab, csv):
+    markup = "<img src=x onerror=alert(1)><b id=planted>"
+    rows = [[f"{markup}{row}", row % 2 * 9 + row / 7, row % 2 * 9 + row % 3 / 2] for row in range(12)]
+    tab.open(csv(rows, f"name,{markup},</script>y", "&lt;b&gt;.csv"))
+    tab.press_button("#one-more")
+    tab.wait_for_selector("#members")
+    assert markup in tab.inner_text(".portrait") and markup in tab.text_content("#preview")
+    assert tab.inner_text("#file-name") == "&lt;b&gt;.csv"
+    assert tab.locator("#planted").count() == 0
+
+
+def test_long_work_shows_progress_outlives_a_reload_and_can_be_cancelled(tab, csv):
+    tab.open(csv(np.random.default_rng(0).random((400, 4)).round(4).tolist(), "a,b,c,d"))
+    tab.press_button("#one-more")
+    earlier = tab.portraits
+    tab.click("#open-options")
+    tab.click("#options summary")
+    tab.fill("#options [name=n_init]", "10000000")
+    tab.click("#options .primary")
+    tab.wait_for_selector("#progress progress")
+    tab.reload()
+    tab.wait_for_selector("#desk")
+    tab.click("#progress button")
+    tab.wait_for_selector("#members")
+    assert tab.portraits == earlier and "--n-init" not in tab.command
+
+
+def test_two_tabs_keep_their_own_work_through_a_reload(tab, new_tab):
+    other = new_tab()
+    tab.open(TOWNS)
+    other.open(CUSTOMERS)
+    tab.press_button("#one-more")
+    for each, expected in [(tab, tab.portraits), (other, portraits(CUSTOMERS))]:
+        each.reload()
+        each.wait_for_selector("#desk")
+        assert each.portraits == expected
+    tab.press_button("#undo")
+    assert tab.portraits == portraits(TOWNS)
+
+
+def test_the_keyboard_is_enough(tab):
+    def reach(selector):
+        for _ in range(40):
+            if tab.locator(f"{selector}:focus").count():
+                return
+            tab.keyboard.press("Tab")
+        pytest.fail(f"Tab never reaches {selector}")
+
+    def press(key):
+        tab.answered(lambda: tab.keyboard.press(key))
+
+    reach("#examples button")
+    press("Enter")
+    tab.keyboard.press("ArrowRight")
+    reach("#one-more")
+    press("Enter")
+    press("Space")
+    reach("#role-1")
+    press("End")
+    assert tab.locator("#role-1:focus").input_value() == "unused"
+    reach("#open-downloads")
+    tab.keyboard.press("Enter")
+    with tab.expect_download() as download:
+        tab.keyboard.press("Enter")
+    assert download.value.suggested_filename == "towns-clusters.docx"
+    assert tab.command == f"nearmean towns.csv -k {analyze(TOWNS).k + 2} --lang en --drop food"
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_every_screen_fits_a_narrow_window(tab, language):
+    def check():
+        boxes = "[document.documentElement, ...document.querySelectorAll('dialog[open]')]"
+        assert tab.evaluate(f"{boxes}.every(each => each.scrollWidth <= each.clientWidth)")
+
+    tab.set_viewport_size({"width": 360, "height": 700})
+    if language == "zh":
+        tab.click("#language")
+    check()
+    tab.open(CUSTOMERS)
+    tab.wait_for_selector("#members")
+    for button in ("#rename", "#open-options", "#open-downloads", "[data-view=table]", "[data-view=assign]"):
+        check()
+        tab.keyboard.press("Escape")
+        tab.click(button)
+    check()
