@@ -56,11 +56,16 @@ def test_the_launcher_for_macos_keeps_awkward_names(folder):
     (place := folder / "张 三's $HOME").mkdir()
     name, text = shortcut.launcher("darwin", ["sh", "-c", 'pwd -P; echo "$0"', "a b`c`"], str(place))
     (folder / name).write_text(text, "utf-8")
-    assert subprocess.check_output(["sh", name], encoding="utf-8").splitlines() == [str(place.resolve()), "a b`c`"]
+    assert subprocess.check_output(["sh", name], encoding="utf-8").splitlines() == [
+        str(place.resolve()),
+        "a b`c`",
+    ]
 
 
 def test_the_launchers_for_windows_and_linux_quote_as_their_systems_say():
     name, text = shortcut.launcher("win32", ["C:\\张 三\\100% & co\\python.exe", "app"], "C:\\lib")
     assert name == "nearmean.cmd" and text.index("chcp 65001") < text.index("张")
     assert '\r\npushd "C:\\lib"\r\n"C:\\张 三\\100%% & co\\python.exe" "app"\r\n' in text
-    assert '\nExec="/a b/\\\\$c/100%%" "app"\n' in shortcut.launcher("linux", ["/a b/$c/100%", "app"], "/lib")[1]
+    assert (
+        '\nExec="/a b/\\\\$c/100%%" "app"\n' in shortcut.launcher("linux", ["/a b/$c/100%", "app"], "/lib")[1]
+    )

@@ -66,7 +66,12 @@ def test_nothing_is_served_without_the_token(app, towns):
 
 @pytest.mark.parametrize(
     "headers",
-    [{"Host": "other.invalid"}, {"Host": "127.0.0.1"}, {"Origin": "http://other.invalid"}, {"Origin": "null"}],
+    [
+        {"Host": "other.invalid"},
+        {"Host": "127.0.0.1"},
+        {"Origin": "http://other.invalid"},
+        {"Origin": "null"},
+    ],
 )
 def test_a_foreign_host_or_origin_is_refused(app, headers):
     assert app.client.get("setup", headers=headers).status_code == 403
@@ -172,7 +177,9 @@ def test_uploads_and_workers_are_gone_however_it_ends(started, name):
 
 def test_a_message_names_no_folder_of_the_app(app, towns):
     model = app.upload(b"{}", "model.json")
-    refusal = app.ask({"task": "answer", "files": {"table": towns["key"], "model": model["key"]}, "options": {}})
+    refusal = app.ask(
+        {"task": "answer", "files": {"table": towns["key"], "model": model["key"]}, "options": {}}
+    )
     assert "model.json" in refusal["refusal"]["zh"] and "nearmean-app" not in str(refusal)
 
 

@@ -25,7 +25,8 @@ class Tab:
         self.evaluate("window.earlier = document.querySelector('#preview thead')")
         act()
         self.wait_for_function(
-            "() => document.querySelector('#preview thead') !== earlier || !document.getElementById('problem').hidden"
+            "() => document.querySelector('#preview thead') !== earlier"
+            " || !document.getElementById('problem').hidden"
         )
 
     def choose(self, button, path):
@@ -92,7 +93,7 @@ def new_tab(browser, app):
     """Holds the whole test to no console message, and no request for anything but the app."""
     rights, faults = ["clipboard-read", "clipboard-write"], []
     context = browser.new_context(viewport={"width": 1100, "height": 800}, permissions=rights)
-    context.set_default_timeout(120_000)  # the kernels may have to compile
+    context.set_default_timeout(20_000)  # the kernels may have to compile
     context.on("console", lambda message: faults.append(message.text))
     context.on("weberror", lambda error: faults.append(error.error))
 
@@ -115,7 +116,7 @@ def tab(new_tab):
 
 def test_a_dropped_file_gets_the_answer_and_then_the_whole_report(tab):
     carried = tab.evaluate_handle(
-        "text => { const all = new DataTransfer(); all.items.add(new File([text], 'towns.csv')); return all }",
+        "text => { const to = new DataTransfer(); to.items.add(new File([text], 'towns.csv')); return to }",
         Path(TOWNS).read_text(),
     )
     tab.answered(lambda: tab.dispatch_event(".dropzone", "drop", {"dataTransfer": carried}))
@@ -138,6 +139,7 @@ def test_pasted_cells_are_a_table_that_can_be_saved(tab):
 def test_a_file_given_to_the_command_is_open_in_its_language(started, new_tab):
     with started(TOWNS, "--no-browser", "--lang", "zh") as other:
         tab = new_tab(other.address)
+        tab.wait_for_selector("#desk")
         assert tab.portraits == portraits(TOWNS, lang="zh")
         tab.press_button("#language")
         assert (tab.portraits, tab.inner_text("#open-downloads")) == (portraits(TOWNS), "Download")
@@ -193,9 +195,10 @@ def test_alternatives_show_what_changed_and_can_be_undone(tab):
     assert tab.portraits == portraits(TOWNS, k=k + 1)
     old, new = analyze(TOWNS).numbers, analyze(TOWNS, k + 1).numbers
     for number in range(1, k + 1):
-        went = zip(*np.unique(new[old == number], return_counts=True), strict=True)
+        went = list(zip(*np.unique(new[old == number], return_counts=True), strict=True))
         parts = ", ".join(f"{rows} in cluster {to}" for to, rows in went)
-        assert f"The earlier cluster {number} → {parts}\n" in tab.inner_text("#what-changed") + "\n"
+        is_told = f"The earlier cluster {number} → {parts}\n" in tab.inner_text("#what-changed")
+        assert is_told == (not np.array_equal(old == number, new == went[0][0]))
     tab.select("#scale-field", "share")
     tab.set_options(where="food>360\nhousing>0", size="equal")
     asked = {"k": k + 1, "scale": "share", "where": ["food>360", "housing>0"], "size": "equal"}
@@ -206,6 +209,12 @@ def test_alternatives_show_what_changed_and_can_be_undone(tab):
     assert (tab.portraits, tab.is_hidden("#what-changed")) == (first, True)
     tab.press_button("#redo")
     assert len(tab.portraits) == k + 1
+
+
+def test_a_notes_advice_is_taken_with_a_click(tab):
+    tab.open(CUSTOMERS)
+    tab.press_button(".advice:text('Scale: Logarithms')")
+    assert tab.command == "nearmean customers.csv --scale log --lang en"
 
 
 def test_groups_are_shown_side_by_side_and_one_at_a_time(tab):
@@ -233,7 +242,9 @@ def test_downloads_equal_what_the_shown_command_writes(tab, nearmean, monkeypatc
         downloads[kind] = contents(tab.download(f"#kinds [value={kind}]"))
     monkeypatch.chdir("examples")
     outputs = [f"--output=out.{kind}" for kind in ("docx", "xlsx", "html", "csv")]
-    assert nearmean(*shlex.split(tab.command)[1:], *outputs, "-o", "figures/", "--save", "out.json").status == 0
+    assert (
+        nearmean(*shlex.split(tab.command)[1:], *outputs, "-o", "figures/", "--save", "out.json").status == 0
+    )
     assert downloads.pop("zip") == {path.name: path.read_bytes() for path in Path("figures").iterdir()}
     assert [kind for kind in downloads if downloads[kind] != contents(f"out.{kind}")] == []
 

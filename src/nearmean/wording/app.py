@@ -27,6 +27,9 @@ BEFORE = Phrase("Before: {headline}", "调整前：{headline}")
 SAME_COMPANIONS = Phrase("The same rows are together as before.", "样本的分组与调整前相同。")
 WENT = Phrase("The earlier cluster {number} → {parts}", "原第{number}类 → {parts}")
 PART = Phrase("{rows:,} in cluster {number}", "第{number}类 {rows:,} 个")
+KEPT = Phrase("Kept their rows: {clusters}.", "成员未变：{clusters}。")
+RENUMBERED = Phrase("cluster {number} (was {old})", "第{number}类（原第{old}类）")
+SAME_NUMBER = Phrase("cluster {number}", "第{number}类")
 MOVERS = Phrase("Changed sides: {rows}.", "改变归属的样本：{rows}。")
 
 RESULT_FILE = Phrase("{table}-clusters", "{table}-聚类结果")
@@ -38,7 +41,7 @@ PAGE = {
     "title": Phrase("Find the groups in your table", "找出表格中的类别"),
     "lead": Phrase(
         "How many there are, what sets each apart, and a report fit for a paper.",
-        "分几类、各类有什么特点，并生成可写入论文的报告。",
+        "分几类、各有什么特点，并附论文可用的报告。",
     ),
     "drop": Phrase("Drop a file here, or paste cells", "把文件拖到这里，或直接粘贴单元格"),
     "formats": Phrase(
@@ -71,6 +74,7 @@ PAGE = {
     "retry": Phrase("Try again", "重试"),
     "resume": Phrase("Show the figures and the evidence", "显示图表与检验结果"),
     "changes": Phrase("What changed", "与调整前相比"),
+    "setting": Phrase("%1: %2", "%1：%2"),
     "show": Phrase("Show", "显示"),
     "sideBySide": questions.SIDE_BY_SIDE,
     "rename": Phrase("Rename", "重命名"),

@@ -2,9 +2,10 @@
 
 import { Assigning } from "./assigning.js";
 import { askNames, askOptions, countOptions, offerDownloads } from "./dialogs.js";
-import { byId, keepingFocus, listed, make, pickFile, translate } from "./elements.js";
+import { byId, keepingFocus, make, pickFile, translate } from "./elements.js";
 import { choicesOf, hideProblem, menu, showProblem } from "./form.js";
 import { drawReading } from "./reading.js";
+import { drawReport } from "./result.js";
 import { Activity, save } from "./server.js";
 import { catalogue, changed, currentStep, remember, say, state } from "./state.js";
 
@@ -49,7 +50,7 @@ async function attempt(choose) {
     remember({ pending: null });
     if (answer) drawControls();
   }
-  if (answer && !state.pending) complete();
+  if (answer && foreground.isIdle) complete();
 }
 
 /** The same table with other options. Names are for the clusters that they were given to. */
@@ -70,8 +71,16 @@ async function revisit(at) {
     remember({ at, pending: null });
     show(reply);
   };
-  if (await foreground.run(work).catch(showProblem)) complete();
+  await foreground.run(work).catch(showProblem);
+  if (answer && foreground.isIdle) complete();
   showView(answer || state.view === "assign" ? state.view : "start");
+}
+
+/** The report waits, since its worker has the result at hand. */
+async function download(kind) {
+  background.cancel();
+  await foreground.run(async ({ ask }) => save(await ask(wishFor("write", currentStep(), { kind })))).catch(showProblem);
+  if (foreground.isIdle) complete();
 }
 
 function bring(file) {
@@ -83,21 +92,12 @@ function bring(file) {
 
 function show(reply) {
   answer = reply;
-  byId("what-changed").hidden = !answer.changes;
-  byId("what-changed").lastChild.replaceChildren(...listed(answer.changes ?? []));
   showReport(answer.html);
   drawControls();
 }
 
-/** The server has escaped every name in it, and the page's policy runs no script that it could hold. */
 function showReport(html) {
-  keepingFocus(() => {
-    byId("report").innerHTML = html;
-    const rename = make("button", { id: "rename", className: "plain" }, say("rename"));
-    rename.onclick = () => askNames(currentStep(), answer.names, change);
-    if (answer.names) byId("clusters").querySelector("h2").after(rename);
-    mountReport(byId("report").firstElementChild);
-  });
+  keepingFocus(() => drawReport(html, answer, { change, rename: () => askNames(currentStep(), answer.names, change) }));
   byId("resume").hidden = true;
 }
 
@@ -112,8 +112,8 @@ async function complete() {
     showReport(html);
     shown.isWhole = true;
   };
-  const isDone = await background.run(work).catch(showProblem);
-  if (answer === shown && !state.pending) byId("resume").hidden = isDone || !background.element.hidden;
+  await background.run(work).catch(showProblem);
+  byId("resume").hidden = Boolean(answer.isWhole) || !background.isIdle || !foreground.isIdle;
 }
 
 function drawControls() {
@@ -166,7 +166,7 @@ function drawWords() {
   translate();
   const tryExample = (name) => attempt(async ({ example }) => ({ table: await example(name), options: {} }));
   const buttons = Object.entries(catalogue().examples).map(([name, text]) => make("button", { value: name, onclick: () => tryExample(name) }, text));
-  byId("examples").replaceChildren(...buttons);
+  byId("examples").replaceChildren(...(state.language === "zh" ? buttons.reverse() : buttons));
 }
 
 // What the user does
@@ -201,10 +201,7 @@ onClick("undo", () => revisit(state.at - 1));
 onClick("redo", () => revisit(state.at + 1));
 onClick("resume", complete);
 onClick("open-options", () => askOptions(currentStep(), answer.reading.columns.map(({ name }) => name), change));
-onClick("open-downloads", () => {
-  const write = (kind) => foreground.run(async ({ ask }) => save(await ask(wishFor("write", currentStep(), { kind })))).catch(showProblem);
-  offerDownloads(currentStep(), answer, write);
-});
+onClick("open-downloads", () => offerDownloads(currentStep(), answer, download));
 onClick("language", () => {
   remember({ language: state.language === "zh" ? "en" : "zh" });
   resume();
@@ -245,7 +242,7 @@ async function resume() {
   drawWords();
   if (currentStep()) await revisit(state.at);
   else showView(state.view);
-  if (pending) attempt(() => pending);
+  if (pending) attempt(() => ({ ...pending }));
 }
 
 resume();

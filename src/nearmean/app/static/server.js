@@ -39,7 +39,11 @@ export class Activity {
     this.#controller?.abort();
   }
 
-  /** Runs `work(requests)`. Gives false if it was cancelled or overtaken. */
+  get isIdle() {
+    return !this.#controller;
+  }
+
+  /** Runs `work(requests)`, and ends quietly if that is cancelled. */
   async run(work) {
     this.cancel();
     const { signal } = (this.#controller = new AbortController());
@@ -49,12 +53,13 @@ export class Activity {
         upload: (file) => this.#upload(file, signal),
         example: (name) => post(`examples/${name}`, null, signal),
       });
-      return true;
     } catch (error) {
       if (!signal.aborted) throw error;
-      return false;
     } finally {
-      if (signal === this.#controller.signal) this.element.hidden = true;
+      if (signal === this.#controller?.signal) {
+        this.#controller = null;
+        this.element.hidden = true;
+      }
     }
   }
 

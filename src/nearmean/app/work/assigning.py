@@ -27,7 +27,7 @@ def carry_out(order: Order) -> dict[str, Any]:
         [stem] = tell(say.RESULT_FILE(table=source.stem[:50]))
         found.write(path := order.folder / f"{stem}.{order.wish.kind}")
         return {"key": order.folder.name, "name": path.name}
-    distances = format_numbers(found.distances[:_SHOWN_ROWS], 3)
+    distances = format_numbers(found.distances[:_SHOWN_ROWS], 4)
     rows = [
         tell(table.row_label(row), str(number), names[number], distance, listings.YES() if is_far else "")
         for row, (number, distance, is_far) in enumerate(

@@ -10,6 +10,7 @@ from nearmean.analysis.evidence.agreement import changing_sides, cross_table
 from nearmean.report.plain import spoken
 from nearmean.wording import Text
 from nearmean.wording import app as say
+from nearmean.wording.reading import some
 
 _MOST_NAMED, _MOST_CLUSTERS = 10, 12
 
@@ -46,12 +47,20 @@ def _moves(analysis: Analysis, rows: np.ndarray, old: np.ndarray) -> list[Text]:
     if not ((old >= 0) & (new >= 0)).any():
         return []
     counts = cross_table(old, new)
-    if max((counts > 0).sum(axis=0).max(), (counts > 0).sum(axis=1).max()) == 1:
+    met = counts > 0
+    whole = met & (met.sum(axis=0) == 1) & (met.sum(axis=1, keepdims=True) == 1)
+    if (whole == met).all():
         return [say.SAME_COMPANIONS()]
     texts = []
-    for label, went in enumerate(counts[:_MOST_CLUSTERS]):
-        parts = [say.PART(number=to + 1, rows=int(went[to])) for to in np.flatnonzero(went)]
-        texts += [say.WENT(number=label + 1, parts=parts)] if parts else []
+    for label in np.flatnonzero((met & ~whole).any(axis=1))[:_MOST_CLUSTERS]:
+        parts = [say.PART(number=to + 1, rows=int(counts[label, to])) for to in np.flatnonzero(met[label])]
+        texts.append(say.WENT(number=label + 1, parts=some(parts, _MOST_CLUSTERS)))
+    kept = [
+        (say.SAME_NUMBER if was == number else say.RENUMBERED)(number=number, old=was)
+        for was, number in np.argwhere(whole) + 1
+    ]
+    if kept:
+        texts.append(say.KEPT(clusters=some(kept, _MOST_CLUSTERS)))
     if len(movers := rows[changing_sides(old, new, counts)]):
         texts.append(say.MOVERS(rows=row_list(analysis.table, movers, _MOST_NAMED)))
     return texts

@@ -1,16 +1,16 @@
 """The first rows as they were read, with each of the table's decisions beside what it is about."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Any, cast
 
 import numpy as np
 
 from nearmean.analysis import Analysis
-from nearmean.table.value import indicated
 from nearmean.report.plain import spoken
 from nearmean.table import Table
 from nearmean.table.cells.column import Column
+from nearmean.table.value import indicated
 from nearmean.wording import Language, Text, reading
 
 _ROWS, _COLUMNS, _CELL = 10, 300, 60

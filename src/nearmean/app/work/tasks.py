@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from nearmean.analysis import Analysis
-from nearmean.api.calls import answered
 from nearmean.api import GroupedResult, Result, analyze
 from nearmean.api.arguments import make_options
+from nearmean.api.calls import answered
 from nearmean.app.work import assigning, changes
 from nearmean.app.work.order import EXAMPLES, Order
 from nearmean.app.work.preview import preview

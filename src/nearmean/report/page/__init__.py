@@ -10,6 +10,8 @@ from nearmean.wording import report as say
 if TYPE_CHECKING:
     from nearmean.report.figures import Gallery
 
+__all__ = ["render", "stylesheet"]
+
 
 def render(gallery: "Gallery") -> str:
     # It loads Matplotlib, which the app's server must not wait for when it reads the assets.

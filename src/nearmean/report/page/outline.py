@@ -26,7 +26,9 @@ def side_by_side_sections(grouped: Grouped) -> list[Section]:
     builder = OutlineBuilder(grouped.first, grouped.language)
     return [
         builder.section("answer", say.ANSWER(), builder.prose(*grouped.findings)),
-        builder.section("groups", questions.SIDE_BY_SIDE(), *map(builder.first_rows, grouped.listings.values())),
+        builder.section(
+            "groups", questions.SIDE_BY_SIDE(), *map(builder.first_rows, grouped.listings.values())
+        ),
     ]
 
 
@@ -42,7 +44,9 @@ class _PageBuilder(OutlineBuilder):
         yield from self.opening(*self.tables("sizes", "centres", "levels"))
         if analysis.label:
             findings = self.prose(*analysis.label.findings[1:])
-            yield self.section("classes", questions.CLASSES(), findings, *self.tables("classes", "disagreeing"))
+            yield self.section(
+                "classes", questions.CLASSES(), findings, *self.tables("classes", "disagreeing")
+            )
         yield self.section(
             "figures", say.FIGURES(), *self.pictures("data", "clusters", "profiles", "silhouette")
         )
