@@ -93,7 +93,7 @@ def new_tab(browser, app):
     """Holds the whole test to no console message, and no request for anything but the app."""
     rights, faults = ["clipboard-read", "clipboard-write"], []
     context = browser.new_context(viewport={"width": 1100, "height": 800}, permissions=rights)
-    context.set_default_timeout(20_000)  # the kernels may have to compile
+    context.set_default_timeout(120_000)  # the kernels may have to compile
     context.on("console", lambda message: faults.append(message.text))
     context.on("weberror", lambda error: faults.append(error.error))
 
@@ -241,10 +241,9 @@ def test_downloads_equal_what_the_shown_command_writes(tab, nearmean, monkeypatc
         tab.click("#open-downloads")
         downloads[kind] = contents(tab.download(f"#kinds [value={kind}]"))
     monkeypatch.chdir("examples")
-    outputs = [f"--output=out.{kind}" for kind in ("docx", "xlsx", "html", "csv")]
-    assert (
-        nearmean(*shlex.split(tab.command)[1:], *outputs, "-o", "figures/", "--save", "out.json").status == 0
-    )
+    words = shlex.split(tab.command)[1:]
+    for output in ("out.docx", "out.xlsx", "out.html", "out.csv", "figures/"):
+        assert nearmean(*words, "-o", output, "--save", "out.json").status == 0
     assert downloads.pop("zip") == {path.name: path.read_bytes() for path in Path("figures").iterdir()}
     assert [kind for kind in downloads if downloads[kind] != contents(f"out.{kind}")] == []
 

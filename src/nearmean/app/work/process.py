@@ -5,7 +5,6 @@ import os
 import signal
 import threading
 import traceback
-from collections.abc import Callable
 from contextlib import suppress
 from queue import SimpleQueue
 from types import FrameType
@@ -64,7 +63,7 @@ class _Loop:
     def _outcome(self, order: Order) -> Reply | Failure | None:
         try:
             with self._telling_of_compiling():
-                return self._stoppably(lambda: Reply(tasks.carry_out(order, self._watch)))
+                return self._reply(order)
         except _Stopped:
             return None
         except InputError as error:
@@ -75,12 +74,14 @@ class _Loop:
             traceback.print_exc()
             return Failure(say.CRASHED())
 
-    def _stoppably(self, job: Callable[[], Reply]) -> Reply:
+    def _reply(self, order: Order) -> Reply:
         self._is_stoppable = True
         try:
-            return job()
+            return Reply(tasks.carry_out(order, self._watch))
         finally:
-            self._is_stoppable = False
+            was_stopped, self._is_stoppable = not self._is_stoppable, False
+            if was_stopped:  # Native code may have turned the interruption into another error.
+                raise _Stopped
 
     def _watch(self, task: Text, done: int, total: int) -> None:
         self._pipe.send(Progress(task, done / total if total > 1 else None))
@@ -90,7 +91,7 @@ class _Loop:
 
 
 def _is_fragile(frame: FrameType | None) -> bool:
-    while frame and frame.f_code is not _Loop._stoppably.__code__:
+    while frame and frame.f_code is not _Loop._reply.__code__:
         if frame.f_globals.get("__name__", "").startswith(_FRAGILE):
             return True
         frame = frame.f_back
