@@ -188,6 +188,32 @@ def test_each_role_can_be_given_and_taken_back(tab):
     assert tab.locator("#classes").text_content()
 
 
+def test_a_column_of_positions_is_one_measurement(tab, csv):
+    rows = [
+        [f"p{row}x", f'"{30.5 + row % 2 + row / 97:.4f},{114.2 + row / 89:.4f}"', row % 5 / 2]
+        for row in range(12)
+    ]
+    tab.open(csv(rows, "name,GPS,load"))
+    assert tab.locator("#preview th.measurement").all_text_contents() == ["GPS", "load"]
+
+
+def test_a_table_past_the_memory_budget_is_streamed(tab, csv):
+    rows = np.random.default_rng(0).random((100_000, 4)).round(4) + np.arange(100_000)[:, None] % 2 * 5
+    tab.open(path := csv(rows.tolist(), "a,b,c,d"))
+    tab.set_options(memory="1MB")
+    streamed = analyze(path, memory="1MB")
+    assert streamed.table.is_sample and str(streamed.headline) in tab.inner_text("#answer")
+    assert tab.command.endswith("--memory 1MB")
+
+
+def test_quick_clicks_add_up_and_make_no_refusal(tab):
+    tab.open(TOWNS)
+    tab.evaluate("for (const _ of 'abcd') document.getElementById('one-more').click()")
+    tab.wait_for_selector("#what-changed")
+    tab.wait_for_selector("#members")
+    assert tab.portraits == portraits(TOWNS, k=analyze(TOWNS).k + 4) and tab.is_hidden("#problem")
+
+
 def test_alternatives_show_what_changed_and_can_be_undone(tab):
     tab.open(TOWNS)
     first, k = tab.portraits, len(tab.portraits)

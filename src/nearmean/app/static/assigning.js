@@ -10,13 +10,18 @@ export class Assigning {
   constructor(activity, modelWish) {
     Object.assign(this, { activity, modelWish });
     byId("choose-rows").onclick = () => pickFile((file) => this.open(file));
-    byId("choose-model").onclick = () => pickFile((file) => this.#try(async ({ upload }) => ({ model: await upload(file) })));
-    byId("use-result").onclick = () => this.#try(() => ({ model: null }));
+    byId("choose-model").onclick = () => pickFile((file) => this.#openModel(file));
+    byId("use-result").onclick = () => this.#try(() => ({ model: null, newRows: null }));
   }
 
   open(file) {
-    if (!state.model && !currentStep()) return this.#try(async ({ upload }) => ({ model: await upload(file) }));
+    if (!state.model && !currentStep()) return this.#openModel(file);
     return this.#try(async ({ upload }) => ({ newRows: { table: await upload(file), options: {} } }));
+  }
+
+  /** The earlier rows may not have this model's columns. */
+  #openModel(file) {
+    return this.#try(async ({ upload }) => ({ model: await upload(file), newRows: null }));
   }
 
   show() {
@@ -40,12 +45,12 @@ export class Assigning {
     try {
       await this.activity.run(async (requests) => {
         chosen = { model: state.model, newRows: state.newRows, ...(await choose(requests)) };
-        const model = chosen.model ?? (await requests.ask(this.modelWish()));
         if (chosen.newRows) {
+          const model = chosen.model ?? (await requests.ask(this.modelWish()));
           const options = { ...chosen.newRows.options, lang: state.language };
           const wish = { task: "answer", files: { model: model.key, table: chosen.newRows.table.key }, options };
           this.#draw(await requests.ask(wish), wish);
-        }
+        } else byId("assigned").replaceChildren();
         remember(chosen);
         this.#drawModel();
       });

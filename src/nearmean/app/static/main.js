@@ -37,7 +37,10 @@ async function attempt(choose) {
       step.sheets = step.sheets?.length ? step.sheets : reply.reading.sheets;
       remember({ steps: [...state.steps.slice(0, state.at + 1), step], at: state.at + 1, pending: null });
       show(reply);
-      if (isOtherTable) showView("result").focus();
+      if (isOtherTable) {
+        remember({ newRows: null });
+        showView("result").focus();
+      }
     });
   } catch (error) {
     const { options = {} } = step ?? {};

@@ -59,7 +59,7 @@ function forRole(column, role, { used }, options) {
   if (SINGLE.includes(column.role)) changes[column.role] = column.role === "name" ? "none" : "";
   if (SINGLE.includes(role)) changes[role] = column.name;
   if (CLUSTERED.includes(role)) changes.columns = [...without(used), column.name];
-  else if (options.columns) changes.columns = without(used);
+  else if (options.columns && without(used).length) changes.columns = without(used);
   else if (role === "unused") changes.drop.push(column.name);
   return changes;
 }

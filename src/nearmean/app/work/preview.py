@@ -17,6 +17,7 @@ _ROWS, _COLUMNS, _CELL = 10, 300, 60
 _ABOUT_COLUMNS = (*reading.LEFT_OUT.values(), reading.BESIDE_VECTORS)
 _NUMBER_ROLES = ("measurement", "name", "label", "weight", "unused")
 _WORD_ROLES = ("category", "name", "label", "unused")
+_PART = re.compile(r"\[\d+\][^[]*$")
 _HINT = re.compile(r" \(--[\w -]+\)|（--[\w -]+）")
 """The option that overrules a decision. Beside a column, its control does."""
 
@@ -79,10 +80,12 @@ def _open_roles(column: Column) -> tuple[str, ...]:
 
 
 def _clustered(analysis: Analysis) -> dict[str, str]:
-    if vectors := analysis.table.vector_column:
-        return {vectors: "measurement"}
-    meanings = indicated(analysis.source_columns, analysis.source_levels)
-    return {name: "measurement" if level is None else "category" for name, level in meanings}
+    """By the file's columns: v stands for v[1] and v[2], the parts of a vector or of a position."""
+    known = {column.name for column in analysis.table.original}
+    return {
+        name if name in known else _PART.sub("", name): "measurement" if level is None else "category"
+        for name, level in indicated(analysis.source_columns, analysis.source_levels)
+    }
 
 
 def _other_roles(table: Table) -> dict[str | None, str]:

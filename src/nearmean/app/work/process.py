@@ -84,7 +84,7 @@ class _Loop:
                 raise _Stopped
 
     def _watch(self, task: Text, done: int, total: int) -> None:
-        self._pipe.send(Progress(task, done / total if total > 1 else None))
+        self._pipe.send(Progress(task, done / total if 0 < done <= total else None))
 
     def _telling_of_compiling(self) -> Any:
         return on_compile(lambda: self._watch(terminal.COMPILING(), 0, 1))
