@@ -7,16 +7,16 @@ import argparse
 import warnings
 from functools import partial
 
-import faiss
 import numpy as np
 import sklearn.cluster
 import sklearnex.cluster
 from matplotlib.figure import Figure
 from sklearn.metrics import pairwise_distances_argmin_min
-from workloads import WORKLOADS, start_for, timed
+from workloads import WORKLOADS, faiss_at_its_best, start_for, timed
 
 import nearmean
 
+faiss = faiss_at_its_best()
 ITERATIONS = 50
 TITLES = {"same": f"the same {ITERATIONS} iterations", "default": "a default fit"}
 

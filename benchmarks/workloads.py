@@ -1,16 +1,37 @@
 """The data that is raced: made-up groups, and the two sample photos that come with scikit-learn."""
 
+import os
 import time
+from importlib import import_module
 
 import numpy as np
 import scipy.sparse
 from sklearn.datasets import load_sample_images
+from threadpoolctl import threadpool_info
+
+
+def faiss_at_its_best():
+    """Its wheel has an old OpenBLAS, which takes a new CPU for an old one unless it is told NumPy's choice."""
+    chosen = next(pool["architecture"] for pool in threadpool_info() if pool["internal_api"] == "openblas")
+    os.environ["OPENBLAS_CORETYPE"] = "Haswell" if chosen in ("Haswell", "Zen") else "SkylakeX"
+    return import_module("faiss")
 
 
 def groups(n, d, count, spread, dtype=np.float64):
     rng = np.random.default_rng(0)
     middles = spread * rng.normal(size=(count, d))
     return (middles[rng.integers(count, size=n)] + rng.normal(size=(n, d))).astype(dtype)
+
+
+def uneven_groups(n, d, count=30):
+    """Groups of unlike sizes and spreads, some of which overlap, along columns of unlike importance."""
+    rng = np.random.default_rng(0)
+    which = rng.choice(count, n, p=rng.dirichlet(np.ones(count)))
+    middles = rng.normal(size=(count, d)) * 4 / np.sqrt(1 + np.arange(d))
+    X = rng.standard_normal((n, d), np.float32 if d > 32 else np.float64)
+    X *= rng.uniform(0.4, 1.2, count)[which, None]
+    X += middles.astype(X.dtype)[which]
+    return X
 
 
 def pixels():

@@ -58,3 +58,18 @@ def test_the_script_moved_over_from_scikit_learn():
     names = runpy.run_path("examples/from_sklearn.py")
     assert len(set(names["palette"].labels_)) == 64
     assert Path("from_sklearn.png").exists()
+
+
+def test_the_index_built_on_our_centres_finds_neighbours():
+    pytest.importorskip("faiss")
+    # faiss brings its own OpenMP, so it gets a process of its own.
+    done = subprocess.run(
+        [sys.executable, "examples/faiss_index.py"], capture_output=True, text=True, check=True
+    )
+    assert "50,000 vectors" in done.stdout and int(re.search(r"(\d+)%", done.stdout)[1]) > 60
+
+
+def test_the_topics_in_a_file_of_vectors():
+    numbers = runpy.run_path("examples/topics.py")["result"].numbers
+    assert len(set(numbers)) == 4 and (numbers.reshape(-1, 4) == numbers[:4]).all()
+    assert Path("topics.parquet").exists()
