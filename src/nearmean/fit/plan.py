@@ -3,6 +3,7 @@
 Budgets count work, never seconds, so that results repeat.
 """
 
+from nearmean.engine.search.chain import Manner
 import math
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -31,6 +32,7 @@ _RELATIVE_GAIN = 1e-5
 _SMALL_POINTS = 512
 _PASSES, _LEAST_WORK, _MOST_WORK, _SAMPLE_WORK = 450, 3e6, 4e8, 8e7
 """A chain's work, in brute-force passes over the points, and its limits in vector instructions."""
+_THOROUGH = Manner(heat=0.04, patience=10.0, double=0.25, rivals=6)
 _FRUGAL, _FAST = 0.05, 0.01
 
 # From benchmarks/embeddings.py:
@@ -116,7 +118,7 @@ def budget_for(source: Source, n: int, k: int, effort: float, rough: bool) -> Bu
         chains, most = 2, max(_SAMPLE_WORK, source.n * brute_work(min(source.d, 256), k) / 16)
     d = SKETCH_COLUMNS if is_sketched(n, source.d) else source.d
     work = min(max(_PASSES * _pass_work(n, d, k), _LEAST_WORK), most)
-    return Budget(chains, effort * (27 * k + 160), effort * work)
+    return Budget(chains, effort * (27 * k + 160), effort * work, _THOROUGH)
 
 
 def _growth(source: Source, settings: Settings) -> Growth | None:

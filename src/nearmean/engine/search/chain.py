@@ -29,16 +29,21 @@ from nearmean.engine.seeding.spreading import draw_point
 from nearmean.engine.seeding.tiled import LANES, TiledPoints
 
 FIRST, HELD, BEST, TRIALS = range(4)
-_HEAT = 0.04
-"""At the start, a result worse by about this share of one cluster's error is accepted."""
-_PATIENCE = 10.0
-"""A trial is given up once this many times its last gain would not be enough."""
-_DOUBLE = 0.25
-"""The share of trials that move two centres."""
-_RIVALS = 6
-"""The centre to move is the least useful of up to this many."""
+
 _MOST_SWEEPS = 200
 _SAME = 1e-10
+
+
+@record
+class Manner(NamedTuple):
+    heat: float
+    """At the start, a result worse by about this share of one cluster's error is accepted."""
+    patience: float
+    """A trial is given up once this many times its last gain would not be enough."""
+    double: float
+    """The share of trials that move two centres."""
+    rivals: int
+    """The centre to move is the least useful of up to this many."""
 
 
 @record
@@ -51,7 +56,7 @@ class Chain(NamedTuple):
     """The cost when first settled, the cost held, the best cost, and the trials made."""
     gaps: Floats
     running: Floats
-    """The weighted gaps, summed up to each tile. The last is negative while a survey is due."""
+    """The weighted gaps, summed up to each tile. The last is negative while a survey is due. """
     uses: Floats
     """What it would cost to do without each centre."""
     spare: Floats
@@ -148,11 +153,11 @@ def _survey(tiled: TiledPoints, chain: Chain) -> None:
 
 
 @part
-def _swap(tiled: TiledPoints, chain: Chain) -> None:
+def _swap(tiled: TiledPoints, chain: Chain, rivals: int) -> None:
     """Move one of the less useful centres to a point drawn by its squared distance."""
     partition, k = chain.partition, len(chain.partition.centres)
     j = int(_uniform(chain) * k)
-    for _ in range(int(_uniform(chain) * _RIVALS)):
+    for _ in range(int(_uniform(chain) * rivals)):
         rival = int(_uniform(chain) * k)
         j = rival if chain.uses[rival] < chain.uses[j] else j
     disturb(tiled, partition, j, np.inf, 0.0)
@@ -162,7 +167,7 @@ def _swap(tiled: TiledPoints, chain: Chain) -> None:
 
 
 @kernel
-def advance(tiled: TiledPoints, trials: float, work: float, pause: float, chain: Chain) -> float:
+def advance(tiled: TiledPoints, manner: Manner, trials: float, work: float, pause: float, chain: Chain) -> float:
     """Go on until a budget is spent or the work reaches `pause`. Gives the share of the budget spent."""
     partition, figures, k = chain.partition, chain.figures, len(chain.partition.centres)
     if figures[TRIALS] < 0:
@@ -178,12 +183,12 @@ def advance(tiled: TiledPoints, trials: float, work: float, pause: float, chain:
         figures[TRIALS] += 1
         if chain.running[-1] < 0:
             _survey(tiled, chain)
-        heat = _HEAT * figures[HELD] / k * (1 - progress) ** 2
+        heat = manner.heat * figures[HELD] / k * (1 - progress) ** 2
         goal = figures[HELD] - heat * np.log(1 - _uniform(chain))
-        for _ in range(2 if _uniform(chain) < _DOUBLE else 1):
-            _swap(tiled, chain)
+        for _ in range(2 if _uniform(chain) < manner.double else 1):
+            _swap(tiled, chain, manner.rivals)
         sweep(tiled, partition, True)
-        result = _settle(tiled, partition, goal, _PATIENCE, 1.25 * work)
+        result = _settle(tiled, partition, goal, manner.patience, 1.25 * work)
         if result < goal and abs(result - figures[HELD]) > _SAME * result:
             _hold(tiled, chain)
         else:

@@ -9,7 +9,7 @@ import numpy as np
 
 from nearmean.engine.kernels.arrays import Labels
 from nearmean.engine.kernels.threads import run_all, run_aside
-from nearmean.engine.search.chain import BEST, FIRST, advance, chain_for
+from nearmean.engine.search.chain import BEST, FIRST, Manner, advance, chain_for
 from nearmean.engine.search.partition import HALT
 from nearmean.engine.seeding.tiled import TiledPoints
 
@@ -22,6 +22,7 @@ class Budget(NamedTuple):
     trials: float
     work: float
     """For each chain, in vector instructions."""
+    manner: Manner
 
 
 class SwapResult(NamedTuple):
@@ -44,7 +45,7 @@ def search_swaps(
     chains = [chain_for(tiled, labels, k, cap, int(seed)) for seed in rng.integers(2**63, size=budget.chains)]
     try:
         for rounds in count(1):
-            step = partial(advance, tiled, budget.trials, budget.work, rounds * _PAUSE_WORK)
+            step = partial(advance, tiled, budget.manner, budget.trials, budget.work, rounds * _PAUSE_WORK)
             report(progress := min(run_aside(partial(run_all, step, chains, threads))))
             if progress == 1:
                 break
