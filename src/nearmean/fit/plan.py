@@ -3,7 +3,6 @@
 Budgets count work, never seconds, so that results repeat.
 """
 
-from nearmean.engine.search.chain import Manner
 import math
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -13,6 +12,7 @@ from nearmean.engine.assign.choice import choose_assigner
 from nearmean.engine.kernels.codes import MOST_COLUMNS
 from nearmean.engine.kernels.cpu import BYTE_INSTRUCTION
 from nearmean.engine.lloyd.stopping import Stopping
+from nearmean.engine.search.chain import Manner
 from nearmean.engine.search.growing import Growth
 from nearmean.engine.search.swaps import Budget
 from nearmean.engine.seeding.tiled import LANES

@@ -167,7 +167,9 @@ def _swap(tiled: TiledPoints, chain: Chain, rivals: int) -> None:
 
 
 @kernel
-def advance(tiled: TiledPoints, manner: Manner, trials: float, work: float, pause: float, chain: Chain) -> float:
+def advance(
+    tiled: TiledPoints, manner: Manner, trials: float, work: float, pause: float, chain: Chain
+) -> float:
     """Go on until a budget is spent or the work reaches `pause`. Gives the share of the budget spent."""
     partition, figures, k = chain.partition, chain.figures, len(chain.partition.centres)
     if figures[TRIALS] < 0:
