@@ -28,7 +28,7 @@ from nearmean.engine.kernels.arrays import Floats, Indices, Labels, aligned, rou
 from nearmean.engine.kernels.bytes import PANEL
 from nearmean.engine.kernels.compiling import inline, kernel, part, record
 from nearmean.engine.kernels.memory import OCTET, load, prefetch, store
-from nearmean.engine.kernels.rows import Rows, nearer_of, squared_distance
+from nearmean.engine.kernels.rows import Rows, fetch_whole, nearer_of, squared_distance
 from nearmean.engine.kernels.threads import per_thread, run_spans
 from nearmean.engine.kernels.vector import bits, least, lowest_bit, minimum, splat, where
 
@@ -63,13 +63,16 @@ def _compact_order(centres: Floats, span: int) -> Indices:
     return np.concatenate([half[_compact_order(centres[half], span)] for half in halves])
 
 
+def span_for(rows: Rows, k: int, step: int) -> int:
+    """How many centres share a bound, as a multiple of `step`."""
+    allowed = max(_BOUNDS_BYTES, rows.n * rows.d * rows.cells.itemsize // 6) // (4 * rows.n)
+    return round_up(-(-k // min(max(allowed // OCTET, 1) * OCTET, MOST_GROUPS)), step)
+
+
 class GroupBounds:
-    def __init__(self, rows: Rows, centres: Floats, step: int, labels: Labels, threads: int) -> None:
-        """Groups hold a multiple of `step` centres. The labels are kept up to date."""
-        self.rows, self.labels, self.threads = rows, labels, threads
-        allowed = max(_BOUNDS_BYTES, rows.n * rows.d * rows.cells.itemsize // 6) // (4 * rows.n)
-        span = round_up(-(-len(centres) // min(max(allowed // OCTET, 1) * OCTET, MOST_GROUPS)), step)
-        self.groups = groups_of(_compact_order(centres, span), span)
+    def __init__(self, rows: Rows, groups: Groups, labels: Labels, threads: int) -> None:
+        """The labels are kept up to date."""
+        self.rows, self.groups, self.labels, self.threads = rows, groups, labels, threads
         self.lowers = aligned(rows.n * round_up(self.groups.n_groups, OCTET)).reshape(rows.n, -1)
         self.uppers = np.zeros(rows.n, np.float32)
         self._scale = 0.0
@@ -97,7 +100,10 @@ class Grouped(Assigner):
 
     def _assign(self) -> int:
         screen = self.screen
-        self.bounds = self.bounds or GroupBounds(self.rows, screen.centres, PANEL, self.labels, self.threads)
+        if not self.bounds:
+            span = span_for(self.rows, self.k, PANEL)
+            groups = groups_of(_compact_order(screen.centres, span), span)
+            self.bounds = GroupBounds(self.rows, groups, self.labels, self.threads)
         return self.bounds.assign(float_scorer(screen, self.bounds.groups), screen.moves) or 0
 
 
@@ -117,9 +123,9 @@ def _lower_bound(score: float) -> float:
 
 @inline
 def _decide(
-    rows: Rows, scorer: Scorer, groups: Groups, bounds: Bounds, i: int, scratch: GroupScratch, slot: int
+    rows: Rows, scorer: Scorer, groups: Groups, bounds: Bounds, i: int, scratch: GroupScratch, slot: int, may_wait: bool
 ) -> int:
-    """Label a scored row, renew its bounds, and count the exact distances.
+    """Label a scored row, renew its bounds, and count the exact distances; or give -1, to wait for its cells.
 
     Any centre that scores within `limit` could be the nearest. Mostly there is one, and its group's new bound
     is the best of the others there. Several are compared exactly, and `nearest` is then no longer negative.
@@ -149,6 +155,9 @@ def _decide(
                     if winner < 0:
                         winner = j
                     elif j < len(centres):
+                        if may_wait:
+                            fetch_whole(rows, i)
+                            return -1
                         if nearest < 0:
                             nearest = squared_distance(rows, i, centres, winner)
                         winner, nearest = nearer_of(rows, i, centres, j, winner, nearest)
@@ -222,8 +231,15 @@ def _assign_span(
                 reach = np.sqrt(scorer.limit(groups, scratch, slot, groups.homes[bounds.labels[i]])) * _UP
                 enqueue(scratch, slot, _within(groups, bounds.lowers, i, reach) & ~scratch.scored[slot])
             pairs += score_queues(scorer, groups, scratch)
-            for slot in range(size):
-                measured += _decide(rows, scorer, groups, bounds, ordered[first + slot], scratch, slot)
+            waiting, count_waiting = lists[0], 0
+            for turn in range(2 * size):
+                if turn - size == count_waiting:
+                    break
+                slot = turn if turn < size else waiting[turn - size]
+                exact = _decide(rows, scorer, groups, bounds, ordered[first + slot], scratch, slot, turn < size)
+                if exact < 0:
+                    waiting[count_waiting], count_waiting = slot, count_waiting + 1
+                measured += max(exact, 0)
             if is_spent(measured, allowance, end - start, stop - start):
                 return -1
     return pairs

@@ -26,7 +26,7 @@ from nearmean.engine.kernels.codes import (
 from nearmean.engine.kernels.compiling import inline, kernel, record
 from nearmean.engine.kernels.cpu import NATIVE
 from nearmean.engine.kernels.memory import OCTET, dots, load, prefetch, store
-from nearmean.engine.kernels.rows import Rows, rows_of
+from nearmean.engine.kernels.rows import Rows, fetch_whole, rows_of
 from nearmean.engine.kernels.vector import as_floats, bits, equal, fma, lowest_bit, narrow, splat, total
 
 FAR = 1e18
@@ -116,10 +116,9 @@ class ByteScorer(NamedTuple):
                     scratch.staged, slot * words + last, load(self.row_codes, i * words + last, BLOCK_WORDS)
                 )
         else:
-            for t in range(0, rows.d, 2 * OCTET):
-                prefetch(rows.cells, later * rows.row_step + t * rows.column_step)
+            fetch_whole(rows, later)
             rotate(rows, i, self.frame, scratch.values)
-            encode(scratch.values, False, scratch.staged, slot)
+            encode(scratch.values, self.frame, False, scratch.staged, slot)
         scratch.lengths[slot] = scratch.staged[slot, LENGTH]
 
     @inline

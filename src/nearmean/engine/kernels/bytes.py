@@ -1,8 +1,8 @@
 """Instructions on bytes, which are kept in float32 arrays, four to a word, beside their figures.
 
-A row's bytes are whole numbers up to ROW_TOP in size, plus BIAS. A centre's are signed, up to CENTRE_TOP.
-`vpmaddubsw` sums in 16 bits, which wrap. Within a block of columns, those that share a 16-bit lane are kept
-short enough that the true sum fits (Cauchy-Schwarz), so one instruction serves 32 products on AVX2 too.
+A centre's bytes are signed, and a row's have BIAS added. `vpmaddubsw` sums in 16 bits, which wrap. For it,
+rows keep to 7 bits, and the columns of a block that share a 16-bit lane are kept short enough that their true
+sum fits (Cauchy-Schwarz). So one instruction serves 32 products on AVX2 too.
 """
 
 from typing import Any
@@ -17,7 +17,8 @@ from nearmean.engine.kernels.vector import Vector, call, constant, halved, lanew
 
 BLOCK, BLOCK_WORDS = 64, 16
 """Columns are rotated, and summed in 16 bits, this many at a time."""
-ROW_TOP, CENTRE_TOP, BIAS = 63, 127, 64
+IN_16_BITS = BYTE_INSTRUCTION == "vpmaddubsw"
+BIAS = 64 if IN_16_BITS else 0 if BYTE_INSTRUCTION == "sdot" else 128
 ROW_LANE_LENGTH, CENTRE_LANE_LENGTH = 143, 229
 """Their product is below 2¹⁵."""
 PANEL = 16
@@ -30,9 +31,6 @@ _INTS, _SHORTS = ir.VectorType(_INT, NATIVE), ir.VectorType(_SHORT, 2 * NATIVE)
 _BYTES = ir.VectorType(_BYTE, 4 * NATIVE)
 _VECTORS = 2 if NATIVE == 8 else 4
 """Of centres, so that the sums fill three quarters of the registers."""
-_IN_16_BITS = BYTE_INSTRUCTION == "vpmaddubsw"
-
-
 @primitive
 def hadamard(_: Any, a: Any) -> Any:
     """The Walsh-Hadamard transform of the lanes, not normalised."""
@@ -90,8 +88,7 @@ def load_row_bytes(_: Any, array: Any, word: Any, lanes: Any) -> Any:
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         cells = read(builder, address_of(context, builder, array, *args[:2]), ir.VectorType(_BYTE, count))
-        wholes = builder.sub(builder.zext(cells, ir.VectorType(_INT, count)), constant([BIAS] * count))
-        return builder.sitofp(wholes, ir.VectorType(ir.FloatType(), count))
+        return builder.sitofp(builder.sub(cells, constant([BIAS] * count, 8)), ir.VectorType(ir.FloatType(), count))
 
     return Vector(types.float32, count)(array, types.intp, lanes), emit
 
@@ -157,7 +154,7 @@ def byte_dots(
             places = (divmod(vector * NATIVE, PANEL) for vector in range(_VECTORS))
             heads = [at(at(panel, whole * PANEL, n_words), rest) for whole, rest in places]
             tails = [at(head, n_bytes, PANEL) for head in heads]
-            if not _IN_16_BITS:
+            if not IN_16_BITS:
                 singles = ir.VectorType(ir.FloatType(), NATIVE)
                 offsets = [read(builder, at(tail, n_blocks, PANEL), singles) for tail in tails]
                 sums = starting_at([builder.fptosi(offset, _INTS) for offset in offsets])

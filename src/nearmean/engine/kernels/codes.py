@@ -15,10 +15,9 @@ from nearmean.engine.kernels.bytes import (
     BLOCK,
     BLOCK_WORDS,
     CENTRE_LANE_LENGTH,
-    CENTRE_TOP,
+    IN_16_BITS,
     PANEL,
     ROW_LANE_LENGTH,
-    ROW_TOP,
     hadamard,
     lane_sums,
     rounded,
@@ -34,7 +33,7 @@ STEP, LENGTH, DOUBT, ROUNDED_LENGTH = range(-4, 0)
 """The last words of a code: what one unit stands for, the squared length, a factor of the bound on a
 product's error, and the rounded form's squared length. All are NaN where float32 cannot hold the vector."""
 MOST_COLUMNS = 2**16
-_CENTRE_ERROR = 0.009
+_CENTRE_ERROR = 0.008
 """About what rounding does to a centre, relative to its length. Any value gives a true bound."""
 _FAR, _TINY = 1e18, 1e-16
 _GLANCE = 128
@@ -49,9 +48,11 @@ class Frame(NamedTuple):
     """With the scale, and the factor that makes the transform a rotation."""
     scale: float
     blocks: int
+    is_portable: bool
+    """The codes suit 16-bit sums, and so can be the same on every CPU. Else they use all 8 bits."""
 
 
-def frame_about(vectors: Floats, scaled: bool = True) -> Frame:
+def frame_about(vectors: Floats, scaled: bool = True, is_portable: bool = IN_16_BITS) -> Frame:
     """About the mean of the vectors, but for any that lie far out."""
     some = vectors[:: 1 + len(vectors) // _GLANCE]
     gaps = squared_lengths(some - some.mean(axis=0))
@@ -60,7 +61,7 @@ def frame_about(vectors: Floats, scaled: bool = True) -> Frame:
     origin[: some.shape[1]] = mean = some.mean(axis=0)
     scale = math.ldexp(1.0, -math.frexp(max(np.abs(some - mean).max(), 1e-150))[1]) if scaled else 1.0
     flips = np.arange(len(origin), dtype=np.uint64) ** 3 * np.uint64(0x9E3779B97F4A7C15) >> 63
-    return Frame(origin, np.where(flips, -scale, scale) / math.sqrt(BLOCK), scale, len(origin) // BLOCK)
+    return Frame(origin, np.where(flips, -scale, scale) / math.sqrt(BLOCK), scale, len(origin) // BLOCK, is_portable)
 
 
 def row_words(frame: Frame) -> int:
@@ -93,7 +94,7 @@ def rotate(rows: Rows, i: int, frame: Frame, values: Floats) -> None:
 
 
 @part
-def encode(values: Floats, is_centre: bool, codes: Floats, i: int) -> None:
+def encode(values: Floats, frame: Frame, is_centre: bool, codes: Floats, i: int) -> None:
     """Write a rotated vector as row i of `codes`."""
     first, end, blocks = i * codes.shape[1], (i + 1) * codes.shape[1], len(values) // BLOCK
     peaks, lengths, longest = splat(values, 0.0, BLOCK), splat(values, 0.0, 2), splat(values, 0.0, 2)
@@ -105,9 +106,10 @@ def encode(values: Floats, is_centre: bool, codes: Floats, i: int) -> None:
     if not length < _FAR:
         store(codes, end + STEP, splat(codes, np.nan, 4))
         return
-    top, lane_length = (CENTRE_TOP, CENTRE_LANE_LENGTH) if is_centre else (ROW_TOP, ROW_LANE_LENGTH)
-    # Rounding lengthens a lane's 32 columns by less than 3.
-    step = np.float32(max(np.sqrt(most(peaks)) / top, np.sqrt(most(longest)) / (lane_length - 3), _TINY))
+    step = max(np.sqrt(most(peaks)) / (127 if is_centre or not frame.is_portable else 63), _TINY)
+    if frame.is_portable:  # rounding lengthens a lane's 32 columns by less than 3
+        step = max(np.sqrt(most(longest)) / ((CENTRE_LANE_LENGTH if is_centre else ROW_LANE_LENGTH) - 3), step)
+    step = np.float32(step)
 
     errors, whole_squares, offset = splat(values, 0.0, BLOCK), splat(values, 0.0, BLOCK), 0.0
     for block in range(blocks):
@@ -118,7 +120,8 @@ def encode(values: Floats, is_centre: bool, codes: Floats, i: int) -> None:
         store_bytes(codes, first + block * BLOCK_WORDS, wholes + (0 if is_centre else BIAS))
         if is_centre:
             offsets = lane_sums(wholes) * -BIAS
-            store_shorts(codes, first + blocks * BLOCK_WORDS + block, offsets)
+            if IN_16_BITS:
+                store_shorts(codes, first + blocks * BLOCK_WORDS + block, offsets)
             offset += total(offsets)
     error, rounded_length = np.sqrt(total(errors)) + _TINY, total(whole_squares) * step * step
     if is_centre:
@@ -136,13 +139,13 @@ def encode_rows(
 ) -> None:
     for i in range(start, stop):
         rotate(rows, i, frame, values)
-        encode(values, is_centre, codes, i)
+        encode(values, frame, is_centre, codes, i)
 
 
 @kernel
-def encode_rotated(vectors: Floats, is_centre: bool, codes: Floats) -> None:
+def encode_rotated(vectors: Floats, frame: Frame, is_centre: bool, codes: Floats) -> None:
     for i in range(len(vectors)):
-        encode(vectors[i], is_centre, codes, i)
+        encode(vectors[i], frame, is_centre, codes, i)
 
 
 def rounding_errors(row_codes: Floats) -> Floats:

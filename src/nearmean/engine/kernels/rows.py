@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nearmean.engine.kernels.arrays import Floats, Labels
+from nearmean.engine.kernels.arrays import CACHE_LINE, Floats, Labels
 from nearmean.engine.kernels.compiling import inline, kernel, part, record
 from nearmean.engine.kernels.dtypes import carried
 from nearmean.engine.kernels.memory import OCTET, load_cell, load_octet, prefetch
@@ -61,6 +61,12 @@ def fetch(rows: Rows, i: int) -> None:
     """Ask for the head of a row that is read soon; the hardware follows a longer one by itself."""
     for t in range(0, min(rows.d, 128) + OCTET, OCTET):
         prefetch(rows.cells, i * rows.row_step + min(t, rows.d - 1) * rows.column_step)
+
+
+@inline
+def fetch_whole(rows: Rows, i: int) -> None:
+    for t in range(0, rows.d, CACHE_LINE // rows.cells.itemsize):
+        prefetch(rows.cells, i * rows.row_step + t * rows.column_step)
 
 
 @inline

@@ -17,7 +17,7 @@ Answer = TypeVar("Answer")
 
 # In multiply-adds: below the first, waking a thread costs more than it saves; above the second, Ctrl-C lags.
 _LEAST_WORK, _MOST_WORK = 4_000_000, 2_000_000_000
-_TASKS_PER_THREAD = 4
+_TASKS_PER_THREAD, _LONG_TASK = 4, 100_000_000
 
 
 @cache
@@ -109,6 +109,7 @@ def run_spans(job: Callable[[int, int], Answer], count: int, work_each: float, t
     work = count * work_each
     if work < 2 * _LEAST_WORK:
         return [job(0, count)]
-    tasks = max(min(_TASKS_PER_THREAD * threads, work // _LEAST_WORK), work // _MOST_WORK)
+    tasks = max(_TASKS_PER_THREAD * threads, min(work // _LONG_TASK, 16 * threads))  # so that threads end together
+    tasks = max(min(tasks, work // _LEAST_WORK), work // _MOST_WORK)
     size = -(-count // int(tasks))
     return run_all(lambda start: job(start, min(start + size, count)), range(0, count, size), threads)

@@ -78,7 +78,7 @@ class CodedDivision(Division):
         super().__init__(block.weights, block.settings.cosine, block.settings.threads)
         self._counted = np.flatnonzero(self.weights)
         some = block.take(self._counted[:: 1 + len(self._counted) // 128])
-        self.frame = frame_about(some, scaled=not self.spherical)
+        self.frame = frame_about(some, scaled=not self.spherical, is_portable=True)
         self.points = CodedPoints(codes_of(block.rows, self.frame, self.threads), self.frame.blocks * BLOCK)
         self.row_work = 200 + 4 * self.points.width
         self._noise = rounding_errors(self.points.codes) * self.weights
@@ -125,7 +125,7 @@ class CodedDivision(Division):
 
     def _as_rows(self) -> Floats:
         codes = aligned(self.k * self.points.codes.shape[1]).reshape(self.k, -1)
-        encode_rotated(self.clusters.means, False, codes)
+        encode_rotated(self.clusters.means, self.frame, False, codes)
         return codes
 
     def settle(self, sweeps: int, reach: int) -> None:

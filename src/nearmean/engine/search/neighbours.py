@@ -49,7 +49,7 @@ class CodedClusters(NamedTuple):
 
 def code_clusters(frame: Frame, clusters: Clusters, resultants: Floats) -> CodedClusters:
     codes = centre_codes_for(frame, len(clusters.mass))
-    encode_rotated(clusters.means, True, codes)
+    encode_rotated(clusters.means, frame, True, codes)
     mass, resultants = np.append(clusters.mass, 1e30), np.append(resultants, 1.0)
     return CodedClusters(codes, mass, resultants, frame.blocks, clusters.spherical)
 
