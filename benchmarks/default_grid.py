@@ -55,7 +55,7 @@ def main():
         ks = [k for k in args.clusters if 2 * k <= n and n * (d + 8) * (k + 8) <= args.most_work]
         X, line = uneven_groups(n, d) if ks else None, ""
         for k in ks:
-            seeds = int(np.clip(3e8 / (n * (d + 8) * (k + 8)), 1, 9))
+            seeds = int(np.clip(3e8 / (n * (d + 8) * (k + 8)), 2, 15))
             nearmean.KMeans(k).fit(X)
             (ours, sse), (theirs, their_sse) = (
                 measure(each, X, k, seeds) for each in (nearmean, sklearn.cluster)
@@ -65,8 +65,10 @@ def main():
             excesses.append(sse / their_sse - 1)
             line += f" | k={k} {1e3 * ours:7.1f} ms {theirs / ours:5.1f}× {excesses[-1]:+7.2%}"
         print(f"{n:>7} × {d:<3}{line}", flush=True)
+    least, median, most = np.percentile(speedups, [0, 50, 100])
+    slower = sum(each < 1 for each in speedups)
     print(
-        f"{len(speedups)} cells: {min(speedups):.2f} to {max(speedups):.0f} times as fast, median {np.median(speedups):.1f}"
+        f"{len(speedups)} cells: {least:.2f} to {most:.0f} times as fast, median {median:.1f}; {slower} slower"
     )
     print(f"SSE against scikit-learn's: median {np.median(excesses):+.2%}, worst {max(excesses):+.4%}")
     print("cliffs:", "; ".join(cliffs(seconds, axes)) or "none")

@@ -2,8 +2,8 @@
 
 python benchmarks/embeddings.py [tokens vocabulary million]
 
-`million` is the vocabulary four times over, with noise, in float16. Each runner has a process of its own, since
-the peers' thread pools disturb one another. Every time includes a label for each row.
+`million` is the vocabulary four times over, with noise, in float16. Each runner has a process of its own,
+since the peers' thread pools disturb one another. Every time includes a label for each row.
 """
 
 import multiprocessing

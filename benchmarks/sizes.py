@@ -34,6 +34,4 @@ if __name__ == "__main__":
         equal(KMeans, n, 50).fit(X)
         peak = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
-        print(
-            f"{n} × 8, k=50: {bounded:.3g} s, {bounded / free:.1f} fits with no bounds, {peak / n:.0f} bytes a row"
-        )
+        print(f"{n} × 8, k=50: {bounded:.3g} s, {bounded / free:.1f} free fits, {peak / n:.0f} bytes a row")

@@ -11,7 +11,7 @@ from threadpoolctl import threadpool_info
 
 
 def faiss_at_its_best():
-    """Its wheel has an old OpenBLAS, which takes a new CPU for an old one unless it is told NumPy's choice."""
+    """Its wheel's OpenBLAS takes a new CPU for an old one, unless it is told NumPy's choice."""
     chosen = next(pool["architecture"] for pool in threadpool_info() if pool["internal_api"] == "openblas")
     os.environ["OPENBLAS_CORETYPE"] = "Haswell" if chosen in ("Haswell", "Zen") else "SkylakeX"
     return import_module("faiss")

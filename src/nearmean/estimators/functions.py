@@ -55,14 +55,15 @@ def k_means_many(
     max_iter: int = 300,
     tol: float | Literal["auto"] = "auto",
     metric: str = "euclidean",
-    refine: float | Literal["auto", "fast"] = "auto",
+    refine: float | Literal["auto", "fast"] = "fast",
     random_state: Any = None,
     n_jobs: int | None = None,
 ) -> tuple[Floats, Labels, Floats]:
     """Cluster each of m tables, given as m × rows × columns: for product quantisation, or weights row by row.
 
     Gives the centres (m × n_clusters × columns), the labels (m × rows) and the inertias (m). With one column,
-    each is the exact optimum, and its centres ascend. The options are those of `KMeans`.
+    each is the exact optimum, and its centres ascend. The options are those of `KMeans`, but `refine`
+    defaults to "fast".
     """
     refuse_masked(stack, "stack")
     stack = np.asarray(as_array(stack))

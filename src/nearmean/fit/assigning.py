@@ -15,7 +15,7 @@ from nearmean.engine.sources.dense import DenseBlock
 from nearmean.fit.checks import check_parameters, is_count
 from nearmean.fit.opening import is_lazy, open_source
 
-# From benchmarks/interfaces.py:
+# From benchmarks/features.py:
 _SCANNED_ROWS, _SCANNED_WORK = 3, 100_000
 """Up to either, reading the centres once for each row is quicker than preparing them."""
 
@@ -90,11 +90,9 @@ class Ruler:
         """The nearest centre of each row, or -1 beyond the cutoff."""
         cutoff = self.cutoff
         if found := self._scanned(X, 1):
-            return (
-                np.where(is_beyond(found[1], cutoff), -1, found[0])[:, 0]
-                if cutoff < np.inf
-                else found[0][:, 0]
-            )
+            if cutoff < np.inf:
+                found[0][is_beyond(found[1], cutoff)] = -1
+            return found[0][:, 0]
         return self._by_row(X, lambda block, centres: block.labels(centres, cutoff), np.int32)
 
     def distances(self, X: Any) -> Floats:

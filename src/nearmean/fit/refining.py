@@ -8,7 +8,7 @@ import numpy as np
 from nearmean.engine.kernels.arrays import Floats, squared_lengths
 from nearmean.engine.lloyd.driver import Run, lloyd
 from nearmean.engine.lloyd.relaxed import RelaxedStep
-from nearmean.engine.lloyd.step import Step
+from nearmean.engine.lloyd.step import LLOYD, Step
 from nearmean.engine.lloyd.stopping import Stopping
 from nearmean.engine.lloyd.update import admissible
 from nearmean.engine.search.coded import CodedDivision
@@ -17,12 +17,14 @@ from nearmean.engine.search.line import optimal_centres
 from nearmean.engine.search.regroup import regroup
 from nearmean.engine.search.sparse import SparseDivision
 from nearmean.engine.search.swaps import search_swaps
+from nearmean.engine.seeding.sample import draw_evenly, draw_sample
 from nearmean.engine.seeding.working_set import WorkingSet
 from nearmean.engine.sources.base import Source
 from nearmean.engine.sources.block import Block
 from nearmean.engine.sources.dense import DenseBlock
 from nearmean.engine.sources.memory import Memory
 from nearmean.engine.sources.sparse import SparseBlock
+from nearmean.engine.sources.totals import Totals
 from nearmean.engine.sources.trimming import cutoff_of
 from nearmean.fit.history import matched, tell, teller
 from nearmean.fit.plan import Plan
@@ -31,6 +33,11 @@ from nearmean.fit.settings import Settings
 
 _ROUNDS = 4
 """The trimming price and the blanks' fill follow the centres, so a search that gains is run again."""
+_WIDENING = 12
+_MISSED = 0.5
+"""A sample has missed something if a cluster's error exceeds its forecast by this share of the mean error."""
+_THIN = 0.04
+"""Or if a cluster has under this share of the mean count of rows."""
 
 
 def grown(
@@ -55,12 +62,41 @@ def head_start(
 ) -> tuple[Floats, Search]:
     """On large data the search comes first, on the sample, and over-relaxed sweeps carry it to all rows."""
     gain = 0.0
-    for _ in range(2 if source.settings.trim else 1):
+    search = Search(0.0, 0, 0, False, None)
+    for _ in range(0 if not plan.budget.work else 2 if source.settings.trim else 1):
         centres, search = swapped(working, centres, settings, plan)
         gain += search.gain
+    if plan.frugal and plan.budget.work and working.block.n < source.n:
+        centres = _carried(source, working, centres, settings, plan)
     run = relaxed(source, centres, settings, plan)
     sample = working.block.n if working.block.n < source.n else None
     return run.centres, with_gain(replace(search, sample=sample), gain, run)
+
+
+def _carried(source: Source, working: WorkingSet, centres: Floats, settings: Settings, plan: Plan) -> Floats:
+    """From an even sample to all rows, by way of a larger one, on which sweeps are cheap."""
+    sample = working.block
+    if isinstance(source, Memory) and source.n > 2 * _WIDENING * sample.n:
+        sample = draw_evenly(source, source.n // _WIDENING, working.rng)[0]
+        centres = relaxed(Memory(sample), centres, settings, plan).centres
+    if settings.trim:
+        return centres
+    expected, found = (
+        _errors(working.rows.measure(centres), centres),
+        _errors(source.measure(centres), centres),
+    )
+    counts = np.bincount(working.block.nearest(centres), minlength=settings.k)
+    missed = (found - expected * (1 + 6 / np.sqrt(counts + 1))).max() > _MISSED * expected.mean()
+    if not missed and counts.min() >= _THIN * counts.mean():
+        return centres
+    # Too few far rows were drawn. A sample that favours them lets the search go on.
+    sample, places = draw_sample(source, working.block.n, working.rng, centres)
+    return swapped(WorkingSet(sample, working.rng, places), centres, settings, plan)[0]
+
+
+def _errors(totals: Totals, centres: Floats) -> Floats:
+    errors: Floats = totals.within + ((totals.means - centres) ** 2 * totals.mass).sum(axis=1)
+    return errors
 
 
 def relaxed(source: Source, centres: Floats, settings: Settings, plan: Plan) -> Run:
@@ -81,12 +117,14 @@ def refine(
     for _ in range(_ROUNDS if source.settings.trim or source.settings.blanks else 1):
         solved = _solved(source, best) if plan.search == "line" else None
         centres, search = solved or swapped(working, best.centres, settings, plan)
+        if centres is best.centres and best.stop == "converged":
+            break
         polished = lloyd(
             source,
-            matched(centres, run.centres),
+            centres if plan.frugal else matched(centres, run.centres),
             replace(plan.stopping, min_gain=None),
             teller(settings, "search"),
-            step,
+            RelaxedStep() if plan.frugal and step is LLOYD else step,
         )
         if not polished.totals.cost < best.totals.cost * (1 - 1e-11):
             break
@@ -99,7 +137,9 @@ def refine(
 def _solved(source: Source, run: Run) -> tuple[Floats, Search] | None:
     assert isinstance(source, Memory)
     block = source.block
-    centres = optimal_centres(block.take(np.arange(block.n))[:, 0], block.weights, len(run.centres))
+    centres = optimal_centres(
+        block.take(np.arange(block.n))[:, 0], block.given_weights, len(run.centres), run.totals.cost
+    )
     if centres is None:
         return None
     return admissible(source, centres[:, None].copy(), run.centres), Search(0.0, 1, 1, True, None)
@@ -126,6 +166,8 @@ def swapped(working: WorkingSet, centres: Floats, settings: Settings, plan: Plan
     found = search_swaps(
         tiled, labels, settings.k, cap, plan.budget, working.rng, working.block.settings.threads, report
     )
+    if not (plan.rough or settings.trim or settings.blanks) and np.array_equal(found.labels, labels):
+        return centres, Search(0.0, plan.budget.chains, found.agreed, False, None)
     searched, gain = working.centres_of(found.labels, centres), found.gain
     if plan.rough:  # the tiles may have misjudged the rows
         before = working.rows.measure(centres).cost

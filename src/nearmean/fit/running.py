@@ -19,13 +19,14 @@ from nearmean.engine.search.growing import Growth
 from nearmean.engine.seeding.working_set import WorkingSet
 from nearmean.engine.sources.base import Source
 from nearmean.engine.sources.block import BlockSettings
+from nearmean.engine.sources.colours import is_image, palette_of
 from nearmean.engine.sources.dense import DenseBlock
 from nearmean.engine.sources.memory import Memory
 from nearmean.engine.sources.sparse import SparseBlock, spread_out
 from nearmean.fit.checks import check_error, check_settings, checked_start
 from nearmean.fit.history import History, tell
 from nearmean.fit.opening import is_lazy, open_source
-from nearmean.fit.plan import Plan, is_given, plan_for
+from nearmean.fit.plan import Plan, counts_colours, is_given, plan_for
 from nearmean.fit.refining import grown, head_start, refine, relaxed, with_gain
 from nearmean.fit.result import Fit, Search
 from nearmean.fit.settings import IMMEDIATE, Settings
@@ -66,7 +67,9 @@ def start_of(source: Source, settings: Settings, working: Callable[[], WorkingSe
     """The working set is not made unless the start needs it."""
     if isinstance(settings.init, str):
         return working().seed(
-            settings.init, settings.k, lambda done: tell(settings, "seeding", done, settings.k)
+            settings.init,
+            settings.k,
+            settings.progress and (lambda done: tell(settings, "seeding", done, settings.k)),
         )
     centres = settings.init if is_given(settings) else settings.init()
     centres = checked_start(centres, settings.k, source.d, source.settings.cosine)
@@ -92,6 +95,11 @@ def fit(X: Any, settings: Settings, weights: Any = None) -> Fit:
         and isinstance(settings.init, str)
     ):
         return _fit_compacted(source, source.block, settings)
+    if isinstance(source, Memory) and is_image(X) and counts_colours(source, settings):
+        palette = palette_of(X, source.settings.threads)
+        if len(palette.counts) >= settings.k:
+            found = _fit_source(open_source(palette.colours, palette.counts, source.settings), settings)
+            return replace(found, labels=palette.pixel_labels(found.labels, source.settings.threads))
     return _fit_source(source, settings)
 
 
@@ -112,7 +120,13 @@ def _fit_compacted(source: Memory, block: SparseBlock, settings: Settings) -> Fi
 def _fit_source(source: Source, settings: Settings) -> Fit:
     step, plan = _step_for(source, settings.algorithm), plan_for(source, settings)
     working = cache(
-        lambda: WorkingSet.of(source, plan.sample, settings.k, np.random.default_rng(settings.seed))
+        lambda: WorkingSet.of(
+            source,
+            plan.sample,
+            settings.k,
+            np.random.default_rng(settings.seed),
+            plan.frugal and plan.search == "before",
+        )
     )
     outcome = (plan.growth and _from_growth(source, settings, plan, plan.growth)) or _from_starts(
         source, working, settings, plan, step
@@ -158,7 +172,7 @@ def _from_starts(
         if plan.search == "before":
             start, search = head_start(source, working(), start, settings, plan)
         history = History(source, settings, step)
-        run = lloyd(source, start, plan.stopping, history.watcher, step)
+        run = lloyd(source, start, plan.first_stopping, history.watcher, step)
         if best is None or run.totals.cost < best[0].totals.cost * (1 - 1e-11):
             best = run, start, history
     assert best is not None

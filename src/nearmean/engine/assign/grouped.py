@@ -123,7 +123,14 @@ def _lower_bound(score: float) -> float:
 
 @inline
 def _decide(
-    rows: Rows, scorer: Scorer, groups: Groups, bounds: Bounds, i: int, scratch: GroupScratch, slot: int, may_wait: bool
+    rows: Rows,
+    scorer: Scorer,
+    groups: Groups,
+    bounds: Bounds,
+    i: int,
+    scratch: GroupScratch,
+    slot: int,
+    may_wait: bool,
 ) -> int:
     """Label a scored row, renew its bounds, and count the exact distances; or give -1, to wait for its cells.
 
@@ -236,7 +243,9 @@ def _assign_span(
                 if turn - size == count_waiting:
                     break
                 slot = turn if turn < size else waiting[turn - size]
-                exact = _decide(rows, scorer, groups, bounds, ordered[first + slot], scratch, slot, turn < size)
+                exact = _decide(
+                    rows, scorer, groups, bounds, ordered[first + slot], scratch, slot, turn < size
+                )
                 if exact < 0:
                     waiting[count_waiting], count_waiting = slot, count_waiting + 1
                 measured += max(exact, 0)

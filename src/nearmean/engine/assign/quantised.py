@@ -1,6 +1,5 @@
 """Screen wide rows in bytes, for as long as that leaves few centres to measure exactly."""
 
-from nearmean.engine.assign.groups import groups_of
 from collections.abc import Callable
 from typing import Any
 
@@ -8,6 +7,7 @@ import numpy as np
 
 from nearmean.engine.assign.base import brute_work
 from nearmean.engine.assign.grouped import GroupBounds, span_for
+from nearmean.engine.assign.groups import groups_of
 from nearmean.engine.assign.ranking import NO_SQUARES, groups_in_order, rank
 from nearmean.engine.assign.scorers import NO_CODES, byte_scorer, encoder, float_scorer
 from nearmean.engine.assign.screen import aim, screen_for
@@ -96,7 +96,9 @@ class Quantised:
             frame = frame_about(centres)
             codes = codes_of(rows, frame, self.threads) if k < _KEPT_BELOW else NO_CODES
             # Here the centres are all about as far apart. Those far from the middle are small, and move most.
-            groups = groups_of(squared_lengths(centres - frame.origin[: rows.d]).argsort(), span_for(rows, k, SPAN))
+            groups = groups_of(
+                squared_lengths(centres - frame.origin[: rows.d]).argsort(), span_for(rows, k, SPAN)
+            )
             self._kept = frame, codes, GroupBounds(rows, groups, self.labels, self.threads)
         frame, codes, bounds = self._kept
         moves = np.empty(k)

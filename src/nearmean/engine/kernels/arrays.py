@@ -1,5 +1,6 @@
 """Names for the kinds of array that the engine passes around."""
 
+from ctypes import addressof, c_char
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -14,9 +15,8 @@ CACHE_LINE = 64
 
 def aligned(size: int, dtype: DTypeLike = np.float32) -> NDArray[Any]:
     """Zeros that begin on a cache line, so that no vector load straddles two."""
-    item = np.dtype(dtype).itemsize
-    room = np.zeros(size + CACHE_LINE // item, dtype)
-    skip = -room.ctypes.data % CACHE_LINE // item
+    room = np.zeros(size + CACHE_LINE, dtype)
+    skip = -addressof(c_char.from_buffer(room.data)) % CACHE_LINE // room.itemsize
     return room[skip : skip + size]
 
 

@@ -31,6 +31,8 @@ _INTS, _SHORTS = ir.VectorType(_INT, NATIVE), ir.VectorType(_SHORT, 2 * NATIVE)
 _BYTES = ir.VectorType(_BYTE, 4 * NATIVE)
 _VECTORS = 2 if NATIVE == 8 else 4
 """Of centres, so that the sums fill three quarters of the registers."""
+
+
 @primitive
 def hadamard(_: Any, a: Any) -> Any:
     """The Walsh-Hadamard transform of the lanes, not normalised."""
@@ -88,7 +90,9 @@ def load_row_bytes(_: Any, array: Any, word: Any, lanes: Any) -> Any:
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         cells = read(builder, address_of(context, builder, array, *args[:2]), ir.VectorType(_BYTE, count))
-        return builder.sitofp(builder.sub(cells, constant([BIAS] * count, 8)), ir.VectorType(ir.FloatType(), count))
+        return builder.sitofp(
+            builder.sub(cells, constant([BIAS] * count, 8)), ir.VectorType(ir.FloatType(), count)
+        )
 
     return Vector(types.float32, count)(array, types.intp, lanes), emit
 

@@ -61,7 +61,9 @@ def frame_about(vectors: Floats, scaled: bool = True, is_portable: bool = IN_16_
     origin[: some.shape[1]] = mean = some.mean(axis=0)
     scale = math.ldexp(1.0, -math.frexp(max(np.abs(some - mean).max(), 1e-150))[1]) if scaled else 1.0
     flips = np.arange(len(origin), dtype=np.uint64) ** 3 * np.uint64(0x9E3779B97F4A7C15) >> 63
-    return Frame(origin, np.where(flips, -scale, scale) / math.sqrt(BLOCK), scale, len(origin) // BLOCK, is_portable)
+    return Frame(
+        origin, np.where(flips, -scale, scale) / math.sqrt(BLOCK), scale, len(origin) // BLOCK, is_portable
+    )
 
 
 def row_words(frame: Frame) -> int:
@@ -108,7 +110,9 @@ def encode(values: Floats, frame: Frame, is_centre: bool, codes: Floats, i: int)
         return
     step = max(np.sqrt(most(peaks)) / (127 if is_centre or not frame.is_portable else 63), _TINY)
     if frame.is_portable:  # rounding lengthens a lane's 32 columns by less than 3
-        step = max(np.sqrt(most(longest)) / ((CENTRE_LANE_LENGTH if is_centre else ROW_LANE_LENGTH) - 3), step)
+        step = max(
+            np.sqrt(most(longest)) / ((CENTRE_LANE_LENGTH if is_centre else ROW_LANE_LENGTH) - 3), step
+        )
     step = np.float32(step)
 
     errors, whole_squares, offset = splat(values, 0.0, BLOCK), splat(values, 0.0, BLOCK), 0.0

@@ -6,7 +6,8 @@ from collections import deque
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
-from threading import get_ident
+from multiprocessing import parent_process
+from threading import current_thread, get_ident, main_thread
 from typing import Any, TypeVar
 
 import joblib
@@ -38,7 +39,7 @@ def thread_count(n_jobs: int | None) -> int:
         return max(1, cpus + 1 + n_jobs)
     asked = os.environ.get("OMP_NUM_THREADS", "").partition(",")[0].strip()
     wanted = int(asked) if asked.isdecimal() and int(asked) else 1 if _in_joblib_worker() else cpus
-    limit = min((pool.num_threads or cpus for pool in _native_pools("sklearn" in sys.modules)), default=cpus)
+    limit = min([cpus, *(pool.num_threads or cpus for pool in _native_pools("sklearn" in sys.modules))])
     return min(wanted, limit) if limit < cpus else wanted
 
 
@@ -50,6 +51,8 @@ def _quota() -> int:
 
 def _in_joblib_worker() -> bool:
     """joblib tells its own processes their share through OMP_NUM_THREADS, but not its threads."""
+    if current_thread() is main_thread() and not parent_process():
+        return False
     return bool(joblib.parallel.get_active_backend()[0].nesting_level)
 
 
@@ -109,7 +112,9 @@ def run_spans(job: Callable[[int, int], Answer], count: int, work_each: float, t
     work = count * work_each
     if work < 2 * _LEAST_WORK:
         return [job(0, count)]
-    tasks = max(_TASKS_PER_THREAD * threads, min(work // _LONG_TASK, 16 * threads))  # so that threads end together
+    tasks = max(
+        _TASKS_PER_THREAD * threads, min(work // _LONG_TASK, 16 * threads)
+    )  # so that threads end together
     tasks = max(min(tasks, work // _LEAST_WORK), work // _MOST_WORK)
     size = -(-count // int(tasks))
     return run_all(lambda start: job(start, min(start + size, count)), range(0, count, size), threads)

@@ -218,6 +218,11 @@ def bits(_: Any, mask: Any) -> Any:
 
 
 @primitive
+def count_bits(_: Any, number: Any) -> Any:
+    return types.int64(types.int64), lambda _, builder, __, args: builder.ctpop(args[0])
+
+
+@primitive
 def lowest_bit(_: Any, number: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         return builder.cttz(args[0], ir.IntType(1)(1))

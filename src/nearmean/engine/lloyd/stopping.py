@@ -50,4 +50,4 @@ def relative_gain(moves: Floats, totals: Totals) -> float:
     gains = (totals.weights * moves)[moving]
     if not len(gains) or not gains.all():  # an empty cluster was refilled
         return np.inf
-    return float(np.mean(gains / (gains + totals.within[moving])))
+    return float((gains / (gains + totals.within[moving])).sum()) / len(gains)

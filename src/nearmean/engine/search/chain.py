@@ -30,7 +30,7 @@ from nearmean.engine.seeding.tiled import LANES, TiledPoints
 
 FIRST, HELD, BEST, TRIALS = range(4)
 
-_MOST_SWEEPS = 200
+_MOST_SWEEPS, _FIRST_WORK = 200, 2e8
 _SAME = 1e-10
 
 
@@ -80,6 +80,13 @@ def chain_for(tiled: TiledPoints, labels: Labels, k: int, cap: float, seed: int)
         aligned(LANES, kind),
         random,
     )
+
+
+def follow(chain: Chain, leader: Chain) -> None:
+    """Go on from where another chain stands (Aldous and Vazirani 1994)."""
+    chain.partition.state[:] = chain.held[:] = leader.held
+    chain.best[:], chain.figures[[HELD, BEST]] = leader.best, leader.figures[[HELD, BEST]]
+    chain.partition.losses[:], chain.running[-1] = 0, -1
 
 
 @inline
@@ -174,7 +181,10 @@ def advance(
     partition, figures, k = chain.partition, chain.figures, len(chain.partition.centres)
     if figures[TRIALS] < 0:
         begin(tiled, partition)
-        figures[FIRST], figures[TRIALS] = _settle(tiled, partition, np.inf, 0.0, min(work / 2, pause)), 0
+        figures[FIRST], figures[TRIALS] = (
+            _settle(tiled, partition, np.inf, 0.0, min(work / 2, _FIRST_WORK)),
+            0,
+        )
         _hold(tiled, chain)
     while True:
         progress: float = (

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from nearmean.engine.assign.quantised import codes_of
-from nearmean.engine.kernels.arrays import Floats, Labels, aligned, round_up, squared_lengths
-from nearmean.engine.kernels.bytes import BLOCK, BLOCK_WORDS, SPAN, load_row_bytes
+from nearmean.engine.kernels.arrays import Floats, Labels, aligned, squared_lengths
+from nearmean.engine.kernels.bytes import BLOCK, BLOCK_WORDS, load_row_bytes
 from nearmean.engine.kernels.codes import ROUNDED_LENGTH, STEP, encode_rotated, frame_about, rounding_errors
 from nearmean.engine.kernels.compiling import inline, kernel, record
 from nearmean.engine.kernels.memory import load, prefetch, store
@@ -15,7 +15,12 @@ from nearmean.engine.kernels.moves import Clusters, tally
 from nearmean.engine.kernels.threads import run_spans
 from nearmean.engine.kernels.vector import Lanes, fma, splat, total
 from nearmean.engine.search.division import Division, Members, commit, members_of
-from nearmean.engine.search.neighbours import CodedClusters, code_clusters, find_neighbours, propose
+from nearmean.engine.search.neighbours import (
+    code_clusters,
+    everyone_for,
+    find_neighbours,
+    propose,
+)
 from nearmean.engine.sources.dense import DenseBlock
 
 _LEAST_ROWS, _ROWS_PER_CLUSTER, _SAMPLED_CLUSTERS = 2048, 256, 128
@@ -82,6 +87,7 @@ class CodedDivision(Division):
         self.points = CodedPoints(codes_of(block.rows, self.frame, self.threads), self.frame.blocks * BLOCK)
         self.row_work = 200 + 4 * self.points.width
         self._noise = rounding_errors(self.points.codes) * self.weights
+        self._is_finite = np.isfinite(self._noise.sum())
 
     def begin(self, k: int, rng: np.random.Generator) -> None:
         self._waits = np.full(len(self.labels), np.inf, np.float32)
@@ -94,7 +100,7 @@ class CodedDivision(Division):
         return min(max(_LEAST_ROWS / n, clusters * _ROWS_PER_CLUSTER / n, clusters / _SAMPLED_CLUSTERS), 2.0)
 
     def admit(self, clusters: float) -> bool:
-        if not np.isfinite(self._noise.sum()):
+        if not self._is_finite:
             return False
         if len(self.members.order) < len(self._counted):
             newcomers = np.flatnonzero((self._waits < self._share(clusters)) & (self.labels < 0)).astype(
@@ -102,26 +108,22 @@ class CodedDivision(Division):
             )
             if len(newcomers):
                 k, edges = self.k, np.append(np.zeros(self.k + 1, np.int64), len(newcomers))
-                everyone = np.minimum(np.arange(round_up(k, SPAN), dtype=np.int32), np.int32(k))
-                offered = np.tile(everyone, (k + 1, 1))
+                offered = everyone_for(k, k + 1)
                 self._propose(
                     self.points.codes, self.weights, Members(newcomers, edges), offered, self.labels
                 )
                 self.relabel(self.labels, k)
         return bool(self._noise[self.members.order].sum() <= _MOST_NOISE * self.clusters.within.sum())
 
-    def _coded(self) -> CodedClusters:
-        clusters = self.clusters
-        return code_clusters(self.frame, clusters, self.resultants(clusters.mass, clusters.within))
-
     def _propose(
         self, codes: Floats, weights: Floats, members: Members, offered: Labels, out: Labels
     ) -> None:
-        propose(codes, weights, self._coded(), members, offered, self.threads, out)
+        propose(codes, weights, code_clusters(self.frame, self.clusters), members, offered, self.threads, out)
 
     def _neighbours(self, reach: int) -> Labels:
-        spreads = self.clusters.within / self.clusters.mass
-        return find_neighbours(self._as_rows(), spreads, self._coded(), reach, self.threads)
+        if self.k <= reach:
+            return everyone_for(self.k, self.k)
+        return find_neighbours(self._as_rows(), code_clusters(self.frame, self.clusters), reach, self.threads)
 
     def _as_rows(self) -> Floats:
         codes = aligned(self.k * self.points.codes.shape[1]).reshape(self.k, -1)

@@ -45,13 +45,11 @@ class Division(ABC):
         self.clusters = self._recount()
 
     def costs(self, mass: Floats, within: Floats) -> Floats:
-        return 2 * within / (1 + self.resultants(mass, within)) if self.spherical else within
-
-    def resultants(self, mass: Floats, within: Floats) -> Floats:
+        """`cost_of` for many clusters."""
         if not self.spherical:
-            return np.ones(len(mass))
-        lengths: Floats = np.sqrt(np.maximum(1 - within / np.maximum(mass, 1e-300), 1e-12))
-        return lengths
+            return within
+        costs: Floats = 2 * within / (1 + np.sqrt(np.maximum(1 - within / mass, 1e-12)))
+        return costs
 
     @property
     def cost(self) -> float:
@@ -119,7 +117,7 @@ def commit(
         points.fetch(rows[min(place + 4, len(rows) - 1)])
         i = rows[place]
         home, target, weight = labels[i], targets[i], weights[i]
-        if can_leave(clusters, home, weight):
+        if target != home and can_leave(clusters, home, weight):
             home_gap, gap = points.gap(clusters, home, i), points.gap(clusters, target, i)
             if price(clusters, target, weight, gap) < -price(clusters, home, -weight, home_gap) * (1 - 1e-6):
                 points.shift(clusters, home, i, -weight, home_gap)

@@ -40,15 +40,19 @@ def _scratch_for(n: int, k: int) -> LineScratch:
     )
 
 
-def optimal_centres(values: Floats, weights: Floats, k: int) -> Floats | None:
-    """Ascending, or None if the problem is too large or too uneven."""
-    values, places = np.unique(values[weights > 0], return_inverse=True)
-    weights = np.bincount(places, weights[weights > 0]).astype(np.float64)
+def optimal_centres(values: Floats, weights: Floats, k: int, known_cost: float) -> Floats | None:
+    """Ascending, or None if the problem is too large or too uneven. `known_cost` is that of any k centres."""
+    if len(weights):
+        values, places = np.unique(values[weights > 0], return_inverse=True)
+        weights = np.bincount(places, weights[weights > 0]).astype(np.float64)
+    else:
+        values, counts = np.unique(values, return_counts=True)
+        weights = counts.astype(np.float64)
     n = len(values)
     if n * k > MOST_STATES or weights.max() > _WEIGHT_RANGE * weights.min():
         return None
     centres, scratch = np.empty((1, k)), _scratch_for(n, k)
-    _solve_lines(values[None], weights, scratch, centres)
+    _solve_lines(values[None], weights, known_cost, scratch, centres)
     return centres.ravel()
 
 
@@ -61,7 +65,7 @@ def solve_lines(
 
     def span(start: int, stop: int) -> None:
         values, found = widened(lines[start:stop]), centres[start:stop]
-        _solve_lines(np.sort(values), ones, _scratch_for(n, k), found)
+        _solve_lines(np.sort(values), ones, np.inf, _scratch_for(n, k), found)
         found[:] = found.astype(precision)
         _label_lines(
             rows_of(values.reshape(-1, 1)), found.reshape(-1, k, 1), labels[start:stop], costs[start:stop]
@@ -72,9 +76,11 @@ def solve_lines(
 
 
 @kernel
-def _solve_lines(lines: Floats, weights: Floats, scratch: LineScratch, centres: Floats) -> None:
+def _solve_lines(
+    lines: Floats, weights: Floats, known_cost: float, scratch: LineScratch, centres: Floats
+) -> None:
     for line in range(len(lines)):
-        known, cost = np.inf, _solve(lines[line], weights, np.inf, scratch, centres[line])
+        known, cost = known_cost, _solve(lines[line], weights, known_cost, scratch, centres[line])
         while 0 < cost < _CANCELLED * min(known, scratch.sums[2, -1]):
             known, cost = cost, _solve(lines[line], weights, cost, scratch, centres[line])
 
@@ -111,7 +117,9 @@ def _solve(
     for layer in range(1, k + 1):
         for stop in range(n + 1):
             scratch.before[stop], scratch.costs[stop] = scratch.costs[stop] - scratch.sums[2, stop], np.inf
-        _add_cluster(scratch, layer, n if layer == k else layer)
+        _add_cluster(
+            scratch, layer, n if layer == k else layer, 1.001 * known_cost + 1e-10 * scratch.sums[2, n]
+        )
     stop, cost = n, 0.0
     for j in range(k - 1, -1, -1):
         first, mass, moment = scratch.starts[j + 1, stop], 0.0, 0.0
@@ -145,15 +153,18 @@ def _label_lines(rows: Rows, centres: Floats, labels: Labels, costs: Floats) -> 
 
 
 @part
-def _add_cluster(scratch: LineScratch, layer: int, first: int) -> None:
-    """The best cost of the first `stop` values in `layer` clusters, for each stop from `first` on."""
+def _add_cluster(scratch: LineScratch, layer: int, first: int, limit: float) -> None:
+    """The best cost of the first `stop` values in `layer` clusters, for each stop from `first` on.
+
+    It grows with `stop`, and is left infinite past the limit.
+    """
     sums, floors, before, costs = scratch.sums, scratch.floors, scratch.before, scratch.costs
     weights, moments, earlier, starts = sums[0], sums[1], scratch.starts[layer - 1], scratch.starts[layer]
-    n, step = len(floors), 1
+    n, step, end = len(floors), 1, len(floors) + 1
     while 2 * step <= n - first + 1:
         step *= 2
     while step:
-        for stop in range(first - 1 + step, n + 1, 2 * step):
+        for stop in range(first - 1 + step, end, 2 * step):
             low = max(starts[stop - step] if stop - step >= first else 0, floors[stop - 1], layer - 1)
             high = min(starts[stop + step] if stop + step <= n else n, stop - 1)
             if before[stop] < np.inf:
@@ -165,4 +176,7 @@ def _add_cluster(scratch: LineScratch, layer: int, first: int) -> None:
                 if cost < best:
                     best, where = cost, np.intp(start)
             costs[stop], starts[stop] = best + sums[2, stop], where
+            if costs[stop] > limit:
+                end = stop
+                break
         step //= 2

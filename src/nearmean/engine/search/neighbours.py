@@ -17,7 +17,7 @@ from nearmean.engine.kernels.codes import (
 from nearmean.engine.kernels.compiling import inline, kernel, part, record
 from nearmean.engine.kernels.halving import select
 from nearmean.engine.kernels.memory import load, prefetch, store
-from nearmean.engine.kernels.moves import Clusters
+from nearmean.engine.kernels.moves import Clusters, resultant
 from nearmean.engine.kernels.threads import run_spans
 from nearmean.engine.kernels.vector import (
     Lanes,
@@ -38,20 +38,16 @@ _CHUNK = 4 * BATCH
 
 @record
 class CodedClusters(NamedTuple):
-    """With one more, infinitely far, that pads lists."""
-
     codes: Floats
-    mass: Floats
-    resultants: Floats
+    """With one more, infinitely far, that pads lists."""
+    clusters: Clusters
     blocks: int
-    spherical: bool
 
 
-def code_clusters(frame: Frame, clusters: Clusters, resultants: Floats) -> CodedClusters:
+def code_clusters(frame: Frame, clusters: Clusters) -> CodedClusters:
     codes = centre_codes_for(frame, len(clusters.mass))
     encode_rotated(clusters.means, frame, True, codes)
-    mass, resultants = np.append(clusters.mass, 1e30), np.append(resultants, 1.0)
-    return CodedClusters(codes, mass, resultants, frame.blocks, clusters.spherical)
+    return CodedClusters(codes, clusters, frame.blocks)
 
 
 @record
@@ -80,12 +76,16 @@ def _lay(coded: CodedClusters, chosen: Labels, offered: Offered) -> None:
 
 @part
 def _offer(coded: CodedClusters, chosen: Labels, own: int, offered: Offered) -> None:
+    clusters = coded.clusters
     lay_panels(coded.codes, chosen, offered.panels)
     for lane in range(len(chosen)):
         j = np.uint32(chosen[lane])
         offered.steps[lane], offered.lengths[lane] = -2 * coded.codes[j, STEP], coded.codes[j, ROUNDED_LENGTH]
-        offered.mass[lane] = -coded.mass[j] if j == own else coded.mass[j]
-        offered.resultants[lane] = coded.resultants[j]
+        mass, within = (clusters.mass[j], clusters.within[j]) if j < len(clusters.mass) else (1e30, 0.0)
+        offered.mass[lane], offered.resultants[lane] = (
+            -mass if j == own else mass,
+            resultant(clusters, mass, within),
+        )
 
 
 @inline
@@ -101,7 +101,7 @@ def _prices(
     products = as_floats(load(offered.products, slot % BATCH * SPAN, SPAN)) * load(offered.steps, lane, SPAN)
     gaps = fma(products, step, load(offered.lengths, lane, SPAN) + length)
     mass, resultants = load(offered.mass, lane, SPAN), load(offered.resultants, lane, SPAN)
-    return offers(gaps, mass, resultants, weight, coded.spherical)
+    return offers(gaps, mass, resultants, weight, coded.clusters.spherical)
 
 
 def propose(
@@ -163,12 +163,14 @@ def _propose_span(
         start, j = end, j + 1
 
 
-def find_neighbours(means: Floats, spreads: Floats, coded: CodedClusters, reach: int, threads: int) -> Labels:
+def everyone_for(k: int, lists: int) -> Labels:
+    return np.minimum(np.arange(round_up(k, SPAN), dtype=np.int32), np.int32(k))[None].repeat(lists, axis=0)
+
+
+def find_neighbours(means: Floats, coded: CodedClusters, reach: int, threads: int) -> Labels:
     """For each cluster, itself and those that are cheapest to join for a row at its usual distance."""
-    k = len(means)
-    everyone = np.minimum(np.arange(round_up(k, SPAN), dtype=np.int32), np.int32(k))
-    if len(everyone) <= reach:
-        return np.tile(everyone, (k, 1))
+    k, spreads = len(means), coded.clusters.within / coded.clusters.mass
+    everyone = everyone_for(k, 1)[0]
     lists, shared = np.empty((k, reach), np.int32), _room_for(coded, len(everyone))
     _lay(coded, everyone, shared)
 

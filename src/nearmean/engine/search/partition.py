@@ -73,14 +73,11 @@ def partition_for(tiled: TiledPoints, k: int, cap: float) -> Partition:
         ((k,), kind),
         *[((shelf_lanes,), kind)] * 2,
     ]
-    sizes = [round_up(math.prod(shape) * np.dtype(each).itemsize, 64) // 8 for shape, each in fields]
-    state = aligned(sum(sizes), np.float64)
-    views = [
-        piece.view(each)[: math.prod(shape)].reshape(shape)
-        for piece, (shape, each) in zip(
-            (state[start:] for start in accumulate([0, *sizes])), fields, strict=False
-        )
-    ]
+    ends = list(
+        accumulate(round_up(math.prod(shape) * np.dtype(each).itemsize, 64) for shape, each in fields)
+    )
+    state = aligned(ends[-1] // 8, np.float64)
+    views = (np.ndarray(*field, state, start) for field, start in zip(fields, [0, *ends], strict=False))
     means, mass, within, counts, labels, centres, across, pulls, radii, margins = views
     across[:] = np.inf
     clusters = Clusters(means, mass, within, counts, tiled.spherical)

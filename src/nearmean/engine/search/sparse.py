@@ -8,7 +8,7 @@ from nearmean.engine.assign.sparse import SparseRows, scale_of
 from nearmean.engine.kernels.arrays import Floats, Labels, aligned, round_up
 from nearmean.engine.kernels.compiling import inline, kernel, record
 from nearmean.engine.kernels.memory import OCTET, load, prefetch, store
-from nearmean.engine.kernels.moves import Clusters, tally
+from nearmean.engine.kernels.moves import Clusters, resultant, tally
 from nearmean.engine.kernels.threads import run_spans
 from nearmean.engine.kernels.vector import bits, equal, fma, lane_of, least, lowest_bit, minimum, splat, where
 from nearmean.engine.search.division import Division, Members, commit, members_of, offers
@@ -65,23 +65,17 @@ class SparsePoints(NamedTuple):
         self.add_to(sums, i, weight)
 
 
-@record
-class Rivals(NamedTuple):
-    """Each cluster's figures across the lanes."""
-
-    mass: Floats
-    resultants: Floats
-    lengths: Floats
-    """Of the means, squared."""
-    factors: Floats
-    """From a product with the sum to minus twice that with the mean."""
-
-
 class SparseDivision(Division):
     def __init__(self, block: SparseBlock) -> None:
         super().__init__(block.weights, block.settings.cosine, block.settings.threads)
         self.points, self.width = SparsePoints(block.rows, block.squared_lengths()), block.d
         self.row_work = 300 + 60 * len(block.rows.values) / block.n
+        counted = np.flatnonzero(self.weights).astype(np.int32)
+        waves = np.array_split(counted, min(_WAVES, 1 + len(counted) // 2048))
+        self._waves, self._gaps = (
+            [Members(wave, np.arange(len(wave) + 1)) for wave in waves],
+            np.empty(block.n),
+        )
 
     def begin(self, k: int, rng: np.random.Generator) -> None:
         """From a random partition (Slonim, Friedman and Tishby 2002). Splits follow the commonest words."""
@@ -94,44 +88,41 @@ class SparseDivision(Division):
         """Expanded squares lose the error if it is a tiny part of the rows' lengths."""
         return bool(self.clusters.within.sum() > 1e-9 * np.einsum("i,i", self.weights, self.points.lengths))
 
-    def _propose(self, members: Members, weights: Floats, out: Labels, gaps: Floats, homes: Labels) -> None:
-        """For each group of members, taken as one row of this weight, the best cluster and the gap to it."""
-        clusters, k, lanes = self.clusters, self.k, self.clusters.means.shape[1]
-        mass, resultants, lengths, factors = np.repeat([[1e30], [1.0], [np.inf], [0.0]], lanes, axis=1)
-        mass[:k], resultants[:k] = clusters.mass, self.resultants(clusters.mass, clusters.within)
-        lengths[:k], factors[:k] = clusters.means[-1, :k] / clusters.mass**2, -2 / clusters.mass
-        known = self.points, clusters, self.weights, members, weights, homes, out, gaps
+    def _propose(self, groups: Members, are_rows: bool, out: Labels, gaps: Floats) -> None:
+        lanes, count = self.clusters.means.shape[1], len(groups.edges) - 1
 
         def span(start: int, stop: int) -> None:
-            rivals = Rivals(mass.copy(), resultants, lengths, factors)
-            _propose_span(*known, rivals, aligned(lanes, np.float64), start, stop)
+            room = aligned(5 * lanes, np.float64).reshape(5, lanes)
+            _propose_span(
+                self.points,
+                self.clusters,
+                self.weights,
+                self.labels,
+                groups,
+                are_rows,
+                start,
+                stop,
+                room,
+                out,
+                gaps,
+            )
 
-        groups = len(members.edges) - 1
-        run_spans(
-            span, groups, self.row_work * (2 + lanes / 8) * len(members.order) / groups / 4, self.threads
-        )
+        run_spans(span, count, self.row_work * (2 + lanes / 8) * len(groups.order) / count / 4, self.threads)
 
     def settle(self, sweeps: int, reach: int) -> None:
-        counted = np.flatnonzero(self.weights).astype(np.int32)
-        targets, gaps = self.labels.copy(), np.empty(len(counted))
+        targets = self.labels.copy()
         for _ in range(sweeps):
             moved = 0
-            for wave in np.array_split(counted, min(_WAVES, 1 + len(counted) // 2048)):
-                homes, wishes = self.labels[wave], np.empty(len(wave), np.int32)
-                self._propose(
-                    Members(wave, np.arange(len(wave) + 1)), self.weights[wave], wishes, gaps, homes
-                )
-                targets[wave] = wishes
-                moved += commit(
-                    self.points, self.clusters, self.weights, wave[wishes != homes], targets, self.labels
-                )
+            for wave in self._waves:
+                self._propose(wave, True, targets, self._gaps)
+                moved += commit(self.points, self.clusters, self.weights, wave.order, targets, self.labels)
             if not moved:
                 break
         self.members = members_of(self.labels, self.k)
 
     def partners(self) -> tuple[Labels, Floats]:
-        homes, gaps = np.arange(self.k, dtype=np.int32), np.empty(self.k)
-        self._propose(self.members, self.clusters.mass, partners := homes.copy(), gaps, homes)
+        partners, gaps = np.empty(self.k, np.int32), np.empty(self.k)
+        self._propose(self.members, False, partners, gaps)
         return partners, gaps
 
     def scratch_vector(self) -> Floats:
@@ -163,21 +154,31 @@ def _propose_span(
     points: SparsePoints,
     clusters: Clusters,
     weights: Floats,
+    labels: Labels,
     members: Members,
-    group_weights: Floats,
-    homes: Labels,
-    out: Labels,
-    gaps: Floats,
-    rivals: Rivals,
-    scores: Floats,
+    are_rows: bool,
     start: int,
     stop: int,
+    room: Floats,
+    out: Labels,
+    gaps: Floats,
 ) -> None:
-    rows, lanes, last = points.rows, len(scores), len(points.rows.columns) - 1
+    """The best cluster for each row, or for each cluster as if it were one row; and the gap to it."""
+    rows, lanes, last = points.rows, room.shape[1], len(points.rows.columns) - 1
+    scores, masses, resultants, lengths, factors = room[0], room[1], room[2], room[3], room[4]
+    for j in range(lanes):
+        masses[j], resultants[j], lengths[j] = 1e30, 1.0, np.inf
+        if j < len(clusters.mass):
+            masses[j], resultants[j] = (
+                clusters.mass[j],
+                resultant(clusters, clusters.mass[j], clusters.within[j]),
+            )
+            lengths[j], factors[j] = clusters.means[-1, j] / masses[j] / masses[j], -2 / masses[j]
     for group in range(start, stop):
-        home, weight, first = homes[group], group_weights[group], members.edges[group]
-        is_row = members.edges[group + 1] == first + 1
-        length = points.lengths[members.order[first]] if is_row else rivals.lengths[home]
+        first = members.edges[group]
+        own = members.order[first] if are_rows else group
+        home = labels[own] if are_rows else own
+        weight, length = (weights[own], points.lengths[own]) if are_rows else (masses[own], lengths[own])
         for j in range(0, lanes, OCTET):
             store(scores, j, splat(scores, 0.0, OCTET))
         for place in range(first, members.edges[group + 1]):
@@ -191,18 +192,16 @@ def _propose_span(
                     store(
                         scores, j, fma(load(clusters.means, line + j, OCTET), value, load(scores, j, OCTET))
                     )
-        rivals.mass[home] *= -1
+        masses[home] *= -1
         floors, places = splat(scores, np.inf, OCTET), splat(out, 0, OCTET)
         for j in range(0, lanes, OCTET):
-            apart = (
-                fma(load(scores, j, OCTET), load(rivals.factors, j, OCTET), load(rivals.lengths, j, OCTET))
-                + length
-            )
+            apart = fma(load(scores, j, OCTET), load(factors, j, OCTET), load(lengths, j, OCTET)) + length
             store(scores, j, apart)
-            mass, resultants = load(rivals.mass, j, OCTET), load(rivals.resultants, j, OCTET)
-            prices = offers(apart, mass, resultants, weight, clusters.spherical)
+            prices = offers(
+                apart, load(masses, j, OCTET), load(resultants, j, OCTET), weight, clusters.spherical
+            )
             floors, places = minimum(prices, floors), where(prices < floors, j, places)
-        rivals.mass[home] *= -1
+        masses[home] *= -1
         lane = lowest_bit(bits(equal(floors, least(floors))))
-        out[group] = lane_of(places, lane) + lane if least(floors) < np.inf else home
-        gaps[group] = max(scores[out[group]], 0.0)
+        out[own] = lane_of(places, lane) + lane if least(floors) < np.inf else home
+        gaps[own] = max(scores[out[own]], 0.0)

@@ -9,12 +9,14 @@ import numpy as np
 
 from nearmean.engine.kernels.arrays import Labels
 from nearmean.engine.kernels.threads import run_all, run_aside
-from nearmean.engine.search.chain import BEST, FIRST, Manner, advance, chain_for
+from nearmean.engine.search.chain import BEST, FIRST, Manner, advance, chain_for, follow
 from nearmean.engine.search.partition import HALT
 from nearmean.engine.seeding.tiled import TiledPoints
 
 _PAUSE_WORK = 2e8
 """Chains pause this often, to tell of their progress."""
+_THREADED_WORK, _BRIEF_WORK = 1e5, 2e7
+"""Below the first, a chain ends before a thread wakes. Below the second, Ctrl-C need not reach it."""
 
 
 class Budget(NamedTuple):
@@ -23,6 +25,8 @@ class Budget(NamedTuple):
     work: float
     """For each chain, in vector instructions."""
     manner: Manner
+    pause: float = _PAUSE_WORK
+    """At a shorter pause than the usual, all chains follow the best."""
 
 
 class SwapResult(NamedTuple):
@@ -45,18 +49,24 @@ def search_swaps(
     chains = [chain_for(tiled, labels, k, cap, int(seed)) for seed in rng.integers(2**63, size=budget.chains)]
     try:
         for rounds in count(1):
-            step = partial(advance, tiled, budget.manner, budget.trials, budget.work, rounds * _PAUSE_WORK)
-            report(progress := min(run_aside(partial(run_all, step, chains, threads))))
+            step = partial(
+                advance,
+                tiled,
+                budget.manner,
+                budget.trials,
+                budget.work,
+                rounds * min(budget.pause, _PAUSE_WORK),
+            )
+            job = partial(run_all, step, chains, threads if budget.work > _THREADED_WORK else 1)
+            report(progress := min(run_aside(job) if budget.work > _BRIEF_WORK else job()))
+            lowest = float(min(chain.figures[BEST] for chain in chains))
+            agreeing = [chain for chain in chains if chain.figures[BEST] <= lowest * (1 + 1e-9)]
             if progress == 1:
                 break
+            for chain in chains if budget.pause < _PAUSE_WORK else ():
+                follow(chain, agreeing[0])
     finally:
         for chain in chains:
             chain.partition.terms[HALT] = 1
-    costs = np.array([chain.figures[BEST] for chain in chains])
-    agreeing = np.flatnonzero(costs <= costs.min() * (1 + 1e-9))
-    best = chains[agreeing[0]]
-    return SwapResult(
-        best.best,
-        max(float(1 - costs.min() / best.figures[FIRST]), 0.0) if costs.min() else 0.0,
-        len(agreeing),
-    )
+    gain = max(1 - lowest / float(agreeing[0].figures[FIRST]), 0.0) if lowest else 0.0
+    return SwapResult(agreeing[0].best, gain, len(agreeing))

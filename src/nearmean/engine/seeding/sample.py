@@ -1,8 +1,11 @@
 """A weighted sample that stands for all rows."""
 
+import math
+
 import numpy as np
 
 from nearmean.engine.kernels.arrays import Floats, Indices
+from nearmean.engine.kernels.compiling import kernel
 from nearmean.engine.sources.base import Source
 from nearmean.engine.sources.block import Block
 
@@ -27,6 +30,44 @@ def draw_sample(
         return chosen, block.weights[chosen] / np.minimum(chances[chosen], 1)
 
     return source.sample(choose)
+
+
+def draw_evenly(source: Source, size: int, rng: np.random.Generator) -> tuple[Block, Indices]:
+    """As `draw_sample` with no centres, but sooner: one row from each stretch of the rows."""
+    seed, (weight, count) = int(rng.integers(2**63)), source.census
+
+    def choose(block: Block) -> tuple[Indices, Floats]:
+        rng, weights = np.random.default_rng([seed, block.first]), block.given_weights
+        if len(weights):
+            chosen = np.empty(min(size + 2, block.n), np.intp)
+            chosen = chosen[
+                : _draw_by_weight(
+                    weights, 0.5 * size / weight, 0.5 * size / count, rng.random(len(chosen) + 1), chosen
+                )
+            ]
+            return chosen, weights[chosen] / np.minimum(
+                0.5 * size * (weights[chosen] / weight + 1 / count), 1
+            )
+        edges = np.linspace(0, block.n, min(math.ceil(block.n * size / count), block.n) + 1).astype(np.intp)
+        counts = np.diff(edges)
+        chosen = edges[:-1] + (rng.random(len(counts)) * counts).astype(np.intp)
+        return chosen, np.full(len(counts), block.n / len(counts))
+
+    return source.sample(choose)
+
+
+@kernel
+def _draw_by_weight(
+    weights: Floats, per_weight: float, per_row: float, draws: Floats, chosen: Indices
+) -> int:
+    count, so_far = 0, 0.0
+    for i in range(len(weights)):
+        if weights[i] and count < len(chosen):
+            so_far += min(weights[i] * per_weight + per_row, 1.0)
+            if so_far > count + draws[count] or weights[i] * per_weight + per_row >= 1:
+                chosen[count] = i
+                count += 1
+    return count
 
 
 def _favour(block: Block, centres: Floats, share: float) -> Floats:

@@ -18,6 +18,9 @@ from nearmean.engine.kernels.vector import Lanes, bits, fma, lowest_bit, maximum
 from nearmean.engine.seeding.tiled import LANES, TiledPoints, box_gaps, copy_point, tile_gaps
 from nearmean.engine.sources.trimming import cutoff_of
 
+_CAP, _PROPOSE, _WEIGH, _COMMIT = 1, 2, 4, 8
+_SHARED_WORK = 8e6
+
 
 @record
 class SeedDistances(NamedTuple):
@@ -63,20 +66,48 @@ def spread_centres(
     n = len(tiled.points)
     seeded.gaps[:n] = 4 * d + 1  # more than any squared distance among the points
     draws, chosen, cap = rng.random((k, trials)), np.empty(k, np.int64), np.inf
-    _cap(tiled, seeded, cap)
-    for j in range(k):
+    job, work = partial(_spread, tiled, seeded, draws, farthest, chosen), 2 * trials * tiled.tiles.size
+    is_shared = threads > 1 and work > _SHARED_WORK
+    step = 1 if trim or is_shared else 1 + k // 20 if report or k * work > 100 * _SHARED_WORK else k
+    for j in range(0, k, step):
         if trim and j:
             weights = tiled.weights if np.ptp(tiled.weights) else tiled.weights[:0]
             cap = cutoff_of(seeded.gaps[:n], weights, min(2 * trim, (1 + trim) / 2)) or cap
-            _cap(tiled, seeded, cap)
-        tried = _propose(tiled, seeded, draws, farthest, cap, j)
-        run_spans(
-            partial(_weigh, tiled, seeded, tried), shelves, 2 * trials * tiled.tiles.size / shelves, threads
-        )
-        chosen[j] = _commit(tiled, seeded, tried)
-        if report and not (k - 1 - j) % (1 + k // 20):
-            report(j + 1)
+        stop, first = min(j + step, k), _PROPOSE | (_CAP if trim or not j else 0)
+        if is_shared:
+            job(cap, j, stop, first, 0, 0)
+            run_spans(partial(job, cap, j, stop, _WEIGH), shelves, work / shelves, threads)
+        job(cap, j, stop, _COMMIT if is_shared else first | _WEIGH | _COMMIT, 0, shelves)
+        if report and (step > 1 or not (k - stop) % (1 + k // 20)):
+            report(stop)
     return chosen
+
+
+@kernel
+def _spread(
+    tiled: TiledPoints,
+    seeded: SeedDistances,
+    draws: Floats,
+    farthest: bool,
+    chosen: Indices,
+    cap: float,
+    first: int,
+    last: int,
+    phases: int,
+    start: int,
+    stop: int,
+) -> None:
+    """These phases of choosing these centres. Threads share the weighing, by spans of shelves."""
+    for tile in range(len(tiled.tiles) if phases & _CAP else 0):
+        _tally(tiled, seeded, tile, minimum(load(seeded.gaps, tile * LANES, LANES), cap))
+    for j in range(first, last):
+        trials = draws.shape[1] if j else 1
+        if phases & _PROPOSE:
+            _propose(tiled, seeded, draws[j], farthest and j > 0, cap, trials)
+        if phases & _WEIGH:
+            _weigh(tiled, seeded, trials, start, stop)
+        if phases & _COMMIT:
+            chosen[j] = _commit(tiled, seeded, trials)
 
 
 @inline
@@ -105,40 +136,31 @@ def draw_point(tiled: TiledPoints, gaps: Floats, running: Floats, draw: float) -
 
 
 @part
-def _farthest_point(gaps: Floats, cap: float) -> int:
+def _farthest_point(gaps: Floats, n: int, cap: float) -> int:
     point, greatest = 0, -1.0
-    for i, gap in enumerate(gaps):
-        if greatest < gap < cap:
-            point, greatest = i, gap
+    for i in range(n):
+        if greatest < gaps[i] < cap:
+            point, greatest = i, gaps[i]
     return point
 
 
-@kernel
-def _cap(tiled: TiledPoints, seeded: SeedDistances, cap: float) -> None:
-    for tile in range(len(tiled.tiles)):
-        _tally(tiled, seeded, tile, minimum(load(seeded.gaps, tile * LANES, LANES), cap))
-
-
-@kernel
+@part
 def _propose(
-    tiled: TiledPoints, seeded: SeedDistances, draws: Floats, farthest: bool, cap: float, j: int
-) -> int:
-    """Draw the candidates for centre j, and count them."""
+    tiled: TiledPoints, seeded: SeedDistances, draws: Floats, farthest: bool, cap: float, trials: int
+) -> None:
     so_far = 0.0
-    for tile, cost in enumerate(seeded.costs):
-        so_far += cost
+    for tile in range(len(seeded.costs)):
+        so_far += seeded.costs[tile]
         seeded.running[tile] = so_far
-    trials = draws.shape[1] if j else 1
     for trial in range(trials):
-        if farthest and j:
-            seeded.candidates[trial] = _farthest_point(seeded.gaps[: len(tiled.points)], cap)
+        if farthest:
+            seeded.candidates[trial] = _farthest_point(seeded.gaps, len(tiled.points), cap)
         else:
-            seeded.candidates[trial] = draw_point(tiled, seeded.gaps, seeded.running, draws[j, trial])
+            seeded.candidates[trial] = draw_point(tiled, seeded.gaps, seeded.running, draws[trial])
         copy_point(tiled, seeded.candidates[trial], seeded.places[trial])
-    return trials
 
 
-@kernel
+@part
 def _weigh(tiled: TiledPoints, seeded: SeedDistances, trials: int, start: int, stop: int) -> None:
     """How much each candidate would lower the cost of each of these shelves."""
     for shelf in range(start, stop):
@@ -157,7 +179,7 @@ def _weigh(tiled: TiledPoints, seeded: SeedDistances, trials: int, start: int, s
             seeded.gains[shelf, trial], seeded.helped[shelf, trial] = total(gains), helped
 
 
-@kernel
+@part
 def _commit(tiled: TiledPoints, seeded: SeedDistances, trials: int) -> int:
     """Make the best candidate a centre."""
     best, greatest = 0, 0.0

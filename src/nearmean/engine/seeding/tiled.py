@@ -1,5 +1,6 @@
 """The working copy for seeding and search: points in compact tiles, each with its bounding box."""
 
+import math
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -43,15 +44,15 @@ class TileOrder(NamedTuple):
 
 def tile_points(points: Floats, weights: Floats, spherical: bool) -> tuple[TiledPoints, TileOrder]:
     """Rows of weight zero are left out."""
-    order = np.flatnonzero(weights).astype(np.int32)
+    order = weights.nonzero()[0].astype(np.int32)
     halve(rows_of(points), order, np.empty(len(order)), LANES)
     n, d = len(order), points.shape[1]
     padded = np.zeros((n, round_up(d, OCTET)))
-    points = np.take(points, order, axis=0)
+    points = points.take(order, axis=0)
     glance = np.sort(points[:: 1 + n // 64], axis=0)
     origin = np.zeros(d) if spherical else glance[len(glance) // 2].astype(np.float64)
     np.subtract(points, origin, out=padded[:, :d])
-    unit = 1.0 if spherical else 2.0 ** np.frexp(max(padded.max(), -padded.min()))[1]
+    unit = 1.0 if spherical else 2.0 ** math.frexp(max(padded.max(), -padded.min()))[1]
     padded *= 1 / unit
 
     stride = 1 + n // 512
@@ -59,7 +60,8 @@ def tile_points(points: Floats, weights: Floats, spherical: bool) -> tuple[Tiled
     steps = np.sort(steps[steps > 0])
     kind = np.float64 if len(steps) and steps[len(steps) // 10] < 1 / _FLOAT32_SPAN else np.float32
     tiles = _across_lanes(padded[:, :d], kind)
-    shares = weights[order] / weights[order].mean()
+    shares = weights.take(order)
+    shares /= shares.sum() / n
     lane_weights = aligned(len(tiles) * LANES, kind)
     lane_weights[:n] = np.maximum(shares, 1e-30)
     lows, highs = (_across_lanes(_fold(tiles, pick), kind) for pick in (np.minimum, np.maximum))
@@ -69,21 +71,15 @@ def tile_points(points: Floats, weights: Floats, spherical: bool) -> tuple[Tiled
 
 
 def _fold(tiles: Floats, pick: Any) -> Floats:
-    by_lane = np.moveaxis(tiles, 2, 0)
-    folded = by_lane[0].copy()
-    for lane in by_lane[1:]:
-        pick(folded, lane, out=folded)
-    return folded  # type: ignore[no-any-return]
+    folded: Floats = pick.reduce(tiles.transpose(2, 0, 1).copy())
+    return folded
 
 
 def _across_lanes(rows: Floats, kind: Any) -> Floats:
     """The last row fills the spare lanes."""
-    whole, spare = divmod(len(rows), LANES)
-    laid = aligned(round_up(len(rows), LANES) * rows.shape[1], kind).reshape(-1, rows.shape[1], LANES)
-    laid[:whole] = rows[: whole * LANES].reshape(whole, LANES, rows.shape[1]).transpose(0, 2, 1)
-    if spare:
-        laid[-1] = rows[-1, :, None]
-        laid[-1, :, :spare] = rows[-spare:].T
+    filled = rows.take(np.arange(round_up(len(rows), LANES)), axis=0, mode="clip")
+    laid = aligned(filled.size, kind).reshape(-1, rows.shape[1], LANES)
+    laid[:] = filled.reshape(-1, LANES, rows.shape[1]).transpose(0, 2, 1)
     return laid
 
 

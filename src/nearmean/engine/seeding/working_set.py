@@ -7,7 +7,7 @@ import numpy as np
 
 from nearmean.engine.kernels.arrays import Floats, Indices, Labels, squared_lengths
 from nearmean.engine.lloyd.update import admissible
-from nearmean.engine.seeding.sample import draw_sample
+from nearmean.engine.seeding.sample import draw_evenly, draw_sample
 from nearmean.engine.seeding.spreading import spread_centres
 from nearmean.engine.seeding.tiled import TiledPoints, TileOrder, tile_points
 from nearmean.engine.sources.base import Source
@@ -32,11 +32,16 @@ class WorkingSet:
         self._filler: Floats | None = None
 
     @classmethod
-    def of(cls, source: Source, size: int | None, k: int, rng: np.random.Generator) -> "WorkingSet":
-        """A sample of about `size` rows, or all that are in memory."""
+    def of(
+        cls, source: Source, size: int | None, k: int, rng: np.random.Generator, evenly: bool = False
+    ) -> "WorkingSet":
+        """A sample of about `size` rows, or all that are in memory. An even one may miss far rows."""
         if size is None:
             assert isinstance(source, Memory)
             return cls(source.block, rng)
+        if evenly:
+            sample, places = draw_evenly(source, size, rng)
+            return cls(sample, rng, places)
         centres = None
         if not source.settings.trim:  # the far rows would be trimmed anyway
             centres = cls(draw_sample(source, size // 8, rng)[0], rng).seed("k-means++", min(k, 16))

@@ -15,6 +15,7 @@ from nearmean.engine.sources.totals import Totals
 
 Prepared = TypeVar("Prepared")
 
+_ONE = np.float64(1).tobytes()
 LONGEST, SHORTEST = 1e140, 1e-140
 """Squares of lengths in this range, and their sums, fit in float64."""
 
@@ -56,7 +57,7 @@ class Block(ABC):
 
     @property
     def weights(self) -> Floats:
-        return self.given_weights if len(self.given_weights) else np.broadcast_to(1.0, self.n)
+        return self.given_weights if len(self.given_weights) else np.ndarray(self.n, float, _ONE, 0, 0)
 
     def nearest(self, centres: Floats) -> Labels:
         if centres is not self._centres:

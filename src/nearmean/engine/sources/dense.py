@@ -20,6 +20,7 @@ from nearmean.engine.sources.sketch import dense_sketch
 from nearmean.engine.sources.sums import RunningSums
 from nearmean.engine.sources.totals import Totals
 
+_CHECKED_CELLS = 256
 _WIDENED_CELLS = 2**16
 """Fewer are read from a float64 copy, which spares compiling the kernels for another type."""
 
@@ -38,17 +39,22 @@ class DenseBlock(Block):
         self.rows = rows_of(widened(self._X) if is_small else self._X, weights=self.given_weights)
         self._reading = brute_work(self.d, 0)
         if settings.cosine or not (checked or self._X.dtype.kind in "iu"):
-            lengths = np.empty(self.n * settings.cosine)
-            greatest = run_spans(
-                partial(measure_lengths, self.rows, settings.blanks, lengths),
-                self.n,
-                self._reading,
-                settings.threads,
-            )
-            self._accept(greatest[0] if len(greatest) == 1 else float(np.max(greatest)), lengths)
-            self.rows = self.rows._replace(scales=self.scales, weights=self.given_weights)
+            self._check(np.empty(self.n * settings.cosine))
         self._assigner: Callable[[Floats], Labels] | None = None
         self._sums: RunningSums | None = None
+
+    def _check(self, lengths: Floats) -> None:
+        X, parts = self._X, [self.rows]
+        if not len(lengths) and X.size > _WIDENED_CELLS and X.flags.forc:  # long rows are read sooner
+            flat, whole = X.ravel("K"), X.size - X.size % _CHECKED_CELLS
+            parts = [rows_of(flat[:whole].reshape(-1, _CHECKED_CELLS)), rows_of(flat[None, whole - 1 :])]
+        greatest = []
+        for rows in parts:
+            job = partial(measure_lengths, rows, self.settings.blanks, lengths)
+            greatest += run_spans(job, rows.n, brute_work(rows.d, 0), self.settings.threads)
+        self._accept(sum(greatest), lengths)
+        if len(lengths):
+            self.rows = self.rows._replace(scales=self.scales, weights=self.given_weights)
 
     def forget(self) -> None:
         super().forget()
