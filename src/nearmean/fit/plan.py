@@ -163,7 +163,7 @@ def _frugal_budget(source: Source, n: int, k: int, effort: float) -> Budget:
         work = passes * one_pass + min(k**3 * 750, 600_000 + 15_000 * k) * min(16 / source.d, 1)
         return Budget(1 if work < 2e5 else 2, min(k * k * 2 + 4, 30 * k), work, _BRISK)
     work = passes * one_pass * min(max(n / 4000, 1) ** 0.6, 1.6) + for_centres
-    return Budget(2, 4 * k, work, _BRISK, max(work / 3, 1e6))
+    return Budget(2, 3 * k + k * k / 10, work, _BRISK, max(work / 3, 1e6))
 
 
 def _searched_columns(source: Source, n: int) -> int:
