@@ -67,9 +67,7 @@ def main():
         print(f"{n:>7} × {d:<3}{line}", flush=True)
     least, median, most = np.percentile(speedups, [0, 50, 100])
     slower = sum(each < 1 for each in speedups)
-    print(
-        f"{len(speedups)}: {least:.2f} to {most:.0f} times as fast, median {median:.1f}, {slower} slower"
-    )
+    print(f"{len(speedups)}: {least:.2f} to {most:.0f} times as fast, median {median:.1f}, {slower} slower")
     print(f"SSE against scikit-learn's: median {np.median(excesses):+.2%}, worst {max(excesses):+.4%}")
     print("cliffs:", "; ".join(cliffs(seconds, axes)) or "none")
 

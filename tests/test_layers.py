@@ -12,7 +12,7 @@ ENGINE = [
     f"engine.{part}" for part in ("sizes", "search", "seeding", "lloyd", "sources", "assign", "kernels")
 ]
 LAYERS = ["cli", "app", "api", "report", "analysis", "table", "estimators", "fit", *ENGINE]
-LAYERS += ["declaring", "wording", "version"]
+LAYERS += ["declaring", "wording", "loading", "version"]
 MOST_FILES_IN_A_FOLDER = 15
 ROOT = Path(nearmean.__file__).parent
 

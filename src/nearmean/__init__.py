@@ -3,6 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from nearmean.loading import uncollected
 from nearmean.version import __version__
 
 __all__ = [
@@ -27,7 +28,10 @@ else:
         if name not in __all__:
             raise AttributeError(f"module 'nearmean' has no attribute {name!r}")
         home = "api" if name in ("analyze", "choose_k", "load_model") else "estimators"
-        return getattr(import_module(f"nearmean.{home}"), name)
+        with uncollected():
+            import_module("nearmean.fit.first_run").share_first_compile()
+            globals()[name] = getattr(import_module(f"nearmean.{home}"), name)
+        return globals()[name]
 
     def __dir__() -> list[str]:
         return __all__

@@ -11,6 +11,8 @@ from nearmean.engine.sources.block import LONGEST, SHORTEST, Block
 from nearmean.fit.settings import ALGORITHMS, INITS, METRICS, Settings
 
 MOST_ROWS_IN_MEMORY = 2**31 - 2**16
+_ALGORITHM_CHOICES, _METRIC_CHOICES = f"one of {ALGORITHMS}", f"one of {METRICS}"
+_INIT_CHOICES = f"one of {INITS}, centres or a function"
 
 
 def is_count(value: object) -> bool:
@@ -29,13 +31,13 @@ def check_settings(settings: Settings) -> None:
             "init",
             s.init,
             not isinstance(s.init, str) or s.init in INITS,
-            f"one of {INITS}, centres or a function",
+            _INIT_CHOICES,
         ),
         ("n_init", s.n_init, s.n_init == "auto" or is_count(s.n_init), "'auto' or a whole number from 1"),
         ("max_iter", s.max_iter, is_count(s.max_iter), "a whole number from 1"),
         ("tol", s.tol, s.tol == "auto" or is_amount(s.tol), "'auto' or a number from 0"),
-        ("algorithm", s.algorithm, s.algorithm in ALGORITHMS, f"one of {ALGORITHMS}"),
-        ("metric", s.metric, s.metric in METRICS, f"one of {METRICS}"),
+        ("algorithm", s.algorithm, s.algorithm in ALGORITHMS, _ALGORITHM_CHOICES),
+        ("metric", s.metric, s.metric in METRICS, _METRIC_CHOICES),
         (
             "refine",
             s.refine,

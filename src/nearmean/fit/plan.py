@@ -41,7 +41,7 @@ _EFFORTS = {"auto": 0.05, "fast": 0.01}
 _FRUGAL_ROWS, _FRUGAL_ROWS_PER_CLUSTER = 7000, 40
 
 _COUNTED_PIXELS = 300_000
-_FRUGAL_GAIN, _PRELUDE_GAIN, _FAST_GAIN = 2e-5, 3e-3, 1e-3
+_FRUGAL_GAIN, _PRELUDE_GAIN, _FAST_GAIN = 3e-4, 3e-3, 1e-3
 
 # From benchmarks/embeddings.py:
 _GROWN_COLUMNS, _GROWN_WORK, _THOROUGH_GROWN_CLUSTERS = 48, 200_000, 64
@@ -157,7 +157,7 @@ def _frugal_budget(source: Source, n: int, k: int, effort: float) -> Budget:
         return Budget(1, 2 * k, one_pass * 8 if k < 100 else 0, _BRISK)
     passes, for_centres = min(8 + k, 14 + 0.5 * k, 38), min(k * k * 1500, 45_000 * k)
     if n < source.census[1]:
-        work = max(0.7 * passes * one_pass, min(source.n * source.d * k / 4, _SAMPLE_WORK))
+        work = max(0.6 * passes * one_pass, min(source.n * source.d * k / 4, _SAMPLE_WORK))
         return Budget(2, 6 * k, work, _BRISK, work / 2)
     if n <= _SMALL_POINTS:  # enough to reach the optimum, mostly
         work = passes * one_pass + min(k**3 * 750, 600_000 + 15_000 * k) * min(16 / source.d, 1)
@@ -199,8 +199,9 @@ def _grown_sample(source: Source, k: int) -> int | None:
 def _grown_stopping(stopping: Stopping, settings: Settings) -> Stopping:
     if settings.refine == "fast":
         return replace(stopping, max_iter=0)
-    loosened = stopping.relative_gain and settings.refine == "auto" and settings.k >= 100
-    return replace(stopping, relative_gain=_GROWN_GAIN) if loosened else stopping
+    if not (stopping.relative_gain and settings.refine == "auto"):
+        return stopping
+    return replace(stopping, relative_gain=_GROWN_GAIN if settings.k >= 100 else 2 * _RELATIVE_GAIN)
 
 
 def _is_line(source: Source) -> bool:
@@ -212,7 +213,9 @@ def _stopping(source: Source, settings: Settings, frugal: bool) -> Stopping:
     if settings.tol != "auto":
         shift = settings.tol and settings.tol * source.mean_variance()
         return Stopping(settings.max_iter, shift=shift, min_gain=settings.min_gain)
-    gain = _RELATIVE_GAIN if not frugal else _FAST_GAIN if settings.refine == "fast" else _FRUGAL_GAIN
+    gain = _RELATIVE_GAIN
+    if frugal:  # as scikit-learn's rule, this one is tighter for more columns
+        gain = _FAST_GAIN if settings.refine == "fast" else _FRUGAL_GAIN / min(source.d, 10) ** 2
     cheap = source.n * brute_work(source.d, settings.k) < _CHEAP_SWEEP / (8 if frugal else 1)
     return Stopping(settings.max_iter, relative_gain=0.0 if cheap else gain, min_gain=settings.min_gain)
 

@@ -11,11 +11,9 @@ from nearmean.engine.lloyd.relaxed import RelaxedStep
 from nearmean.engine.lloyd.step import LLOYD, Step
 from nearmean.engine.lloyd.stopping import Stopping
 from nearmean.engine.lloyd.update import admissible
-from nearmean.engine.search.coded import CodedDivision
 from nearmean.engine.search.growing import Growth, grow
 from nearmean.engine.search.line import optimal_centres
 from nearmean.engine.search.regroup import regroup
-from nearmean.engine.search.sparse import SparseDivision
 from nearmean.engine.search.swaps import search_swaps
 from nearmean.engine.seeding.sample import draw_evenly, draw_sample
 from nearmean.engine.seeding.working_set import WorkingSet
@@ -44,6 +42,9 @@ def grown(
     block: Block, settings: Settings, growth: Growth, rng: np.random.Generator
 ) -> tuple[Floats, float] | None:
     """The centres, and the share of the error that the search saved. None if these rows need the swaps."""
+    from nearmean.engine.search.coded import CodedDivision  # loaded only if needed, for a quick start-up
+    from nearmean.engine.search.sparse import SparseDivision
+
     division = (
         SparseDivision(block) if isinstance(block, SparseBlock) else CodedDivision(cast(DenseBlock, block))
     )

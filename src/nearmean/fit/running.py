@@ -30,7 +30,6 @@ from nearmean.fit.plan import Plan, counts_colours, is_given, plan_for
 from nearmean.fit.refining import grown, head_start, refine, relaxed, with_gain
 from nearmean.fit.result import Fit, Search
 from nearmean.fit.settings import IMMEDIATE, Settings
-from nearmean.fit.sizing import fit_sized
 
 
 class _Outcome(NamedTuple):
@@ -87,6 +86,8 @@ def _step_for(source: Source, algorithm: str) -> Step:
 def fit(X: Any, settings: Settings, weights: Any = None) -> Fit:
     """Cluster an array, a sparse matrix, a memory map or a Dask collection."""
     if settings.is_sized:
+        from nearmean.fit.sizing import fit_sized  # loaded only if needed, as start-up is most of a small job
+
         return fit_sized(open_whole(X, settings, weights), settings, _fit_source)
     source = open_checked(X, settings, weights)
     if (
@@ -155,7 +156,7 @@ def _from_growth(source: Source, settings: Settings, plan: Plan, growth: Growth)
         return None
     (start, share), history = found, History(source, settings, LLOYD)
     if plan.grown_sample and plan.grown_stopping.max_iter:
-        start = relaxed(source, start, settings, plan).centres
+        start = relaxed(source, start, settings, replace(plan, stopping=plan.grown_stopping)).centres
     run = lloyd(source, start, plan.grown_stopping, history.watcher)
     search = Search(share, 1, 1, False, block.n if plan.grown_sample else None)
     return _Outcome(run, start, history.end_at(run, False), with_gain(search, share, run))

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from nearmean.engine.assign.base import brute_work
 from nearmean.engine.assign.fused import Bounded, Fused
 from nearmean.engine.assign.grouped import Grouped
 from nearmean.engine.assign.kdtree import KDTree
@@ -14,6 +15,7 @@ from nearmean.engine.kernels.rows import Rows
 
 _TREE_CLUSTERS = {1: range(32, 2**31), 2: range(400, 2500)}
 """For each number of columns, the k at which the tree wins."""
+_BOUNDED_WORK = 3e5
 _FIRST_REVIEW, _TRIAL_CALLS = 8, 2
 
 
@@ -23,7 +25,7 @@ def choose_assigner(n: int, d: int, k: int, algorithm: str, blanks: bool) -> str
 
 
 def _choose_in_floats(n: int, d: int, k: int, algorithm: str, blanks: bool) -> str:
-    if algorithm == "lloyd":
+    if algorithm == "lloyd" or (algorithm == "auto" and n * brute_work(d, k) < _BOUNDED_WORK):
         return "fused"
     tree_wins = algorithm == "auto" and n >= 16 * k and k in _TREE_CLUSTERS.get(d, ())
     if (algorithm == "kdtree" or tree_wins) and not blanks:  # a row with a blank lies in no box

@@ -11,16 +11,15 @@ from nearmean.engine.kernels.cpu import READS_FLOAT16
 BFLOAT16 = np.dtype([("bfloat16", np.uint16)])
 """NumPy has no such type."""
 IN_PLACE = (np.float64, np.float32, *[np.float16] * READS_FLOAT16, np.int8, np.uint8)
-_SINGLE = (np.dtype(np.float32), np.dtype(np.float16), BFLOAT16)
+_SINGLE = np.float32, np.float16
 _CARRIERS = {np.dtype(np.float16): np.uint16, BFLOAT16: np.int16}
 """Numba has neither, so each goes as an integer type that stands for nothing else."""
 
 
 def precision_of(X: Any) -> type[np.floating[Any]]:
     """Of the centres. A Dask frame has a dtype for each column."""
-    kinds = [X.dtype] if hasattr(X, "dtype") else X.dtypes
-    single = all(kind in _SINGLE or kind.type in (np.float32, np.float16) for kind in kinds)
-    return np.float32 if single else np.float64
+    kinds = {X.dtype} if hasattr(X, "dtype") else set(X.dtypes)
+    return np.float32 if all(kind.type in _SINGLE or kind == BFLOAT16 for kind in kinds) else np.float64
 
 
 def readable(X: NDArray[Any]) -> NDArray[Any]:

@@ -53,7 +53,9 @@ def search_swaps(
                 advance,
                 tiled,
                 budget.manner,
-                float(budget.trials), float(budget.work), rounds * min(budget.pause, _PAUSE_WORK),
+                float(budget.trials),
+                float(budget.work),
+                rounds * min(budget.pause, _PAUSE_WORK),
             )
             job = partial(run_all, step, chains, threads if budget.work > _THREADED_WORK else 1)
             report(progress := min(run_aside(job) if budget.work > _BRIEF_WORK else job()))

@@ -1,6 +1,5 @@
 """How functions become machine code."""
 
-import gc
 import logging
 import time
 from collections.abc import Callable, Iterator
@@ -13,6 +12,7 @@ from numba.core.registry import CPUDispatcher
 from nearmean.engine.kernels.compiling.cache import KernelCache
 from nearmean.engine.kernels.compiling.pipeline import LeanCompiler
 from nearmean.engine.kernels.compiling.records import record
+from nearmean.loading import uncollected
 
 __all__ = ["inline", "kernel", "on_compile", "part", "record"]
 
@@ -58,15 +58,12 @@ def on_compile(tell: Callable[[], object]) -> Iterator[None]:
 
 class _Kernel(CPUDispatcher):  # type: ignore[misc]
     def compile(self, signature: Any) -> Any:
-        began, misses, was_collecting = time.monotonic(), self._cache_misses.total(), gc.isenabled()
-        gc.disable()  # Numba makes millions of objects, and collecting takes a tenth of its time
-        try:
-            return super().compile(signature)
-        finally:
-            if was_collecting:
-                gc.enable()
-            if self._cache_misses.total() > misses:
-                _notices[-1].add(time.monotonic() - began)
+        began, misses = time.monotonic(), self._cache_misses.total()
+        with uncollected():
+            compiled = super().compile(signature)
+        if self._cache_misses.total() > misses:
+            _notices[-1].add(time.monotonic() - began)
+        return compiled
 
 
 class _Piece(CPUDispatcher):  # type: ignore[misc]

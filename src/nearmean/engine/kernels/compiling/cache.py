@@ -43,6 +43,26 @@ def cache_folders() -> tuple[Path, ...]:
     return _ENGINE / "__pycache__" / "kernels" / _SOURCE, Path(user_cache_dir("numba"), installation, _SOURCE)
 
 
+def claim_empty_cache() -> bool:
+    """True for the one process that finds no cache and makes its folder."""
+    if not any(folder.exists() for folder in cache_folders()):
+        for folder in cache_folders():
+            with suppress(OSError):
+                return _make(folder)
+    return False
+
+
+def _make(folder: Path) -> bool:
+    """Whether this call made it. Kernels of other versions of the engine go."""
+    try:
+        folder.mkdir(parents=True)
+    except FileExistsError:
+        return False
+    for outdated in set(folder.parent.glob("*")) - {folder}:
+        shutil.rmtree(outdated, ignore_errors=True)
+    return True
+
+
 def filled_folder() -> Path | None:
     """The last that holds kernels, which is the one that took those just compiled."""
     return next((folder for folder in reversed(cache_folders()) if any(folder.glob("*"))), None)
@@ -74,11 +94,7 @@ class KernelCache(NullCache):  # type: ignore[misc]
 
 def _write(file: Path, entry: bytes) -> None:
     """Whole or not at all, however many processes write at once."""
-    if not file.parent.exists():
-        for outdated in file.parents[1].glob("*"):
-            if outdated != file.parent:
-                shutil.rmtree(outdated, ignore_errors=True)
-        file.parent.mkdir(parents=True, exist_ok=True)
+    _make(file.parent)
     draft = file.with_name(uuid4().hex)
     try:
         draft.write_bytes(entry)
