@@ -14,7 +14,7 @@ def fitted(X, k, cls=KMeans, **options):
 
 
 @pytest.mark.parametrize("form", [np.asarray, scipy.sparse.csr_array])
-@pytest.mark.parametrize(("d", "k"), [(3, 7), (21, 300), (130, 100)])
+@pytest.mark.parametrize(("d", "k"), [(3, 7), (21, 300), (170, 100)])
 @pytest.mark.parametrize("rows", [1, 400])
 @pytest.mark.parametrize("count", [1, 7])
 def test_nearest_ranks_as_the_oracle_does_ties_included(form, d, k, rows, count):
@@ -47,7 +47,7 @@ def test_one_row_gets_what_it_gets_among_many(offset, options):
 @pytest.mark.parametrize("rows", [1, 500])
 @pytest.mark.parametrize("form", [np.asarray, scipy.sparse.csr_array])
 def test_centres_that_are_assigned_or_edited_are_noticed(rows, form):
-    X = blobs(500, 64, 50)[0]
+    X = blobs(500, 400, 50)[0]
     model, new = fitted(X, 50), form(X[:rows])
     assert model.predict(new)[0] == 0 and model.transform(new).argmin(axis=1)[0] == 0
     model.cluster_centers_[[0, 9]] = model.cluster_centers_[[9, 0]]
@@ -59,9 +59,9 @@ def test_centres_that_are_assigned_or_edited_are_noticed(rows, form):
         model.predict(new)
 
 
-@pytest.mark.skipif(not quantised.suits_bytes(64, 50), reason="this CPU has no instruction for bytes")
+@pytest.mark.skipif(not quantised.suits_bytes(400, 50), reason="this CPU has no instruction for bytes")
 def test_centres_are_prepared_once_and_not_pickled(monkeypatch):
-    X, calls = blobs(500, 64, 50)[0], []
+    X, calls = blobs(500, 400, 50)[0], []
     model, prepare = fitted(X, 50), quantised.byte_scorer
     before = pickle.dumps(model)
     monkeypatch.setattr(quantised, "byte_scorer", lambda *given: calls.append(1) or prepare(*given))

@@ -138,7 +138,9 @@ def _frugal_sample(source: Source, k: int, is_fast: bool) -> int | None:
     """It grows slowly with the rows, from where it is still most of them."""
     least = min(100 * k * k + 1000, _FRUGAL_ROWS + _FRUGAL_ROWS_PER_CLUSTER * k) // (4 if is_fast else 1)
     size = max(int(least * min((source.n / least) ** 0.15, 2)), least)
-    return None if isinstance(source, Memory) and source.n <= 1.5 * size else size
+    return (
+        None if isinstance(source, Memory) and source.n <= (1.5 if is_fast or k < 8 else 3) * size else size
+    )
 
 
 def budget_for(source: Source, n: int, k: int, effort: float, rough: bool) -> Budget:
@@ -162,7 +164,7 @@ def _frugal_budget(source: Source, n: int, k: int, effort: float) -> Budget:
     if n <= _SMALL_POINTS:  # enough to reach the optimum, mostly
         work = passes * one_pass + min(k**3 * 750, 600_000 + 15_000 * k) * min(16 / source.d, 1)
         return Budget(1 if work < 2e5 else 2, min(k * k * 2 + 4, 30 * k), work, _BRISK)
-    work = passes * one_pass * min(max(n / 4000, 1) ** 0.6, 1.6) + for_centres
+    work = passes * one_pass * min(max(n / 4000, 1) ** 0.6, 1.6, 27_000 / n) + for_centres
     return Budget(2, 3 * k + k * k / 10, work, _BRISK, max(work / 3, 1e6))
 
 

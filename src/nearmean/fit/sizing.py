@@ -50,7 +50,7 @@ def fit_sized(source: Memory, settings: Settings, fit_free: Callable[[Source, Se
                 scale = unit * len(counted) / len(rows)
                 search = replace(search, gain=search.gain * scale, sample=None if is_last else len(rows))
     except Unmet:
-        raise ValueError(
+        raise Unmet(
             f"No way was found to share these weights among {k} clusters within the bounds. Widen them."
         ) from None
     assert found is not None

@@ -67,6 +67,7 @@ def test_labels_are_exact_however_many_centres_pass_the_screen(problem):
     (X, path), k = problem, len(problem[1][0])
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(quantised, "_allowance", lambda k: np.inf)
+        patch.setattr(quantised, "_LEAST_CELLS", 0)
         assign, brute = Quantised(rows_of(X), 2, lambda: Fused(rows_of(X), k, 1)), Fused(rows_of(X), k, 1)
         for centres in path:
             labels, gaps = assign(centres), squares(X, centres)

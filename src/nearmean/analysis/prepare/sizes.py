@@ -11,6 +11,7 @@ import numpy as np
 from nearmean.analysis.describe.numerals import format_number
 from nearmean.analysis.prepare.space import Space
 from nearmean.declaring import typed
+from nearmean.engine.sizes.step import Unmet
 from nearmean.fit import Fit, Settings
 from nearmean.wording import InputError, Text
 from nearmean.wording import questions as say
@@ -97,7 +98,7 @@ class Sizes:
                 replace(settings, size_min=low, size_max=min(high, self.space.total_weight))
             )
         except InputError as error:
-            if "No way was found" not in str(error):
+            if not isinstance(error.__cause__, Unmet):
                 raise
             raise InputError(say.UNMET(size=self.asked, k=k, bounds=self._in_words(k))) from None
 

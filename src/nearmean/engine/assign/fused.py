@@ -1,6 +1,7 @@
 """Every distance, or every distance of the rows that one bound cannot excuse (Hamerly 2010)."""
 
 import threading
+from functools import partial
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from nearmean.engine.kernels.arrays import Floats, Labels
 from nearmean.engine.kernels.compiling import kernel
 from nearmean.engine.kernels.memory import OCTET, gather, load, prefetch
 from nearmean.engine.kernels.rows import NONE, Rows
-from nearmean.engine.kernels.threads import run_spans
+from nearmean.engine.kernels.threads import per_thread, run_spans
 from nearmean.engine.kernels.vector import bits, lowest_bit
 
 _LISTED, _SCAN = 2048, 32
@@ -21,12 +22,15 @@ class Fused(Assigner):
     margins: Floats = NONE
     drifts: Floats = NONE
 
+    def __init__(self, rows: Rows, k: int, threads: int) -> None:
+        super().__init__(rows, k, threads)
+        self._work, self._listed = brute_work(rows.d, k), per_thread(partial(np.empty, _LISTED, np.int32))
+
     def _assign(self) -> int:
-        return self.k * sum(run_spans(self._span, self.rows.n, brute_work(self.rows.d, self.k), self.threads))
+        return self.k * sum(run_spans(self._span, self.rows.n, self._work, self.threads))
 
     def _span(self, start: int, stop: int, spans: Floats = NONE) -> int:
-        lists = self.everyone, np.empty(_LISTED, np.int32)
-        bounds = self.margins, self.drifts, spans
+        lists, bounds = (self.everyone, self._listed()), (self.margins, self.drifts, spans)
         return _assign_span(
             self.rows, self.screen, start, stop, *lists, *bounds, self._tile_scratch(), self.labels
         )

@@ -19,13 +19,14 @@ from nearmean.engine.kernels.rows import Rows, measure_own, rows_of
 from nearmean.engine.kernels.threads import run_spans
 
 # From benchmarks/grid.py:
-_LEAST_COLUMNS, _LEAST_CLUSTERS = 64, 48
+_LEAST_COLUMNS, _LEAST_CLUSTERS, _LEAST_CELLS = 64, 48, 16_000
 _KEPT_BELOW = 2048
 """With more centres, encoding a row again is nothing beside scoring it, so its code is not kept."""
 
 
 def suits_bytes(d: int, k: int) -> bool:
-    return bool(BYTE_INSTRUCTION) and _LEAST_COLUMNS <= d <= MOST_COLUMNS and k >= _LEAST_CLUSTERS
+    is_large = k >= _LEAST_CLUSTERS and k * d >= _LEAST_CELLS
+    return bool(BYTE_INSTRUCTION) and is_large and _LEAST_COLUMNS <= d <= MOST_COLUMNS
 
 
 def _allowance(k: int) -> float:

@@ -28,7 +28,7 @@ class Stopping:
 
         def should_stop(last: Iteration) -> Stop | None:
             number, centres, totals, moved = last
-            if not (moved != centres).any():
+            if not np.count_nonzero(moved != centres):
                 return "converged"
             if self.shift or self.relative_gain:
                 moves = squared_lengths(moved - centres)

@@ -8,7 +8,11 @@ from nearmean.engine.sources.totals import Totals
 
 
 def next_centres(source: Source, centres: Floats, totals: Totals) -> Floats:
-    means = totals.means if totals.weights.all() else _refilled(source, centres, totals)
+    means = (
+        totals.means
+        if np.count_nonzero(totals.weights) == len(centres)
+        else _refilled(source, centres, totals)
+    )
     return admissible(source, means, centres)
 
 

@@ -21,7 +21,7 @@ _OFFERS, _MOST_OFFERS, _PARTNERS = 6, 400, 6
 _ROUNDING = 1e-12
 
 
-class Unmet(Exception):
+class Unmet(ValueError):
     """No partition within the bounds was found."""
 
 

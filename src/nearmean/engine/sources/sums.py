@@ -52,14 +52,16 @@ class RunningSums:
             share = k * part // parts, k * (part + 1) // parts
             return _update(self.rows, arrays, labels, centres, *share, np.empty(1024, np.int32), means)
 
-        self.moved = sum(run_all(update, range(parts), parts))
+        self.moved = update(0) if parts == 1 else sum(run_all(update, range(parts), parts))
         if parts > 1:
             arrays.counted[:] = labels
         figures = arrays.figures.T.copy()
         mass = figures[_WEIGHT, :, None]
         if len(arrays.absent):
             mass = mass - arrays.absent[:, : self.rows.d]
-        return Totals(means, mass, figures[_WEIGHT], figures[_WITHIN], float(figures[_COST].sum()), cutoff)
+        return Totals(
+            means, mass, figures[_WEIGHT], figures[_WITHIN], float(np.add.reduce(figures[_COST])), cutoff
+        )
 
 
 @part
