@@ -57,3 +57,17 @@ def test_a_torch_tensor_is_read_in_place(kind):
     assert as_rows(tensor).ctypes.data == tensor.data_ptr()
     own, plain = (KMeans(9, random_state=0).fit(X) for X in (tensor, tensor.detach().float().numpy()))
     assert np.array_equal(own.cluster_centers_, plain.cluster_centers_)
+
+
+def test_an_image_is_fitted_as_its_colours_with_the_same_result():
+    rng = np.random.default_rng(0)
+    pixels = (
+        (blobs(4000, 3, 6, spread=6)[0] * 6 + 128)
+        .clip(0, 255)
+        .astype(np.uint8)[rng.integers(4000, size=320_000)]
+    )
+    own, plain = (KMeans(6, init=pixels[:6], tol="auto").fit(X) for X in (pixels, pixels.astype(float)))
+    assert np.array_equal(own.labels_, own.predict(pixels))
+    assert own.inertia_ == pytest.approx(-own.score(pixels)) and own.inertia_ == pytest.approx(
+        plain.inertia_, rel=1e-4
+    )

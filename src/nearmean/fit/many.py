@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from nearmean.engine.assign.base import brute_work
 from nearmean.engine.kernels.arrays import Floats, Labels
 from nearmean.engine.kernels.dtypes import precision_of
 from nearmean.engine.kernels.threads import run_all, thread_count
@@ -15,12 +16,17 @@ from nearmean.fit.opening import open_block
 from nearmean.fit.running import fit
 from nearmean.fit.settings import Settings
 
+_SHARED_WORK = 1e6
+"""Smaller fits are mostly Python, for which threads only queue."""
+
 
 def fit_many(stack: Any, settings: Settings) -> tuple[Floats, Labels, Floats]:
     """The centres, labels and error of each of m × rows × columns."""
     check_settings(settings)
     (m, n, d), k = stack.shape, settings.k
     threads = thread_count(settings.n_jobs)
+
+    side_by_side = threads if n * brute_work(d, k) > _SHARED_WORK else 1
 
     def fit_one(place: int) -> tuple[Floats, Labels, float]:
         try:
@@ -32,7 +38,7 @@ def fit_many(stack: Any, settings: Settings) -> tuple[Floats, Labels, Floats]:
     if d == 1 and k <= n <= MOST_STATES / k and settings.metric == "euclidean" and _are_sound(stack[:, :, 0]):
         centres, labels, errors = solve_lines(stack[:, :, 0], k, precision_of(stack), threads)
         return centres[:, :, None], labels, errors
-    centres, labels, errors = map(np.array, zip(*run_all(fit_one, range(m), threads), strict=True))
+    centres, labels, errors = map(np.array, zip(*run_all(fit_one, range(m), side_by_side), strict=True))
     return centres, labels, errors
 
 

@@ -48,7 +48,7 @@ _GROWN_COLUMNS, _GROWN_WORK, _THOROUGH_GROWN_CLUSTERS = 48, 200_000, 64
 _GROWN_GAIN, _GROWN_ROWS_PER_CLUSTER = 1e-3, 512
 
 # From benchmarks/sizes.py:
-_SIZED_SWEEPS, _SIZED_WORK = 2500, 5e9
+_SIZED_SWEEPS, _SIZED_WORK = 2500, 3e9
 
 
 @dataclass(frozen=True)
@@ -227,6 +227,7 @@ def _pass_work(n: int, d: int, k: int) -> float:
     return -(-n // LANES) * (k * (d + 6) + 400)
 
 
-def sized_sweeps(settings: Settings, n: int, d: int) -> float:
-    """The sweeps that the search under size bounds may make, on n rows."""
-    return search_effort(settings) * min(_SIZED_SWEEPS, _SIZED_WORK / (n * brute_work(d, settings.k)))
+def sized_sweeps(settings: Settings, n: int, d: int, is_even: bool) -> float:
+    """The sweeps that the search under size bounds may make, on n rows. Unequal weights make each dearer."""
+    work = n * brute_work(d, settings.k) * (1 if is_even else 6)
+    return search_effort(settings) * min(_SIZED_SWEEPS, _SIZED_WORK / work)

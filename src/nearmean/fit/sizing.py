@@ -20,10 +20,10 @@ from nearmean.fit.plan import plan_for, sized_sweeps
 from nearmean.fit.result import Fit, Search
 from nearmean.fit.settings import IMMEDIATE, Settings
 
-MOST_SIZED_CLUSTERS = 10_000
-"""The graph of clusters takes 12 bytes for each pair."""
+MOST_SIZED_CLUSTERS = 5_000
+"""The graph of clusters takes 32 bytes for each pair."""
 _SAMPLE_ROWS, _ROWS_PER_CLUSTER, _WIDENING = 4000, 150, 5
-_GAIN = 3e-5
+_GAIN, _LATER_GAIN = 1e-4, 3e-4
 
 
 def fit_sized(source: Memory, settings: Settings, fit_free: Callable[[Source, Settings], Fit]) -> Fit:
@@ -36,6 +36,7 @@ def fit_sized(source: Memory, settings: Settings, fit_free: Callable[[Source, Se
     rng, counted = np.random.default_rng(settings.seed), np.flatnonzero(whole.weights)
     stopping, steps = plan_for(source, settings).stopping, list[Snapshot]()
     stopping = replace(stopping, relative_gain=stopping.relative_gain and _GAIN)
+    later = replace(stopping, relative_gain=stopping.relative_gain and _LATER_GAIN)
     found, search = None, None
     try:
         for rows in _levels(counted, k, rng):
@@ -44,8 +45,11 @@ def fit_sized(source: Memory, settings: Settings, fit_free: Callable[[Source, Se
             step.priced.prices = step.priced.prices if found is None else found.prices
             is_last = len(rows) == len(counted)
             watch = _recorder(step, unit, rows, free, steps, settings) if is_last else None
-            first, found = found is None, settle(step, start, stopping, watch=watch)
-            if first and (sweeps := sized_sweeps(settings, len(rows), source.d)):
+            first, found = (
+                found is None,
+                settle(step, start, stopping if found is None else later, watch=watch),
+            )
+            if first and (sweeps := sized_sweeps(settings, len(rows), source.d, step.is_even)):
                 found, search = _searched(step, found, stopping, sweeps, rng, settings)
                 scale = unit * len(counted) / len(rows)
                 search = replace(search, gain=search.gain * scale, sample=None if is_last else len(rows))

@@ -1,7 +1,6 @@
 """Every distance, or every distance of the rows that one bound cannot excuse (Hamerly 2010)."""
 
 import threading
-from functools import partial
 
 import numpy as np
 
@@ -24,7 +23,7 @@ class Fused(Assigner):
 
     def __init__(self, rows: Rows, k: int, threads: int) -> None:
         super().__init__(rows, k, threads)
-        self._work, self._listed = brute_work(rows.d, k), per_thread(partial(np.empty, _LISTED, np.int32))
+        self._work, self._listed = brute_work(rows.d, k), per_thread(lambda: np.empty(_LISTED, np.int32))
 
     def _assign(self) -> int:
         return self.k * sum(run_spans(self._span, self.rows.n, self._work, self.threads))

@@ -63,3 +63,9 @@ def roster_of(rows: Rows, centres: Floats, labels: Indices, loads: Floats) -> Ro
 def _enter_all(roster: Roster) -> None:
     for i in range(roster.rows.n - 1, -1, -1):
         roster.enter(i, roster.labels[i])
+
+
+@kernel
+def add_loads(rows: Rows, labels: Labels, loads: Floats) -> None:
+    for i in range(len(labels)):
+        loads[np.uint32(labels[i])] += weight_of(rows, i)

@@ -6,16 +6,21 @@ import numpy as np
 
 from nearmean.engine.kernels.arrays import Floats, Indices, Labels
 from nearmean.engine.lloyd.step import Iteration, Step
+from nearmean.engine.sizes.edges import edges_for
 from nearmean.engine.sizes.exchanges import exchange, offers_for
-from nearmean.engine.sizes.paths import MENDED, PAUSED, flow_for, mend
+from nearmean.engine.sizes.paths import PAUSED, TOO_FEW_ROWS, flow_for, mend
 from nearmean.engine.sizes.prices import Priced
-from nearmean.engine.sizes.roster import Roster, roster_of
+from nearmean.engine.sizes.roster import Roster, add_loads, roster_of
 from nearmean.engine.sources.base import Source
 from nearmean.engine.sources.block import BlockSettings
 from nearmean.engine.sources.dense import DenseBlock
 from nearmean.engine.sources.totals import Totals
 
-_LISTED_PER_EXCESS, _LISTED_PER_CLUSTER = 4, 16
+_LISTED_PER_EXCESS, _LISTED_PER_CLUSTER = 3, 16
+_EXACT_ROWS, _LEEWAY = 10_000, 30
+"""On more rows, prices may part by this many margins. Neighbours' seldom do, and the next sweep mends it."""
+_EXACT_EXCESS = 24
+"""For each cluster."""
 _PATHS_AT_ONCE = 2000
 _OFFERS, _MOST_OFFERS, _PARTNERS = 6, 400, 6
 _ROUNDING = 1e-12
@@ -45,46 +50,56 @@ class SizedStep(Step):
         return self.labels
 
     def _loads(self, labels: Labels) -> Floats:
-        return np.bincount(labels, None if self.is_even else self.block.weights, self.k).astype(np.float64)
+        loads = np.zeros(self.k)
+        add_loads(self.block.rows, labels, loads)
+        return loads
 
     def _roster(
-        self, centres: Floats, labels: Labels, loads: Floats, count: float
+        self, centres: Floats, labels: Labels, loads: Floats, count: float, stride: int = 1
     ) -> tuple[Roster, Indices, float]:
         """About so many rows that are nearest to changing cluster, and the least margin of the others."""
         block, margins = self.block, self.priced.margins
-        if 2 * count >= block.n:
+        if 2 * count >= block.n and stride == 1:
             return roster_of(block.rows, centres, labels, loads), np.arange(block.n), np.inf
-        stride = 1 + int(count) // 1000
-        margin = np.partition(margins[::stride], place := int(count) // stride)[place]
-        listed = np.flatnonzero(margins <= margin)
-        rows = block.rows_among(listed)
-        return roster_of(rows, centres, labels[listed], loads), listed, float(margin)
+        glance = margins[:: 1 + int(count) // 1000]
+        place = int(len(glance) * count / block.n)
+        margin = float(np.partition(glance, place)[place]) if place < len(glance) else np.inf
+        listed = np.flatnonzero(margins[::stride] <= margin) * stride
+        return roster_of(block.rows_among(listed), centres, labels[listed], loads), listed, margin
 
     def _assign(self, centres: Floats) -> Labels:
-        labels = self.priced(centres).copy()
-        # Rows of unequal weight land beside their aim, so that is set a little within the bounds.
-        inset = 0 if self.is_even else min(0.5, (self.high - self.low) / 4)
-        mean, loads = self.block.weights.sum() / self.k, self._loads(labels)
-        low, high = (
-            (self.low, self.high)
-            if self.is_even
-            else (min(self.low + inset, mean), max(self.high - inset, mean))
-        )
-        flow = flow_for(loads, self.priced.prices, low, high)
-        excess = np.abs(loads - flow.quotas).sum()
-        count, paths = _LISTED_PER_EXCESS * excess + _LISTED_PER_CLUSTER * self.k, int(2 * excess) + self.k
-        while excess > 0:
-            roster, listed, margin = self._roster(centres, labels, loads, count)
-            flow.known[:], state = 0, PAUSED
-            for done in range(0, paths, _PATHS_AT_ONCE):
-                if state == PAUSED:
-                    state = mend(roster, flow, margin, min(_PATHS_AT_ONCE, paths - done))
-            labels[listed], count = roster.labels, 3 * count
-            if state in (MENDED, PAUSED) or margin == np.inf:
-                break
+        """Assign by the prices, and mend among the rows near a border; again, if the borders move too far."""
+        low, high = self.low, self.high
+        if not self.is_even:  # unequal rows land beside their aim, so that is set a little within the bounds
+            inset, mean = min(0.5, (high - low) / 4), self.block.weights.sum() / self.k
+            low, high = min(low + inset, mean), max(high - inset, mean)
+        widening, before = 1.0, np.inf
+        while True:
+            labels = self.priced(centres).copy()
+            loads = self._loads(labels)
+            if not (excess := np.abs(loads - flow_for(loads, self.priced.prices, low, high).quotas).sum()):
+                return labels
+            # Far from balance, every so many rows tell the prices well enough.
+            stride = max(int(excess / (_EXACT_EXCESS * self.k)), 1) if excess < before else 1
+            count = widening * (_LISTED_PER_EXCESS * excess + _LISTED_PER_CLUSTER * self.k)
+            roster, listed, margin = self._roster(centres, labels, loads / stride, count, stride)
+            is_mended = self._mend(roster, low / stride, high / stride, excess / stride, margin)
+            if is_mended and stride == 1:
+                labels[listed] = roster.labels
+                return labels
+            widening, before = (widening, excess / 2) if is_mended else (2 * widening, before)
+
+    def _mend(self, roster: Roster, low: float, high: float, excess: float, margin: float) -> bool:
+        """Bring the prices up to date, and say whether the rows listed were enough."""
+        flow, edges = flow_for(roster.loads, self.priced.prices, low, high), edges_for(roster.centres, excess)
+        leeway = margin * (1 if self.block.n <= _EXACT_ROWS else _LEEWAY)
+        paths, state = int(2 * excess) + self.k, PAUSED
+        for done in range(0, paths, _PATHS_AT_ONCE):
+            if state == PAUSED:
+                state = mend(roster, flow, edges, leeway, min(_PATHS_AT_ONCE, paths - done))
         self.priced.prices = flow.prices[:-1] - flow.prices[-1]
         self.priced.prices[(flow.quotas > low) & (flow.quotas < high)] = 0
-        return labels
+        return state != TOO_FEW_ROWS or margin == np.inf
 
     def _holds(self, loads: Floats) -> bool:
         return bool(self.low * (1 - _ROUNDING) <= loads.min() and loads.max() <= self.high * (1 + _ROUNDING))
