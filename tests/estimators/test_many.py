@@ -29,7 +29,7 @@ def test_each_table_gets_the_fit_that_it_gets_alone(dtype):
     centres, labels, inertias = k_means_many(stack, 6, random_state=1)
     assert centres.shape == (3, 6, 4) and centres.dtype == dtype
     for table, *found in zip(stack, centres, labels, inertias, strict=True):
-        alone = KMeans(6, random_state=1).fit(table)
+        alone = KMeans(6, refine="fast", random_state=1).fit(table)
         assert all(map(np.array_equal, found, (alone.cluster_centers_, alone.labels_, alone.inertia_)))
 
 

@@ -90,9 +90,11 @@ def _carried(source: Source, working: WorkingSet, centres: Floats, settings: Set
     missed = (found - expected * (1 + 6 / np.sqrt(counts + 1))).max() > _MISSED * expected.mean()
     if not missed and counts.min() >= _THIN * counts.mean():
         return centres
-    # Too few far rows were drawn. A sample that favours them lets the search go on.
+    # Too few far rows were drawn. The search goes on in a sample that favours them, or starts again there.
     sample, places = draw_sample(source, working.block.n, working.rng, centres)
-    return swapped(WorkingSet(sample, working.rng, places), centres, settings, plan)[0]
+    working = WorkingSet(sample, working.rng, places)
+    starts = centres, working.seed("k-means++", settings.k)
+    return swapped(working, min(starts, key=lambda each: working.rows.measure(each).cost), settings, plan)[0]
 
 
 def _errors(totals: Totals, centres: Floats) -> Floats:

@@ -44,7 +44,7 @@ def _use_dense(X: Any) -> None:
     _use(np.tile(X, (8, 1)), 3, refine=0.01, metric="cosine")
     for algorithm in ("kdtree", "hartigan"):
         _use(X, 3, refine=0, algorithm=algorithm)
-    _use(X, 3, size_max=len(X) // 3 + 1)
+    fit(X, Settings(3, size_max=len(X) // 3 + 1, refine=0, tol=0))
 
 
 def _use_search(X: Any) -> None:
@@ -58,4 +58,4 @@ def _use_sparse(values: Any, index: str) -> None:
     X = csr_array(np.tile(values * (values > 80), (8, 1)))
     X.indices, X.indptr = X.indices.astype(index), X.indptr.astype(index)
     _use(X, 3)
-    _use(X, 3, init="random")
+    _use(X, 3, init="random", refine=0.01)
