@@ -159,7 +159,10 @@ def _frugal_budget(source: Source, n: int, k: int, effort: float) -> Budget:
         return Budget(1, 2 * k, one_pass * 8 if k < 100 else 0, _BRISK)
     passes, for_centres = min(8 + k, 14 + 0.5 * k, 38), min(k * k * 1500, 45_000 * k)
     if n < source.census[1]:
-        work = max(min(max(4 * n / source.n, 0.6), 1) * passes * one_pass, min(source.n * source.d * k / 4, _SAMPLE_WORK))
+        work = max(
+            min(max(4 * n / source.n, 0.6), 1) * passes * one_pass,
+            min(source.n * source.d * k / 4, _SAMPLE_WORK),
+        )
         return Budget(2, 6 * k, work, _BRISK, work / 2)
     if n <= _SMALL_POINTS:  # enough to reach the optimum, mostly
         work = passes * one_pass + min(k**3 * 750, 600_000 + 15_000 * k) * min(16 / source.d, 1)

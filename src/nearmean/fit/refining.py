@@ -76,20 +76,18 @@ def head_start(
 
 def _carried(source: Source, working: WorkingSet, centres: Floats, settings: Settings, plan: Plan) -> Floats:
     """From an even sample to all rows, by way of a larger one, on which sweeps are cheap."""
-    sample = working.block
-    if isinstance(source, Memory) and source.n > 2 * _WIDENING * sample.n:
-        sample = draw_evenly(source, source.n // _WIDENING, working.rng)[0]
-        centres = relaxed(Memory(sample), centres, settings, plan).centres
-    if settings.trim:
-        return centres
-    expected, found = (
-        _errors(working.rows.measure(centres), centres),
-        _errors(source.measure(centres), centres),
-    )
-    counts = np.bincount(working.block.nearest(centres), minlength=settings.k)
-    missed = (found - expected * (1 + 6 / np.sqrt(counts + 1))).max() > _MISSED * expected.mean()
-    if not missed and counts.min() >= _THIN * counts.mean():
-        return centres
+    sample = working.rows
+    counts = np.bincount(sample.block.nearest(centres), minlength=settings.k)
+    if settings.trim or counts.min() >= _THIN * counts.mean():
+        if isinstance(source, Memory) and source.n > 2 * _WIDENING * sample.n:
+            sample = Memory(draw_evenly(source, source.n // _WIDENING, working.rng)[0])
+            centres = relaxed(sample, centres, settings, plan).centres
+        expected, found = (_errors(rows.measure(centres), centres) for rows in (sample, source))
+        if (
+            settings.trim
+            or (found - expected * (1 + 6 / np.sqrt(counts + 1))).max() <= _MISSED * expected.mean()
+        ):
+            return centres
     # Too few far rows were drawn. The search goes on in a sample that favours them, or starts again there.
     sample, places = draw_sample(source, working.block.n, working.rng, centres)
     working = WorkingSet(sample, working.rng, places)
