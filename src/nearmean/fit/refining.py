@@ -89,8 +89,8 @@ def _carried(source: Source, working: WorkingSet, centres: Floats, settings: Set
         ):
             return centres
     # Too few far rows were drawn. The search goes on in a sample that favours them, or starts again there.
-    sample, places = draw_sample(source, working.block.n, working.rng, centres)
-    working = WorkingSet(sample, working.rng, places)
+    block, places = draw_sample(source, working.block.n, working.rng, centres)
+    working = WorkingSet(block, working.rng, places)
     starts = centres, working.seed("k-means++", settings.k)
     return swapped(working, min(starts, key=lambda each: working.rows.measure(each).cost), settings, plan)[0]
 

@@ -21,6 +21,7 @@ LevelsOf = Mapping[str, tuple[str, ...]]
 """For each category that takes part, its levels. Each level is a column of 0 and 1, blank for a blank."""
 Total = TypeVar("Total")
 """Whatever adds up from chunk to chunk."""
+_NAMES_AT_ONCE = 512
 
 
 def indicator(category: str, level: str) -> str:
@@ -83,17 +84,27 @@ class Chunk:
     """For each row of `values`, its index among the original rows."""
     lines: Rows
     """For each row of `values`, its number as a spreadsheet shows the file."""
-    read_names: Callable[[], list[str]] | None
+    read_names: Callable[[slice], list[str]] | None
     weights: Matrix | None
     classes: Category | None
     """The known classes of --label."""
 
     @cached_property
     def names(self) -> list[str] | None:
-        return self.read_names() if self.read_names else None
+        return self.read_names(slice(None)) if self.read_names else None
 
     def row_label(self, row: int) -> str:
-        return self.names[row] if self.names else str(self.lines[row])
+        """A summary names a few rows of millions, so it does not wait for all the names."""
+        if not self.read_names:
+            return str(self.lines[row])
+        page, place = divmod(int(row), _NAMES_AT_ONCE)
+        if page not in self._pages:
+            self._pages[page] = self.read_names(slice(page * _NAMES_AT_ONCE, (page + 1) * _NAMES_AT_ONCE))
+        return self._pages[page][place]
+
+    @cached_property
+    def _pages(self) -> dict[int, list[str]]:
+        return {}
 
 
 @dataclass(frozen=True, repr=False)

@@ -127,7 +127,8 @@ def _from_array(heading: Heading, array: Any, decimal: Decimal) -> Column:
 def _from_text(heading: Heading, array: Any, decimal: Decimal) -> Column:
     """Arrow settles plain numbers and plain words. The rest is read in Python, each spelling once."""
     array = array.combine_chunks() if isinstance(array, pa.ChunkedArray) else array
-    numbers = _cast(array) if decimal == "point" else None
+    # A cast that fails is slow, and text mostly shows in the first cells.
+    numbers = _cast(array) if decimal == "point" and _cast(array[:100]) is not None else None
     if numbers is None:
         plain = pc.if_else(pc.match_substring_regex(array, _PLAIN[decimal]), array, None)
         bare = pc.replace_substring(plain, "," if decimal == "point" else ".", "")

@@ -98,8 +98,9 @@ def strays(column: Column, rows: Rows, lines: Rows, position: int) -> Instances:
     return Instances.of(rows, lines, describe, position)
 
 
-def row_names(columns: Sequence[Column], rows: Rows, lines: Rows) -> list[str]:
+def row_names(columns: Sequence[Column], rows: Rows, lines: Rows, some: slice = slice(None)) -> list[str]:
     """A row with a blank for its name goes by its number."""
+    rows = rows[some]
     return [name or f"#{lines[row]}" for row, name in zip(rows, _names(columns, rows), strict=True)]
 
 
