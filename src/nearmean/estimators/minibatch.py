@@ -1,21 +1,23 @@
 """The drop-in for `sklearn.cluster.MiniBatchKMeans`."""
 
 import math
+import sys
 import warnings
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
 import numpy as np
 
+from nearmean.engine.kernels.threads import thread_count
 from nearmean.engine.lloyd.driver import iterate
 from nearmean.engine.lloyd.record import Stop
 from nearmean.engine.lloyd.step import Iteration
 from nearmean.engine.lloyd.update import next_centres
-from nearmean.engine.sources.block import Block
+from nearmean.engine.sources.block import Block, BlockSettings
 from nearmean.engine.sources.memory import Memory
 from nearmean.estimators.base import Centroids
-from nearmean.fit import Settings
 from nearmean.fit.checks import check_parameters, is_amount, is_count
 from nearmean.fit.minibatch import BatchStep, Learner, Patience, batches, first_centres, uses_few_columns
+from nearmean.fit.opening import is_lazy, open_source
 from nearmean.fit.plan import search_effort
 from nearmean.fit.running import open_whole
 
@@ -130,8 +132,9 @@ class MiniBatchKMeans(Centroids):
 
     def _open(self, X: Any, weights: Any, first: bool) -> Memory:
         rows = self._rows(X, reset=first)
-        if not first:
-            return open_whole(rows, Settings(1, algorithm="lloyd", n_jobs=self.n_jobs), weights)
+        if not (first or is_lazy(rows)):
+            how = BlockSettings(threads=thread_count(self.n_jobs))
+            return cast(Memory, open_source(rows, weights, how, sys.maxsize))
         patience, size = self.max_no_improvement, self.init_size
         check_parameters(
             ("batch_size", self.batch_size, is_count(self.batch_size), "a whole number from 1"),

@@ -46,6 +46,8 @@ _FRUGAL_GAIN, _PRELUDE_GAIN, _FAST_GAIN = 3e-4, 3e-3, 1e-3
 # From benchmarks/embeddings.py:
 _GROWN_COLUMNS, _GROWN_WORK, _THOROUGH_GROWN_CLUSTERS = 48, 200_000, 64
 _GROWN_GAIN, _GROWN_ROWS_PER_CLUSTER = 1e-3, 512
+_CROWDED = 6
+"""With this many rows in a cluster for each column, Hartigan's moves have little edge over a long run."""
 
 # From benchmarks/sizes.py:
 _SIZED_SWEEPS, _SIZED_WORK = 2500, 3e9
@@ -73,6 +75,8 @@ class Plan:
     """For wide rows, the search that takes the place of seeding and swaps, if the rows allow it."""
     grown_sample: int | None
     grown_stopping: Stopping
+    grown_relaxed: bool
+    """Over-relaxed sweeps follow: the growth saw a sample, or its clusters are large and settle slowly."""
 
 
 def plan_for(source: Source, settings: Settings) -> Plan:
@@ -91,6 +95,7 @@ def plan_for(source: Source, settings: Settings) -> Plan:
     elif frugal and refine == "fast":
         first_stopping = replace(stopping, max_iter=0)
     growth = _growth(source, settings) if effort and runs == 1 and seeding == "k-means++" else None
+    grown_sample, is_crowded = growth and _grown_sample(source, k), source.n > _CROWDED * k * source.d
     return Plan(
         frugal,
         sample,
@@ -103,8 +108,9 @@ def plan_for(source: Source, settings: Settings) -> Plan:
         _frugal_budget(source, n, k, effort) if frugal else budget_for(source, n, k, effort, rough),
         rough,
         growth,
-        growth and _grown_sample(source, k),
-        _grown_stopping(stopping, settings) if growth else stopping,
+        grown_sample,
+        _grown_stopping(stopping, settings, is_crowded) if growth else stopping,
+        refine != "fast" and (is_crowded or bool(grown_sample)),
     )
 
 
@@ -189,7 +195,9 @@ def _growth(source: Source, settings: Settings) -> Growth | None:
     if refine == "fast":
         return Growth(2, 2, 1, 0, (64,))
     if refine == "auto":  # a sweep costs as much for 2 clusters as for 64, where a peer's is cheaper
-        return Growth(2, 2, 2, 1, (64,)) if k < 100 else Growth(1.5, 3, 2, 2 + (k >= 200), (64, 256))
+        if k >= 100:
+            return Growth(1.5, 3, 2, 2 + (k >= 200), (64, 256))
+        return Growth(2, 2, 2, 1, (64,) * (1 + min(source.n // 10_000, 4)))  # more rows take longer to settle
     return Growth(1.3, 4, 3, math.ceil(16 * refine), (128, 1024, 1024))
 
 
@@ -201,12 +209,12 @@ def _grown_sample(source: Source, k: int) -> int | None:
     return plenty if source.n > 8 * plenty else None
 
 
-def _grown_stopping(stopping: Stopping, settings: Settings) -> Stopping:
+def _grown_stopping(stopping: Stopping, settings: Settings, is_crowded: bool) -> Stopping:
     if settings.refine == "fast":
         return replace(stopping, max_iter=0)
-    if not (stopping.relative_gain and settings.refine == "auto"):
+    if is_crowded or not (stopping.relative_gain and settings.refine == "auto"):
         return stopping
-    return replace(stopping, relative_gain=_GROWN_GAIN if settings.k >= 100 else 2 * _RELATIVE_GAIN)
+    return replace(stopping, relative_gain=_GROWN_GAIN)
 
 
 def _is_line(source: Source) -> bool:

@@ -155,7 +155,7 @@ def _from_growth(source: Source, settings: Settings, plan: Plan, growth: Growth)
     if not (found := grown(block, settings, growth, rng)):
         return None
     (start, share), history = found, History(source, settings, LLOYD)
-    if plan.grown_sample and plan.grown_stopping.max_iter:
+    if plan.grown_relaxed:
         start = relaxed(source, start, settings, replace(plan, stopping=plan.grown_stopping)).centres
     run = lloyd(source, start, plan.grown_stopping, history.watcher)
     search = Search(share, 1, 1, False, block.n if plan.grown_sample else None)

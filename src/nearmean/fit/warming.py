@@ -40,7 +40,8 @@ def _use(X: Any, k: int, **options: Any) -> None:
 
 def _use_dense(X: Any) -> None:
     _use(X, 130)
-    _use(X, 130, refine=0, blanks=True)
+    for blanks in (False, True):
+        _use(X, 130, refine=0, blanks=blanks)
     _use(np.tile(X, (8, 1)), 3, refine=0.01, metric="cosine")
     for algorithm in ("kdtree", "hartigan"):
         _use(X, 3, refine=0, algorithm=algorithm)
