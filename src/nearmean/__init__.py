@@ -29,7 +29,7 @@ else:
             raise AttributeError(f"module 'nearmean' has no attribute {name!r}")
         home = "api" if name in ("analyze", "choose_k", "load_model") else "estimators"
         with uncollected():
-            import_module("nearmean.fit.first_run").share_first_compile()
+            import_module("nearmean.fit.warming").share_first_compile()
             globals()[name] = getattr(import_module(f"nearmean.{home}"), name)
         return globals()[name]
 

@@ -10,7 +10,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     try:
         # Loading takes long enough for a Ctrl-C to land in it.
         with uncollected():
-            from nearmean.fit.first_run import share_first_compile
+            from nearmean.fit.warming import share_first_compile
 
             share_first_compile()
             from nearmean.cli.commands import run

@@ -10,9 +10,9 @@ from nearmean.engine.seeding.working_set import WorkingSet
 from nearmean.estimators.base import as_array, as_rows
 from nearmean.estimators.kmeans import KMeans
 from nearmean.fit import Settings
+from nearmean.fit.budgets import sample_size
 from nearmean.fit.checks import check_parameters, is_count, refuse_masked
 from nearmean.fit.many import fit_many
-from nearmean.fit.plan import sample_size
 from nearmean.fit.running import open_whole
 from nearmean.fit.seeds import seed_from
 

@@ -16,7 +16,8 @@ from nearmean.engine.sources.block import Block
 from nearmean.engine.sources.memory import Memory
 from nearmean.engine.sources.sparse import SparseBlock, spread_out
 from nearmean.engine.sources.totals import Totals
-from nearmean.fit.plan import budget_for, is_given, plan_for
+from nearmean.fit.budgets import thorough_budget
+from nearmean.fit.plan import is_given, plan_for
 from nearmean.fit.refining import grown, swapped
 from nearmean.fit.running import start_of
 from nearmean.fit.settings import Settings
@@ -175,11 +176,11 @@ def first_centres(whole: Block, settings: Settings, init_size: int, rng: np.rand
 def _searched_start(block: Block, settings: Settings, rng: np.random.Generator) -> Floats:
     working = WorkingSet(block, rng)
     rows, plan = working.rows, plan_for(working.rows, settings)
-    if plan.growth and (found := grown(block, settings, plan.growth, rng)):
+    if plan.grown and (found := grown(block, settings, plan.grown.growth, rng)):
         return found[0]
     starts = (start_of(rows, settings, lambda: working) for _ in range(plan.runs))
     centres = min(starts, key=lambda each: rows.measure(each).cost)
     if plan.search != "none":
-        budget = budget_for(rows, rows.census[1], settings.k, _SEARCH_EFFORT, rough=True)
+        budget = thorough_budget(rows, rows.census[1], settings.k, _SEARCH_EFFORT, rough=True)
         centres, _ = swapped(working, centres, settings, replace(plan, budget=budget, rough=True))
     return admissible(rows, centres, centres)

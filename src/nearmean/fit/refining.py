@@ -62,14 +62,13 @@ def head_start(
     source: Source, working: WorkingSet, centres: Floats, settings: Settings, plan: Plan
 ) -> tuple[Floats, Search]:
     """On large data the search comes first, on the sample, and over-relaxed sweeps carry it to all rows."""
-    gain = 0.0
-    search = Search(0.0, 0, 0, False, None)
+    gain, search = 0.0, Search(0.0, 0, 0, False, None)
     for _ in range(0 if not plan.budget.work else 2 if source.settings.trim else 1):
         centres, search = swapped(working, centres, settings, plan)
         gain += search.gain
     if plan.frugal and plan.budget.work and working.block.n < source.n:
         centres = _carried(source, working, centres, settings, plan)
-    run = relaxed(source, centres, settings, plan)
+    run = relaxed(source, centres, settings, plan.stopping)
     sample = working.block.n if working.block.n < source.n else None
     return run.centres, with_gain(replace(search, sample=sample), gain, run)
 
@@ -81,7 +80,7 @@ def _carried(source: Source, working: WorkingSet, centres: Floats, settings: Set
     if settings.trim or counts.min() >= _THIN * counts.mean():
         if isinstance(source, Memory) and source.n > 2 * _WIDENING * sample.n:
             sample = Memory(draw_evenly(source, source.n // _WIDENING, working.rng)[0])
-            centres = relaxed(sample, centres, settings, plan).centres
+            centres = relaxed(sample, centres, settings, plan.stopping).centres
         expected, found = (_errors(rows.measure(centres), centres) for rows in (sample, source))
         if (
             settings.trim
@@ -100,8 +99,8 @@ def _errors(totals: Totals, centres: Floats) -> Floats:
     return errors
 
 
-def relaxed(source: Source, centres: Floats, settings: Settings, plan: Plan) -> Run:
-    stopping = Stopping(settings.max_iter, relative_gain=plan.stopping.relative_gain)
+def relaxed(source: Source, centres: Floats, settings: Settings, until: Stopping) -> Run:
+    stopping = Stopping(settings.max_iter, relative_gain=until.relative_gain)
     return lloyd(source, centres, stopping, teller(settings, "search"), RelaxedStep())
 
 

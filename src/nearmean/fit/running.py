@@ -15,7 +15,6 @@ from nearmean.engine.lloyd.immediate import ImmediateStep
 from nearmean.engine.lloyd.record import Snapshot
 from nearmean.engine.lloyd.step import LLOYD, Step
 from nearmean.engine.lloyd.update import admissible
-from nearmean.engine.search.growing import Growth
 from nearmean.engine.seeding.working_set import WorkingSet
 from nearmean.engine.sources.base import Source
 from nearmean.engine.sources.block import BlockSettings
@@ -26,7 +25,7 @@ from nearmean.engine.sources.sparse import SparseBlock, spread_out
 from nearmean.fit.checks import check_error, check_settings, checked_start
 from nearmean.fit.history import History, tell
 from nearmean.fit.opening import is_lazy, open_source
-from nearmean.fit.plan import Plan, counts_colours, is_given, plan_for
+from nearmean.fit.plan import GrowthPlan, Plan, counts_colours, is_given, plan_for
 from nearmean.fit.refining import grown, head_start, refine, relaxed, with_gain
 from nearmean.fit.result import Fit, Search
 from nearmean.fit.settings import IMMEDIATE, Settings
@@ -110,28 +109,16 @@ def _fit_compacted(source: Memory, block: SparseBlock, settings: Settings) -> Fi
     if 2 * compact.d > block.d:
         return _fit_source(source, settings)
     tol = settings.tol if settings.tol == "auto" else settings.tol * compact.d / block.d
-    found, spread = (
-        _fit_source(Memory(compact), replace(settings, tol=tol)),
-        partial(spread_out, used=used, d=block.d),
-    )
+    found = _fit_source(Memory(compact), replace(settings, tol=tol))
+    spread = partial(spread_out, used=used, d=block.d)
     history = [replace(step, centres=spread(step.centres)) for step in found.history]
     return replace(found, centres=spread(found.centres), start=spread(found.start), history=history)
 
 
 def _fit_source(source: Source, settings: Settings) -> Fit:
     step, plan = _step_for(source, settings.algorithm), plan_for(source, settings)
-    working = cache(
-        lambda: WorkingSet.of(
-            source,
-            plan.sample,
-            settings.k,
-            np.random.default_rng(settings.seed),
-            plan.frugal and plan.search == "before",
-        )
-    )
-    outcome = (plan.growth and _from_growth(source, settings, plan, plan.growth)) or _from_starts(
-        source, working, settings, plan, step
-    )
+    outcome = _from_growth(source, settings, plan.grown) if plan.grown else None
+    outcome = outcome or _from_starts(source, settings, plan, step)
     run, totals = outcome.run, outcome.run.totals
     check_error(source, totals.cost)
     labels = source.labels(run.centres, totals.cutoff) if settings.keep_labels else None
@@ -149,22 +136,25 @@ def _fit_source(source: Source, settings: Settings) -> Fit:
     )
 
 
-def _from_growth(source: Source, settings: Settings, plan: Plan, growth: Growth) -> _Outcome | None:
+def _from_growth(source: Source, settings: Settings, plan: GrowthPlan) -> _Outcome | None:
     rng = np.random.default_rng(settings.seed)
-    block = WorkingSet.of(source, plan.grown_sample, settings.k, rng).block
-    if not (found := grown(block, settings, growth, rng)):
+    block = WorkingSet.of(source, plan.sample, settings.k, rng).block
+    if not (found := grown(block, settings, plan.growth, rng)):
         return None
     (start, share), history = found, History(source, settings, LLOYD)
-    if plan.grown_relaxed:
-        start = relaxed(source, start, settings, replace(plan, stopping=plan.grown_stopping)).centres
-    run = lloyd(source, start, plan.grown_stopping, history.watcher)
-    search = Search(share, 1, 1, False, block.n if plan.grown_sample else None)
+    if plan.relaxed:
+        start = relaxed(source, start, settings, plan.stopping).centres
+    run = lloyd(source, start, plan.stopping, history.watcher)
+    search = Search(share, 1, 1, False, block.n if plan.sample else None)
     return _Outcome(run, start, history.end_at(run, False), with_gain(search, share, run))
 
 
-def _from_starts(
-    source: Source, working: Callable[[], WorkingSet], settings: Settings, plan: Plan, step: Step
-) -> _Outcome:
+def _from_starts(source: Source, settings: Settings, plan: Plan, step: Step) -> _Outcome:
+    @cache
+    def working() -> WorkingSet:
+        rng, evenly = np.random.default_rng(settings.seed), plan.frugal and plan.search == "before"
+        return WorkingSet.of(source, plan.sample, settings.k, rng, evenly)
+
     search = None
     best: tuple[Run, Floats, History] | None = None
     for _ in range(plan.runs):

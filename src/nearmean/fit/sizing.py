@@ -15,8 +15,9 @@ from nearmean.engine.sizes.step import SizedStep, Unmet
 from nearmean.engine.sources.base import Source
 from nearmean.engine.sources.dense import DenseBlock
 from nearmean.engine.sources.memory import Memory
+from nearmean.fit.budgets import sized_sweeps
 from nearmean.fit.history import tell
-from nearmean.fit.plan import plan_for, sized_sweeps
+from nearmean.fit.plan import plan_for, search_effort
 from nearmean.fit.result import Fit, Search
 from nearmean.fit.settings import IMMEDIATE, Settings
 
@@ -49,7 +50,9 @@ def fit_sized(source: Memory, settings: Settings, fit_free: Callable[[Source, Se
                 found is None,
                 settle(step, start, stopping if found is None else later, watch=watch),
             )
-            if first and (sweeps := sized_sweeps(settings, len(rows), source.d, step.is_even)):
+            if first and (
+                sweeps := search_effort(settings) * sized_sweeps(len(rows), source.d, k, step.is_even)
+            ):
                 found, search = _searched(step, found, stopping, sweeps, rng, settings)
                 scale = unit * len(counted) / len(rows)
                 search = replace(search, gain=search.gain * scale, sample=None if is_last else len(rows))

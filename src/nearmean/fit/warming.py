@@ -1,23 +1,54 @@
-"""Fill the kernel cache, by giving every kernel a little work on every kind of input."""
+"""Fill the kernel cache: all of it when asked, and on the first run from two processes at once."""
 
+import atexit
+import os
+import subprocess
+import sys
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array
 
-from nearmean.engine.kernels.compiling.cache import filled_folder
+from nearmean.engine.kernels.compiling.cache import claim_empty_cache, filled_folder
 from nearmean.engine.kernels.dtypes import BFLOAT16, IN_PLACE
+from nearmean.engine.kernels.rows import rows_of
+from nearmean.engine.search.chain import Manner
+from nearmean.engine.search.swaps import Budget, search_swaps
+from nearmean.engine.seeding.tiled import tile_points
+from nearmean.engine.sources.sums import RunningSums
 from nearmean.fit.assigning import Ruler
 from nearmean.fit.many import fit_many
 from nearmean.fit.running import fit
 from nearmean.fit.settings import Settings
 
 
+def share_first_compile() -> None:
+    """A second process compiles the kernels that a fit needs last. If it is late, this one does."""
+    is_python = Path(sys.executable or "").name.lower().startswith("python") and not hasattr(sys, "frozen")
+    if not (is_python and (os.cpu_count() or 1) > 1 and claim_empty_cache()):
+        return
+    code = f"import sys; sys.path[:] = sys.argv[1:]; import {__name__} as here; here.compile_last_kernels()"
+    with suppress(OSError):
+        quiet = subprocess.DEVNULL
+        helper = subprocess.Popen(
+            [sys.executable, "-c", code, *sys.path], stdin=quiet, stdout=quiet, stderr=quiet
+        )
+        atexit.register(helper.wait)
+        atexit.register(helper.kill)
+
+
+def compile_last_kernels() -> None:
+    rng, labels = np.random.default_rng(0), np.zeros(8, np.int32)
+    tiled, _ = tile_points(points := rng.random((8, 2)), np.ones(8), spherical=False)
+    search_swaps(tiled, labels, 1, np.inf, Budget(1, 1, 1, Manner(0.0, 0.0, 0.0, 1)), rng, 1, lambda _: None)
+    RunningSums(rows_of(points), 1, blanks=False, threads=1).totals(labels, points[:1], np.inf)
+
+
 def fill_cache(report: Callable[[int, int], None]) -> Path | None:
-    """Gives the cache's folder, or None if none could be written to."""
+    """Give every kernel a little work on every kind of input. None if no folder could be written to."""
     values = np.random.default_rng(0).random((1100, 128), np.float32) * 100
     dense = [
         *(values.astype(kind) for kind in IN_PLACE),
@@ -56,6 +87,8 @@ def _use_search(X: Any) -> None:
 
 
 def _use_sparse(values: Any, index: str) -> None:
+    from scipy.sparse import csr_array
+
     X = csr_array(np.tile(values * (values > 80), (8, 1)))
     X.indices, X.indptr = X.indices.astype(index), X.indptr.astype(index)
     _use(X, 3)
