@@ -3,10 +3,11 @@ import itertools
 import numpy as np
 import pytest
 import scipy.sparse
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from oracle import blobs, same_partition, squares, unit
 
+from nearmean.engine.search.line import optimal_centres
 from nearmean.fit import Settings, fit
 
 
@@ -33,6 +34,7 @@ def test_a_small_table_gets_the_best_of_all_partitions(seed, cosine):
 
 
 @settings(max_examples=80, derandomize=True, deadline=None)
+@example(907554, 4, 0, 0)
 @given(st.integers(0, 2**32), st.integers(2, 4), st.sampled_from([0, 1e12]), st.sampled_from([0, 1e11]))
 def test_one_column_gets_the_best_of_all_cuts(seed, k, offset, far):
     rng = np.random.default_rng(seed)
@@ -190,3 +192,15 @@ def test_a_centre_that_jumps_does_not_strand_its_tiles(seed):
     truth = np.arange(100_000) // 1000
     X = np.column_stack(divmod(truth, 10)) + np.random.default_rng(0).normal(size=(len(truth), 2)) * 0.09
     assert fit(X, Settings(100, seed=seed, refine=1)).sse < 1.01 * X.size * 0.09**2
+
+
+def test_a_known_cost_prunes_no_optimum_of_one_column():
+    rng = np.random.default_rng(0)
+    for _ in range(3000):
+        n, k = rng.integers(6, 60), rng.integers(2, 7)
+        values, weights = rng.normal(size=n) ** rng.integers(1, 4), rng.uniform(0.1, 5, n)
+        best = weights @ squares(values[:, None], optimal_centres(values, weights, k, np.inf)[:, None]).min(
+            axis=1
+        )
+        pruned = optimal_centres(values, weights, k, float(best) * rng.choice([1, 1.3, 4]))
+        assert weights @ squares(values[:, None], pruned[:, None]).min(axis=1) <= best * (1 + 1e-9)

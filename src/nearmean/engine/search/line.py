@@ -177,6 +177,6 @@ def _add_cluster(scratch: LineScratch, layer: int, first: int, limit: float) -> 
                     best, where = cost, np.intp(start)
             costs[stop], starts[stop] = best + sums[2, stop], where
             if costs[stop] > limit:
-                end = stop
+                costs[stop], end = np.inf, stop  # its start may be wrong, and must not bound the next layer's
                 break
         step //= 2
