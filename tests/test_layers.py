@@ -9,7 +9,8 @@ import pytest
 import nearmean
 
 ENGINE = [
-    f"engine.{part}" for part in ("sizes", "search", "seeding", "lloyd", "sources", "assign", "kernels")
+    f"engine.{part}"
+    for part in ("gpu", "sizes", "search", "seeding", "lloyd", "sources", "assign", "kernels")
 ]
 LAYERS = ["cli", "app", "api", "report", "analysis", "table", "estimators", "fit", *ENGINE]
 LAYERS += ["declaring", "wording", "loading", "version"]

@@ -71,6 +71,7 @@ class Options:
     min_gain: Annotated[float | None, Option(amount("NUMBER"), usage.MIN_GAIN)] = None
     seed: Annotated[int, Option(whole_number(0), usage.SEED)] = 0
     memory: Annotated[str | int | None, Option(Takes("SIZE"), usage.MEMORY)] = None
+    device: Annotated[str, Option(one_of(("cpu", "cuda")), usage.DEVICE)] = "cpu"
     scheduler: Annotated[str | None, Option(word("ADDRESS"), usage.SCHEDULER)] = None
 
     def __post_init__(self) -> None:
@@ -91,7 +92,7 @@ class Options:
         return 0.0 if self.trim == "auto" else self.trim
 
     def settings(self, k: int) -> Settings:
-        shared = ("init", "n_init", "max_iter", "tol", "algorithm", "metric", "seed", "min_gain")
+        shared = ("init", "n_init", "max_iter", "tol", "algorithm", "metric", "seed", "min_gain", "device")
         # Who gives a start, or asks for one run, wants to see plain Lloyd.
         usual = 0 if self.has_start or self.n_init == 1 else 1
         refine: Any = usual if self.refine is None else self.refine

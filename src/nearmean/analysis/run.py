@@ -23,9 +23,11 @@ from nearmean.analysis.prepare.sizes import Sizes
 from nearmean.analysis.prepare.space import Space, fitted, scaled
 from nearmean.analysis.prepare.starts import given_start
 from nearmean.analysis.result import Analysis
+from nearmean.engine.gpu.device import usable
 from nearmean.engine.kernels.arrays import Indices
 from nearmean.engine.lloyd.record import Progress
 from nearmean.fit import Fit, Settings
+from nearmean.fit.checks import check_for_gpu
 from nearmean.fit.settings import IMMEDIATE
 from nearmean.table import Chunk, Table, read_table
 from nearmean.table.stream.budget import Budget
@@ -47,6 +49,9 @@ def run(
     """`argument` is the input as it is given to the command. `on_read` is shown the table before the fit."""
     if options.reading.by is not None:
         raise InputError(questions.BY_GIVES_MANY())
+    if options.device == "cuda":  # before a long file is read
+        check_for_gpu(replace(options.settings(1), size_min=0 if options.size else None))
+        usable(options.device)
     with ExitStack() as stack:
         if options.scheduler is None:
             table = read_table(source, options.reading, options.memory, options.start_rows, watch)

@@ -11,6 +11,7 @@ from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, Cluster
 from sklearn.utils import check_array
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from nearmean.engine.gpu.device import home_of, like, off_gpu, uses_gpu
 from nearmean.engine.kernels.arrays import Floats, Labels
 from nearmean.engine.kernels.dtypes import BFLOAT16, IN_PLACE, precision_of, widened
 from nearmean.fit import Settings
@@ -25,7 +26,13 @@ _CODEBOOKS: WeakKeyDictionary[Any, Codebook] = WeakKeyDictionary()
 
 
 def as_array(X: Any) -> Any:
-    """The same memory, for a torch tensor and for bfloat16 as ml_dtypes and JAX have it. All else is left."""
+    """The same memory, for a torch tensor and for bfloat16 as ml_dtypes and JAX have it. All else is left.
+
+    An array on a GPU is copied to main memory.
+    """
+    if type(X) is np.ndarray and X.dtype.kind != "V":
+        return X
+    X = off_gpu(X)
     kind = str(getattr(X, "dtype", ""))
     if kind == "torch.bfloat16":
         return X.detach().view(sys.modules["torch"].int16).numpy().view(BFLOAT16)
@@ -58,7 +65,7 @@ def as_rows(X: Any, estimator: Any = None) -> Any:
 
 
 def _as_floats(rows: Any) -> Any:
-    if is_lazy(rows) or rows.dtype == (precision := precision_of(rows)):
+    if is_lazy(rows) or home_of(rows) or rows.dtype == (precision := precision_of(rows)):
         return rows
     return widened(rows, precision) if isinstance(rows, np.ndarray) else rows.astype(precision)
 
@@ -70,6 +77,7 @@ class Centroids(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin,
     max_iter: int
     random_state: Any
     n_jobs: int | None
+    _device: Any = "cpu"
     cluster_centers_: Floats
     labels_: Labels
     inertia_: float
@@ -77,7 +85,9 @@ class Centroids(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin,
     n_features_in_: int
 
     def _rows(self, X: Any, *, reset: bool) -> Any:
-        rows = as_rows(X, self)
+        if stays := home_of(X) and uses_gpu(X, str(self._device)):
+            check_shape(tuple(X.shape))
+        rows = X if stays else as_rows(X, self)
         unnamed = type(X) is np.ndarray and not hasattr(self, "feature_names_in_")
         if unnamed and reset:
             self.n_features_in_ = X.shape[1]
@@ -96,10 +106,10 @@ class Centroids(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin,
         return self._rows(X, reset=False)
 
     def _settings(self, rows: Any, **more: Any) -> Settings:
-        init, seed = self.init, seed_from(self.random_state)
+        init, seed = off_gpu(self.init), seed_from(self.random_state)
         if callable(init):
             state = np.random.RandomState(seed % 2**32)
-            init = lambda: self.init(_as_floats(rows), self.n_clusters, random_state=state)  # noqa: E731
+            init = lambda: off_gpu(self.init(_as_floats(rows), self.n_clusters, random_state=state))  # noqa: E731
         settings = Settings(self.n_clusters, init, self.n_init, self.max_iter, seed=seed, **more)
         if is_given(settings) and self.n_init not in ("auto", 1):
             warnings.warn(
@@ -112,7 +122,9 @@ class Centroids(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin,
 
     def _ruler(self, **how: Any) -> Ruler:
         codebook = _CODEBOOKS.get(self) or _CODEBOOKS.setdefault(self, Codebook())
-        return Ruler(self.cluster_centers_, n_jobs=self.n_jobs, codebook=codebook, **how)
+        centres = self.cluster_centers_
+        centres = like(None, centres) if home_of(centres) else centres
+        return Ruler(centres, n_jobs=self.n_jobs, codebook=codebook, device=self._device, **how)
 
     @property
     def _n_features_out(self) -> int:
@@ -128,7 +140,7 @@ class Centroids(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin,
         """The distances to each row's `n` nearest centres, nearest first, and which those are."""
         rows = self._new_rows(X)
         indices, squares = self._ruler().nearest_few(rows, n)
-        return np.sqrt(squares).astype(precision_of(rows), copy=False), indices
+        return like(rows, squares**0.5, precision_of(rows)), indices
 
     def fit_predict(self, X: Any, y: Any = None, sample_weight: Any = None) -> Labels:
         """Fit, and give `labels_`."""
@@ -148,11 +160,12 @@ class Centroids(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin,
     def score(self, X: Any, y: Any = None, sample_weight: Any = None) -> float:
         """Minus the weighted sum of squared distances to the nearest centres."""
         rows = self._new_rows(X)
-        return -self._ruler().error(rows, sample_weight)
+        return -self._ruler().error(rows, off_gpu(sample_weight))
 
     def __getstate__(self) -> dict[str, Any]:
-        """Lazy labels are left behind: they hold the data that they would be computed from."""
-        return {name: value for name, value in super().__getstate__().items() if not is_lazy(value)}
+        """Lazy labels are left behind, as they hold all the data. Arrays leave the GPU, to open anywhere."""
+        state = {name: value for name, value in super().__getstate__().items() if not is_lazy(value)}
+        return state | {name: like(None, as_array(value)) for name, value in state.items() if home_of(value)}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         """A parameter that is newer than the pickle takes its default."""

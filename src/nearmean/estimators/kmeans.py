@@ -6,6 +6,7 @@ from typing import Any, Literal
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 
+from nearmean.engine.gpu.device import like, off_gpu
 from nearmean.engine.kernels.dtypes import precision_of
 from nearmean.engine.lloyd.record import Progress, Snapshot
 from nearmean.estimators.base import Centroids
@@ -13,7 +14,7 @@ from nearmean.fit import Fit, Search, fit
 from nearmean.fit.assigning import Ruler
 from nearmean.fit.checks import check_parameters
 
-_PASSED_ON = "tol", "algorithm", "metric", "refine", "trim", "size_min", "size_max", "n_jobs"
+_PASSED_ON = "tol", "algorithm", "metric", "refine", "trim", "size_min", "size_max", "n_jobs", "device"
 _STOPS = {
     "converged": "Converged at iteration {}: strict convergence.",
     "tol": "Converged at iteration {}: center shift now within tolerance.",
@@ -58,6 +59,8 @@ class KMeans(Centroids):
         With "skip", NaN is a blank: rows are measured, and centres averaged, over the cells present.
     n_jobs : int or None
         Threads. None uses the CPUs that the process is allowed. It never changes the result.
+    device : "auto", "cpu", "cuda" or "cuda:N"
+        "auto" is where X is. A torch or CuPy array on a GPU stays there, and gets arrays of its kind back.
 
     Attributes
     ----------
@@ -96,6 +99,7 @@ class KMeans(Centroids):
         size_max: float | None = None,
         missing: Literal["error", "skip"] = "error",
         n_jobs: int | None = None,
+        device: Any = "auto",
     ) -> None:
         self.n_clusters = n_clusters
         self.init = init
@@ -113,6 +117,11 @@ class KMeans(Centroids):
         self.size_max = size_max
         self.missing = missing
         self.n_jobs = n_jobs
+        self.device = device
+
+    @property
+    def _device(self) -> Any:
+        return self.device
 
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> "KMeans":
         """Cluster an array, data frame, sparse matrix, memory map or Dask collection. `y` is ignored."""
@@ -132,10 +141,12 @@ class KMeans(Centroids):
         check_parameters(("missing", self.missing, self.missing in ("error", "skip"), "'error' or 'skip'"))
         options = {name: getattr(self, name) for name in _PASSED_ON} | {"blanks": self.missing == "skip"}
         progress = _print_progress if self.verbose else None
-        result = fit(rows, self._settings(rows, history=history, progress=progress, **options), weights)
+        result = fit(
+            rows, self._settings(rows, history=history, progress=progress, **options), off_gpu(weights)
+        )
         if self.verbose:
             print(_STOPS[result.stop].format(result.n_iter - 1))
-        self.cluster_centers_ = result.centres.astype(precision_of(rows))
+        self.cluster_centers_ = like(rows, result.centres.astype(precision_of(rows)))
         self.labels_, self.inertia_, self.n_iter_ = result.labels, result.sse, result.n_iter
         self.search_, self.cutoff_ = result.search, result.cutoff
         if (found := np.count_nonzero(result.sizes)) < self.n_clusters:

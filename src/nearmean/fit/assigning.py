@@ -13,7 +13,7 @@ from nearmean.engine.kernels.threads import thread_count
 from nearmean.engine.sources.block import Block, BlockSettings, is_beyond
 from nearmean.engine.sources.dense import DenseBlock
 from nearmean.fit.checks import check_parameters, is_count
-from nearmean.fit.opening import is_lazy, open_source
+from nearmean.fit.opening import gpu_for, is_lazy, open_source
 
 # From benchmarks/features.py:
 _SCANNED_ROWS, _SCANNED_WORK = 3, 100_000
@@ -50,15 +50,17 @@ class Ruler:
         blanks: bool = False,
         n_jobs: int | None = None,
         codebook: Codebook | None = None,
+        device: object = "auto",
     ) -> None:
         self.centres, self.cosine, self.cutoff, self.blanks = centres, metric == "cosine", cutoff, blanks
-        self.n_jobs, self.codebook = n_jobs, codebook or Codebook()
+        self.n_jobs, self.codebook, self.device = n_jobs, codebook or Codebook(), device
 
     def _open(self, X: Any, weights: Any = None) -> tuple[Any, Floats]:
         centres, prepared = self.codebook.prepare(self.centres)
         threads, kept = thread_count(self.n_jobs), None if is_lazy(X) else prepared
+        device = gpu_for(X, self.device, self.blanks)
         source = open_source(
-            X, weights, BlockSettings(self.cosine, self.blanks, threads=threads, prepared=kept)
+            X, weights, BlockSettings(self.cosine, self.blanks, threads=threads, device=device, prepared=kept)
         )
         if centres.ndim != 2 or centres.shape[1] != source.d or not len(centres):
             raise ValueError(f"X has {source.d} columns, but the centres have shape {centres.shape}.")
@@ -70,6 +72,8 @@ class Ruler:
         if not (type(X) is type(centres) is np.ndarray and X.ndim == 2 and X.shape[1:] == centres.shape[1:]):
             return None
         few = len(X) <= _SCANNED_ROWS or len(X) * (centres.size + 16 * len(centres)) <= _SCANNED_WORK
+        if self.device not in ("auto", "cpu"):
+            return None
         if not (few and X.size and centres.size and centres.dtype.char in "fd" and centres.dtype.isnative):
             return None
         if not (centres.flags.c_contiguous and centres.flags.aligned and X.dtype.kind in "fiuV"):
@@ -84,7 +88,7 @@ class Ruler:
         source, centres = self._open(X)
         if is_lazy(X):
             return source.stacked(lambda block: job(block, centres), dtype or source.dtype, *tail)
-        return _joined(list(source.each(lambda block: job(block, centres))))
+        return source.by_row(lambda block: (job(block, centres),))[0]
 
     def labels(self, X: Any) -> Any:
         """The nearest centre of each row, or -1 beyond the cutoff."""
@@ -105,10 +109,10 @@ class Ruler:
     def nearest(self, X: Any) -> tuple[Labels, Floats]:
         """`labels`, and the squared distance to the nearest centre."""
         (source, centres), cutoff = self._open(X), self.cutoff
-        labels, squares = zip(
-            *source.each(lambda block: (block.labels(centres, cutoff), block.distances(centres))), strict=True
+        labels, squares = source.by_row(
+            lambda block: (block.labels(centres, cutoff), block.distances(centres))
         )
-        return _joined(labels), _joined(squares)
+        return labels, squares
 
     def nearest_few(self, X: Any, count: int) -> tuple[Labels, Floats]:
         """The nearest first, and their squared distances. A row with no direction gets -1."""
@@ -117,29 +121,13 @@ class Ruler:
         if found := self._scanned(X, count := int(count)):
             return found
         source, centres = self._open(X)
-
-        def in_block(block: Block) -> tuple[Labels, Floats]:
-            indices, squares = block.nearest_few(centres, count)
-            indices[np.flatnonzero(block.scales == 0)] = -1
-            return indices, squares
-
-        indices, squares = zip(*source.each(in_block), strict=True)
-        return _joined(indices), _joined(squares)
+        indices, squares = source.by_row(lambda block: block.ranked(centres, count))
+        return indices, squares
 
     def error(self, X: Any, weights: Any) -> float:
         """The weighted sum of squared distances of the rows within the cutoff."""
         (source, centres), cutoff = self._open(X, weights), self.cutoff
-
-        def in_block(block: Block) -> float:
-            squares = block.distances(centres)
-            squares = np.where(is_beyond(squares, cutoff), 0, squares) if cutoff < np.inf else squares
-            return float((squares * block.weights if len(block.given_weights) else squares).sum())
-
-        return float(sum(source.each(in_block)))
-
-
-def _joined(parts: Any) -> Any:
-    return parts[0] if len(parts) == 1 else np.concatenate(parts)
+        return float(sum(source.each(lambda block: block.error(centres, cutoff))))
 
 
 def nearest(

@@ -88,9 +88,9 @@ def fast_budget(source: Source, n: int, k: int) -> Budget:
 
 def grown_sample_size(source: Source, k: int) -> int | None:
     """Rows in memory are all searched, unless an eighth of them are plenty."""
-    if not isinstance(source, Memory):
-        return sample_size(source, k)
     plenty = max(_SAMPLE_ROWS, _GROWN_ROWS_PER_CLUSTER * k)
+    if not source.held:
+        return max(sample_size(source, k) or 0, min(plenty, source.spare_rows))
     return plenty if source.n > 8 * plenty else None
 
 

@@ -1,5 +1,6 @@
 """Refuse what cannot be fitted, naming the cause and the place."""
 
+import re
 from numbers import Integral, Real
 from typing import Any
 
@@ -8,7 +9,8 @@ import numpy as np
 from nearmean.engine.kernels.arrays import Floats
 from nearmean.engine.sources.base import Source
 from nearmean.engine.sources.block import LONGEST, SHORTEST, Block
-from nearmean.fit.settings import ALGORITHMS, INITS, METRICS, Settings
+from nearmean.fit.settings import ALGORITHMS, IMMEDIATE, INITS, METRICS, Settings
+from nearmean.wording import InputError, gpu
 
 MOST_ROWS_IN_MEMORY = 2**31 - 2**16
 _ALGORITHM_CHOICES, _METRIC_CHOICES = f"one of {ALGORITHMS}", f"one of {METRICS}"
@@ -55,6 +57,25 @@ def check_settings(settings: Settings) -> None:
         ),
         ("min_gain", s.min_gain, s.min_gain is None or is_amount(s.min_gain), "None or a number from 0"),
     )
+
+
+def checked_device(device: object) -> str:
+    """A `torch.device` goes by its name."""
+    if device not in ("auto", "cpu"):
+        is_known = re.fullmatch(r"cpu|cuda(:[0-9]{1,3})?", str(device))
+        check_parameters(("device", device, is_known, "'auto', 'cpu', 'cuda' or 'cuda:N'"))
+    return str(device)
+
+
+def check_for_gpu(settings: Settings) -> None:
+    faults = (
+        (settings.trim, gpu.TRIM()),
+        (settings.is_sized, gpu.SIZES()),
+        (settings.algorithm in IMMEDIATE, gpu.ALGORITHM(name=settings.algorithm)),
+    )
+    for is_asked, what in faults:
+        if is_asked:
+            raise InputError(gpu.UNSUPPORTED(what=what))
 
 
 def check_parameters(*demands: tuple[str, object, object, str]) -> None:

@@ -9,7 +9,6 @@ import numpy as np
 from nearmean.engine.kernels.arrays import Floats, Indices, squared_lengths
 from nearmean.engine.lloyd.record import Stop
 from nearmean.engine.lloyd.step import Iteration, Step
-from nearmean.engine.lloyd.update import admissible
 from nearmean.engine.seeding.working_set import WorkingSet
 from nearmean.engine.sources.base import Source
 from nearmean.engine.sources.block import Block
@@ -176,11 +175,11 @@ def first_centres(whole: Block, settings: Settings, init_size: int, rng: np.rand
 def _searched_start(block: Block, settings: Settings, rng: np.random.Generator) -> Floats:
     working = WorkingSet(block, rng)
     rows, plan = working.rows, plan_for(working.rows, settings)
-    if plan.grown and (found := grown(block, settings, plan.grown.growth, rng)):
+    if plan.grown and (found := grown(rows, block, settings, plan.grown.growth, rng)):
         return found[0]
     starts = (start_of(rows, settings, lambda: working) for _ in range(plan.runs))
     centres = min(starts, key=lambda each: rows.measure(each).cost)
     if plan.search != "none":
         budget = thorough_budget(rows, rows.census[1], settings.k, _SEARCH_EFFORT, rough=True)
         centres, _ = swapped(working, centres, settings, replace(plan, budget=budget, rough=True))
-    return admissible(rows, centres, centres)
+    return rows.admissible(centres, centres)

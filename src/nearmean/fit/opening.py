@@ -4,14 +4,23 @@ from typing import Any
 
 import numpy as np
 
+from nearmean.engine.gpu.device import device_for, uses_gpu
+from nearmean.engine.seeding.working_set import WorkingSet
 from nearmean.engine.sources.base import Source
 from nearmean.engine.sources.block import Block, BlockSettings
 from nearmean.engine.sources.dense import DenseBlock
 from nearmean.engine.sources.memory import Memory
 from nearmean.engine.sources.sparse import SparseBlock
 from nearmean.engine.sources.stream import Stream
-from nearmean.fit.checks import MOST_ROWS_IN_MEMORY, check_shape, checked_weights, refuse_masked
+from nearmean.fit.checks import (
+    MOST_ROWS_IN_MEMORY,
+    check_shape,
+    checked_device,
+    checked_weights,
+    refuse_masked,
+)
 from nearmean.fit.settings import Settings
+from nearmean.wording import InputError, gpu
 
 
 def is_lazy(X: Any) -> bool:
@@ -23,22 +32,45 @@ def is_streamed(X: Any, memory: int = Settings.memory) -> bool:
     return isinstance(X, np.memmap) and X.size * 8 > memory
 
 
+def gpu_for(X: Any, device: object, blanks: bool) -> str | None:
+    """None for the CPU."""
+    asked = checked_device(device)
+    if not uses_gpu(X, asked):
+        return None
+    for is_met, what in ((is_lazy(X), gpu.DASK), (hasattr(X, "tocsr"), gpu.SPARSE), (blanks, gpu.BLANKS)):
+        if is_met:
+            raise InputError(gpu.UNSUPPORTED(what=what()))
+    return device_for(X, asked)
+
+
 def open_source(X: Any, weights: Any, block_settings: BlockSettings, memory: int = Settings.memory) -> Source:
     if is_lazy(X):
         from nearmean.engine.sources.distributed import Distributed, as_array
 
         X, weights = as_array(X), as_array(weights) if is_lazy(weights) else weights
     refuse_masked(X)
-    check_shape(X.shape)
-    if X.dtype.kind == "c":
+    check_shape(tuple(X.shape))
+    if X.dtype.is_complex if hasattr(X.dtype, "is_complex") else X.dtype.kind == "c":
         raise ValueError("Complex data not supported.")
     weights = None if weights is None else checked_weights(weights, X.shape[0])
     if is_lazy(X):
         return Distributed(X, weights, block_settings)
     weights = None if weights is None else np.asarray(weights, np.float64)
+    if block_settings.device:
+        from nearmean.engine.gpu.source import DeviceSource
+
+        return DeviceSource(X, weights, block_settings)
     if is_streamed(X, memory):
         return Stream(X, weights, block_settings, memory)
     return Memory(open_block(X, weights, block_settings))
+
+
+def working_sets(source: Source) -> type[WorkingSet]:
+    if not source.settings.device:
+        return WorkingSet
+    from nearmean.engine.gpu.seeding import DeviceWorkingSet
+
+    return DeviceWorkingSet
 
 
 def open_block(X: Any, weights: Any, block_settings: BlockSettings) -> Block:

@@ -95,7 +95,8 @@ def plan_for(source: Source, settings: Settings) -> Plan:
         budget = thorough_budget(source, n, k, effort, rough)
     is_grown = effort and runs == 1 and seeding == "k-means++" and _suits_growth(source, settings)
     grown = _growth_plan(source, settings, stopping) if is_grown else None
-    assigner = choose_assigner(source.n, source.d, k, source.settings.algorithm, settings.blanks)
+    how = source.settings
+    assigner = "gpu" if how.device else choose_assigner(source.n, source.d, k, how.algorithm, how.blanks)
     return Plan(
         frugal, sample, seeding, runs, assigner, stopping, first_stopping, search, budget, rough, grown
     )
@@ -127,7 +128,7 @@ def _suits_growth(source: Source, settings: Settings) -> bool:
         return False
     if isinstance(source, Memory) and isinstance(source.block, SparseBlock):
         return True
-    if not BYTE_INSTRUCTION or d > MOST_COLUMNS:
+    if not source.settings.device and (not BYTE_INSTRUCTION or d > MOST_COLUMNS):
         return False
     if isinstance(settings.refine, str):
         return n * d * k >= _GROWN_WORK

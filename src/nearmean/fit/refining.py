@@ -1,7 +1,7 @@
 """Run the search that suits the rows, before Lloyd's run or after it."""
 
 from dataclasses import replace
-from typing import cast
+from typing import Any, cast
 
 import numpy as np
 
@@ -10,12 +10,12 @@ from nearmean.engine.lloyd.driver import Run, lloyd
 from nearmean.engine.lloyd.relaxed import RelaxedStep
 from nearmean.engine.lloyd.step import LLOYD, Step
 from nearmean.engine.lloyd.stopping import Stopping
-from nearmean.engine.lloyd.update import admissible
+from nearmean.engine.search.division import Division
 from nearmean.engine.search.growing import Growth, grow
 from nearmean.engine.search.line import optimal_centres
 from nearmean.engine.search.regroup import regroup
 from nearmean.engine.search.swaps import search_swaps
-from nearmean.engine.seeding.sample import draw_evenly, draw_sample
+from nearmean.engine.seeding.sample import draw_evenly
 from nearmean.engine.seeding.working_set import WorkingSet
 from nearmean.engine.sources.base import Source
 from nearmean.engine.sources.block import Block
@@ -25,6 +25,7 @@ from nearmean.engine.sources.sparse import SparseBlock
 from nearmean.engine.sources.totals import Totals
 from nearmean.engine.sources.trimming import cutoff_of
 from nearmean.fit.history import matched, tell, teller
+from nearmean.fit.opening import working_sets
 from nearmean.fit.plan import Plan
 from nearmean.fit.result import Search
 from nearmean.fit.settings import Settings
@@ -38,16 +39,26 @@ _THIN = 0.04
 """Or if a cluster has under this share of the mean count of rows."""
 
 
-def grown(
-    block: Block, settings: Settings, growth: Growth, rng: np.random.Generator
-) -> tuple[Floats, float] | None:
-    """The centres, and the share of the error that the search saved. None if these rows need the swaps."""
-    from nearmean.engine.search.coded import CodedDivision  # loaded only if needed, for a quick start-up
+def _division_of(block: Block) -> Division:
+    """Each is loaded only if needed, for a quick start-up."""
+    if block.settings.device:
+        from nearmean.engine.gpu.division import DeviceDivision
+
+        return DeviceDivision(cast(Any, block))
+    from nearmean.engine.search.coded import CodedDivision
     from nearmean.engine.search.sparse import SparseDivision
 
-    division = (
-        SparseDivision(block) if isinstance(block, SparseBlock) else CodedDivision(cast(DenseBlock, block))
-    )
+    return SparseDivision(block) if isinstance(block, SparseBlock) else CodedDivision(cast(DenseBlock, block))
+
+
+def grown(
+    source: Source, block: Block, settings: Settings, growth: Growth, rng: np.random.Generator
+) -> tuple[Floats, float] | None:
+    """Centres from a block of the source's rows, and the share of the error that the search saved.
+
+    None if these rows need the swaps.
+    """
+    division = _division_of(block)
     found = grow(
         division, settings.k, growth, rng, lambda share: tell(settings, "search", int(100 * share), 100)
     )
@@ -55,7 +66,7 @@ def grown(
     if found is None:
         return None
     first = block.take(np.flatnonzero(block.weights)[:1]).repeat(settings.k, axis=0)
-    return admissible(Memory(block), block.means(first, found[0]), first), found[1]
+    return source.admissible(block.means(first, found[0]), first), found[1]
 
 
 def head_start(
@@ -88,8 +99,7 @@ def _carried(source: Source, working: WorkingSet, centres: Floats, settings: Set
         ):
             return centres
     # Too few far rows were drawn. The search goes on in a sample that favours them, or starts again there.
-    block, places = draw_sample(source, working.block.n, working.rng, centres)
-    working = WorkingSet(block, working.rng, places)
+    working = working_sets(source).drawn(source, working.block.n, working.rng, centres).on_host
     starts = centres, working.seed("k-means++", settings.k)
     return swapped(working, min(starts, key=lambda each: working.rows.measure(each).cost), settings, plan)[0]
 
@@ -142,7 +152,7 @@ def _solved(source: Source, run: Run) -> tuple[Floats, Search] | None:
     )
     if centres is None:
         return None
-    return admissible(source, centres[:, None].copy(), run.centres), Search(0.0, 1, 1, True, None)
+    return source.admissible(centres[:, None].copy(), run.centres), Search(0.0, 1, 1, True, None)
 
 
 def swapped(working: WorkingSet, centres: Floats, settings: Settings, plan: Plan) -> tuple[Floats, Search]:

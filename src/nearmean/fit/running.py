@@ -8,13 +8,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from nearmean.engine.gpu.device import running_on, uses_gpu
 from nearmean.engine.kernels.arrays import Floats
 from nearmean.engine.kernels.threads import thread_count
 from nearmean.engine.lloyd.driver import Run, lloyd
 from nearmean.engine.lloyd.immediate import ImmediateStep
 from nearmean.engine.lloyd.record import Snapshot
 from nearmean.engine.lloyd.step import LLOYD, Step
-from nearmean.engine.lloyd.update import admissible
 from nearmean.engine.seeding.working_set import WorkingSet
 from nearmean.engine.sources.base import Source
 from nearmean.engine.sources.block import BlockSettings
@@ -22,9 +22,9 @@ from nearmean.engine.sources.colours import is_image, palette_of
 from nearmean.engine.sources.dense import DenseBlock
 from nearmean.engine.sources.memory import Memory
 from nearmean.engine.sources.sparse import SparseBlock, spread_out
-from nearmean.fit.checks import check_error, check_settings, checked_start
+from nearmean.fit.checks import check_error, check_for_gpu, check_settings, checked_device, checked_start
 from nearmean.fit.history import History, tell
-from nearmean.fit.opening import is_lazy, open_source
+from nearmean.fit.opening import gpu_for, is_lazy, open_source, working_sets
 from nearmean.fit.plan import GrowthPlan, Plan, counts_colours, is_given, plan_for
 from nearmean.fit.refining import grown, head_start, refine, relaxed, with_gain
 from nearmean.fit.result import Fit, Search
@@ -41,8 +41,11 @@ class _Outcome(NamedTuple):
 def open_checked(X: Any, settings: Settings, weights: Any) -> Source:
     check_settings(settings)
     threads = thread_count(settings.n_jobs)
+    if uses_gpu(X, checked_device(settings.device)):
+        check_for_gpu(settings)
+    device = gpu_for(X, settings.device, settings.blanks)
     block_settings = BlockSettings(
-        settings.metric == "cosine", settings.blanks, settings.trim, settings.algorithm, threads
+        settings.metric == "cosine", settings.blanks, settings.trim, settings.algorithm, threads, device
     )
     source = open_source(X, weights, block_settings, settings.memory)
     if source.n < settings.k:
@@ -71,7 +74,7 @@ def start_of(source: Source, settings: Settings, working: Callable[[], WorkingSe
         )
     centres = settings.init if is_given(settings) else settings.init()
     centres = checked_start(centres, settings.k, source.d, source.settings.cosine)
-    return admissible(source, centres, centres)
+    return source.admissible(centres, centres)
 
 
 def _step_for(source: Source, algorithm: str) -> Step:
@@ -89,6 +92,9 @@ def fit(X: Any, settings: Settings, weights: Any = None) -> Fit:
 
         return fit_sized(open_whole(X, settings, weights), settings, _fit_source)
     source = open_checked(X, settings, weights)
+    if source.settings.device:
+        with running_on(source.settings.device):
+            return _fit_source(source, settings)
     if (
         isinstance(source, Memory)
         and isinstance(source.block, SparseBlock)
@@ -138,8 +144,8 @@ def _fit_source(source: Source, settings: Settings) -> Fit:
 
 def _from_growth(source: Source, settings: Settings, plan: GrowthPlan) -> _Outcome | None:
     rng = np.random.default_rng(settings.seed)
-    block = WorkingSet.of(source, plan.sample, settings.k, rng).block
-    if not (found := grown(block, settings, plan.growth, rng)):
+    block = working_sets(source).of(source, plan.sample, settings.k, rng).block
+    if not (found := grown(source, block, settings, plan.growth, rng)):
         return None
     (start, share), history = found, History(source, settings, LLOYD)
     if plan.relaxed:
@@ -153,7 +159,7 @@ def _from_starts(source: Source, settings: Settings, plan: Plan, step: Step) -> 
     @cache
     def working() -> WorkingSet:
         rng, evenly = np.random.default_rng(settings.seed), plan.frugal and plan.search == "before"
-        return WorkingSet.of(source, plan.sample, settings.k, rng, evenly)
+        return working_sets(source).of(source, plan.sample, settings.k, rng, evenly)
 
     search = None
     best: tuple[Run, Floats, History] | None = None
@@ -161,7 +167,7 @@ def _from_starts(source: Source, settings: Settings, plan: Plan, step: Step) -> 
         start = start_of(source, settings, working)
         source.forget()
         if plan.search == "before":
-            start, search = head_start(source, working(), start, settings, plan)
+            start, search = head_start(source, working().on_host, start, settings, plan)
         history = History(source, settings, step)
         run = lloyd(source, start, plan.first_stopping, history.watcher, step)
         if best is None or run.totals.cost < best[0].totals.cost * (1 - 1e-11):
@@ -169,5 +175,5 @@ def _from_starts(source: Source, settings: Settings, plan: Plan, step: Step) -> 
     assert best is not None
     run, start, history = best
     if searched := plan.search in ("line", "after"):
-        run, search = refine(source, working(), run, settings, plan, step)
+        run, search = refine(source, working().on_host, run, settings, plan, step)
     return _Outcome(run, start, history.end_at(run, searched), search)

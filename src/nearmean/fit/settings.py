@@ -33,6 +33,7 @@ class Settings:
     size_min: float | None = None
     size_max: float | None = None
     n_jobs: int | None = None
+    device: str = "auto"
     seed: int = 0
     min_gain: float | None = None
     """Stop once an iteration lowers the error by no more than this."""

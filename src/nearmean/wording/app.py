@@ -185,6 +185,7 @@ OPTION_LABELS = {
     "min_gain": Phrase("Least gain", "最小降幅"),
     "seed": Phrase("Seed", "随机种子"),
     "memory": Phrase("Memory", "内存"),
+    "device": Phrase("Device", "计算设备"),
 }
 """An option that has none goes by its name."""
 CHOICE_LABELS = {

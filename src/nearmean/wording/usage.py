@@ -115,6 +115,7 @@ MEMORY = Phrase(
     "A budget such as 500MB; a larger table is streamed. Default: half of the machine's.",
     "内存预算，如 500MB；超出时分块读取。默认为本机内存的一半。",
 )
+DEVICE = Phrase("cuda fits on an NVIDIA GPU. Default: cpu.", "cuda 表示在 NVIDIA GPU 上聚类。默认 cpu。")
 SCHEDULER = Phrase(
     "Cluster Parquet files on the workers of this Dask scheduler.",
     "由该 Dask 调度器的工作节点对 Parquet 文件聚类。",

@@ -168,6 +168,8 @@ def _engine_refusals() -> Iterator[None]:
     """The engine raises ValueError for what it cannot take."""
     try:
         yield
+    except InputError:
+        raise
     except ValueError as error:
         raise InputError(say.CANNOT_FIT(cause=str(error))) from error
 

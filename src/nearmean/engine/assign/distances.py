@@ -14,7 +14,7 @@ from nearmean.engine.kernels.vector import bits, fma, lowest_bit, root, splat, t
 
 _LANES, _BATCH, _CHUNK = NATIVE, 6, 48
 """Two registers of centres by six rows."""
-_CANCELLED = 1e-3
+CANCELLED = 1e-3
 """A square below this share of its terms has lost too many digits, and is taken from differences."""
 
 
@@ -72,7 +72,7 @@ def _measure_span(
                     i, squares = first + place + offset, sums[offset] + lengths
                     if i < stop:
                         store_as(out, i * k + j, root(squares), real)
-                        sound = bits(squares > (lengths + streams[place + offset, 0]) * _CANCELLED + 1e-290)
+                        sound = bits(squares > (lengths + streams[place + offset, 0]) * CANCELLED + 1e-290)
                         doubtful = ~sound & ((1 << real) - 1)
                         while doubtful:
                             lane = lowest_bit(doubtful)

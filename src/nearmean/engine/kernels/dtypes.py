@@ -19,7 +19,13 @@ _CARRIERS = {np.dtype(np.float16): np.uint16, BFLOAT16: np.int16}
 def precision_of(X: Any) -> type[np.floating[Any]]:
     """Of the centres. A Dask frame has a dtype for each column."""
     kinds = {X.dtype} if hasattr(X, "dtype") else set(X.dtypes)
-    return np.float32 if all(kind.type in _SINGLE or kind == BFLOAT16 for kind in kinds) else np.float64
+    return np.float32 if all(map(_is_single, kinds)) else np.float64
+
+
+def _is_single(kind: Any) -> bool:
+    if hasattr(kind, "is_floating_point"):  # torch's
+        return bool(kind.is_floating_point and kind.itemsize <= 4)
+    return bool(kind.type in _SINGLE or kind == BFLOAT16)
 
 
 def readable(X: NDArray[Any]) -> NDArray[Any]:

@@ -40,6 +40,6 @@ def lloyd(
 ) -> Run:
     if not stopping.max_iter:  # the centres are final, and one sweep labels the rows
         return Run(centres, source.measure(centres), 1, "tol")
-    last, stop = iterate(source, centres, step, stopping.judge(), watch)
+    last, stop = iterate(source, centres, step, stopping.judge(source), watch)
     centres = last.centres if stop == "converged" else last.moved
     return Run(centres, source.measure(centres), last.number, stop)

@@ -2,7 +2,6 @@
 
 from nearmean.engine.kernels.arrays import Floats
 from nearmean.engine.lloyd.step import Iteration, Step
-from nearmean.engine.lloyd.update import admissible
 from nearmean.engine.sources.base import Source
 
 _OVERSHOOT = 0.9
@@ -13,4 +12,4 @@ class RelaxedStep(Step):
     def resume(self, source: Source, last: Iteration) -> Floats:
         if last.number == 1 or not last.totals.weights.all():
             return last.moved
-        return admissible(source, last.moved + _OVERSHOOT * (last.moved - last.centres), last.moved)
+        return source.extrapolated(last.centres, last.moved, _OVERSHOOT)

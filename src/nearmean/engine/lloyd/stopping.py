@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from nearmean.engine.kernels.arrays import Floats, squared_lengths
+from nearmean.engine.kernels.arrays import Floats
 from nearmean.engine.lloyd.record import Stop
 from nearmean.engine.lloyd.step import Iteration
+from nearmean.engine.sources.base import Source
 from nearmean.engine.sources.totals import Totals
 
 Judge = Callable[[Iteration], Stop | None]
@@ -23,17 +24,18 @@ class Stopping:
     """Stop when the clusters that move gain, on average, no more than this share of their own error."""
     min_gain: float | None = None
 
-    def judge(self) -> Judge:
+    def judge(self, source: Source) -> Judge:
         errors: list[float] = []
 
         def should_stop(last: Iteration) -> Stop | None:
             number, centres, totals, moved = last
-            if not np.count_nonzero(moved != centres):
+            moves = source.moves(centres, moved)
+            if not np.count_nonzero(moves):
                 return "converged"
-            if self.shift or self.relative_gain:
-                moves = squared_lengths(moved - centres)
-                if moves.sum() <= self.shift or relative_gain(moves, totals) <= self.relative_gain:
-                    return "tol"
+            if self.shift and moves.sum() <= self.shift:
+                return "tol"
+            if self.relative_gain and relative_gain(moves, totals) <= self.relative_gain:
+                return "tol"
             if self.min_gain is not None:
                 before = errors[-1] if errors else totals.cost
                 errors.append(totals.error_about(moved))

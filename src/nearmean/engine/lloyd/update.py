@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from nearmean.engine.kernels.arrays import Floats, squared_lengths
+from nearmean.engine.kernels.arrays import Floats
 from nearmean.engine.sources.base import Source
 from nearmean.engine.sources.totals import Totals
 
@@ -13,16 +13,7 @@ def next_centres(source: Source, centres: Floats, totals: Totals) -> Floats:
         if np.count_nonzero(totals.weights) == len(centres)
         else _refilled(source, centres, totals)
     )
-    return admissible(source, means, centres)
-
-
-def admissible(source: Source, means: Floats, fallback: Floats) -> Floats:
-    """Centres as they are returned, so that labels are exact for those: rounded, and unit for the cosine."""
-    if source.settings.cosine:
-        lengths = np.sqrt(squared_lengths(means))
-        means = means / np.where((lengths > 0) & (abs(lengths - 1) > 1e-15), lengths, 1)[:, None]
-        means[lengths == 0] = fallback[lengths == 0]
-    return means if source.dtype is np.float64 else means.astype(source.dtype).astype(np.float64)
+    return source.admissible(means, centres)
 
 
 def _refilled(source: Source, centres: Floats, totals: Totals) -> Floats:

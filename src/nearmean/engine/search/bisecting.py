@@ -1,26 +1,10 @@
 """Cut each cluster across its principal direction (Boley 1998), where that gains most (Otsu 1979)."""
 
-import numpy as np
-
 from nearmean.engine.kernels.arrays import Floats, Labels
 from nearmean.engine.kernels.compiling import kernel, part
-from nearmean.engine.kernels.threads import run_spans
-from nearmean.engine.search.division import Division, Members, Points
+from nearmean.engine.search.members import Members, Points
 
-_BINS = 32
-
-
-def bisect(division: Division, steps: int, rng: np.random.Generator) -> tuple[Floats, Floats]:
-    """What cutting each cluster would gain at least, and for each row a number whose sign is its side."""
-    gains, along = np.zeros(division.k), rng.random(len(division.labels), np.float32)
-    known = division.points, division.members, division.weights, steps
-
-    def span(start: int, stop: int) -> None:
-        _bisect_span(*known, start, stop, division.scratch_vector(), np.empty((2, _BINS)), along, gains)
-
-    work = 2 * steps * division.row_work * len(division.members.order) / division.k
-    run_spans(span, division.k, work, division.threads)
-    return gains, along
+BINS = 32
 
 
 @part
@@ -40,25 +24,25 @@ def _standardise(rows: Labels, weights: Floats, along: Floats) -> float:
 def _cut(rows: Labels, weights: Floats, bins: Floats, along: Floats) -> float:
     """Move the standardised positions so that the best cut is at zero, and give its gain."""
     mass = 0.0
-    for place in range(_BINS):
+    for place in range(BINS):
         bins[0, place] = bins[1, place] = 0
     for i in rows:
-        place = min(int((along[i] + 1.0) * (_BINS / 2)), _BINS - 1)
+        place = min(int((along[i] + 1.0) * (BINS / 2)), BINS - 1)
         bins[0, place] += weights[i]
         bins[1, place] += weights[i] * along[i]
         mass += weights[i]
     best, edge, below, moment = 0.0, 0, 0.0, 0.0
-    for place in range(_BINS - 1):
+    for place in range(BINS - 1):
         below, moment = below + bins[0, place], moment + bins[1, place]
         if 0 < below < mass * (1 - 1e-9) and moment * moment * mass > best * below * (mass - below):
             best, edge = moment * moment * mass / (below * (mass - below)), place + 1
     for i in rows:
-        along[i] = (along[i] + 1.0) * (_BINS / 2) - edge
+        along[i] = (along[i] + 1.0) * (BINS / 2) - edge
     return best
 
 
 @kernel
-def _bisect_span(
+def bisect_span(
     points: Points,
     members: Members,
     weights: Floats,

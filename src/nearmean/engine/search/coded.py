@@ -14,19 +14,19 @@ from nearmean.engine.kernels.memory import load, prefetch, store
 from nearmean.engine.kernels.moves import Clusters, tally
 from nearmean.engine.kernels.threads import run_spans
 from nearmean.engine.kernels.vector import Lanes, fma, splat, total
-from nearmean.engine.search.division import Division, Members, commit, members_of
+from nearmean.engine.search.division import MOST_NOISE
+from nearmean.engine.search.members import Members, members_of
 from nearmean.engine.search.neighbours import (
     code_clusters,
     everyone_for,
     find_neighbours,
     propose,
 )
+from nearmean.engine.search.threaded import ThreadedDivision, commit
 from nearmean.engine.sources.dense import DenseBlock
 
 _LEAST_ROWS, _ROWS_PER_CLUSTER, _SAMPLED_CLUSTERS = 2048, 256, 128
 """While clusters are few, a sample serves. All rows take part by the time there are _SAMPLED_CLUSTERS."""
-_MOST_NOISE = 0.25
-"""The share of the error that may come from rounding the rows."""
 
 
 @record
@@ -78,7 +78,7 @@ class CodedPoints(NamedTuple):
             store(clusters.means, j * self.width + t, fma(fma(self.block(i, t), step, mean), -share, mean))
 
 
-class CodedDivision(Division):
+class CodedDivision(ThreadedDivision):
     def __init__(self, block: DenseBlock) -> None:
         super().__init__(block.weights, block.settings.cosine, block.settings.threads)
         self._counted = np.flatnonzero(self.weights)
@@ -113,7 +113,7 @@ class CodedDivision(Division):
                     self.points.codes, self.weights, Members(newcomers, edges), offered, self.labels
                 )
                 self.relabel(self.labels, k)
-        return bool(self._noise[self.members.order].sum() <= _MOST_NOISE * self.clusters.within.sum())
+        return bool(self._noise[self.members.order].sum() <= MOST_NOISE * self.clusters.within.sum())
 
     def _propose(
         self, codes: Floats, weights: Floats, members: Members, offered: Labels, out: Labels

@@ -11,7 +11,6 @@ from typing import NamedTuple
 import numpy as np
 
 from nearmean.engine.kernels.arrays import Labels
-from nearmean.engine.search.bisecting import bisect
 from nearmean.engine.search.division import Division
 
 _WEAK = 0.3
@@ -54,7 +53,7 @@ def grow(
 
     first, depth = division.cost, math.ceil(k * _DEPTH)
     for breath in range(1, growth.breaths + _MORE_BREATHS + 1 if growth.breaths else 0):
-        held, cost = division.labels.copy(), division.cost
+        held, cost = division.saved_labels(), division.cost
         if _split(division, depth, depth, growth, rng):
             division.settle(growth.sweeps, near)
         while division.k > k:
@@ -74,22 +73,22 @@ def grow(
 
 
 def _split(division: Division, most: int, least: int, growth: Growth, rng: np.random.Generator) -> int:
-    gains, sides = bisect(division, growth.steps, rng)
-    mass, within, k = division.clusters.mass, division.clusters.within, division.k
+    gains, sides = division.bisect(growth.steps, rng)
+    mass, within, k = division.mass, division.within, division.k
     gains = (
         division.costs(mass, within) - division.costs(mass, within - gains) if division.spherical else gains
     )
     count = min(most, max(least, int((gains > _WEAK * gains.max()).sum())), int((gains > 0).sum()))
-    halves = np.append(np.arange(k, dtype=np.int32), np.int32(-1))
+    halves = np.arange(k, dtype=np.int32)
     halves[np.argsort(-gains, kind="stable")[:count]] = np.arange(k, k + count)
-    division.relabel(np.where(sides >= 0, halves[division.labels], division.labels), k + count)
+    division.renumber(halves, k + count, sides)
     return count
 
 
 def _merge(division: Division, most: int) -> int:
     """The cheapest pairs that share no cluster (Ward 1963)."""
     partners, gaps = division.partners()
-    mass, within = division.clusters.mass, division.clusters.within
+    mass, within = division.mass, division.within
     joint = mass + mass[partners]
     costs = division.costs(joint, within + within[partners] + gaps * mass * mass[partners] / joint)
     costs -= division.costs(mass, within) + division.costs(mass, within)[partners]
@@ -101,5 +100,5 @@ def _merge(division: Division, most: int) -> int:
             homes[j] = partner
             used |= {j, partner}
     kept, numbers = np.unique(homes, return_inverse=True)
-    division.relabel(np.append(numbers, -1).astype(np.int32)[division.labels], len(kept))
+    division.renumber(numbers.astype(np.int32), len(kept))
     return len(used)

@@ -30,7 +30,8 @@ from nearmean.engine.kernels.vector import (
     minimum,
     most,
 )
-from nearmean.engine.search.division import Members, offers
+from nearmean.engine.search.members import Members
+from nearmean.engine.search.threaded import offers
 
 _CHUNK = 4 * BATCH
 """Rows that are priced against a span of clusters while it is in the cache."""

@@ -8,7 +8,6 @@ import numpy as np
 from nearmean.engine.kernels.arrays import Floats, Indices, Labels, squared_lengths
 from nearmean.engine.lloyd.driver import lloyd
 from nearmean.engine.lloyd.stopping import Stopping
-from nearmean.engine.lloyd.update import admissible
 from nearmean.engine.sources.block import Block, BlockSettings
 from nearmean.engine.sources.dense import DenseBlock
 from nearmean.engine.sources.memory import Memory
@@ -29,7 +28,7 @@ def regroup(rows: Memory, centres: Floats, rng: np.random.Generator) -> Floats:
         means = _exchanged(totals, halves, gains, block)
         if means is None:
             break
-        run = lloyd(rows, admissible(rows, means, centres), Stopping(_LLOYD_STEPS))
+        run = lloyd(rows, rows.admissible(means, centres), Stopping(_LLOYD_STEPS))
         if run.totals.cost < totals.cost:
             centres = run.centres
         if not run.totals.cost < totals.cost * (1 - _WORTHWHILE):

@@ -11,7 +11,8 @@ from nearmean.engine.kernels.memory import OCTET, load, prefetch, store
 from nearmean.engine.kernels.moves import Clusters, resultant, tally
 from nearmean.engine.kernels.threads import run_spans
 from nearmean.engine.kernels.vector import bits, equal, fma, lane_of, least, lowest_bit, minimum, splat, where
-from nearmean.engine.search.division import Division, Members, commit, members_of, offers
+from nearmean.engine.search.members import Members, members_of
+from nearmean.engine.search.threaded import ThreadedDivision, commit, offers
 from nearmean.engine.sources.sparse import SparseBlock
 
 _WAVES = 4
@@ -65,7 +66,7 @@ class SparsePoints(NamedTuple):
         self.add_to(sums, i, weight)
 
 
-class SparseDivision(Division):
+class SparseDivision(ThreadedDivision):
     def __init__(self, block: SparseBlock) -> None:
         super().__init__(block.weights, block.settings.cosine, block.settings.threads)
         self.points, self.width = SparsePoints(block.rows, block.squared_lengths()), block.d

@@ -1,6 +1,7 @@
 """A weighted sample that stands for all rows."""
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 
@@ -34,6 +35,12 @@ def draw_sample(
 
 def draw_evenly(source: Source, size: int, rng: np.random.Generator) -> tuple[Block, Indices]:
     """As `draw_sample` with no centres, but sooner: one row from each stretch of the rows."""
+    return source.sample(even_choice(source, size, rng))
+
+
+def even_choice(
+    source: Source, size: int, rng: np.random.Generator
+) -> Callable[[Block], tuple[Indices, Floats]]:
     seed, (weight, count) = int(rng.integers(2**63)), source.census
 
     def choose(block: Block) -> tuple[Indices, Floats]:
@@ -53,7 +60,7 @@ def draw_evenly(source: Source, size: int, rng: np.random.Generator) -> tuple[Bl
         chosen = edges[:-1] + (rng.random(len(counts)) * counts).astype(np.intp)
         return chosen, np.full(len(counts), block.n / len(counts))
 
-    return source.sample(choose)
+    return choose
 
 
 @kernel

@@ -6,7 +6,6 @@ from functools import cached_property
 import numpy as np
 
 from nearmean.engine.kernels.arrays import Floats, Indices, Labels, squared_lengths
-from nearmean.engine.lloyd.update import admissible
 from nearmean.engine.seeding.sample import draw_evenly, draw_sample
 from nearmean.engine.seeding.spreading import spread_centres
 from nearmean.engine.seeding.tiled import TiledPoints, TileOrder, tile_points
@@ -37,16 +36,28 @@ class WorkingSet:
     ) -> "WorkingSet":
         """A sample of about `size` rows, or all that are in memory. An even one may miss far rows."""
         if size is None:
-            assert isinstance(source, Memory)
-            return cls(source.block, rng)
+            assert source.held
+            return cls(source.held, rng)
         if evenly:
             sample, places = draw_evenly(source, size, rng)
             return cls(sample, rng, places)
         centres = None
         if not source.settings.trim:  # the far rows would be trimmed anyway
-            centres = cls(draw_sample(source, size // 8, rng)[0], rng).seed("k-means++", min(k, 16))
+            centres = cls.drawn(source, size // 8, rng).seed("k-means++", min(k, 16))
+        return cls.drawn(source, size, rng, centres)
+
+    @classmethod
+    def drawn(
+        cls, source: Source, size: int, rng: np.random.Generator, centres: Floats | None = None
+    ) -> "WorkingSet":
+        """A sample that favours the rows far from these centres."""
         sample, places = draw_sample(source, size, rng, centres)
         return cls(sample, rng, places)
+
+    @property
+    def on_host(self) -> "WorkingSet":
+        """The same rows in main memory, where the swaps work."""
+        return self
 
     @cached_property
     def tiling(self) -> tuple[TiledPoints, TileOrder]:
@@ -83,8 +94,12 @@ class WorkingSet:
             with np.errstate(divide="ignore"):
                 waits = self.rng.standard_exponential(self.block.n) / self.block.weights
             return np.resize(np.argsort(waits)[: min(k, np.count_nonzero(self.block.weights))], k)
+        return self.spread(k, method == "farthest", trials, report)
+
+    def spread(
+        self, k: int, farthest: bool, trials: int | None, report: Callable[[int], None] | None
+    ) -> Indices:
         tiled, tile_order = self.tiling
-        farthest, trim = method == "farthest", self.block.settings.trim
         return tile_order.rows[
             spread_centres(
                 tiled,
@@ -92,7 +107,7 @@ class WorkingSet:
                 self.rng,
                 farthest=farthest,
                 trials=trials,
-                trim=trim,
+                trim=self.block.settings.trim,
                 threads=self.block.settings.threads,
                 report=report,
             )
@@ -104,7 +119,7 @@ class WorkingSet:
             centres: Floats = self.rng.uniform(low, high, (k, self.block.d))
         else:
             centres = self._filled(self.pick(method, k, report=report))
-        return admissible(self.rows, centres, centres)
+        return self.rows.admissible(centres, centres)
 
     def _range(self) -> tuple[Floats, Floats]:
         counted = np.flatnonzero(self.block.weights)
@@ -121,4 +136,4 @@ class WorkingSet:
         """The centres, in the rows' own space, of a partition of the tiled points. Label k is trimmed."""
         labels = np.full(self.block.n, -1, np.int32)
         labels[self.tiling[1].rows] = np.where(point_labels < len(fallback), point_labels, -1)
-        return admissible(self.rows, self.block.means(fallback, labels), fallback)
+        return self.rows.admissible(self.block.means(fallback, labels), fallback)

@@ -10,7 +10,7 @@ from nearmean.engine.lloyd.driver import iterate
 from nearmean.engine.lloyd.record import Stop
 from nearmean.engine.lloyd.step import Iteration
 from nearmean.engine.lloyd.stopping import Stopping
-from nearmean.engine.lloyd.update import admissible, next_centres
+from nearmean.engine.lloyd.update import next_centres
 from nearmean.engine.sizes.step import SizedStep, Unmet
 from nearmean.engine.sources.memory import Memory
 from nearmean.engine.sources.totals import Totals
@@ -40,7 +40,8 @@ def settle(
     watch: Callable[[Iteration], None] | None = None,
 ) -> Settled:
     """Lloyd's iteration, and then exchanges, from these centres. It gives up if `goal` is out of reach."""
-    source, judge, errors = Memory(step.block), stopping.judge(), [np.inf]
+    source, errors = Memory(step.block), [np.inf]
+    judge = stopping.judge(source)
 
     def should_stop(last: Iteration) -> Stop | None:
         errors.append(float(last.totals.within.sum()))
@@ -74,7 +75,7 @@ def search_sized(
         way = np.nan_to_num(block.take(rng.integers(block.n, size=len(moved))) - centres[moved])
         centres[moved] += way * rng.uniform(0.3, 1)
         try:
-            start = admissible(Memory(block), centres, best.centres)
+            start = Memory(block).admissible(centres, best.centres)
             trial = settle(step, start, stopping, best.totals.cost * (1 + _POLISHED / k))
         except Unmet:
             trial = best

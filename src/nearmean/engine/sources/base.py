@@ -4,12 +4,12 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cached_property, reduce
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
-from nearmean.engine.kernels.arrays import Floats, Indices, Labels
-from nearmean.engine.sources.block import Block, BlockSettings, is_beyond
+from nearmean.engine.kernels.arrays import Floats, Indices, squared_lengths
+from nearmean.engine.sources.block import Block, BlockSettings, FarthestRows
 from nearmean.engine.sources.dense import DenseBlock
 from nearmean.engine.sources.totals import Totals
 from nearmean.engine.sources.trimming import cutoff_by_passes
@@ -17,16 +17,12 @@ from nearmean.engine.sources.trimming import cutoff_by_passes
 Answer = TypeVar("Answer")
 
 
-class FarthestRows(NamedTuple):
-    """Rows far from their centre, the farthest first."""
-
-    distances: Floats
-    rows: Floats
-    weights: Floats
-    labels: Labels
-
-
 class Source(ABC):
+    held: Block | None = None
+    """The one block, if all rows stay in it."""
+    spare_rows = 0
+    """How large a sample there is room for, where that is known."""
+
     def __init__(
         self, shape: tuple[int, int], dtype: type[np.floating[Any]], weighted: bool, settings: BlockSettings
     ) -> None:
@@ -43,6 +39,27 @@ class Source(ABC):
     @abstractmethod
     def labels(self, centres: Floats, cutoff: float) -> Any: ...
 
+    def by_row(self, job: Callable[[Block], tuple[Any, ...]]) -> list[Any]:
+        """Each of the job's answers, joined over the blocks."""
+        answers = zip(*self.each(job), strict=True)
+        return [parts[0] if len(parts) == 1 else np.concatenate(parts) for parts in answers]
+
+    def admissible(self, means: Floats, fallback: Floats) -> Floats:
+        """Centres as they are returned, and labels are exact for: rounded, and unit for the cosine."""
+        if self.settings.cosine:
+            lengths = np.sqrt(squared_lengths(means))
+            means = means / np.where((lengths > 0) & (abs(lengths - 1) > 1e-15), lengths, 1)[:, None]
+            means[lengths == 0] = fallback[lengths == 0]
+        return means if self.dtype is np.float64 else means.astype(self.dtype).astype(np.float64)
+
+    def extrapolated(self, centres: Floats, moved: Floats, factor: float) -> Floats:
+        """Admissible centres that lie past the moved ones, by this share of their move."""
+        return self.admissible(moved + factor * (moved - centres), moved)
+
+    def moves(self, centres: Floats, moved: Floats) -> Floats:
+        """Squared."""
+        return squared_lengths(moved - centres)
+
     def forget(self) -> None:
         """The next centres are unrelated to the last."""
         self._measured = None
@@ -52,8 +69,12 @@ class Source(ABC):
         """The total weight, and the number of rows that have any."""
         if not (self.weighted or self.settings.cosine):
             return self.n, self.n
-        parts = self.each(lambda block: (float(block.weights.sum()), int(np.count_nonzero(block.weights))))
-        weights, counts = zip(*parts, strict=True)
+
+        def in_block(block: Block) -> tuple[float, int]:
+            given = block.given_weights
+            return (float(given.sum()), int(np.count_nonzero(given))) if len(given) else (block.n, block.n)
+
+        weights, counts = zip(*self.each(in_block), strict=True)
         return sum(weights), sum(counts)
 
     def sample(self, choose: Callable[[Block], tuple[Indices, Floats]]) -> tuple[Block, Indices]:
@@ -63,8 +84,11 @@ class Source(ABC):
             rows, weights = choose(block)
             return block.cells(rows), weights, block.first + rows
 
-        cells, weights, places = map(np.concatenate, zip(*self.each(in_block), strict=True))
-        return DenseBlock(cells, weights, replace(self.settings, algorithm="auto")), places
+        cells, weights, places = zip(*self.each(in_block), strict=True)
+        return self._block_of(cells, np.concatenate(weights)), np.concatenate(places)
+
+    def _block_of(self, cells: tuple[Any, ...], weights: Floats) -> Block:
+        return DenseBlock(np.concatenate(cells), weights, replace(self.settings, algorithm="auto"))
 
     def mean_variance(self) -> float:
         """Of the columns, whatever the weights: the unit of scikit-learn's `tol`."""
@@ -90,19 +114,9 @@ class Source(ABC):
     def farthest(self, centres: Floats, cutoff: float, count: int) -> FarthestRows:
         """Up to `count` of the rows farthest from their centre, among those that have a say."""
 
-        def in_block(block: Block) -> FarthestRows:
-            distances = block.distances(centres)
-            distances = np.where(~is_beyond(distances, cutoff) & (block.weights > 0), distances, 0)
-            least = np.partition(distances, -min(count, block.n))[-min(count, block.n)]
-            far = np.flatnonzero((distances >= least) & (distances > 0))
-            far = far[np.argsort(-distances[far], kind="stable")[:count]]
-            return FarthestRows(
-                distances[far], block.take(far), block.weights[far], block.nearest(centres)[far]
-            )
-
         def merge(*both: FarthestRows) -> FarthestRows:
             fields = [np.concatenate(pair) for pair in zip(*both, strict=True)]
             farthest = np.argsort(-fields[0], kind="stable")[:count]
             return FarthestRows(*(field[farthest] for field in fields))
 
-        return reduce(merge, self.each(in_block))
+        return reduce(merge, self.each(lambda block: block.farthest(centres, cutoff, count)))

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, TypeVar, cast
+from typing import Any, NamedTuple, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,6 +25,17 @@ def is_beyond(distances: Floats, cutoff: float) -> NDArray[np.bool_]:
     return distances > cutoff * (1 + 1e-11)
 
 
+class FarthestRows(NamedTuple):
+    """Rows far from their centre, the farthest first."""
+
+    distances: Floats
+    rows: Floats
+    weights: Floats
+    labels: Labels
+    places: Indices
+    """In their own block."""
+
+
 @dataclass(frozen=True)
 class BlockSettings:
     """How rows are measured, and by what means."""
@@ -34,6 +45,8 @@ class BlockSettings:
     trim: float = 0.0
     algorithm: str = "lloyd"
     threads: int = 1
+    device: str | None = None
+    """The GPU, if one is used."""
     prepared: dict[str, Any] | None = field(default=None, compare=False)
     """Where the centres are fixed, what was worked out from them, kept from call to call."""
 
@@ -82,6 +95,30 @@ class Block(ABC):
             labels = labels.copy()
             labels[self._zero_rows] = -1
         return labels
+
+    def error(self, centres: Floats, cutoff: float) -> float:
+        """The weighted sum of squared distances of the rows within the cutoff."""
+        squares = self.distances(centres)
+        squares = np.where(is_beyond(squares, cutoff), 0, squares) if cutoff < np.inf else squares
+        return float((squares * self.weights if len(self.given_weights) else squares).sum())
+
+    def farthest(self, centres: Floats, cutoff: float, count: int) -> FarthestRows:
+        """Up to `count` of the rows farthest from their centre, among those that have a say."""
+        distances = self.distances(centres)
+        distances = np.where(~is_beyond(distances, cutoff) & (self.weights > 0), distances, 0)
+        least = np.partition(distances, -min(count, self.n))[-min(count, self.n)]
+        far = np.flatnonzero((distances >= least) & (distances > 0))
+        far = far[np.argsort(-distances[far], kind="stable")[:count]]
+        return FarthestRows(
+            distances[far], self.take(far), self.weights[far], self.nearest(centres)[far], far
+        )
+
+    def ranked(self, centres: Floats, count: int) -> tuple[Labels, Floats]:
+        """`nearest_few`, with -1 for a row that has no direction."""
+        indices, squares = self.nearest_few(centres, count)
+        if self._zero_rows is not None:
+            indices[self._zero_rows] = -1
+        return indices, squares
 
     def forget(self) -> None:
         """Drop what was learnt about the last centres, as the next are unrelated."""

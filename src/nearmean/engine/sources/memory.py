@@ -11,7 +11,7 @@ from nearmean.engine.sources.trimming import cutoff_of
 class Memory(Source):
     def __init__(self, block: Block) -> None:
         super().__init__((block.n, block.d), block.dtype, len(block.given_weights) > 0, block.settings)
-        self.block = block
+        self.block = self.held = block
 
     def each(self, job: Callable[[Block], Answer]) -> list[Answer]:
         return [job(self.block)]

@@ -17,9 +17,9 @@ from nearmean.engine.kernels.vector import bits, equal, fma, lowest_bit, splat, 
 from nearmean.engine.sources.totals import Totals
 
 _COUNT, _WEIGHT, _SQUARES, _WEIGHT_CHURN, _SQUARES_CHURN, _WITHIN, _COST, _STALE = range(8)
-_WORN = 1e5
+WORN = 1e5
 """A cluster is summed afresh, about its mean, once this many times its total has passed through its sums."""
-_MOST_RESUMS = 24
+MOST_RESUMS = 24
 """Each wins back about 15 digits of the mean."""
 _SCAN = 32
 _THREADED_CELLS = 400_000
@@ -127,7 +127,7 @@ def _close(arrays: SumArrays, centres: Floats, j: int, means: Floats) -> None:
     within = max(figures[_SQUARES] - explained, 0.0)
     figures[_WITHIN], figures[_COST] = within, within + offset
     passed = figures[_SQUARES] + figures[_SQUARES_CHURN]
-    figures[_STALE] = passed > _WORN * within or figures[_WEIGHT_CHURN] > _WORN * figures[_WEIGHT]
+    figures[_STALE] = passed > WORN * within or figures[_WEIGHT_CHURN] > WORN * figures[_WEIGHT]
 
 
 @inline
@@ -173,11 +173,11 @@ def _update(
             if last - first == len(centres):  # no other thread needs the old label
                 arrays.counted[i] = new
         changes += count
-    for attempt in range(_MOST_RESUMS):
+    for attempt in range(MOST_RESUMS):
         worn = False
         for j in range(first, last):
             _close(arrays, centres, j, means)
-            if arrays.figures[j, _STALE] and attempt + 1 < _MOST_RESUMS:
+            if arrays.figures[j, _STALE] and attempt + 1 < MOST_RESUMS:
                 arrays.figures[j, _COUNT], worn = 0, True
         if not worn:
             break

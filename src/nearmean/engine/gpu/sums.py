@@ -1,0 +1,83 @@
+"""Running sums for each cluster, kept up from the rows that moved, by the rules of `sources/sums.py`."""
+
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from nearmean.engine.gpu.grouping import Grouping, group_sums, grouping_of
+from nearmean.engine.gpu.rows import DeviceRows, measured
+from nearmean.engine.gpu.transfer import downloaded
+from nearmean.engine.kernels.arrays import Floats
+from nearmean.engine.sources.sums import MOST_RESUMS, WORN
+
+_COUNT, _WEIGHT, _SQUARES, _WEIGHT_CHURN, _SQUARES_CHURN = range(5)
+_MOST_MOVED = 0.25
+"""Past this share of the rows, it is quicker to sum them all."""
+
+
+class Tally(NamedTuple):
+    means: Tensor
+    """Where no row has a say, the centre."""
+    weights: Floats
+    within: Floats
+    cost: float
+
+
+class DeviceSums:
+    def __init__(self, rows: DeviceRows, weights: Tensor | None, k: int) -> None:
+        self.rows, self.weights, self.k = rows, weights, k
+        self._counted: Tensor | None = None
+
+    def tally(self, labels: Tensor, centres: Tensor) -> Tally:
+        """The labels are kept, and must not be changed afterwards."""
+        labels = labels if self.weights is None else torch.where(self.weights > 0, labels, -1)
+        former, self._counted = self._counted, labels
+        if former is not None and len(moved := (labels != former).nonzero()[:, 0]) < _MOST_MOVED * len(
+            labels
+        ):
+            if len(moved):
+                self._move(moved, labels[moved], former[moved])
+            found, is_worn = self._close(centres)
+            if not is_worn:
+                return found
+        grouping = grouping_of(labels, self.k)
+        anchors = measured(self.rows, grouping.order[grouping.edges[:-1].clamp(max=len(labels) - 1)])
+        for _ in range(MOST_RESUMS):
+            self._open(grouping, anchors)
+            found, is_worn = self._close(centres)
+            if not is_worn:
+                break
+            anchors = found.means
+        return found
+
+    def _summed(self, grouping: Grouping) -> tuple[Tensor, Floats]:
+        sums, squares, weights = group_sums(self.rows, self.weights, grouping, self._anchors)
+        return sums, downloaded(torch.stack([grouping.edges.diff().double(), weights, squares]))
+
+    def _open(self, grouping: Grouping, anchors: Tensor) -> None:
+        self._anchors, self._figures = anchors.contiguous(), np.zeros((5, self.k))
+        self._sums, self._figures[:_WEIGHT_CHURN] = self._summed(grouping)
+
+    def _move(self, moved: Tensor, new: Tensor, old: Tensor) -> None:
+        """The rows that enter cluster j are group j, and those that leave it group k + j."""
+        k = self.k
+        order, edges = grouping_of(torch.cat([new, torch.where(old < 0, old, old + k)]), 2 * k)
+        sums, figures = self._summed(Grouping(moved[order % len(moved)], edges))
+        self._sums += sums[:k] - sums[k:]
+        self._figures[:_WEIGHT_CHURN] += figures[:, :k] - figures[:, k:]
+        self._figures[_WEIGHT_CHURN:] += figures[_WEIGHT:, k:]
+
+    def _close(self, centres: Tensor) -> tuple[Tally, bool]:
+        """The tally, and whether any cluster's sums are worn."""
+        count, weights, squares, weight_churn, squares_churn = self._figures
+        weights = np.where(count > 0, weights, 0)
+        mass = centres.new_tensor(weights)[:, None]
+        steps = torch.where(mass > 0, self._sums / mass, 0)
+        means = torch.where(mass > 0, self._anchors + steps, centres)
+        lengths = torch.stack([steps.norm(dim=1), (self._anchors - centres + steps).norm(dim=1)])
+        explained, offsets = downloaded(lengths) ** 2 * weights
+        within = np.where(count > 0, np.maximum(squares - explained, 0), 0)
+        is_worn = (count > 0) & ((squares + squares_churn > WORN * within) | (weight_churn > WORN * weights))
+        return Tally(means, weights, within, float((within + offsets).sum())), bool(is_worn.any())
