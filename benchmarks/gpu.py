@@ -3,7 +3,7 @@
     python benchmarks/gpu.py [labels] [iterations] [fits] [stream]
 
 labels      For the same centres, how many labels differ from the CPU's on the raced workloads.
-iterations  Ten iterations from the same rows, on tensors that are on the GPU already.
+iterations  Twenty iterations from the same rows, on tensors that are on the GPU already.
 fits        The default fit, seeding and search included, beside the CPU's.
 stream      Rows in main memory, with the GPU held to less than they take.
 """
@@ -20,7 +20,7 @@ from nearmean import KMeans
 from nearmean.fit.assigning import Ruler
 
 SHAPES = (10_000_000, 128, 1024), (1_000_000, 768, 4096), (50_000_000, 8, 64)
-ITERATIONS = 10
+ITERATIONS = 20
 PEAKS = {"H100 80GB HBM3": (989e12, 3.35e12), "H200": (989e12, 4.8e12)}
 """Dense float16 operations and bytes a second, from NVIDIA's data sheets."""
 
@@ -43,9 +43,9 @@ def overlapping_groups(n, d, count):
     return draw(n, d).add_(draw(count, d)[draw(n).argsort() % count])
 
 
-def plain_torch(X, centres, cells):
+def plain_torch(X, centres, cells, iterations):
     step = cells // len(centres)
-    for _ in range(ITERATIONS):
+    for _ in range(iterations):
         rounded = centres.to(X.dtype)
         lengths = rounded.square().sum(dim=1)
         labels = torch.cat(
@@ -60,7 +60,10 @@ def plain_torch(X, centres, cells):
 def best_torch(X, start, tf32=False):
     """At the best of three sizes of chunk."""
     torch.backends.cuda.matmul.allow_tf32 = tf32
-    seconds = min(timed(partial(plain_torch, X, start, cells), 1)[0] for cells in (2**23, 2**26, 2**29))
+    cells = min(
+        (2**23, 2**26, 2**29), key=lambda cells: timed(partial(plain_torch, X, start, cells, 1), 1)[0]
+    )
+    seconds = timed(partial(plain_torch, X, start, cells, ITERATIONS), 1)[0]
     torch.backends.cuda.matmul.allow_tf32 = False
     return seconds
 
@@ -78,7 +81,7 @@ def flash(X, start):
 
 
 def iterations():
-    """Our time is a whole `fit`: checking and rounding the rows, and an eleventh sweep for the labels."""
+    """Our time is a whole `fit`: checking and rounding the rows, and one more sweep for the labels."""
     peaks = PEAKS.get(torch.cuda.get_device_name().removeprefix("NVIDIA "))
     for n, d, k in SHAPES:
         X = overlapping_groups(n, d, k // 4)
@@ -112,10 +115,8 @@ def labels():
             int((Ruler(centres, device="cuda").labels(X) != Ruler(centres).labels(X)).sum())
             for centres in (start, both[0].cluster_centers_)
         ]
-        fitted = int((both[0].labels_ != both[1].labels_).sum())
-        print(
-            f"{name:8} differ: {differing[0]} at the start, {differing[1]} at the end, {fitted} after a fit of each"
-        )
+        differing.append((both[0].labels_ != both[1].labels_).sum())
+        print("{:8} differ: {} at the start, {} at the end, {} when each fits".format(name, *differing))
 
 
 def fits():

@@ -1,6 +1,7 @@
 """The drop-in for `sklearn.cluster.KMeans`."""
 
 import warnings
+from dataclasses import replace
 from typing import Any, Literal
 
 import numpy as np
@@ -130,7 +131,8 @@ class KMeans(Centroids):
 
     def fit_trace(self, X: Any, y: Any = None, sample_weight: Any = None) -> list[Snapshot]:
         """Fit, and give each step's centres, labels and error: the start, each iteration, then the search."""
-        return self._fit(X, sample_weight, "members").history
+        steps = self._fit(X, sample_weight, "members").history
+        return [replace(step, centres=like(step.labels, step.centres)) for step in steps]
 
     def _fit(self, X: Any, weights: Any, history: str) -> Fit:
         rows = self._rows(X, reset=True)

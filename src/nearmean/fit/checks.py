@@ -8,7 +8,7 @@ import numpy as np
 
 from nearmean.engine.kernels.arrays import Floats
 from nearmean.engine.sources.base import Source
-from nearmean.engine.sources.block import LONGEST, SHORTEST, Block
+from nearmean.engine.sources.block import LONGEST, SHORTEST
 from nearmean.fit.settings import ALGORITHMS, IMMEDIATE, INITS, METRICS, Settings
 from nearmean.wording import InputError, gpu
 
@@ -127,7 +127,7 @@ def check_error(source: Source, sse: float) -> None:
 
     if not sse < np.inf:
         raise ValueError("The weighted squares of X are too large for float64. Rescale X or sample_weight.")
-    if sse < SHORTEST**2 and 0 < max(source.each(Block.extent)) < SHORTEST:
+    if sse < SHORTEST**2 and 0 < max(source.each(lambda block: block.extent())) < SHORTEST:
         raise ValueError(f"Every value of X is below {SHORTEST}, too small to square. Rescale X.")
 
 
@@ -139,8 +139,8 @@ def checked_start(given: Any, k: int, d: int, cosine: bool) -> Floats:
         raise ValueError(f"{misfit} clusters {k}.")
     if centres.shape[1] != d:
         raise ValueError(f"{misfit} features of the data {d}.")
-    if (unfit := ~(np.abs(centres) <= LONGEST)).any():
-        row, column = np.argwhere(unfit)[0]
+    if not -LONGEST <= centres.min() <= centres.max() <= LONGEST:
+        row, column = np.argwhere(~(np.abs(centres) <= LONGEST))[0]
         raise ValueError(f"init has NaN, infinity or too large a value at centre {row}, column {column}.")
     if cosine and not centres.any(axis=1).all():
         raise ValueError(

@@ -57,12 +57,19 @@ class DeviceBlock(Block):
         self._assigner = self._assigner or DeviceAssigner(self.rows, centres)
         return self._assigner
 
+    def _held(self, centres: Floats) -> Tensor:
+        """Fixed centres cross over only once."""
+        kept = {} if self.settings.prepared is None else self.settings.prepared
+        if self.device not in kept:
+            kept[self.device] = original(centres, self.device)
+        return kept[self.device]
+
     def forget(self) -> None:
         super().forget()
         self._assigner = self._sums = None
 
     def _assign(self, centres: Floats) -> Tensor:
-        held = original(centres, self.device)
+        held = self._held(centres)
         return self.assigner(held)(held)
 
     def labels(self, centres: Floats, cutoff: float) -> Tensor:
@@ -72,7 +79,7 @@ class DeviceBlock(Block):
         return labels if self._zero_rows is None else torch.where(self.rows.scales == 0, -1, labels)
 
     def distances_to(self, centres: Floats, labels: Tensor) -> Tensor:
-        return pair_distances(self.rows, None, original(centres, self.device), labels)
+        return pair_distances(self.rows, None, self._held(centres), labels)
 
     def error(self, centres: Floats, cutoff: float) -> float:
         squares = torch.where(is_beyond(self.distances(centres), cutoff), 0, self.distances(centres))
@@ -82,7 +89,7 @@ class DeviceBlock(Block):
         if self._sums is None or self._sums.k != len(centres):
             self._sums = DeviceSums(self.rows, self.device_weights, len(centres))
         labels = torch.as_tensor(labels, device=self.device)
-        means, weights, within, cost = self._sums.tally(labels, original(centres, self.device))
+        means, weights, within, cost = self._sums.tally(labels, self._held(centres))
         return Totals(mirrored(means), weights[:, None], weights, within, cost, cutoff)
 
     def farthest(self, centres: Floats, cutoff: float, count: int) -> FarthestRows:
@@ -115,13 +122,13 @@ class DeviceBlock(Block):
 
     def all_distances(self, centres: Floats) -> Tensor:
         out = self._table(len(centres), torch.float64 if self.dtype is np.float64 else torch.float32)
-        for span, squares in all_squares(self.rows, original(centres, self.device)):
+        for span, squares in all_squares(self.rows, self._held(centres)):
             out[span] = squares.sqrt_().to(out.dtype)
         return out
 
     def nearest_few(self, centres: Floats, count: int) -> tuple[Tensor, Tensor]:
         indices, squares = self._table(count, torch.int32), self._table(count, torch.float64)
-        for span, *found in nearest_few(self.rows, original(centres, self.device), count):
+        for span, *found in nearest_few(self.rows, self._held(centres), count):
             indices[span], squares[span] = found
         return indices, squares
 

@@ -10,7 +10,7 @@ from torch import Tensor
 from nearmean.engine.gpu.rows import DeviceRows, Lanes, read, tile_for
 
 _PIECES, _LEAST_STEPS = 4096, 8
-_TILE_CELLS = 1024
+_TILE_CELLS = 512
 
 
 class Grouping(NamedTuple):
@@ -48,9 +48,20 @@ def group_sums(rows: DeviceRows, weights: Tensor | None, grouping: Grouping, anc
     owners = torch.searchsorted(firsts, torch.arange(slots, device=anchors.device), right=True) - 1
     pieces, totals = anchors.new_empty((slots, d + bands + 1)), anchors.new_empty((groups, d + bands + 1))
     _sum_pieces[(slots, bands)](
-        rows, weights, grouping, anchors, owners, pieces, groups, len(anchors), piece, height, width
+        rows,
+        weights,
+        grouping,
+        anchors,
+        owners,
+        pieces,
+        groups,
+        len(anchors),
+        piece,
+        height,
+        width,
+        num_warps=2,
     )
-    height, width = tile_for(totals.shape[1], _TILE_CELLS // 2)
+    height, width = tile_for(totals.shape[1], _TILE_CELLS)
     _add_pieces[(groups, triton.cdiv(totals.shape[1], width))](
         pieces, firsts, totals, totals.shape[1], height, width
     )
@@ -83,7 +94,7 @@ def _sum_pieces(
     sums = tl.zeros((ROWS, COLUMNS), tl.float64)
     squares = tl.zeros((ROWS, COLUMNS), tl.float64)
     mass = tl.zeros((ROWS, 1), tl.float64)
-    for first in range(start, stop, ROWS):
+    for first in tl.range(start, stop, ROWS, num_stages=3):
         places = first + tl.arange(0, ROWS)[:, None]
         i = tl.load(grouping.order + places, places < stop, 0)
         inside = (places < stop) & (t[None, :] < rows.d)

@@ -59,13 +59,13 @@ def _shared_bytes(device: torch.device) -> int:
 
 
 def tiling_for(halves: Halves, k: int) -> Tiling:
-    """From benchmarks/gpu.py."""
-    width = halves.cells.shape[1]
+    """The quickest on the shapes of benchmarks/gpu.py. Cards with less shared memory take smaller tiles."""
+    width, is_roomy = halves.cells.shape[1], _shared_bytes(halves.cells.device) >= 150_000
+    if width < _STEP:
+        return Tiling(128, 32 if k <= 64 else 64, width, 4, 2)
     if width <= 2 * _STEP:
-        return Tiling(128, 64 if k <= 64 else 128, width, 4, 2)
-    if k <= 128 or _shared_bytes(halves.cells.device) < 150_000:
-        return Tiling(128, 64 if k <= 64 else 128, _STEP, 4, 3)
-    return Tiling(128, 256, _STEP, 8, 3)
+        return Tiling(256, 64, width, 4, 3) if is_roomy else Tiling(128, 64, width, 4, 2)
+    return Tiling(128, 256, _STEP, 8, 3) if is_roomy and k > 128 else Tiling(128, 64, _STEP, 4, 3)
 
 
 def frame_for(rows: DeviceRows, centres: Tensor) -> Frame:
@@ -84,7 +84,7 @@ def halves_of(rows: DeviceRows, frame: Frame, multiple: int = 1) -> Halves:
     halves = Halves(
         new((padded, width), dtype=torch.float16), *(new(padded, dtype=torch.float32) for _ in "se")
     )
-    height, columns = tile_for(math.gcd(width, 2 * _STEP))
+    height, columns = tile_for(min(width, _STEP))
     _round[(triton.cdiv(padded, height),)](rows, frame, halves, n, padded, width, _FAR, height, columns)
     return halves
 

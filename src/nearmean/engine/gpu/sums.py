@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor
 
 from nearmean.engine.gpu.grouping import Grouping, group_sums, grouping_of
@@ -29,36 +30,46 @@ class DeviceSums:
     def __init__(self, rows: DeviceRows, weights: Tensor | None, k: int) -> None:
         self.rows, self.weights, self.k = rows, weights, k
         self._counted: Tensor | None = None
+        self._anchors, self._sums = rows.cells.new_zeros((2, k, rows.d), dtype=torch.float64)
+        self._figures = np.zeros((5, k))
 
     def tally(self, labels: Tensor, centres: Tensor) -> Tally:
         """The labels are kept, and must not be changed afterwards."""
         labels = labels if self.weights is None else torch.where(self.weights > 0, labels, -1)
         former, self._counted = self._counted, labels
-        if former is not None and len(moved := (labels != former).nonzero()[:, 0]) < _MOST_MOVED * len(
-            labels
-        ):
-            if len(moved):
-                self._move(moved, labels[moved], former[moved])
-            found, is_worn = self._close(centres)
-            if not is_worn:
-                return found
-        grouping = grouping_of(labels, self.k)
-        anchors = measured(self.rows, grouping.order[grouping.edges[:-1].clamp(max=len(labels) - 1)])
-        for _ in range(MOST_RESUMS):
-            self._open(grouping, anchors)
-            found, is_worn = self._close(centres)
-            if not is_worn:
+        moved = None if former is None else (labels != former).nonzero()[:, 0]
+        if former is None or moved is None or len(moved) > _MOST_MOVED * len(labels):
+            self._open(labels, np.ones(self.k, bool), None)
+        elif len(moved):
+            self._move(moved, labels[moved], former[moved])
+        for attempt in range(MOST_RESUMS):
+            found, worn = self._close(centres)
+            if not worn.any():
                 break
-            anchors = found.means
+            self._open(labels, worn, found.means if attempt else None)
         return found
 
     def _summed(self, grouping: Grouping) -> tuple[Tensor, Floats]:
         sums, squares, weights = group_sums(self.rows, self.weights, grouping, self._anchors)
         return sums, downloaded(torch.stack([grouping.edges.diff().double(), weights, squares]))
 
-    def _open(self, grouping: Grouping, anchors: Tensor) -> None:
-        self._anchors, self._figures = anchors.contiguous(), np.zeros((5, self.k))
-        self._sums, self._figures[:_WEIGHT_CHURN] = self._summed(grouping)
+    def _open(self, labels: Tensor, which: NDArray[np.bool_], anchors: Tensor | None) -> None:
+        """Sum these clusters afresh, about the anchors or else about their first rows."""
+        chosen = torch.tensor(np.append(which, False), device=labels.device)
+        if which.all():
+            grouping = grouping_of(labels, self.k)
+        else:
+            members = chosen[labels].nonzero()[:, 0]
+            grouping = grouping_of(labels[members], self.k)
+            grouping = grouping._replace(order=members[grouping.order])
+        if anchors is None:
+            anchors = measured(
+                self.rows, grouping.order[grouping.edges[:-1].clamp(max=len(grouping.order) - 1)]
+            )
+        self._anchors = torch.where(chosen[:-1, None], anchors, self._anchors).contiguous()
+        sums, figures = self._summed(grouping)
+        self._sums = torch.where(chosen[:-1, None], sums, self._sums)
+        self._figures[:, which] = np.pad(figures[:, which], ((0, 2), (0, 0)))
 
     def _move(self, moved: Tensor, new: Tensor, old: Tensor) -> None:
         """The rows that enter cluster j are group j, and those that leave it group k + j."""
@@ -69,8 +80,8 @@ class DeviceSums:
         self._figures[:_WEIGHT_CHURN] += figures[:, :k] - figures[:, k:]
         self._figures[_WEIGHT_CHURN:] += figures[_WEIGHT:, k:]
 
-    def _close(self, centres: Tensor) -> tuple[Tally, bool]:
-        """The tally, and whether any cluster's sums are worn."""
+    def _close(self, centres: Tensor) -> tuple[Tally, NDArray[np.bool_]]:
+        """The tally, and which clusters' sums are worn."""
         count, weights, squares, weight_churn, squares_churn = self._figures
         weights = np.where(count > 0, weights, 0)
         mass = centres.new_tensor(weights)[:, None]
@@ -80,4 +91,4 @@ class DeviceSums:
         explained, offsets = downloaded(lengths) ** 2 * weights
         within = np.where(count > 0, np.maximum(squares - explained, 0), 0)
         is_worn = (count > 0) & ((squares + squares_churn > WORN * within) | (weight_churn > WORN * weights))
-        return Tally(means, weights, within, float((within + offsets).sum())), bool(is_worn.any())
+        return Tally(means, weights, within, float((within + offsets).sum())), is_worn

@@ -20,7 +20,7 @@ def _refilled(source: Source, centres: Floats, totals: Totals) -> Floats:
     """Each empty cluster takes one of the farthest rows out of its cluster, as in scikit-learn."""
     empty = np.flatnonzero(totals.weights == 0)
     farthest = source.farthest(centres, totals.cutoff, len(empty))
-    means, mass = totals.means.copy(), np.broadcast_to(totals.mass, centres.shape).copy()
+    means, mass = totals.means.copy(), {home: totals.mass[home] for home in farthest.labels}
     for j, row, weight, home in zip(empty, farthest.rows, farthest.weights, farthest.labels, strict=False):
         there = ~np.isnan(row)
         means[j] = np.where(there, row, means[home])
