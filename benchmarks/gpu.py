@@ -14,7 +14,7 @@ from functools import partial
 from importlib.util import find_spec
 
 import torch
-from workloads import WORKLOADS, patches, start_for
+from workloads import WORKLOADS, patches, pixels, start_for
 
 from nearmean import KMeans
 from nearmean.fit.assigning import Ruler
@@ -122,6 +122,7 @@ def labels():
 def fits():
     cases = {f"{n:,} x {d}, k={k}": (partial(overlapping_groups, n, d, k // 4), k) for n, d, k in SHAPES}
     cases["patches 300,000 x 192, k=1024"] = lambda: torch.tensor(patches(8, 300_000), device="cuda"), 1024
+    cases["pixels 546,560 x 3, k=1024"] = lambda: torch.tensor(pixels(), device="cuda"), 1024
     for name, (make, k) in cases.items():
         X = make()
         rows = X.cpu().numpy()

@@ -167,6 +167,7 @@ class KMeans(Centroids):
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = self.missing == "skip"
+        tags.input_tags.sparse = not str(self.device).startswith("cuda")
         return tags
 
 

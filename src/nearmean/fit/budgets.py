@@ -9,7 +9,6 @@ from nearmean.engine.search.swaps import Budget
 from nearmean.engine.seeding.tiled import LANES
 from nearmean.engine.seeding.working_set import SKETCH_COLUMNS, is_sketched
 from nearmean.engine.sources.base import Source
-from nearmean.engine.sources.memory import Memory
 
 # From benchmarks/race.py, as the least at which a thorough fit still ends below every peer:
 _SAMPLE_ROWS, _NARROW_SAMPLE_ROWS, _ROWS_PER_CLUSTER = 12_000, 30_000, 24
@@ -44,7 +43,7 @@ def has_few_passes(source: Source, n: int, k: int) -> bool:
 
 def sample_size(source: Source, k: int) -> int | None:
     size = max(_SAMPLE_ROWS, _ROWS_PER_CLUSTER * k)
-    if isinstance(source, Memory) and source.n <= size + _SAMPLE_ROWS:
+    if source.held and source.n <= size + _SAMPLE_ROWS:
         return None
     return max(size, min(_NARROW_SAMPLE_ROWS, source.n // 3)) if source.d <= 8 else size
 
@@ -63,7 +62,7 @@ def frugal_sample_size(source: Source, k: int, is_fast: bool) -> int | None:
     least = min(1000 + 100 * k * k, 7000 + 40 * k) // (4 if is_fast else 1)
     size = max(int(least * min((source.n / least) ** 0.15, 2)), least)
     taken_whole = (1.5 if is_fast or k < 8 else 3) * size
-    return None if isinstance(source, Memory) and source.n <= taken_whole else size
+    return None if source.held and source.n <= taken_whole else size
 
 
 def frugal_budget(source: Source, n: int, k: int) -> Budget:

@@ -42,6 +42,10 @@ _CROWDED_ROWS, _CROWDED_COLUMNS = 6, 128
 _GROWN_COLUMNS, _GROWN_WORK, _THOROUGH_GROWN_CLUSTERS, _GROWN_GAIN = 48, 200_000, 64, 1e-3
 
 
+_GPU_GROWN_CLUSTERS = 256
+"""From here the GPU's growth ends as low as the swaps on narrow rows, and sooner: see benchmarks/gpu.py."""
+
+
 @dataclass(frozen=True)
 class GrowthPlan:
     growth: Growth
@@ -124,6 +128,8 @@ def search_effort(settings: Settings) -> float:
 def _suits_growth(source: Source, settings: Settings) -> bool:
     n, d, k = source.n, source.d, settings.k
     narrowest = _GROWN_COLUMNS if k < MANY_CLUSTERS else _GROWN_COLUMNS // 3
+    if source.settings.device and k >= _GPU_GROWN_CLUSTERS:
+        narrowest = 2
     if settings.trim or settings.blanks or settings.algorithm in IMMEDIATE or d < narrowest:
         return False
     if isinstance(source, Memory) and isinstance(source.block, SparseBlock):
@@ -148,7 +154,7 @@ def _growth_plan(source: Source, settings: Settings, stopping: Stopping) -> Grow
 
 def _is_line(source: Source) -> bool:
     how = source.settings
-    return isinstance(source, Memory) and source.d == 1 and not (how.trim or how.cosine or how.blanks)
+    return bool(source.held) and source.d == 1 and not (how.trim or how.cosine or how.blanks)
 
 
 def _stopping(source: Source, settings: Settings, frugal: bool) -> Stopping:

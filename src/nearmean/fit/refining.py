@@ -145,8 +145,8 @@ def refine(
 
 
 def _solved(source: Source, run: Run) -> tuple[Floats, Search] | None:
-    assert isinstance(source, Memory)
-    block = source.block
+    block = source.held
+    assert block
     centres = optimal_centres(
         block.take(np.arange(block.n))[:, 0], block.given_weights, len(run.centres), run.totals.cost
     )

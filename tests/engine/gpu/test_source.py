@@ -80,6 +80,12 @@ def test_plain_groups_are_found_from_any_start(options):
     assert same_partition(fit(X, on_gpu(7, **options)).labels, truth)
 
 
+def test_one_column_is_solved_exactly():
+    X = np.random.default_rng(0).exponential(size=(400, 1))
+    result = fit(X, on_gpu(9))
+    assert result.search.proven and result.sse == pytest.approx(fit(X, Settings(9)).sse, rel=1e-12)
+
+
 def test_seeding_alone_finds_nearly_all_of_many_groups():
     X, truth = blobs(1500, 8, 150, spread=40)
     start = fit(X, on_gpu(150, refine=0, max_iter=1)).start

@@ -12,7 +12,7 @@ from nearmean.engine.kernels.arrays import Floats
 from nearmean.engine.kernels.dtypes import BFLOAT16, carried, readable
 from nearmean.engine.kernels.threads import run_spans
 
-_STAGED_BYTES = 2**26
+_STAGED_BYTES = 2**25
 _BYTE_WORK = 4
 
 _ORIGINALS: dict[int, Tensor] = {}
@@ -36,7 +36,7 @@ def uploaded(X: Any, device: str, threads: int) -> Tensor:
     kind = readable(X[:1]).dtype
     dtype = torch.bfloat16 if kind == BFLOAT16 else getattr(torch, kind.name)
     out, row_bytes = torch.empty(X.shape, dtype=dtype, device=device), X.shape[1] * kind.itemsize
-    for first in range(0, len(X), step := 1 + _STAGED_BYTES // row_bytes):
+    for first in range(0, len(X), step := max(_STAGED_BYTES // row_bytes, 1)):
         rows = X[first : first + step]
         stage = _pinned(rows.shape, dtype)
         cells = stage.view(torch.uint8).numpy().view(kind)
