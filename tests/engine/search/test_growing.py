@@ -101,3 +101,12 @@ def test_unused_columns_change_nothing():
     assert np.array_equal(narrow.labels, hashed.labels)
     assert np.array_equal(hashed.history[-1].centres[:, ::1000], narrow.centres)
     assert hashed.centres.sum() == pytest.approx(narrow.centres.sum())
+
+
+@pytest.mark.parametrize("k", [20, 40])
+def test_growth_on_a_sample_gives_all_rows_their_nearest_centre(k):
+    """The sample is drawn with the help of 16 rough centres, whose assigner must not serve the k."""
+    X, truth = blobs(170_000, 48, k)
+    result = fit(X.astype(np.float32), Settings(k))
+    assert same_partition(result.labels, truth)
+    assert np.array_equal(result.labels[:2000], squares(X[:2000], result.centres).argmin(axis=1))

@@ -4,9 +4,11 @@ import dask.array as da
 import numpy as np
 import pytest
 import scipy.sparse
-from oracle import blobs, lloyd
+from oracle import blobs, lloyd, squares
 
+from nearmean.engine.sources.block import BlockSettings
 from nearmean.fit import Settings, fit, nearest
+from nearmean.fit.opening import open_source
 
 
 def mapped(X, folder):
@@ -138,3 +140,11 @@ def test_rows_of_zeros_take_no_part_under_the_cosine(source, trim, tmp_path):
 def test_nothing_but_zeros_is_refused_under_the_cosine():
     with pytest.raises(ValueError, match="all zeros"):
         fit(np.zeros((5, 2)), Settings(2, metric="cosine"))
+
+
+@pytest.mark.parametrize("form", [np.asarray, scipy.sparse.csr_array])
+def test_a_block_can_be_asked_about_any_number_of_centres_in_turn(form):
+    X, _ = blobs(500, 6, 9)
+    source = open_source(form(X), None, BlockSettings(algorithm="elkan"))
+    for k in (3, 40, 7):
+        assert source.measure(X[:k].copy()).cost == pytest.approx(squares(X, X[:k]).min(axis=1).sum())

@@ -41,6 +41,7 @@ class DenseBlock(Block):
         if settings.cosine or not (checked or self._X.dtype.kind in "iu"):
             self._check(np.empty(self.n * settings.cosine))
         self._assigner: Callable[[Floats], Labels] | None = None
+        self._assigned = 0
         self._sums: RunningSums | None = None
 
     def _check(self, lengths: Floats) -> None:
@@ -61,7 +62,8 @@ class DenseBlock(Block):
         self._assigner = self._sums = None
 
     def _assign(self, centres: Floats) -> Labels:
-        if self._assigner is None:
+        if self._assigner is None or self._assigned != len(centres):  # its buffers are sized for one k
+            self._assigned = len(centres)
             settings = self.settings
             self._assigner = assigner_for(
                 self.rows,
@@ -84,7 +86,7 @@ class DenseBlock(Block):
         return out
 
     def totals(self, centres: Floats, labels: Labels, cutoff: float = np.inf) -> Totals:
-        if self._sums is None:
+        if self._sums is None or len(self._sums.arrays.sums) != len(centres):
             self._sums = RunningSums(self.rows, len(centres), self.settings.blanks, self.settings.threads)
         return self._sums.totals(labels, centres, cutoff)
 
