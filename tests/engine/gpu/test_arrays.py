@@ -66,6 +66,13 @@ def test_a_tensor_with_no_room_for_its_rounded_copy(put, little_memory):
     assert same_partition(host(KMeans(5, random_state=0).fit_predict(rows)), np.tile(TRUTH, 2))
 
 
+def test_inside_inference_mode_and_on_another_stream(torch):
+    rows = np.tile(X, (200, 1))
+    with torch.inference_mode(), torch.autocast("cuda"), torch.cuda.stream(torch.cuda.Stream()):
+        labels = KMeans(5, random_state=0, device="cuda").fit_predict(rows)
+    assert same_partition(labels, np.tile(TRUTH, 200))
+
+
 def test_a_pickle_needs_no_gpu(put):
     model = KMeans(5, random_state=0).fit(put(X))
     stored = pickle.dumps(model)

@@ -1,7 +1,6 @@
 """Between main memory and the GPU's."""
 
 import weakref
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,10 +9,9 @@ from torch import Tensor
 
 from nearmean.engine.kernels.arrays import Floats
 from nearmean.engine.kernels.dtypes import BFLOAT16, carried, readable
-from nearmean.engine.kernels.threads import run_spans
+from nearmean.engine.kernels.threads import run_all
 
-_STAGED_BYTES = 2**25
-_BYTE_WORK = 4
+_STAGED_BYTES, _MOST_SENDERS = 2**24, 8
 
 _ORIGINALS: dict[int, Tensor] = {}
 """The tensors behind the live results of `mirrored`, by their identity."""
@@ -32,25 +30,23 @@ def _pinned(shape: Any, dtype: torch.dtype) -> Tensor:
 
 
 def uploaded(X: Any, device: str, threads: int) -> Tensor:
-    """Threads gather the next rows while the last cross over."""
+    """Each thread gathers some rows while those of the others cross over."""
     kind = readable(X[:1]).dtype
     dtype = torch.bfloat16 if kind == BFLOAT16 else getattr(torch, kind.name)
-    out, row_bytes = torch.empty(X.shape, dtype=dtype, device=device), X.shape[1] * kind.itemsize
-    for first in range(0, len(X), step := max(_STAGED_BYTES // row_bytes, 1)):
+    out = torch.empty(X.shape, dtype=dtype, device=device)
+    step = max(_STAGED_BYTES // (X.shape[1] * kind.itemsize), 1)
+
+    def send(first: int) -> None:
         rows = X[first : first + step]
         stage = _pinned(rows.shape, dtype)
         cells = stage.view(torch.uint8).numpy().view(kind)
-        job = (
-            partial(_copy, carried(rows), carried(cells)) if X.dtype == kind else partial(_copy, rows, cells)
-        )
-        run_spans(job, len(rows), _BYTE_WORK * row_bytes, threads)
-        torch.cuda.current_stream(device).synchronize()  # else the stages would pile up
-        out[first : first + step].copy_(stage, non_blocking=True)
+        np.copyto(*((carried(cells), carried(rows)) if X.dtype == kind else (cells, rows)), casting="unsafe")
+        with torch.inference_mode():  # which the caller may be in
+            out[first : first + step].copy_(stage)
+
+    torch.cuda.current_stream(device).synchronize()  # other threads have other streams
+    run_all(send, range(0, len(X), step), min(threads, _MOST_SENDERS))
     return out
-
-
-def _copy(rows: Any, out: Any, start: int, stop: int) -> None:
-    out[start:stop] = rows[start:stop]
 
 
 def downloaded(tensor: Tensor) -> Any:
