@@ -137,15 +137,15 @@ def fits():
 
 def stream():
     n, d, k = SHAPES[0]
-    X = overlapping_groups(n, d, k // 4).cpu().numpy()
-    model = partial(KMeans, k, init=X[:k], n_init=1, tol=0, max_iter=ITERATIONS, device="cuda")
+    X = overlapping_groups(3 * n, d, k // 4).cpu().numpy()
+    model = partial(KMeans, k, init=X[:k], n_init=1, tol=0, max_iter=5, device="cuda")
     whole = model().fit(X)
     torch.cuda.empty_cache()
     ballast = torch.empty(torch.cuda.mem_get_info()[0] - X.nbytes // 2, dtype=torch.uint8, device="cuda")
     seconds, streamed = timed(partial(model().fit, X), 1)
     del ballast
     print(
-        f"{X.nbytes / 1e9:.1f} GB through half as much: {seconds / ITERATIONS * 1e3:.0f} ms an iteration,",
+        f"{X.nbytes / 1e9:.1f} GB through half as much: {seconds / 6 * 1e3:.0f} ms a sweep,",
         end=" ",
     )
     print(f"{(whole.labels_ != streamed.labels_).sum()} labels differ")

@@ -47,4 +47,4 @@ def torch():
 @pytest.fixture
 def little_memory(monkeypatch):
     """Then rows go in blocks of 1,024, and only the first few stay."""
-    monkeypatch.setattr("nearmean.engine.gpu.source.free_bytes", lambda _: 500_000)
+    monkeypatch.setattr("nearmean.engine.gpu.source.free_bytes", lambda _: 480_000)

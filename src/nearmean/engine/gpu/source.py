@@ -18,7 +18,7 @@ from nearmean.engine.sources.block import Block, BlockSettings
 
 _ROW_OVERHEAD = 112
 """Bytes for a row's labels, weight and limit, and for sorting."""
-_WHOLE, _KEPT, _BLOCK = 0.8, 0.6, 0.1
+_WHOLE, _KEPT, _BLOCK = 0.8, 0.5, 0.2
 """The shares of the free memory for all rows in one block; or else for the blocks that stay, and for each."""
 _MOST_ROWS = 2**30
 

@@ -11,7 +11,7 @@ from nearmean.engine.kernels.arrays import Floats
 from nearmean.engine.kernels.dtypes import BFLOAT16, carried, readable
 from nearmean.engine.kernels.threads import run_all
 
-_STAGED_BYTES, _MOST_SENDERS = 2**24, 8
+_STAGED_BYTES, _MOST_SENDERS = 2**24, 16
 
 _ORIGINALS: dict[int, Tensor] = {}
 """The tensors behind the live results of `mirrored`, by their identity."""
@@ -40,7 +40,9 @@ def uploaded(X: Any, device: str, threads: int) -> Tensor:
         rows = X[first : first + step]
         stage = _pinned(rows.shape, dtype)
         cells = stage.view(torch.uint8).numpy().view(kind)
-        np.copyto(*((carried(cells), carried(rows)) if X.dtype == kind else (cells, rows)), casting="unsafe")
+        if X.dtype == kind:  # NumPy copies bfloat16 sooner as integers
+            cells, rows = carried(cells), carried(rows)
+        cells[:] = rows
         with torch.inference_mode():  # which the caller may be in
             out[first : first + step].copy_(stage)
 
