@@ -11,7 +11,7 @@ from PIL import Image
 
 from nearmean import report
 from nearmean.report.captions import figure_notes
-from nearmean.report.figures import available
+from nearmean.report.figures import Gallery, Lettering, available
 from nearmean.report.figures.names import arrange
 from nearmean.report.figures.style import _chinese_glyphs, colour, marker
 from nearmean.report.plain import paragraph
@@ -152,6 +152,13 @@ def test_each_figure_draws_inside_a_callers_axes_and_changes_no_setting(towns):
         assert all(ax.has_data() and ax.get_position().x0 > 0.5 for ax in figure.axes[1:])
         figure.savefig(BytesIO(), format="svg")
     assert dict(mpl.rcParams.copy()) == before
+
+
+def test_a_figure_is_the_same_whichever_format_was_written_first(towns):
+    alone, after_svg = Gallery(Lettering(towns)), Gallery(Lettering(towns))
+    after_svg.image("clusters", "svg")
+    assert alone.image("clusters", "png") == after_svg.image("clusters", "png")
+    assert alone.image("clusters", "svg") == after_svg.image("clusters", "svg")
 
 
 def test_a_new_figure_shows_itself_in_a_notebook(towns):

@@ -2,13 +2,14 @@
 
 import csv
 from io import BytesIO
+from pathlib import Path
 
 import numpy as np
 import pytest
 from browsers import browser  # noqa: F401
 from PIL import Image, ImageColor
 
-from nearmean import __version__, report
+from nearmean import __version__, analyze, report
 from nearmean.report.figures.style import colour
 from nearmean.report.page import body
 
@@ -135,6 +136,17 @@ def test_it_works_in_a_notebooks_frame(visit, towns, tmp_path):
     assert frame.locator(":focus").get_attribute("id") == "members"
     frame.locator("#search").fill("丙")
     assert frame.locator("#found").inner_text() == "显示 1 条，共 1 条"
+
+
+def test_groups_stand_side_by_side_above_their_own_working_pages(visit, tmp_path):
+    regions = Path(__file__).parents[2] / "examples" / "regions.csv"
+    [path] = analyze(regions, 3, by="year", where="year<2021").write(tmp_path / "years.html")
+    page = visit(path)
+    assert page.locator("#table-groups td:first-child").all_text_contents() == ["2019", "2020"]
+    page.get_by_role("link", name="year = 2020").click()
+    frame = page.frame_locator("#group-2 iframe")
+    frame.locator("#search").fill("birch")
+    assert frame.locator("#found").inner_text() == "Showing 1 of 1"
 
 
 @pytest.fixture(scope="module")

@@ -5,6 +5,7 @@ import math
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 from itertools import chain
+from json.encoder import encode_basestring
 from typing import Any
 
 import numpy as np
@@ -183,12 +184,13 @@ def _with_rows(head: dict[str, Any], blocks: Iterable[RowCells]) -> Iterator[str
 
 
 def _rows(names: list[str] | None, cells: dict[str, Any]) -> Iterator[str]:
-    keys = ("name", *cells)
+    """Written a column at a time, which spares a dict for each row."""
+    row = "{" + ", ".join(f'"{key}": %s' for key in ("name", *cells)) + "}"
     for first in range(0, len(cells["cluster"]), ROWS_AT_ONCE):
         block = slice(first, first + ROWS_AT_ONCE)
-        columns = [_plain(column[block]) for column in cells.values()]
-        rows = zip(names[block] if names else [None] * len(columns[0]), *columns, strict=True)
-        yield _dumps([dict(zip(keys, row, strict=True)) for row in rows])[1:-1]
+        columns = [_dumps(_plain(column[block]))[1:-1].split(", ") for column in cells.values()]
+        quoted = map(encode_basestring, names[block]) if names else ["null"] * len(columns[0])
+        yield ", ".join(map(row.__mod__, zip(quoted, *columns, strict=True)))
 
 
 def _dumps(value: object) -> str:

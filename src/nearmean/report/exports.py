@@ -10,14 +10,23 @@ from nearmean.wording import Language
 if TYPE_CHECKING:
     import pyarrow as pa
 
+    from nearmean.analysis import Analysis
+    from nearmean.analysis.grouped import Grouped
     from nearmean.report.rows import Cells
     from nearmean.table import Table
 
 
 def write_labelled(
-    table: "Table", added: Mapping[str, "Cells"], path: str | Path, language: Language = "en"
+    table: "Table",
+    added: Mapping[str, "Cells"],
+    path: str | Path,
+    language: Language = "en",
+    result: "Analysis | Grouped | None" = None,
 ) -> None:
-    """Write the table's original rows, with `added` columns that have a value for each kept row."""
+    """Write the table's original rows, with `added` columns that have a value for each kept row.
+
+    A workbook also gets the summary and the tables of `result`.
+    """
     from nearmean.report.rows import labelled_rows
 
     if kind_of(path) != ".xlsx":
@@ -27,7 +36,7 @@ def write_labelled(
 
     check_size(path, table.original_rows, len(table.original), len(added))
     with whole_file(path) as draft:
-        write_workbook(table, added, language, draft)
+        write_workbook(table, added, language, draft, result)
 
 
 def write_rows(path: str | Path, parts: Iterable["pa.Table"]) -> None:

@@ -71,7 +71,14 @@ class Tabulation:
     parts: list[text_tables.TextTable]
 
 
-Element = Paragraph | Bullets | Command | Portrait | Equation | Picture | Tabulation
+@dataclass(frozen=True)
+class Framed:
+    """A whole page inside another."""
+
+    page: str
+
+
+Element = Framed | Paragraph | Bullets | Command | Portrait | Equation | Picture | Tabulation
 
 
 @dataclass(frozen=True)
@@ -86,9 +93,12 @@ class OutlineBuilder:
     """Numbers figures and tables in the order in which they are asked for."""
 
     analysis: Analysis
-    language: Language
     _pictures: Iterator[int] = field(default_factory=lambda: count(1))
     _tables: Iterator[int] = field(default_factory=lambda: count(1))
+
+    @property
+    def language(self) -> Language:
+        return self.analysis.language
 
     def worded(self, text: Text) -> Text:
         """All text passes through here, for a report that has a voice of its own."""

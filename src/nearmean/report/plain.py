@@ -13,8 +13,12 @@ _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\
 _UNBREAKABLE = re.compile(r"[（“]?(?:[!-~\u00a1-\u201b\u2200-\u22ff]+|.)[，。；：、？）”]* *")
 
 
+def printable(text: str) -> str:
+    return text if text.isprintable() else _UNPRINTABLE.sub(" ", text)
+
+
 def spoken(text: Text | str, language: Language) -> str:
-    return _UNPRINTABLE.sub(" ", text.render(language) if isinstance(text, Text) else text)
+    return printable(text.render(language) if isinstance(text, Text) else text)
 
 
 def paragraph(sentences: Iterable[Text | None], language: Language) -> str:

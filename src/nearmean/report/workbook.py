@@ -39,7 +39,7 @@ def write_workbook(
     added: Mapping[str, Cells],
     language: Language,
     file: BinaryIO,
-    analysis: Analysis | Grouped | None = None,
+    analysis: Analysis | Grouped | None,
 ) -> None:
     # XlsxWriter zips into memory, since an archive that it leaves open on a full disk prints a traceback.
     with scratch_errors(), TemporaryDirectory(prefix="nearmean-", ignore_cleanup_errors=True) as scratch:

@@ -63,7 +63,7 @@ def _answer(found: Found, order: Order, watch: Watcher) -> dict[str, Any]:
     if isinstance(found, GroupedResult):
         first = shown or found.first
         return {
-            "html": opening(Lettering(shown, language)) if shown else side_by_side(found),
+            "html": opening(Lettering(shown)) if shown else side_by_side(found),
             "k": first.k,
             "groups": [[value, spoken(found.title(value), language)] for value in found.groups],
             "command": summary.command(first),
@@ -72,7 +72,7 @@ def _answer(found: Found, order: Order, watch: Watcher) -> dict[str, Any]:
         }
     changes.keep(found, order.folder)
     return {
-        "html": opening(Lettering(found, language)),
+        "html": opening(Lettering(found)),
         "k": found.k,
         "names": [spoken(cluster.name, language) for cluster in found.clusters],
         "command": summary.command(found),
@@ -84,16 +84,16 @@ def _answer(found: Found, order: Order, watch: Watcher) -> dict[str, Any]:
 
 
 def _report(found: Found, order: Order, watch: Watcher) -> dict[str, Any]:
-    from nearmean.report.figures import Gallery, Lettering, available
+    from nearmean.report.figures import Gallery, Lettering
     from nearmean.report.page.body import sections
 
     if (shown := _shown(found, order)) is None:
         return _answer(found, order, watch)
     watch(say.GATHERING(), 0, 1)
-    gallery, names = Gallery(Lettering(shown, found.language)), available(shown)
-    for done, name in enumerate(names):
-        watch(say.DRAWING(), done, len(names))
-        gallery.figure(name)
+    gallery = Gallery(Lettering(shown))
+    for done, name in enumerate(gallery.names):
+        watch(say.DRAWING(), done, len(gallery.names))
+        gallery.image(name, "svg")
     watch(say.GATHERING(), 0, 1)
     return {"html": sections(gallery)}
 

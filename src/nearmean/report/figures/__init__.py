@@ -1,7 +1,8 @@
 """The figures of an analysis. None needs pyplot, a display or an installed font."""
 
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from io import BytesIO
 from typing import Any
@@ -14,6 +15,7 @@ from matplotlib.style import context as style_context
 
 from nearmean.analysis import Analysis
 from nearmean.report.figures import choice, flowchart, importance, iterations, profiles, scatter, silhouette
+from nearmean.report.figures.names import Names
 from nearmean.report.figures.style import WIDTH, Lettering
 from nearmean.wording import InputError, outputs
 
@@ -76,26 +78,42 @@ class Gallery:
     _figures: dict[str, Figure] = field(default_factory=dict)
     _images: dict[tuple[str, str], bytes] = field(default_factory=dict)
 
+    @property
+    def names(self) -> list[str]:
+        return available(self.lettering.analysis)
+
     def figure(self, name: str) -> Figure:
         if name not in self._figures:
-            self.image(name, "svg")
+            with _own_style(name):
+                self._figures[name] = _laid_out(draw(self.lettering, name))
         return self._figures[name]
 
     def image(self, name: str, suffix: str) -> bytes:
         if (name, suffix) not in self._images:
-            # A report looks the same whatever style the caller has set.
-            with style_context("default"), rc_context({"svg.hashsalt": name}), warnings.catch_warnings():
-                warnings.filterwarnings("ignore", "Glyph .* missing from font")
-                self._images[name, suffix] = self._saved(name, suffix)
+            figure, image = self.figure(name), BytesIO()
+            with _own_style(name):
+                figure.savefig(image, format=suffix, dpi=_DPI, metadata=_METADATA[suffix])
+            self._images[name, suffix] = image.getvalue()
         return self._images[name, suffix]
 
-    def _saved(self, name: str, suffix: str) -> bytes:
-        if name not in self._figures:
-            figure = self._figures[name] = draw(self.lettering, name)
-            figure.set_dpi(_DPI)
-            if layout := figure.get_layout_engine():
-                layout.execute(figure)
-            figure.set_layout_engine(None)
-        image = BytesIO()
-        self._figures[name].savefig(image, format=suffix, dpi=_DPI, metadata=_METADATA[suffix])
-        return image.getvalue()
+
+@contextmanager
+def _own_style(name: str) -> Iterator[None]:
+    """A report looks the same whatever style the caller has set."""
+    with style_context("default"), rc_context({"svg.hashsalt": name}), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing from font")
+        yield
+
+
+def _laid_out(figure: Figure) -> Figure:
+    """Each format measures text a little differently, so all is placed once, by the measures of PNG."""
+    figure.set_dpi(_DPI)
+    if layout := figure.get_layout_engine():
+        layout.execute(figure)
+    figure.set_layout_engine(None)
+    canvas: Any = figure.canvas
+    for ax in figure.axes:
+        for names in (artist for artist in ax.artists if isinstance(artist, Names)):
+            ax.apply_aspect()
+            names.draw(canvas.get_renderer())
+    return figure

@@ -66,10 +66,13 @@ def _chinese_glyphs() -> frozenset[str]:
 
 @dataclass(frozen=True)
 class Lettering:
-    """Letters the figures of one analysis in one language."""
+    """Letters the figures of one analysis."""
 
     analysis: Analysis
-    language: Language
+
+    @property
+    def language(self) -> Language:
+        return self.analysis.language
 
     @cached_property
     def _families(self) -> list[str]:

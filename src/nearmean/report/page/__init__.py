@@ -5,24 +5,23 @@ from hashlib import sha256
 from typing import TYPE_CHECKING
 
 from nearmean.report.page.assets import language_tag, script, stylesheet, template
+from nearmean.report.plain import printable
 from nearmean.wording import report as say
 
 if TYPE_CHECKING:
-    from nearmean.report.figures import Gallery
+    from nearmean.analysis import Analysis
 
-__all__ = ["render", "stylesheet"]
+__all__ = ["render", "script", "stylesheet"]
 
 
-def render(gallery: "Gallery") -> str:
-    # It loads Matplotlib, which the app's server must not wait for when it reads the assets.
-    from nearmean.report.page.body import sections
-
-    lettering = gallery.lettering
+def render(analysis: "Analysis", sections: str) -> str:
+    """The document around a `.report` element from `body`."""
+    language = analysis.language
     return template("page.html").render(
-        language=language_tag(lettering.language),
-        title=f"{lettering.say(lettering.analysis.source)} · {lettering.say(say.TITLE())}",
+        language=language_tag(language),
+        title=f"{printable(analysis.source)} · {say.TITLE().render(language)}",
         css=stylesheet(),
         script=f'{script()}mountReport(document.querySelector(".report"));',
-        sections=sections(gallery),
+        sections=sections,
         digest=lambda text: f"sha256-{b64encode(sha256(text.encode()).digest()).decode()}",
     )

@@ -1,6 +1,7 @@
 """The page's templates, styles and script."""
 
 from functools import cache
+from html import escape
 from importlib.resources import files
 
 from jinja2 import Environment, StrictUndefined, Template
@@ -26,6 +27,13 @@ def template(name: str) -> Template:
     )
     environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
     return environment.from_string(_asset(name))
+
+
+def framed(page: str) -> str:
+    """A page inside another, with styles, ids and a script that touch nothing else."""
+    rights = 'sandbox="allow-scripts allow-downloads" allow="clipboard-write *"'
+    size = 'width="100%" height="720" frameborder="0"'
+    return f'<iframe title="nearmean" {rights} {size} srcdoc="{escape(page)}"></iframe>'
 
 
 def language_tag(language: Language) -> str:

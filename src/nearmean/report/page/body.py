@@ -1,6 +1,8 @@
 """The sections of the page, which the file and the app both show."""
 
 from base64 import b64encode
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -15,10 +17,10 @@ from nearmean.report import summary
 from nearmean.report.captions import rows_shown
 from nearmean.report.figures import Gallery, Lettering, scatter, style
 from nearmean.report.figures.view import centre_positions, row_positions, view_corners
-from nearmean.report.outline import Section
-from nearmean.report.page.assets import language_tag, template
+from nearmean.report.outline import MOST_TABLE_ROWS, Framed, Section
+from nearmean.report.page.assets import framed, language_tag, template
 from nearmean.report.page.outline import first_sections, outline, side_by_side_sections
-from nearmean.report.plain import paragraph
+from nearmean.report.plain import paragraph, printable
 from nearmean.report.text_tables import STUBS, TextTable
 from nearmean.wording import Text
 from nearmean.wording import report as say
@@ -31,12 +33,15 @@ _PAGE_OF_MEMBERS = 60
 
 def opening(lettering: Lettering) -> str:
     """The start of `sections`: the answer and the clusters in words. It needs no figure."""
-    return _report(lettering, first_sections(lettering.analysis, lettering.language), is_whole=False)
+    return _report(lettering, first_sections(lettering.analysis), is_whole=False)
 
 
-def side_by_side(grouped: Grouped) -> str:
-    """What compares the groups of --by, as a `.report` element."""
-    return _report(Lettering(grouped.first, grouped.language), side_by_side_sections(grouped), is_whole=False)
+def side_by_side(grouped: Grouped, pages: Sequence[str] = ()) -> str:
+    """What compares the groups of --by, as a `.report` element, and then each group's own page, if given."""
+    lettering, parts = Lettering(grouped.first), side_by_side_sections(grouped)
+    for number, (value, page) in enumerate(zip(grouped.groups, pages, strict=False), 1):
+        parts.append(Section(f"group-{number}", lettering.say(grouped.title(value)), [Framed(page)]))
+    return _report(lettering, parts, is_whole=bool(pages), framed=framed)
 
 
 def sections(gallery: Gallery) -> str:
@@ -45,7 +50,7 @@ def sections(gallery: Gallery) -> str:
     analysis, language = lettering.analysis, lettering.language
     return _report(
         lettering,
-        outline(analysis, language, MOST_DETAILED, MOST_MEMBERS),
+        outline(analysis, MOST_DETAILED, MOST_MEMBERS),
         is_whole=True,
         page_of_members=_PAGE_OF_MEMBERS,
         members=lambda table: _members(lettering, table),
@@ -77,9 +82,12 @@ def _report(lettering: Lettering, parts: list[Section], **more: Any) -> str:
 
 def _members(lettering: Lettering, detailed: TextTable) -> dict[str, Any]:
     analysis, rest = lettering.analysis, slice(len(detailed.rows), MOST_MEMBERS)
+    names = analysis.row_names
     return {
         "rows": detailed.rows,
-        "names": [lettering.say(analysis.row_label(row)) for row in range(len(analysis.numbers))[rest]],
+        "names": list(
+            map(printable, names[rest]) if names else map(str, analysis.table.lines[rest].tolist())
+        ),
         "numbers": analysis.numbers[rest].tolist(),
         "outliers": np.flatnonzero(analysis.outliers[rest]).tolist(),
     }
@@ -87,7 +95,7 @@ def _members(lettering: Lettering, detailed: TextTable) -> dict[str, Any]:
 
 def _column_classes(table: TextTable) -> list[str]:
     """Numbers, short text that stays on one line, and long text that wraps."""
-    columns = zip(table.numeric, table.widths, strict=True)
+    columns = zip(table.numeric, replace(table, rows=table.rows[:MOST_TABLE_ROWS]).widths, strict=True)
     return ["n" if numeric else "long" if width > 20 else "t" for numeric, width in columns]
 
 

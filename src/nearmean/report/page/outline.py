@@ -7,23 +7,23 @@ from nearmean.analysis.grouped import Grouped
 from nearmean.report import summary
 from nearmean.report.outline import Command, Element, OutlineBuilder, Section, Tabulation, first_of
 from nearmean.report.plain import spoken
-from nearmean.wording import Language, questions
+from nearmean.wording import questions
 from nearmean.wording import report as say
 
 _FURTHER_TABLES = ("anova", "categories", "centre_distances", "initial_centres", "history")
 
 
-def outline(analysis: Analysis, language: Language, most_detailed: int, most_members: int) -> list[Section]:
-    return list(_PageBuilder(analysis, language).sections(most_detailed, most_members))
+def outline(analysis: Analysis, most_detailed: int, most_members: int) -> list[Section]:
+    return list(_PageBuilder(analysis).sections(most_detailed, most_members))
 
 
-def first_sections(analysis: Analysis, language: Language) -> list[Section]:
+def first_sections(analysis: Analysis) -> list[Section]:
     """Without their tables, which wait for the evidence."""
-    return list(_PageBuilder(analysis, language).opening())
+    return list(_PageBuilder(analysis).opening())
 
 
 def side_by_side_sections(grouped: Grouped) -> list[Section]:
-    builder = OutlineBuilder(grouped.first, grouped.language)
+    builder = OutlineBuilder(grouped.first)
     return [
         builder.section("answer", say.ANSWER(), builder.prose(*grouped.findings)),
         builder.section(

@@ -26,9 +26,8 @@ Shown = outline.Picture | outline.Tabulation
 
 
 def render(gallery: Gallery) -> bytes:
-    lettering = gallery.lettering
     return _WordWriter(gallery).written(
-        (gallery, one) for one in sections.outline(lettering.analysis, lettering.language)
+        (gallery, one) for one in sections.outline(gallery.lettering.analysis)
     )
 
 

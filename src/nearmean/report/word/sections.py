@@ -26,7 +26,7 @@ from nearmean.report.outline import (
 )
 from nearmean.report.plain import paragraph, spoken
 from nearmean.report.word.voice import Voice, option_of, without_option
-from nearmean.wording import Language, Text, explaining, questions, reading, remarks
+from nearmean.wording import Text, explaining, questions, reading, remarks
 from nearmean.wording.report import paper as say
 
 _ALL_NAMED, _TYPICAL, _MOST_CONCLUDED, _MOST_STEPS = 200, 6, 10, 15
@@ -62,17 +62,13 @@ class PaperSection:
     elements: Sequence[Element | Subheading | Reference]
 
 
-def outline(analysis: Analysis, language: Language) -> list[PaperSection]:
-    return list(_PaperBuilder(analysis, language).sections())
+def outline(analysis: Analysis) -> list[PaperSection]:
+    return list(_PaperBuilder(analysis).sections())
 
 
 def grouped_outline(grouped: Grouped) -> Iterator[tuple[str, PaperSection]]:
     """Each section comes with the group whose figures it shows. All share one numbering."""
-    first, builder, numbers = (
-        next(iter(grouped.groups)),
-        _PaperBuilder(grouped.first, grouped.language),
-        count(1),
-    )
+    first, builder, numbers = next(iter(grouped.groups)), _PaperBuilder(grouped.first), count(1)
 
     def section(title: Text, *elements: Element | Subheading) -> PaperSection:
         return _numbered(next(numbers), builder.say(title), elements)
