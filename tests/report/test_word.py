@@ -121,6 +121,12 @@ def test_what_does_not_apply_is_left_out(blobs, tmp_path, table, options, absent
     assert absent not in body and "Results" in body
 
 
+def test_the_conclusion_says_how_firm_the_result_is_in_words_of_its_own(document):
+    *earlier, conclusion = texts(document, "Body Text")[:-2]
+    assert conclusion.startswith("K 均值聚类将") and "敏感性检验" in conclusion
+    assert [one for one in conclusion.split("。")[:-1] if one in "".join(earlier)] == []
+
+
 def test_formulas_are_word_equations(document):
     formulas = ["".join(formula.itertext()) for formula in document.element.xpath("//m:oMathPara")]
     assert (len(formulas), formulas[0]) == (5, "zij=xij−μjsj")

@@ -9,8 +9,10 @@ from nearmean.wording.report import figures as say
 
 def figure_notes(analysis: Analysis, name: str) -> list[Text | None]:
     if name in ("profiles", "importance"):
-        columns, most = len(analysis.columns), (profiles if name == "profiles" else importance).MOST_COLUMNS
-        columns = len(analysis.table.variables) if name == "importance" else columns
+        figure, drawn = (
+            (profiles, analysis.columns) if name == "profiles" else (importance, analysis.table.variables)
+        )
+        columns, most = len(drawn), figure.MOST_COLUMNS
         some = say.SOME_COLUMNS(columns=columns, drawn=most) if columns > most else None
         return [say.PROFILE_UNITS() if name == "profiles" else None, some]
     if name == "choice" and analysis.choice:
@@ -33,7 +35,8 @@ def _scatter_notes(analysis: Analysis, name: str) -> list[Text | None]:
     view = analysis.projection
     notes: list[Text | None] = []
     if name == "iterations":
-        notes += [say.PATHS(), say.JUMPS() if view.frames[-1].kind == "search" else None]
+        jumped = view.frames[-1].kind == "search" and analysis.fit.search and analysis.fit.search.gain > 0
+        notes += [say.PATHS(), say.JUMPS() if jumped else None]
     elif view.explained:
         notes.append(say.ON_COMPONENTS(columns=len(analysis.columns), share=sum(view.explained)))
     if view.cuts is not None:

@@ -12,19 +12,19 @@ from nearmean.table import Table
 from nearmean.table.cells.column import Column
 from nearmean.table.value import indicated
 from nearmean.wording import Language, Text, reading
+from nearmean.wording.report.hints import without_option
 
 _ROWS, _COLUMNS, _CELL = 10, 300, 60
 _ABOUT_COLUMNS = (*reading.LEFT_OUT.values(), reading.BESIDE_VECTORS)
 _NUMBER_ROLES = ("measurement", "name", "label", "weight", "unused")
 _WORD_ROLES = ("category", "name", "label", "unused")
 _PART = re.compile(r"\[\d+\][^[]*$")
-_HINT = re.compile(r" \(--[\w -]+\)|（--[\w -]+）")
-"""The option that overrules a decision. Beside a column, its control does."""
 
 
 def preview(analysis: Analysis, language: Language) -> dict[str, Any]:
     def reason(text: Text | None) -> str:
-        return _HINT.sub("", spoken(text, language)) if text else ""
+        """Beside a column, its control takes the place of the option."""
+        return spoken(without_option(text), language) if text else ""
 
     table = analysis.table
     columns, used = cast("list[Column]", list(table.original)), _clustered(analysis)

@@ -7,7 +7,7 @@ from itertools import count
 
 import numpy as np
 
-from nearmean.analysis import Analysis, Listing
+from nearmean.analysis import Analysis, KChoice, Listing
 from nearmean.analysis.choose.silhouette import mean_width
 from nearmean.analysis.choose.stability import RESAMPLES
 from nearmean.analysis.describe.listings import Cell
@@ -25,9 +25,10 @@ from nearmean.report.outline import (
     first_of,
 )
 from nearmean.report.plain import paragraph, spoken
-from nearmean.report.word.voice import Voice, option_of, without_option
+from nearmean.report.word.voice import Voice
 from nearmean.wording import Text, explaining, questions, reading, remarks
 from nearmean.wording.report import paper as say
+from nearmean.wording.report.hints import option_of, without_option
 
 _ALL_NAMED, _TYPICAL, _MOST_CONCLUDED, _MOST_STEPS = 200, 6, 10, 15
 _FURTHER_TABLES = ("centres", "levels", "disagreeing", "categories", "centre_distances", "initial_centres")
@@ -163,15 +164,7 @@ class _PaperBuilder(OutlineBuilder):
             figure=_label(figure),
             table=_label(table),
         )
-        scored = [one for one in choice.scores if np.isfinite([one.silhouette, one.calinski_harabasz]).all()]
-        peaks = None
-        if len(scored) > 1:
-            peaks = say.PEAKS(
-                silhouette=max(scored, key=lambda one: one.silhouette).k,
-                ch=max(scored, key=lambda one: one.calinski_harabasz).k,
-                db=min(scored, key=lambda one: one.davies_bouldin).k,
-            )
-        lead, *shown = self.citing(compared, peaks, shown=[table, figure])
+        lead, *shown = self.citing(compared, _peaks(choice), shown=[table, figure])
         yield from (lead, self.prose(choice.reason, choice.verdict), *shown)
 
     def results(self) -> Iterator[Element | Subheading]:
@@ -234,9 +227,7 @@ class _PaperBuilder(OutlineBuilder):
 
     def character(self) -> Iterator[Element]:
         for table in self.tables("differences"):
-            yield from self.citing(
-                say.SEE_DIFFERENCES(table=_label(table)), self.effects(), say.DESCRIPTIVE(), shown=[table]
-            )
+            yield from self.citing(say.SEE_DIFFERENCES(table=_label(table)), self.effects(), shown=[table])
         figures = list(self.pictures("profiles"))
         for figure in figures:
             yield next(self.citing(say.SEE_PROFILES(figure=_label(figure)), shown=[figure]))
@@ -308,8 +299,12 @@ class _PaperBuilder(OutlineBuilder):
         yield self.prose(
             found if analysis.k <= _MOST_CONCLUDED else analysis.headline,
             mainly,
-            analysis.choice.verdict if analysis.choice else None,
-            *evidence.on_firmness,
+            say.NATURE[analysis.choice.structure]() if analysis.choice else None,
+            *(
+                say.UPSHOTS[one.phrase](**one.values)
+                for one in evidence.on_firmness
+                if one.phrase in say.UPSHOTS
+            ),
             say.OPTIMAL() if analysis.proof and analysis.proof.is_optimal else None,
         )
 
@@ -349,6 +344,16 @@ class _PaperBuilder(OutlineBuilder):
             for each in shown
         ]
         yield from self.citing(*sentences, shown=shown)
+
+
+def _peaks(choice: KChoice) -> Text | None:
+    scored = [one for one in choice.scores if np.isfinite([one.silhouette, one.calinski_harabasz]).all()]
+    if len(scored) < 2:
+        return None
+    silhouette = max(scored, key=lambda one: one.silhouette).k
+    ch = max(scored, key=lambda one: one.calinski_harabasz).k
+    db = min(scored, key=lambda one: one.davies_bouldin).k
+    return say.PEAKS_AGREE(k=ch) if silhouette == ch == db else say.PEAKS(silhouette=silhouette, ch=ch, db=db)
 
 
 def _label(shown: Picture | Tabulation) -> Text:

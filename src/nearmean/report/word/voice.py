@@ -9,20 +9,10 @@ from dataclasses import dataclass, field
 from nearmean.report.word.references import CITED, Work
 from nearmean.wording import Phrase, Text
 from nearmean.wording.report import paper
+from nearmean.wording.report.hints import without_option
 
-_OPTION = re.compile(r" ?[（(](--[^()（）]+)[)）]")
 _ADVICE = re.compile(r"(?:\. |。|，)(?:(?!\. )[^。，])*(?<![A-Za-z0-9-])--?[a-z].*$")
 _ENDING = re.compile(r"(?=[.:。：]?$)")
-
-
-def option_of(text: Text) -> str:
-    """The option that a sentence names in brackets."""
-    found = _OPTION.search(text.phrase.en)
-    return found[1] if found else ""
-
-
-def without_option(text: Text) -> Text:
-    return Phrase(_OPTION.sub("", text.phrase.en), _OPTION.sub("", text.phrase.zh))(**text.values)
 
 
 @dataclass

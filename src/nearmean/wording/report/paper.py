@@ -1,6 +1,6 @@
 """The text of the Word file, which reads as a section of a paper. `{figure}` and `{table}` are references."""
 
-from nearmean.wording import Phrase
+from nearmean.wording import Phrase, evidence
 
 # A paper's terms and whole sentences for the command's plain and short ones, as patterns in a template.
 TERMS = (
@@ -84,6 +84,9 @@ PEAKS = Phrase(
     "The silhouette is highest at k = {silhouette} and CH at k = {ch}, and DB is lowest at k = {db}.",
     "轮廓系数在 k = {silhouette} 时最大，CH 指数在 k = {ch} 时最大，DB 指数在 k = {db} 时最小。",
 )
+PEAKS_AGREE = Phrase(
+    "The silhouette, CH and DB are all best at k = {k}.", "轮廓系数、CH 指数和 DB 指数均在 k = {k} 时最优。"
+)
 K_GIVEN = Phrase(
     "The number of clusters was set in advance at k = {k}, and not chosen from the data.",
     "类数事先给定为 k = {k}，未依据数据选择。",
@@ -123,10 +126,6 @@ SEE_DIFFERENCES = Phrase(
 EFFECTS = Phrase(
     "The effect size η² runs from {least:.2f} ({weakest}) to {most:.2f} ({strongest}).",
     "效应量 η² 介于 {least:.2f}（“{weakest}”）与 {most:.2f}（“{strongest}”）之间。",
-)
-DESCRIPTIVE = Phrase(
-    "Since the clusters were formed to differ, these tests describe the differences and do not confirm them.",
-    "由于聚类本身以类间差异最大为目标，上述检验仅具描述意义。",
 )
 SEE_PROFILES = Phrase(
     "{figure} compares the standardised centres, by which the clusters can be described as follows.",
@@ -169,6 +168,32 @@ CONCLUSION = Phrase(
 SEMICOLON = Phrase("{first}; {second}", "{first}、{second}")
 MAINLY = Phrase("They differ most in {names}.", "各类的差异主要体现在{names}上。")
 QUOTED = Phrase("{name}", "“{name}”")
+NATURE = {
+    "clear": Phrase("The data support reading them as distinct types.", "各类界限分明，可视为不同的类型。"),
+    "weak": Phrase(
+        "They overlap in part, and are better read as tendencies than as distinct types.",
+        "各类之间有所重叠，宜视为不同的倾向，而非截然不同的类型。",
+    ),
+    "none": Phrase(
+        "They are a summary of the data, which do not support reading them as distinct types.",
+        "该分类仅是对数据的概括，不宜视为截然不同的类型。",
+    ),
+}
+# What each finding on robustness comes to. It has the finding's values.
+UPSHOTS = {
+    evidence.FIRM: Phrase(
+        "The result held in all {count} sensitivity checks.", "该结果在 {count} 项敏感性检验中均保持稳定。"
+    ),
+    evidence.NOT_FIRM: Phrase(
+        "The result held in {held} of {count} sensitivity checks, so it depends in part on the choices made.",
+        "该结果在 {count} 项敏感性检验中有 {held} 项保持稳定，在一定程度上依赖于分析设定。",
+    ),
+    evidence.SOME_RECOVERED: Phrase("The findings are safest for {firm}.", "其中关于{firm}的结论最为可靠。"),
+    evidence.VERDICT_TURNS: Phrase(
+        "Other choices can change the number of groups or their clarity.",
+        "改变设定后，类数或分组的清晰程度可能有所不同。",
+    ),
+}
 OPTIMAL = Phrase(
     "For this number of clusters, the partition is provably optimal to within 0.01%.",
     "在该类数下，所得划分经证明为全局最优（误差不超过 0.01%）。",
