@@ -10,9 +10,9 @@ from nearmean.engine.lloyd.driver import Run, lloyd
 from nearmean.engine.lloyd.relaxed import RelaxedStep
 from nearmean.engine.lloyd.step import LLOYD, Step
 from nearmean.engine.lloyd.stopping import Stopping
+from nearmean.engine.search.column import optimal_centres
 from nearmean.engine.search.division import Division
 from nearmean.engine.search.growing import Growth, grow
-from nearmean.engine.search.line import optimal_centres
 from nearmean.engine.search.regroup import regroup
 from nearmean.engine.search.swaps import search_swaps
 from nearmean.engine.seeding.sample import draw_evenly

@@ -7,7 +7,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from oracle import blobs, same_partition, squares, unit
 
-from nearmean.engine.search.line import optimal_centres
+from nearmean.engine.search.column import optimal_centres
 from nearmean.fit import Settings, fit
 
 

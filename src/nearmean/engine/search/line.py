@@ -16,8 +16,7 @@ from nearmean.engine.kernels.threads import run_spans
 
 MOST_STATES = 2**27
 """Distinct values times clusters. Each takes four bytes."""
-_WEIGHT_RANGE = 1e9
-"""Past this ratio, running sums lose the light values, and with them the proof."""
+
 _CANCELLED = 1e-4
 """A line is solved again if its cost turns out below this share of what was known."""
 
@@ -31,29 +30,26 @@ class LineScratch(NamedTuple):
     before: Floats
     costs: Floats
     starts: Labels
+    layers: Floats
+    """Unless empty, the costs of each layer."""
 
 
-def _scratch_for(n: int, k: int) -> LineScratch:
+def _scratch_for(n: int, k: int, layers: int = 0) -> LineScratch:
     before, costs = np.empty((2, n + 1))
-    return LineScratch(
-        np.zeros((3, n + 1)), np.empty(n, np.int32), before, costs, np.zeros((k + 1, n + 1), np.int32)
-    )
+    floors, starts = np.empty(n, np.int32), np.zeros((k + 1, n + 1), np.int32)
+    return LineScratch(np.zeros((3, n + 1)), floors, before, costs, starts, np.zeros((layers, n + 1)))
 
 
-def optimal_centres(values: Floats, weights: Floats, k: int, known_cost: float) -> Floats | None:
-    """Ascending, or None if the problem is too large or too uneven. `known_cost` is that of any k centres."""
-    if len(weights):
-        values, places = np.unique(values[weights > 0], return_inverse=True)
-        weights = np.bincount(places, weights[weights > 0]).astype(np.float64)
-    else:
-        values, counts = np.unique(values, return_counts=True)
-        weights = counts.astype(np.float64)
-    n = len(values)
-    if n * k > MOST_STATES or weights.max() > _WEIGHT_RANGE * weights.min():
-        return None
-    centres, scratch = np.empty((1, k)), _scratch_for(n, k)
+def solve_line(
+    values: Floats, weights: Floats, k: int, known_cost: float, keep_layers: bool = False
+) -> tuple[Floats, Floats]:
+    """The centres of ascending values; and if asked, the least cost of the first i values in j clusters.
+
+    `known_cost` is that of any k centres. A cost that is clearly above it may be left infinite.
+    """
+    centres, scratch = np.empty((1, k)), _scratch_for(len(values), k, (k + 1) * keep_layers)
     _solve_lines(values[None], weights, known_cost, scratch, centres)
-    return centres.ravel()
+    return centres.ravel(), scratch.layers
 
 
 def solve_lines(
@@ -120,6 +116,8 @@ def _solve(
         _add_cluster(
             scratch, layer, n if layer == k else layer, 1.001 * known_cost + 1e-10 * scratch.sums[2, n]
         )
+        for stop in range(layer, n + 1 if len(scratch.layers) else 0):
+            scratch.layers[layer, stop] = scratch.costs[stop]
     stop, cost = n, 0.0
     for j in range(k - 1, -1, -1):
         first, mass, moment = scratch.starts[j + 1, stop], 0.0, 0.0
@@ -165,7 +163,7 @@ def _add_cluster(scratch: LineScratch, layer: int, first: int, limit: float) -> 
         step *= 2
     while step:
         for stop in range(first - 1 + step, end, 2 * step):
-            low = max(starts[stop - step] if stop - step >= first else 0, floors[stop - 1], layer - 1)
+            low = max(starts[stop - step] if stop - step >= first else 0, max(floors[stop - 1], layer - 1))
             high = min(starts[stop + step] if stop + step <= n else n, stop - 1)
             if before[stop] < np.inf:
                 low = max(low, min(earlier[stop], high))
