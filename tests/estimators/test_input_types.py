@@ -71,3 +71,16 @@ def test_an_image_is_fitted_as_its_colours_with_the_same_result():
     assert own.inertia_ == pytest.approx(-own.score(pixels)) and own.inertia_ == pytest.approx(
         plain.inertia_, rel=1e-4
     )
+
+
+@pytest.mark.parametrize("method", ["predict", "score", "transform", "nearest"])
+@pytest.mark.parametrize(("d", "k", "scale"), [(3, 40, 1), (3, 40, 1e135), (128, 200, 1)])
+@pytest.mark.parametrize(("cell", "named"), [(np.nan, "NaN"), (np.inf, "infinity"), (-1e145, "too large")])
+def test_a_fitted_model_names_a_bad_cell(method, d, k, scale, cell, named):
+    X = np.random.default_rng(0).normal(size=(3000, d)) * scale
+    model = KMeans(k, init=X[:k], n_init=1, max_iter=1).fit(X)
+    for row in (0, 2999):
+        rows = X.copy()
+        rows[row, 2] = cell
+        with pytest.raises(ValueError, match=f"{named}.* row {row}, column 2"):
+            getattr(model, method)(rows)

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from nearmean.engine.assign.prepared import UNKEPT, Prepared
 from nearmean.engine.assign.scan import scan
 from nearmean.engine.kernels.arrays import Floats, Labels
 from nearmean.engine.kernels.dtypes import readable, widened
@@ -24,12 +25,12 @@ class Codebook:
     """Centres to measure rows against. What is worked out from them is kept until they change."""
 
     def __init__(self) -> None:
-        self._state: tuple[Floats, Floats, dict[str, Any]] = np.empty(0), np.empty(0), {}
+        self._state: tuple[Floats, Floats, Prepared] = np.empty(0), np.empty(0), UNKEPT
 
-    def prepare(self, given: Any) -> tuple[Floats, dict[str, Any]]:
+    def prepare(self, given: Any) -> tuple[Floats, Prepared]:
         seen, centres, prepared = self._state
         if not np.array_equal(seen, given):
-            seen, prepared = np.array(given, order="C"), {}
+            seen, prepared = np.array(given, order="C"), Prepared(are_fixed=True)
             centres = np.asarray(seen, np.float64)
             if centres.ndim == 2 and not np.isfinite(centres).all():
                 raise ValueError(
@@ -57,7 +58,7 @@ class Ruler:
 
     def _open(self, X: Any, weights: Any = None) -> tuple[Any, Floats]:
         centres, prepared = self.codebook.prepare(self.centres)
-        threads, kept = thread_count(self.n_jobs), None if is_lazy(X) else prepared
+        threads, kept = thread_count(self.n_jobs), UNKEPT if is_lazy(X) else prepared
         device = gpu_for(X, self.device, self.blanks)
         source = open_source(
             X, weights, BlockSettings(self.cosine, self.blanks, threads=threads, device=device, prepared=kept)

@@ -66,7 +66,7 @@ def _use(X: Any, k: int, **options: Any) -> None:
     centres = fit(X, Settings(k, max_iter=3, **options)).centres
     for ruler in (Ruler(centres), Ruler(centres.astype(np.float32))):
         ruler.labels(X[:1])
-    ruler.nearest(X), ruler.nearest_few(X, 2), ruler.distances(X)
+    ruler.nearest(X), ruler.nearest_few(X, 2), ruler.distances(X), ruler.error(X, None)
 
 
 def _use_dense(X: Any) -> None:
@@ -83,6 +83,7 @@ def _use_search(X: Any) -> None:
     _use(X, 20, trim=0.1)
     _use(X + 1e9 * (X > 50), 5)  # so far apart that the tiles are float64
     fit_many(X[None, :, :1], Settings(3))
+    fit(np.arange(2000.0)[:, None], Settings(2))
     fit(np.random.default_rng(0).integers(256, size=(400_000, 3), dtype=np.uint8), Settings(3, max_iter=3))
 
 

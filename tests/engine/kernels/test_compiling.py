@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import nearmean
+from nearmean.engine.kernels.compiling import kernel
 from nearmean.engine.kernels.cpu import BYTE_INSTRUCTION
 
 MEASURE = """
@@ -98,3 +99,13 @@ except SystemExit as end:
     print(end.code, len(kernels) > 30, [each.__name__ for each in kernels if not each.signatures])
 """
     assert run(code) == "0 True []"
+
+
+def test_min_and_max_in_a_kernel_are_pythons():
+    @kernel
+    def extremes(a, b):
+        return min(a, b), max(a, b)
+
+    extremes._cache.save_overload = lambda *_: None
+    for pair in [(2, -3), (1.5, 4), (1.5, float("nan")), (float("nan"), 1.5)]:
+        assert extremes(*pair) == pytest.approx((min(pair), max(pair)), nan_ok=True)

@@ -7,7 +7,7 @@ import numpy as np
 
 from nearmean.engine.assign.screen import aim, screen_for
 from nearmean.engine.assign.tiles import BATCH, tile_scratch_for
-from nearmean.engine.kernels.arrays import Floats, Labels, round_up
+from nearmean.engine.kernels.arrays import Floats, Labels, padded_range
 from nearmean.engine.kernels.rows import Rows
 from nearmean.engine.kernels.threads import per_thread
 
@@ -27,7 +27,7 @@ class Assigner(ABC):
         self.rows, self.k, self.threads = rows, k, threads
         self.screen = screen_for(rows, k)
         self.labels: Labels = np.zeros(rows.n, np.int32)
-        self.everyone = np.minimum(np.arange(round_up(k, BATCH), dtype=np.int32), np.int32(k))
+        self.everyone = padded_range(k, BATCH)
         self.pairs = 0
         """How many distances the last call computed."""
         self._tile_scratch = per_thread(partial(tile_scratch_for, rows.d, k))

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 from nearmean.engine.assign.base import brute_work
 from nearmean.engine.assign.fused import Bounded, Fused
 from nearmean.engine.assign.grouped import Grouped
 from nearmean.engine.assign.kdtree import KDTree
+from nearmean.engine.assign.prepared import UNKEPT, Prepared
 from nearmean.engine.assign.quantised import Quantised, suits_bytes
 from nearmean.engine.kernels.arrays import Floats, Labels
 from nearmean.engine.kernels.bytes import PANEL
@@ -39,7 +39,7 @@ def _choose_in_floats(n: int, d: int, k: int, algorithm: str, blanks: bool) -> s
 
 
 def assigner_for(
-    rows: Rows, k: int, algorithm: str, blanks: bool, threads: int, prepared: dict[str, Any] | None = None
+    rows: Rows, k: int, algorithm: str, blanks: bool, threads: int, prepared: Prepared = UNKEPT
 ) -> Callable[[Floats], Labels]:
     case = rows.n, rows.d, k, algorithm, blanks
     in_floats = partial(_ASSIGNERS[_choose_in_floats(*case)], rows, k, threads)

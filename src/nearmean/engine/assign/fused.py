@@ -15,6 +15,7 @@ from nearmean.engine.kernels.threads import per_thread, run_spans
 from nearmean.engine.kernels.vector import bits, lowest_bit
 
 _LISTED, _SCAN = 2048, 32
+_MODEST = 1e100
 
 
 class Fused(Assigner):
@@ -23,16 +24,25 @@ class Fused(Assigner):
 
     def __init__(self, rows: Rows, k: int, threads: int) -> None:
         super().__init__(rows, k, threads)
+        self._overflowed = False
         self._work, self._listed = brute_work(rows.d, k), per_thread(lambda: np.empty(_LISTED, np.int32))
+
+    @property
+    def vouches_for_rows(self) -> bool:
+        """Whether the sweeps so far show that every cell is finite, and far from too large to square."""
+        screen = self.screen
+        return not self._overflowed and max(1 / screen.terms[0], abs(screen.origin).max()) < _MODEST
 
     def _assign(self) -> int:
         return self.k * sum(run_spans(self._span, self.rows.n, self._work, self.threads))
 
     def _span(self, start: int, stop: int, spans: Floats = NONE) -> int:
         lists, bounds = (self.everyone, self._listed()), (self.margins, self.drifts, spans)
-        return _assign_span(
-            self.rows, self.screen, start, stop, *lists, *bounds, self._tile_scratch(), self.labels
-        )
+        scratch = self._tile_scratch()
+        measured = _assign_span(self.rows, self.screen, start, stop, *lists, *bounds, scratch, self.labels)
+        if scratch.overflows[0]:
+            self._overflowed = True
+        return measured
 
 
 class Bounded(Fused):

@@ -1,15 +1,15 @@
 """Screen wide rows in bytes, for as long as that leaves few centres to measure exactly."""
 
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 
 from nearmean.engine.assign.base import brute_work
 from nearmean.engine.assign.grouped import GroupBounds, span_for
-from nearmean.engine.assign.groups import groups_of
+from nearmean.engine.assign.groups import Groups, groups_of
+from nearmean.engine.assign.prepared import UNKEPT, Prepared
 from nearmean.engine.assign.ranking import NO_SQUARES, groups_in_order, rank
-from nearmean.engine.assign.scorers import NO_CODES, byte_scorer, encoder, float_scorer
+from nearmean.engine.assign.scorers import NO_CODES, ByteScorer, byte_scorer, encoder, float_scorer
 from nearmean.engine.assign.screen import aim, screen_for
 from nearmean.engine.kernels.arrays import Floats, Labels, aligned, squared_lengths
 from nearmean.engine.kernels.bytes import PANEL, SPAN
@@ -18,7 +18,7 @@ from nearmean.engine.kernels.cpu import BYTE_INSTRUCTION
 from nearmean.engine.kernels.rows import Rows, measure_own, rows_of
 from nearmean.engine.kernels.threads import run_spans
 
-# From benchmarks/grid.py:
+# Where bytes overtake float32 on sentence vectors, such as those of docs/performance.md:
 _LEAST_COLUMNS, _LEAST_CLUSTERS, _LEAST_CELLS = 64, 48, 16_000
 _KEPT_BELOW = 2048
 """With more centres, encoding a row again is nothing beside scoring it, so its code is not kept."""
@@ -40,19 +40,21 @@ def codes_of(rows: Rows, frame: Frame, threads: int) -> Floats:
     return codes
 
 
+def _in_bytes(centres: Floats) -> tuple[ByteScorer | None, Groups]:
+    groups = groups_in_order(len(centres))
+    return byte_scorer(frame_about(centres), centres, groups), groups
+
+
 def _rank_in_bytes(
-    rows: Rows, centres: Floats, threads: int, indices: Labels, squares: Floats, prepared: dict[str, Any]
+    rows: Rows, centres: Floats, threads: int, indices: Labels, squares: Floats, prepared: Prepared
 ) -> bool:
-    if "bytes" not in prepared:
-        groups = groups_in_order(len(centres))
-        prepared["bytes"] = byte_scorer(frame_about(centres), centres, groups), groups
-    scorer, groups = prepared["bytes"]
+    scorer, groups = prepared.of(_in_bytes, centres)
     allowance = _allowance(len(centres)) + 3 * len(squares[:1].ravel())
     return scorer is not None and rank(rows, scorer, groups, threads, indices, squares, allowance)
 
 
 def nearest_few(
-    rows: Rows, centres: Floats, count: int, threads: int, prepared: dict[str, Any]
+    rows: Rows, centres: Floats, count: int, threads: int, prepared: Prepared
 ) -> tuple[Labels, Floats]:
     """Each row's nearest centres, and their squared distances."""
     k, found = len(centres), (np.empty((rows.n, count), np.int32), np.empty((rows.n, count)))
@@ -72,7 +74,7 @@ class Quantised:
         threads: int,
         in_floats: Callable[[], Callable[[Floats], Labels]],
         bounded: bool = True,
-        prepared: dict[str, Any] | None = None,
+        prepared: Prepared = UNKEPT,
     ) -> None:
         self.rows, self.threads, self.in_floats, self.bounded = rows, threads, in_floats, bounded
         self.prepared = prepared
@@ -91,8 +93,9 @@ class Quantised:
     def _assign(self, centres: Floats) -> bool:
         rows, k = self.rows, len(centres)
         if self._last is None or not self.bounded:
-            prepared = {} if self.prepared is None else self.prepared
-            return _rank_in_bytes(rows, centres, self.threads, self.labels[:, None], NO_SQUARES, prepared)
+            return _rank_in_bytes(
+                rows, centres, self.threads, self.labels[:, None], NO_SQUARES, self.prepared
+            )
         if not self._kept:
             frame = frame_about(centres)
             codes = codes_of(rows, frame, self.threads) if k < _KEPT_BELOW else NO_CODES

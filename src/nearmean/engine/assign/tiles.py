@@ -39,6 +39,8 @@ class TileScratch(NamedTuple):
     spans: Floats
     winners: Labels
     nearest: Floats
+    overflows: Labels
+    """One number: whether a row ever had no finite length in float32."""
 
 
 def tile_scratch_for(d: int, k: int) -> TileScratch:
@@ -53,6 +55,7 @@ def tile_scratch_for(d: int, k: int) -> TileScratch:
         ends[2],
         ends[3].view(np.int32),
         np.empty(WIDTH),
+        np.zeros(1, np.int32),
     )
 
 
@@ -141,6 +144,7 @@ def assign_tile(
     count = min(WIDTH, len(members) - first)
     unclear = ~bits(clear) & ((1 << count) - 1)
     if unclear:
+        scratch.overflows[0] |= unclear & ~bits(lengths < np.inf) != 0
         store(scratch.limits, 0, upper - shrunk)
         _recheck(rows, screen.centres, members[first:], candidates, scratch, unclear)
     return count

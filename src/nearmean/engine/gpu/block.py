@@ -58,11 +58,7 @@ class DeviceBlock(Block):
         return self._assigner
 
     def _held(self, centres: Floats) -> Tensor:
-        """Fixed centres cross over only once."""
-        kept = {} if self.settings.prepared is None else self.settings.prepared
-        if self.device not in kept:
-            kept[self.device] = original(centres, self.device)
-        return kept[self.device]
+        return self.settings.prepared.of(original, centres, self.device)
 
     def forget(self) -> None:
         super().forget()

@@ -28,3 +28,8 @@ def squared_lengths(vectors: Floats) -> Floats:
     # Unlike a BLAS call, einsum sums in one order on any number of threads.
     lengths: Floats = np.einsum("ij,ij->i", vectors, vectors)
     return lengths
+
+
+def padded_range(count: int, step: int) -> Labels:
+    """The numbers below `count`, padded with `count` to a multiple of `step`."""
+    return np.minimum(np.arange(round_up(count, step), dtype=np.int32), np.int32(count))

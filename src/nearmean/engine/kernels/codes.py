@@ -25,7 +25,7 @@ from nearmean.engine.kernels.bytes import (
     store_shorts,
 )
 from nearmean.engine.kernels.compiling import inline, kernel, part, record
-from nearmean.engine.kernels.memory import OCTET, load, store, store_transposed
+from nearmean.engine.kernels.memory import OCTET, load, prefetch, store, store_transposed
 from nearmean.engine.kernels.rows import Rows, octet
 from nearmean.engine.kernels.vector import Lanes, fma, maximum, most, narrow, splat, total
 
@@ -150,6 +150,12 @@ def encode_rows(
 def encode_rotated(vectors: Floats, frame: Frame, is_centre: bool, codes: Floats) -> None:
     for i in range(len(vectors)):
         encode(vectors[i], frame, is_centre, codes, i)
+
+
+@inline
+def fetch_code(codes: Floats, i: int) -> None:
+    for word in range(0, codes.shape[1] + BLOCK_WORDS - 4, BLOCK_WORDS):
+        prefetch(codes, i * codes.shape[1] + word)
 
 
 def rounding_errors(row_codes: Floats) -> Floats:

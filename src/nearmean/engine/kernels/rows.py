@@ -13,6 +13,7 @@ from nearmean.engine.kernels.vector import Lanes, equal, lane_of, splat, total, 
 
 NONE = np.empty(0)
 """Stands for weights, scales or bounds that are absent."""
+ROWS_IN_A_SUM = 256
 
 
 @record
@@ -155,3 +156,16 @@ def measure_lengths(rows: Rows, blanks: bool, lengths: Floats, start: int, stop:
 def measure_own(rows: Rows, centres: Floats, labels: Labels, out: Floats, start: int, stop: int) -> None:
     for i in range(start, stop):
         out[i] = squared_distance(rows, i, centres, labels[i])
+
+
+@kernel
+def sum_own(
+    rows: Rows, centres: Floats, labels: Labels, reach: float, out: Floats, start: int, stop: int
+) -> None:
+    """The weighted squares within reach, for each fixed span of rows, so that the threads change no bit."""
+    for span in range(start, stop):
+        error = 0.0
+        for i in range(span * ROWS_IN_A_SUM, min((span + 1) * ROWS_IN_A_SUM, rows.n)):
+            square = squared_distance(rows, i, centres, labels[np.uintp(i)])
+            error += square * weight_of(rows, i) if square <= reach else 0.0
+        out[span] = error

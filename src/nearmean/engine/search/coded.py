@@ -7,10 +7,17 @@ import numpy as np
 
 from nearmean.engine.assign.quantised import codes_of
 from nearmean.engine.kernels.arrays import Floats, Labels, aligned, squared_lengths
-from nearmean.engine.kernels.bytes import BLOCK, BLOCK_WORDS, load_row_bytes
-from nearmean.engine.kernels.codes import ROUNDED_LENGTH, STEP, encode_rotated, frame_about, rounding_errors
+from nearmean.engine.kernels.bytes import BLOCK, load_row_bytes
+from nearmean.engine.kernels.codes import (
+    ROUNDED_LENGTH,
+    STEP,
+    encode_rotated,
+    fetch_code,
+    frame_about,
+    rounding_errors,
+)
 from nearmean.engine.kernels.compiling import inline, kernel, record
-from nearmean.engine.kernels.memory import load, prefetch, store
+from nearmean.engine.kernels.memory import load, store
 from nearmean.engine.kernels.moves import Clusters, tally
 from nearmean.engine.kernels.threads import run_spans
 from nearmean.engine.kernels.vector import Lanes, fma, splat, total
@@ -36,8 +43,7 @@ class CodedPoints(NamedTuple):
 
     @inline
     def fetch(self, i: int) -> None:
-        for word in range(0, self.codes.shape[1] + BLOCK_WORDS - 4, BLOCK_WORDS):
-            prefetch(self.codes, i * self.codes.shape[1] + word)
+        fetch_code(self.codes, i)
 
     @inline
     def block(self, i: int, t: int) -> Lanes:

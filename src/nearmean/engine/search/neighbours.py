@@ -4,19 +4,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nearmean.engine.kernels.arrays import Floats, Labels, aligned, round_up
-from nearmean.engine.kernels.bytes import BATCH, BLOCK, BLOCK_WORDS, SPAN, byte_dots
+from nearmean.engine.kernels.arrays import Floats, Labels, aligned, padded_range
+from nearmean.engine.kernels.bytes import BATCH, BLOCK, SPAN, byte_dots
 from nearmean.engine.kernels.codes import (
     ROUNDED_LENGTH,
     STEP,
     Frame,
     centre_codes_for,
     encode_rotated,
+    fetch_code,
     lay_panels,
 )
 from nearmean.engine.kernels.compiling import inline, kernel, part, record
 from nearmean.engine.kernels.halving import select
-from nearmean.engine.kernels.memory import load, prefetch, store
+from nearmean.engine.kernels.memory import load, store
 from nearmean.engine.kernels.moves import Clusters, resultant
 from nearmean.engine.kernels.threads import run_spans
 from nearmean.engine.kernels.vector import (
@@ -149,9 +150,7 @@ def _propose_span(
             for lane in range(0, lists.shape[1], SPAN):
                 for slot in range(count):
                     if not lane:
-                        later = members.order[min(first + slot + 2 * BATCH, stop - 1)] * codes.shape[1]
-                        for word in range(0, codes.shape[1] + BLOCK_WORDS - 4, BLOCK_WORDS):
-                            prefetch(codes, later + word)
+                        fetch_code(codes, members.order[min(first + slot + 2 * BATCH, stop - 1)])
                     if not slot % BATCH:
                         _multiply(coded, offered, lane, codes, slot)
                     i = np.uint32(offered.picks[slot])
@@ -165,13 +164,13 @@ def _propose_span(
 
 
 def everyone_for(k: int, lists: int) -> Labels:
-    return np.minimum(np.arange(round_up(k, SPAN), dtype=np.int32), np.int32(k))[None].repeat(lists, axis=0)
+    return padded_range(k, SPAN)[None].repeat(lists, axis=0)
 
 
 def find_neighbours(means: Floats, coded: CodedClusters, reach: int, threads: int) -> Labels:
     """For each cluster, itself and those that are cheapest to join for a row at its usual distance."""
     k, spreads = len(means), coded.clusters.within / coded.clusters.mass
-    everyone = everyone_for(k, 1)[0]
+    everyone = padded_range(k, SPAN)
     lists, shared = np.empty((k, reach), np.int32), _room_for(coded, len(everyone))
     _lay(coded, everyone, shared)
 

@@ -60,7 +60,7 @@ def _apart(roster: Roster, i: int, other: int) -> float:
 @inline
 def _breach(load: float, low: float, high: float) -> float:
     """Squared, so that an excess can spread through clusters that are full."""
-    return max(load - high, low - load, 0.0) ** 2
+    return max(max(load - high, low - load), 0.0) ** 2
 
 
 @inline

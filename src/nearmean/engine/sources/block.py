@@ -1,28 +1,30 @@
 """A block of rows in memory, and what can be asked of it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from nearmean.engine.assign.prepared import UNKEPT, Prepared
 from nearmean.engine.kernels.arrays import Floats, Indices, Labels
 from nearmean.engine.kernels.dtypes import precision_of
 from nearmean.engine.kernels.rows import NONE
 from nearmean.engine.sources.totals import Totals
-
-Prepared = TypeVar("Prepared")
 
 _ONE = np.float64(1).tobytes()
 LONGEST, SHORTEST = 1e140, 1e-140
 """Squares of lengths in this range, and their sums, fit in float64."""
 
 
-def is_beyond(distances: Floats, cutoff: float) -> NDArray[np.bool_]:
+def reach_of(cutoff: float) -> float:
     """Rows that only rounding parts from the cut-off tie with it, and are kept."""
-    return distances > cutoff * (1 + 1e-11)
+    return cutoff * (1 + 1e-11)
+
+
+def is_beyond(distances: Floats, cutoff: float) -> NDArray[np.bool_]:
+    return distances > reach_of(cutoff)
 
 
 class FarthestRows(NamedTuple):
@@ -47,8 +49,7 @@ class BlockSettings:
     threads: int = 1
     device: str | None = None
     """The GPU, if one is used."""
-    prepared: dict[str, Any] | None = field(default=None, compare=False)
-    """Where the centres are fixed, what was worked out from them, kept from call to call."""
+    prepared: Prepared = field(default=UNKEPT, compare=False)
 
 
 class Block(ABC):
@@ -155,12 +156,6 @@ class Block(ABC):
             if found.any():
                 row, column = self.first + start + rows[found.argmax()], columns[found.argmax()]
                 raise ValueError(f"Input X contains {fault} at row {row}, column {column} (counting from 0).")
-
-    def _prepared(self, prepare: Callable[[Floats], Prepared], centres: Floats) -> Prepared:
-        kept = {} if self.settings.prepared is None else self.settings.prepared
-        if prepare.__name__ not in kept:
-            kept[prepare.__name__] = prepare(centres)
-        return cast(Prepared, kept[prepare.__name__])
 
     def cells(self, rows: Indices) -> Any:
         """These rows as they are stored, to make another block of."""

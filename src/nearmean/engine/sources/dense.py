@@ -9,13 +9,22 @@ import numpy as np
 from nearmean.engine.assign.base import brute_work
 from nearmean.engine.assign.choice import assigner_for
 from nearmean.engine.assign.distances import lay_centres, measure_all
+from nearmean.engine.assign.fused import Fused
 from nearmean.engine.assign.quantised import nearest_few
 from nearmean.engine.kernels.arrays import Floats, Indices, Labels
 from nearmean.engine.kernels.dtypes import readable, widened
 from nearmean.engine.kernels.moves import Clusters, move_each_row
-from nearmean.engine.kernels.rows import NONE, Rows, measure_lengths, measure_own, rows_of
+from nearmean.engine.kernels.rows import (
+    NONE,
+    ROWS_IN_A_SUM,
+    Rows,
+    measure_lengths,
+    measure_own,
+    rows_of,
+    sum_own,
+)
 from nearmean.engine.kernels.threads import run_spans
-from nearmean.engine.sources.block import Block, BlockSettings
+from nearmean.engine.sources.block import Block, BlockSettings, reach_of
 from nearmean.engine.sources.sketch import dense_sketch
 from nearmean.engine.sources.sums import RunningSums
 from nearmean.engine.sources.totals import Totals
@@ -38,14 +47,19 @@ class DenseBlock(Block):
         is_small = self._X.size <= _WIDENED_CELLS and self._X.dtype != np.float64
         self.rows = rows_of(widened(self._X) if is_small else self._X, weights=self.given_weights)
         self._reading = brute_work(self.d, 0)
-        if settings.cosine or not (checked or self._X.dtype.kind in "iu"):
-            self._check(np.empty(self.n * settings.cosine))
+        self._is_checked = not settings.cosine and (checked or self._X.dtype.kind in "iu")
+        if (
+            settings.cosine or not settings.prepared.are_fixed
+        ):  # else one sweep is all, and may do for the check
+            self._check()
         self._assigner: Callable[[Floats], Labels] | None = None
         self._assigned = 0
         self._sums: RunningSums | None = None
 
-    def _check(self, lengths: Floats) -> None:
-        X, parts = self._X, [self.rows]
+    def _check(self) -> None:
+        if self._is_checked:
+            return
+        X, parts, lengths = self._X, [self.rows], np.empty(self.n * self.settings.cosine)
         if not len(lengths) and X.size > _WIDENED_CELLS and X.flags.forc:  # long rows are read sooner
             flat, whole = X.ravel("K"), X.size - X.size % _CHECKED_CELLS
             parts = [rows_of(flat[:whole].reshape(-1, _CHECKED_CELLS)), rows_of(flat[None, whole - 1 :])]
@@ -54,6 +68,7 @@ class DenseBlock(Block):
             job = partial(measure_lengths, rows, self.settings.blanks, lengths)
             greatest += run_spans(job, rows.n, brute_work(rows.d, 0), self.settings.threads)
         self._accept(sum(greatest), lengths)
+        self._is_checked = True
         if len(lengths):
             self.rows = self.rows._replace(scales=self.scales, weights=self.given_weights)
 
@@ -73,7 +88,19 @@ class DenseBlock(Block):
                 settings.threads,
                 settings.prepared,
             )
+        if not self._is_checked and isinstance(self._assigner, Fused):
+            labels = self._assigner(centres)
+            if not self._assigner.vouches_for_rows:
+                self._check()
+            return labels
+        self._check()
         return self._assigner(centres)
+
+    def error(self, centres: Floats, cutoff: float) -> float:
+        parts = np.empty(-(-self.n // ROWS_IN_A_SUM))
+        job = partial(sum_own, self.rows, centres, self.nearest(centres), reach_of(cutoff), parts)
+        run_spans(job, len(parts), ROWS_IN_A_SUM * self._reading, self.settings.threads)
+        return float(parts.sum())
 
     def distances_to(self, centres: Floats, labels: Labels) -> Floats:
         out = np.empty(self.n)
@@ -95,15 +122,16 @@ class DenseBlock(Block):
         return rows * self.scales[indices, None] if self.settings.cosine else rows
 
     def all_distances(self, centres: Floats) -> Floats:
+        self._check()
         out = np.empty((self.n, len(centres)), self.dtype)
-        measure_all(self.rows, centres, self._prepared(lay_centres, centres), self.settings.threads, out)
+        measure_all(
+            self.rows, centres, self.settings.prepared.of(lay_centres, centres), self.settings.threads, out
+        )
         return out
 
     def nearest_few(self, centres: Floats, count: int) -> tuple[Labels, Floats]:
-        prepared = self.settings.prepared
-        return nearest_few(
-            self.rows, centres, count, self.settings.threads, {} if prepared is None else prepared
-        )
+        self._check()
+        return nearest_few(self.rows, centres, count, self.settings.threads, self.settings.prepared)
 
     def extent(self) -> float:
         return super().extent() if self.dtype is np.float64 else 1.0  # no narrower type gets near the limits

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from nearmean.engine.assign.projection import project
 from nearmean.engine.kernels.arrays import Floats, Indices
 from nearmean.engine.kernels.rows import Rows, rows_of
+from nearmean.engine.sources.projection import project
 
 _DENSE_ROWS, _DENSE_CELLS = 1024, 2**21
 _SPARSE_COLUMNS = 2**16

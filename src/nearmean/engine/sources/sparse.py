@@ -51,7 +51,7 @@ class SparseBlock(Block):
         self.rows = self.rows._replace(scales=self.scales)
 
     def _over_rows(self, job: Any, centres: Floats, *outputs: Any) -> None:
-        laid = self._prepared(sparse_centres, centres)
+        laid = self.settings.prepared.of(sparse_centres, centres)
         width = len(laid.lengths)
 
         def span(start: int, stop: int) -> None:

@@ -13,6 +13,7 @@ from numba.core.compiler import CompilerBase
 from numba.core.compiler_machinery import PassManager, register_pass
 from numba.core.lowering import Lower
 
+from nearmean.engine.kernels.compiling.extremes import InlineExtremes
 from nearmean.engine.kernels.compiling.records import mark_constant
 
 
@@ -86,6 +87,7 @@ class LeanCompiler(CompilerBase):  # type: ignore[misc]
             untyped_passes.TranslateByteCode,
             untyped_passes.FixupArgs,
             untyped_passes.IRProcessing,
+            InlineExtremes,
             untyped_passes.GenericRewrites,
             untyped_passes.ReconstructSSA,
             typed_passes.NopythonTypeInference,
