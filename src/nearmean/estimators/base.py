@@ -160,7 +160,7 @@ class Centroids(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin,
     def score(self, X: Any, y: Any = None, sample_weight: Any = None) -> float:
         """Minus the weighted sum of squared distances to the nearest centres."""
         rows = self._new_rows(X)
-        return -self._ruler().error(rows, off_gpu(sample_weight))
+        return -self._ruler().error(rows, sample_weight)
 
     def __getstate__(self) -> dict[str, Any]:
         """Lazy labels are left behind, as they hold all the data. Arrays leave the GPU, to open anywhere."""

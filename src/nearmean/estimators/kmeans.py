@@ -7,7 +7,7 @@ from typing import Any, Literal
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 
-from nearmean.engine.gpu.device import like, off_gpu
+from nearmean.engine.gpu.device import like
 from nearmean.engine.kernels.dtypes import precision_of
 from nearmean.engine.lloyd.record import Progress, Snapshot
 from nearmean.estimators.base import Centroids
@@ -143,9 +143,7 @@ class KMeans(Centroids):
         check_parameters(("missing", self.missing, self.missing in ("error", "skip"), "'error' or 'skip'"))
         options = {name: getattr(self, name) for name in _PASSED_ON} | {"blanks": self.missing == "skip"}
         progress = _print_progress if self.verbose else None
-        result = fit(
-            rows, self._settings(rows, history=history, progress=progress, **options), off_gpu(weights)
-        )
+        result = fit(rows, self._settings(rows, history=history, progress=progress, **options), weights)
         if self.verbose:
             print(_STOPS[result.stop].format(result.n_iter - 1))
         self.cluster_centers_ = like(rows, result.centres.astype(precision_of(rows)))

@@ -7,7 +7,6 @@ from typing import Any, Literal, cast
 
 import numpy as np
 
-from nearmean.engine.gpu.device import off_gpu
 from nearmean.engine.kernels.threads import thread_count
 from nearmean.engine.lloyd.driver import iterate
 from nearmean.engine.lloyd.record import Stop
@@ -132,7 +131,7 @@ class MiniBatchKMeans(Centroids):
         return super().__getstate__()
 
     def _open(self, X: Any, weights: Any, first: bool) -> Memory:
-        rows, weights = self._rows(X, reset=first), off_gpu(weights)
+        rows = self._rows(X, reset=first)
         if not (first or is_lazy(rows)):
             how = BlockSettings(threads=thread_count(self.n_jobs))
             return cast(Memory, open_source(rows, weights, how, sys.maxsize))

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from nearmean.engine.gpu.device import off_gpu
 from nearmean.engine.kernels.arrays import Floats
 from nearmean.engine.sources.base import Source
 from nearmean.engine.sources.block import LONGEST, SHORTEST
@@ -104,7 +105,7 @@ def checked_weights(weights: Any, n: int) -> Any:
     if np.isscalar(weights):
         weights = np.full(n, weights, np.float64)
     elif not hasattr(weights, "dask"):
-        weights = np.array(weights, np.float64, order="C")
+        weights = np.array(off_gpu(weights), np.float64, order="C")
     if weights.shape != (n,):
         raise ValueError(f"sample_weight.shape == {weights.shape}, expected {(n,)}: one weight for each row.")
     senseless = ~((weights >= 0) & (weights < np.inf))

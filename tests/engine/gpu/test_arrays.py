@@ -41,6 +41,12 @@ def test_answers_come_back_in_the_kind_of_array_given(put):
     assert np.array_equal(model.predict(host(rows)), plain.labels_)
 
 
+def test_a_trace_from_a_start_that_a_function_gives(put):
+    steps = KMeans(5, init=lambda rows, k, random_state: rows[:k], n_init=1).fit_trace(rows := put(X))
+    assert {type(array) for step in steps for array in (step.labels, step.centres)} == {type(rows)}
+    assert np.array_equal(host(steps[0].centres), X[:5])
+
+
 def test_views_are_read_as_they_lie(put):
     rows = put(X)
     for view in (rows[::2, 3:], rows.T.T[:, ::3], put(X.T.copy()).T):

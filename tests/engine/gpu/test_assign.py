@@ -72,6 +72,8 @@ def test_ties_under_the_cosine_break_as_on_the_cpu():
     X[7] = 0
     centres = X[10:30] / np.linalg.norm(X[10:30], axis=1, keepdims=True)
     assert assert_as_on_the_cpu(X, centres, metric="cosine")[7] == -1
+    ours, theirs = (Ruler(centres, "cosine", device=on).nearest_few(X, 3)[0] for on in ("cuda", "cpu"))
+    assert np.array_equal(ours, theirs)
 
 
 @pytest.mark.parametrize("kind", ["f2", "bfloat16", "i1", "u1", "i8", ">f4", "?"])

@@ -24,8 +24,8 @@ class Fused(Assigner):
 
     def __init__(self, rows: Rows, k: int, threads: int) -> None:
         super().__init__(rows, k, threads)
-        self._overflowed = False
-        self._work, self._listed = brute_work(rows.d, k), per_thread(lambda: np.empty(_LISTED, np.int32))
+        self._overflowed, self._work = False, brute_work(rows.d, k)
+        self._listed = per_thread(lambda: np.empty(_LISTED, np.int32))
 
     @property
     def vouches_for_rows(self) -> bool:
@@ -37,9 +37,20 @@ class Fused(Assigner):
         return self.k * sum(run_spans(self._span, self.rows.n, self._work, self.threads))
 
     def _span(self, start: int, stop: int, spans: Floats = NONE) -> int:
-        lists, bounds = (self.everyone, self._listed()), (self.margins, self.drifts, spans)
-        scratch = self._tile_scratch()
-        measured = _assign_span(self.rows, self.screen, start, stop, *lists, *bounds, scratch, self.labels)
+        listed, scratch = self._listed(), self._tile_scratch()
+        measured = _assign_span(
+            self.rows,
+            self.screen,
+            start,
+            stop,
+            self.everyone,
+            listed,
+            self.margins,
+            self.drifts,
+            spans,
+            scratch,
+            self.labels,
+        )
         if scratch.overflows[0]:
             self._overflowed = True
         return measured
@@ -67,15 +78,14 @@ class Bounded(Fused):
             self.margins[:], self.spans[:] = -np.inf, 0
         else:
             _add_drift(self.screen, self.spans, self.drifts)
-        pairs = super()._assign()
+        job = self._span_among_neighbours if len(self.spans) else self._span
+        pairs = self.k * sum(run_spans(job, self.rows.n, self._work, self.threads))
         # Spans only grow, so while nearly every row is measured anyway, the early ones are dropped.
         self._afresh = 0.9 * self.rows.n * self.k < pairs and not self._afresh and len(self.spans) > 0
         return pairs
 
-    def _span(self, start: int, stop: int, spans: Floats = NONE) -> int:
-        if not len(self.spans):
-            return super()._span(start, stop)
-        measured = super()._span(start, stop, spans := np.zeros(self.k))
+    def _span_among_neighbours(self, start: int, stop: int) -> int:
+        measured = self._span(start, stop, spans := np.zeros(self.k))
         with self._lock:
             np.maximum(self.spans, spans, out=self.spans)
         return measured

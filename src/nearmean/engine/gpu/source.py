@@ -76,7 +76,7 @@ class DeviceSource(Source):
     def _block_of(self, cells: tuple[Tensor, ...], weights: Floats) -> Block:
         return DeviceBlock(torch.cat(cells), weights, self.settings, checked=True)
 
-    # With thousands of wide centres, NumPy would take longer over these three than the GPU over a sweep.
+    # With thousands of wide centres, NumPy would take longer over these than the GPU over a sweep.
 
     def admissible(self, means: Floats, fallback: Floats) -> Floats:
         if self.dtype is np.float64 and not self.settings.cosine:
@@ -86,6 +86,9 @@ class DeviceSource(Source):
     def extrapolated(self, centres: Floats, moved: Floats, factor: float) -> Floats:
         before, after = original(centres, self.device), original(moved, self.device)
         return self._admitted(after + factor * (after - before), moved)
+
+    def differ(self, centres: Floats, moved: Floats) -> bool:
+        return not torch.equal(original(centres, self.device), original(moved, self.device))
 
     def moves(self, centres: Floats, moved: Floats) -> Floats:
         steps = original(moved, self.device) - original(centres, self.device)

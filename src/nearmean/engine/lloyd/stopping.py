@@ -29,13 +29,12 @@ class Stopping:
 
         def should_stop(last: Iteration) -> Stop | None:
             number, centres, totals, moved = last
-            moves = source.moves(centres, moved)
-            if not np.count_nonzero(moves):
+            if not source.differ(centres, moved):
                 return "converged"
-            if self.shift and moves.sum() <= self.shift:
-                return "tol"
-            if self.relative_gain and relative_gain(moves, totals) <= self.relative_gain:
-                return "tol"
+            if self.shift or self.relative_gain:
+                moves = source.moves(centres, moved)
+                if moves.sum() <= self.shift or relative_gain(moves, totals) <= self.relative_gain:
+                    return "tol"
             if self.min_gain is not None:
                 before = errors[-1] if errors else totals.cost
                 errors.append(totals.error_about(moved))

@@ -56,6 +56,9 @@ class Source(ABC):
         """Admissible centres that lie past the moved ones, by this share of their move."""
         return self.admissible(moved + factor * (moved - centres), moved)
 
+    def differ(self, centres: Floats, moved: Floats) -> bool:
+        return bool(np.count_nonzero(moved != centres))
+
     def moves(self, centres: Floats, moved: Floats) -> Floats:
         """Squared."""
         return squared_lengths(moved - centres)

@@ -42,18 +42,22 @@ class RunningSums:
         absent = np.zeros((k * blanks, sums.shape[1]))
         self.arrays = SumArrays(np.full(rows.n, -1, np.int32), anchors, sums, absent, np.zeros((k, 8)))
         self.rows, self.threads, self.moved = rows, min(threads, k), rows.n
+        self._listed = np.empty((self.threads, 1024), np.int32)
 
     def totals(self, labels: Labels, centres: Floats, cutoff: float) -> Totals:
         arrays, means, k = self.arrays, np.empty_like(centres), len(centres)
         # About as many rows move as last time, and a few are not worth waking a thread for.
         parts = self.threads if self.moved * (self.rows.d + 16) > _THREADED_CELLS else 1
 
-        def update(part: int) -> int:
-            share = k * part // parts, k * (part + 1) // parts
-            return _update(self.rows, arrays, labels, centres, *share, np.empty(1024, np.int32), means)
+        if parts == 1:
+            self.moved = _update(self.rows, arrays, labels, centres, 0, k, self._listed[0], means)
+        else:
 
-        self.moved = update(0) if parts == 1 else sum(run_all(update, range(parts), parts))
-        if parts > 1:
+            def update(part: int) -> int:
+                share = k * part // parts, k * (part + 1) // parts
+                return _update(self.rows, arrays, labels, centres, *share, self._listed[part], means)
+
+            self.moved = sum(run_all(update, range(parts), parts))
             arrays.counted[:] = labels
         figures = arrays.figures.T.copy()
         mass = figures[_WEIGHT, :, None]
