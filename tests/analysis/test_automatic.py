@@ -129,3 +129,22 @@ def test_dask_workers_take_the_decisions_of_memory(tmp_path):
 
 def test_transposed_columns_are_not_scaled_again():
     assert analyze(weather(30), 2, transpose=True).options.scale == "none"
+
+
+def provinces():
+    """Long-tailed columns that rise and fall together."""
+    rng = np.random.default_rng(0)
+    return (rng.lognormal(6, 0.5, (31, 1)) * rng.lognormal(0, 0.12, (31, 8))).round(1)
+
+
+def test_a_slipped_point_in_a_short_table_is_told_by_the_rest_of_its_row():
+    for row in np.argsort(provinces()[:, 2])[-12:]:
+        values = provinces()
+        values[row, 2] *= 10
+        assert np.flatnonzero(analyze(values, 3).numbers == 0).tolist() == [row]
+
+
+def test_a_row_that_is_large_throughout_is_no_slip():
+    values = provinces()
+    values[values[:, 0].argmax()] *= 3
+    assert not has_gross(values)

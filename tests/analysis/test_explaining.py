@@ -74,3 +74,9 @@ def test_log_is_suggested_for_skewed_columns_only():
         for data, scale in ((values, "z"), (values, "log"), (values - 1, "z"), (np.log(values) + 9, "z"))
     ]
     assert suggested == [True, False, False, False]
+
+
+def test_a_pair_among_small_clusters_is_no_outlier():
+    values = np.repeat([[0, 0], [5, 9], [10, 0], [15, 9], [20, 0], [25, 9]], [6, 6, 4, 4, 2, 2], axis=0)
+    result = analyze(values + np.random.default_rng(0).normal(0, 0.1, values.shape), 6)
+    assert not result.outliers.any() and not result.notes

@@ -30,8 +30,11 @@ def fence(distances: Floats, rows: NDArray[np.bool_], weights: Floats | None) ->
 def stray_clusters(
     centres: Floats, sizes: Floats, labels: Indices, distances: Floats, weights: Floats | None
 ) -> list[int]:
-    """The labels of clusters that are only one or two rows, far from all the others."""
-    tiny = sizes <= 2
+    """The labels of clusters that are only one or two rows, far from all the others.
+
+    Where all clusters are small, two rows are a group like the rest.
+    """
+    tiny = sizes <= min(2, max(1, sizes.mean() / 3))
     if not tiny.any() or sizes[tiny].sum() > len(labels) / 4 or tiny.all():
         return []
     limit = fence(distances, np.isin(labels, np.flatnonzero(~tiny)), weights)

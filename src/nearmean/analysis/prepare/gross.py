@@ -10,6 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from nearmean.analysis.prepare import slips
 from nearmean.engine.kernels.arrays import Floats
 from nearmean.table import Chunk, Table
 from nearmean.table.moments import Moments
@@ -26,6 +27,8 @@ WEIGHT = 0.2
 """The gross cells hold at least this share of their column's sum of squares, or they do no harm."""
 FALSE_ALARMS = 0.02
 """A bound on the chance that a table with power-law tails loses a row. Lighter tails are safer."""
+NEARLY_AS_FAR = 0.9
+"""Where the fence stands before a slipped cell, so that a model turns away few new rows."""
 SHORT_COLUMN = 60
 LIGHTEST_TAIL = 0.2
 """The least that the Hill estimator is taken to be, since a few cells may lie close by chance."""
@@ -81,9 +84,12 @@ def find_fences(table: Table, judged: NDArray[np.bool_] | bool = True) -> Fences
         return None
     ends = table.total(lambda chunk: _Ends.of([chunk.values[:, j] for j in suspects]), large.MEASURING())
     lows, highs = np.full(width, -np.inf), np.full(width, np.inf)
+    is_short = len(table.values) == table.n_rows <= slips.MOST_ROWS and width <= slips.MOST_COLUMNS
     for j, cells in zip(suspects, ends.columns, strict=True):
         middle = float(np.median(cells))
         reach = _reach(cells, middle, most[j], FALSE_ALARMS / width)
+        if reach == np.inf and is_short and slips.has_slip(table.values, int(j), FALSE_ALARMS / width):
+            reach = max(NEARLY_AS_FAR * (cells[-1] - middle), middle)
         gross = cells[np.abs(cells - middle) > reach]
         if np.sum(((gross - moments.means[j]) / moments.norms[j]) ** 2) >= WEIGHT:
             lows[j], highs[j] = middle - reach, middle + reach
