@@ -1,6 +1,6 @@
 """Everything that is known about one clustering of one table."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -10,13 +10,14 @@ from numpy.typing import NDArray
 
 from nearmean.analysis.choose.choice import KChoice
 from nearmean.analysis.choose.scores import explained
-from nearmean.analysis.describe import listings, naming, remarks
-from nearmean.analysis.describe.clusters import Cluster, Groups, in_original_units, level_shares, standardised
-from nearmean.analysis.describe.comparison import Comparison, in_shares
+from nearmean.analysis.describe import listings, remarks
+from nearmean.analysis.describe.clusters import Cluster, Groups, in_original_units
+from nearmean.analysis.describe.comparison import Comparison, compared
 from nearmean.analysis.describe.diagnostics import Diagnostics
 from nearmean.analysis.describe.history import Trace, TraceStep
 from nearmean.analysis.describe.listings import Listing
 from nearmean.analysis.describe.outliers import far_rows, reaches, stray_clusters
+from nearmean.analysis.describe.portraits import Portraits
 from nearmean.analysis.describe.projection import Projection, project
 from nearmean.analysis.evidence import findings
 from nearmean.analysis.evidence.classes import KnownClasses
@@ -35,9 +36,9 @@ from nearmean.analysis.reproduce import reproduce_line
 from nearmean.engine.kernels.arrays import Floats, Indices
 from nearmean.fit import Fit
 from nearmean.table import Chunk, Table
-from nearmean.table.moments import Moments, split_by_cluster
+from nearmean.table.moments import Moments
 from nearmean.table.value import LevelsOf
-from nearmean.wording import Language, Text, explaining, large, questions, shaping
+from nearmean.wording import Language, Text, large, questions, shaping
 from nearmean.wording.remarks import CUT_SHORT
 
 
@@ -133,10 +134,6 @@ class Analysis:
         return self.space.has_blanks
 
     @property
-    def compares_patterns(self) -> bool:
-        return self.scaling.hides_level(self.space.metric)
-
-    @property
     def is_linear(self) -> bool:
         return self.scaling.can_restore(self.space.metric)
 
@@ -190,8 +187,7 @@ class Analysis:
 
     @property
     def scaled_centres(self) -> Floats:
-        """Without the values that the fit holds where a cluster has no cell."""
-        return np.where(self.groups.points.counts > 0, self.fit.centres, np.nan)
+        return self.groups.where_measured(self.fit.centres)
 
     @property
     def start(self) -> Floats:
@@ -200,46 +196,15 @@ class Analysis:
 
     @cached_property
     def comparison(self) -> Comparison:
-        if self.scaling.kind == "share" and self.space.metric != "cosine":
-            return in_shares(self.table.columns, self.groups.points, self.scaling)
-        cells = self.groups.cells
-        if self.scaling.globe:
-            [middle] = self.scaling.restore(self.groups.points.pooled().means[None])
-            return Comparison(self.table.columns, False, self.centres, middle, cells)
-        overall = self.table.moments if self.groups.rows.sum() == self.n_rows else cells.pooled()
-        return Comparison(self.table.columns, False, self.centres, overall.means, cells)
+        return compared(self.table, self.scaling, self.space.metric, self.groups, self.centres)
 
     @cached_property
     def clusters(self) -> list[Cluster]:
-        cells, radii = self.groups.cells, self.groups.kilometres
-        members = split_by_cluster(np.lexsort((self.distances, self.labels)), self.labels, self.k)
-        words, given = self._names_and_sentences(members), self.given_names
-        return [
-            Cluster(
-                number=label + 1,
-                name=explaining.GIVEN(name=given[label + 1]) if label + 1 in given else words[label][0],
-                sentence=self.worded(words[label][1]),
-                size=size,
-                weight=weight,
-                share=share,
-                centre=self.centres[label],
-                mean=cells.means[label],
-                sd=cells[label].sds,
-                profile=self._profiles[label],
-                members=members[label],
-                radius=None if radii is None else float(radii.highs[label, 0]),
-                levels=level_shares(self.table, cells.means[label]),
-            )
-            for label, (size, share, weight) in enumerate(self._sizes)
-        ]
-
-    @property
-    def _sizes(self) -> list[tuple[int, float, float | None]]:
-        """Each cluster's rows, share and weight."""
-        return [
-            (size, weight / self.table.total_weight, None if self.table.weights is None else weight)
-            for size, weight in zip(self.groups.rows.tolist(), self.fit.sizes.tolist(), strict=True)
-        ]
+        portraits = Portraits(
+            self.table, self.scaling, self.space.metric, self.fit, self.groups, self.comparison
+        )
+        found = portraits.clusters(self.centres, self.labels, self.distances, self.given_names)
+        return [replace(cluster, sentence=self.worded(cluster.sentence)) for cluster in found]
 
     def worded(self, text: Text) -> Text:
         """Under `transpose`, what is clustered are the file's columns."""
@@ -249,29 +214,6 @@ class Analysis:
         header = [self.worded(title) if isinstance(title, Text) else title for title in listing.header]
         note = listing.note and self.worded(listing.note)
         return replace(listing, title=self.worded(listing.title), header=header, note=note)
-
-    @cached_property
-    def _profiles(self) -> Floats:
-        if self.scaling.globe:
-            return standardised(self.groups.cells.means, self.groups.cells.pooled())
-        return standardised(self.scaled_centres, self.groups.points.pooled())
-
-    def _names_and_sentences(self, members: Sequence[Indices]) -> list[tuple[Text, Text]]:
-        sizes = [naming.size_in_words(*size) for size in self._sizes]
-        if self.table.vector_column is not None:
-            return [naming.by_typical_rows(self.table, *pair) for pair in zip(members, sizes, strict=True)]
-        if (globe := self.scaling.globe) and (kilometres := self.groups.kilometres):
-            names = naming.name_places(self.fit.centres)
-            latitudes, longitudes = self.centres.T[[globe.latitude_column, globe.longitude_column]]
-            sentences = list(map(naming.place_sentence, sizes, latitudes, longitudes, kilometres.highs[:, 0]))
-        else:
-            profiles, patterns = self._profiles, self.compares_patterns
-            names = naming.name_clusters(profiles, self.fit.sizes, self.table, patterns)
-            sentences = [
-                naming.sentence(self.table, self.comparison, label, profiles[label], size, patterns)
-                for label, size in enumerate(sizes)
-            ]
-        return list(zip(names, sentences, strict=True))
 
     @cached_property
     def reach(self) -> Floats:
@@ -365,9 +307,7 @@ class Analysis:
         notes = self.automatic
         if fit.stop == "max_iter" and not fit.search:
             notes.append(CUT_SHORT(max_iter=asked.max_iter))
-        notes += remarks.left_out(
-            table, labels, distances, self.groups, int(self.groups.rows.sum()), self.gross_cells
-        )
+        notes += remarks.left_out(table, labels, distances, self.groups, self.gross_cells)
         notes += remarks.far_out(
             table, labels, distances, self.outliers, self.stray_clusters, asked.trim_share
         )
@@ -378,8 +318,6 @@ class Analysis:
     @property
     def method(self) -> list[Text]:
         sentences = remarks.method(self.table, self.options, self.scaling, self.fit)
-        if self.table.levels and self.scaling.kind not in ("none", "minmax"):
-            sentences.insert(1, questions.CODED_SCALE())
         if self.asked.size:
             sentences.append(Sizes(self.asked.size, self.space, self.row_label).sentence(self.k))
             if displaced := np.count_nonzero(self.labels != self._nearest[0]):

@@ -44,7 +44,7 @@ class Moments:
         cls, values: Floats, labels: NDArray[Any], k: int, weights: Floats | None = None
     ) -> "Moments":
         """Label -1 is no cluster."""
-        members = split_by_cluster(np.argsort(labels, kind="stable"), labels, k)
+        members = split_by_cluster(labels, k)
         each = (vars(cls.of(values[rows], taken(weights, rows))).values() for rows in members)
         return cls(*map(np.array, zip(*each, strict=True)))
 
@@ -124,8 +124,9 @@ def quantiles(values: Floats, shares: Sequence[float], weights: Floats | None) -
     return np.column_stack([of_column(cells) for cells in values.T])
 
 
-def split_by_cluster(order: NDArray[np.intp], labels: NDArray[Any], k: int) -> list[NDArray[np.intp]]:
-    """Each cluster's rows, given an order that sorts the labels. Label -1 is no cluster."""
+def split_by_cluster(labels: NDArray[Any], k: int) -> list[NDArray[np.intp]]:
+    """Each cluster's rows, ascending. Label -1 is no cluster."""
+    order = np.argsort(labels.astype(np.min_scalar_type(-k)), kind="stable")  # up to 16 bits, by radix
     return np.split(order, np.searchsorted(labels[order], np.arange(k)))[1:]
 
 

@@ -85,10 +85,8 @@ class Groups:
             classes = cross_table(known.codes, labels, weights, (len(known.levels), k))
         cells = Moments.by_cluster(values, labels, k, weights)
         points = cells if space.points is values else Moments.by_cluster(space.points, labels, k, weights)
-        rows, aside = (
-            np.bincount(labels + 1, minlength=k + 1)[1:],
-            0 if space.aside is None else int(space.aside.sum()),
-        )
+        rows = np.bincount(labels + 1, minlength=k + 1)[1:]
+        aside = 0 if space.aside is None else int(space.aside.sum())
         return cls(rows, cells, points, kilometres, classes, len(space.undirected), aside)
 
     def __add__(self, other: "Groups") -> "Groups":
@@ -96,6 +94,10 @@ class Groups:
             name: own if own is None else own + vars(other)[name] for name, own in vars(self).items()
         }
         return Groups(**sums)
+
+    def where_measured(self, centres: Floats) -> Floats:
+        """Scaled centres without the values that a fit holds where a cluster has no cell."""
+        return np.where(self.points.counts > 0, centres, np.nan)
 
     def ordered(self, order: Indices) -> "Groups":
         return replace(

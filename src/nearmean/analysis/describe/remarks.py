@@ -15,7 +15,7 @@ from nearmean.declaring import typed
 from nearmean.engine.kernels.arrays import Floats, Indices
 from nearmean.fit import Fit
 from nearmean.table import Table
-from nearmean.wording import Text, explaining
+from nearmean.wording import Text, explaining, questions
 from nearmean.wording import remarks as say
 
 NAMED_ROWS = 6
@@ -45,6 +45,8 @@ def method(table: Table, options: Options, scaling: Scaling, fit: Fit) -> list[T
     ]
     if scaling.ignores_wild_rows:
         sentences.insert(1, say.SCALED_WITHOUT_WILD(percent=100 * options.trim_share))
+    if table.levels and scaling.kind not in ("none", "minmax"):
+        sentences.insert(1, questions.CODED_SCALE())
     if search := fit.search:
         gain = search.gain / (fit.sse + search.gain) if search.gain > 0 else 0.0
         found = (
@@ -68,7 +70,7 @@ def automatic(
     if gross:
         cells = [
             say.GROSS_CELL(
-                row=cell.row if table.names else explaining.ROW_NUMBER(numbers=cell.row),
+                row=cell.row if table.read_names else explaining.ROW_NUMBER(numbers=cell.row),
                 column=table.columns[cell.column],
                 value=format_number(cell.value, 6),
             )
@@ -84,11 +86,11 @@ def automatic(
 
 
 def left_out(
-    table: Table, labels: Indices, distances: Floats, groups: Groups, clustered: int, gross: list[GrossCell]
+    table: Table, labels: Indices, distances: Floats, groups: Groups, gross: list[GrossCell]
 ) -> list[Text]:
     """On the rows in no cluster, but for gross outliers. Only those that were trimmed have a distance."""
     notes = []
-    if trimmed := table.n_rows - clustered - groups.undirected - groups.aside:
+    if trimmed := table.n_rows - int(groups.rows.sum()) - groups.undirected - groups.aside:
         rows = _farthest(table, distances, (labels < 0) & ~np.isnan(distances))
         notes.append(say.TRIMMED(count=trimmed, rows=rows))
     lines = list({cell.line for cell in gross})

@@ -15,6 +15,6 @@ def row_list(table: Table, rows: Indices | Sequence[int], most: int) -> Text:
         if len(rows) > most
         else say.ALL(names=names)
     )
-    if table.names:
+    if table.read_names:
         return listed
     return (say.ROW_NUMBER if len(rows) == 1 else say.ROW_NUMBERS)(numbers=listed)

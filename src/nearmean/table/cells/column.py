@@ -1,9 +1,10 @@
 """A column of a file, and a block of rows made of such columns."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -90,7 +91,7 @@ class Column:
         merged = np.full(len(self.numbers), None) if self.typed is None else self.typed.copy()
         plain = ~self.typed_rows() & ~np.isnan(self.numbers)
         merged[plain] = self.numbers[plain]
-        return list(merged)
+        return list(merged.tolist())
 
     def cells(self) -> Matrix | list[Cell]:
         if self.typed is None:
@@ -107,8 +108,8 @@ class Column:
         if self.typed is None:
             codes = in_order_met(self.numbers)
         else:
-            known: dict[Cell, int] = {}
-            codes = np.array([known.setdefault(cell, len(known)) for cell in self.as_typed()], np.intp)
+            known: defaultdict[Cell, int] = defaultdict(count().__next__)
+            codes = np.fromiter(map(known.__getitem__, self.as_typed()), np.intp, len(self.numbers))
         return Levels(codes, self.take(firsts(codes)))
 
     def take(self, rows: Rows) -> "Column":
@@ -134,7 +135,10 @@ class Levels:
 
 
 def firsts(codes: Rows) -> Rows:
-    return np.unique(codes, return_index=True)[1]
+    """The first row of each code. Every code from 0 to the highest occurs."""
+    rows = np.full(codes.max(initial=-1) + 1, len(codes))
+    np.minimum.at(rows, codes, np.arange(len(codes)))
+    return rows
 
 
 def in_order_met(values: NDArray[Any]) -> Rows:

@@ -12,8 +12,8 @@ from nearmean.table.value import Category, Matrix
 def levels_of(column: Column) -> tuple[str, ...]:
     """As each is first spelt, numbers first and in order."""
     first = {cells.folded(text): text for text in reversed(_spellings(column)) if not _is_blank(text)}
-    order = sorted(first, key=lambda key: (np.nan_to_num(cells.value(key), nan=np.inf), key))
-    return tuple(first[key] for key in order)
+    sizes = np.nan_to_num([cells.value(key) for key in first], nan=np.inf).tolist()
+    return tuple(first[key] for _, key in sorted(zip(sizes, first, strict=True)))
 
 
 def as_levels(column: Column, levels: Sequence[str]) -> Category:

@@ -1,7 +1,9 @@
 """Read delimited text block by block."""
 
 import io
+from collections import deque
 from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import replace
 from itertools import islice
@@ -11,7 +13,7 @@ import chardet
 
 from nearmean.table import limits
 from nearmean.table.cells import numbers as cells
-from nearmean.table.cells.column import Blocks, Origin
+from nearmean.table.cells.column import Block, Blocks, Origin
 from nearmean.table.formats import arff
 from nearmean.table.formats.separators import Separator, find_separator
 from nearmean.table.locate.body import TextSchema, first_block, later_block
@@ -25,6 +27,8 @@ BLOCK_CHARACTERS = 2**20
 _ENCODING_SAMPLE = 4 * 2**20
 _FEWEST_LINES = 100
 _FOOTNOTE_CHARACTERS = 2000
+_PIECES_AHEAD = 3
+_Parsing = tuple[str, bool, int, Future[Block | None]]
 
 
 @contextmanager
@@ -70,14 +74,8 @@ def _blocks(text: IO[str], options: ReadOptions, origin: Origin) -> Blocks:
     if last:
         _check_ending(lines, len(lines), block.lines[-1], separator, schema)
     yield block
-    line = len(lines) + 1
-    for piece, last in pieces:
-        # Only a long file pays for importing Arrow.
-        from nearmean.table.formats.arrow import regular_block
-
-        noted = last and hints.NOTE.search(piece[-_FOOTNOTE_CHARACTERS:])
-        regular = None if noted else regular_block(piece, line, schema)
-        if regular is not None:
+    for piece, last, line, parsing in _parsed_ahead(pieces, len(lines) + 1, schema):
+        if (regular := parsing.result()) is not None:
             yield regular
         else:
             lines = _lines(piece)
@@ -85,7 +83,26 @@ def _blocks(text: IO[str], options: ReadOptions, origin: Origin) -> Blocks:
             if last and len(block):
                 _check_ending(lines, line + len(lines) - 1, block.lines[-1], separator, schema)
             yield block
-        line += piece.count("\n")
+
+
+def _parsed_ahead(pieces: Iterator[tuple[str, bool]], line: int, schema: TextSchema) -> Iterator[_Parsing]:
+    """Each piece with its first line's number. Arrow frees the interpreter, so threads parse the next few."""
+    waiting: deque[_Parsing] = deque()
+    with ThreadPoolExecutor(_PIECES_AHEAD) as threads:
+        for piece, last in pieces:
+            waiting.append((piece, last, line, threads.submit(_regular, piece, last, line, schema)))
+            line += piece.count("\n")
+            if len(waiting) > _PIECES_AHEAD:
+                yield waiting.popleft()
+        yield from waiting
+
+
+def _regular(piece: str, last: bool, line: int, schema: TextSchema) -> Block | None:
+    # Only a long file pays for importing Arrow.
+    from nearmean.table.formats.arrow import regular_block
+
+    is_noted = last and hints.NOTE.search(piece[-_FOOTNOTE_CHARACTERS:])
+    return None if is_noted else regular_block(piece, line, schema)
 
 
 def _lines(piece: str) -> list[str]:
