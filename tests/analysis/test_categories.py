@@ -95,3 +95,33 @@ def test_a_label_of_numbers_is_not_clustered():
     assert analyze(frame, 2, label="grade").table.columns == ("age",)
     with pytest.raises(ValueError, match="cannot be clustered too"):
         analyze(frame, 2, label="grade", columns="age,grade")
+
+
+@pytest.mark.parametrize("columns", [None, "age,plan"])
+def test_numeric_codes_as_categories_give_the_answer_of_their_words(tmp_path, columns):
+    words = table()[["age", "plan"]]
+    codes = words.assign(plan=np.array([1, 2, 99])[TRUTH])
+    expected, result = (
+        analyze(words, 3, columns="age,plan"),
+        analyze(codes, 3, columns=columns, categories="plan"),
+    )
+    assert result.table.columns == ("age", "plan=1", "plan=2", "plan=99")
+    assert result.sse == pytest.approx(expected.sse)
+    result.save(tmp_path / "m.json")
+    assert load_model(tmp_path / "m.json").predict(codes).numbers.tolist() == result.numbers.tolist()
+
+
+def test_added_categories_reach_each_group():
+    frame = table().assign(plan=TRUTH + 1)
+    groups = analyze(frame, 2, by="city", categories="plan").groups.values()
+    assert {each.table.columns for each in groups} == {("age", "plan=1", "plan=2", "plan=3")}
+
+
+@pytest.mark.parametrize("repeats", [1, 1000])
+def test_a_file_without_a_number_is_clustered_by_its_categories(tmp_path, repeats):
+    lines = table()[["plan", "device", "city"]].to_csv(index=False).splitlines()
+    (tmp_path / "t.csv").write_text("\n".join(["Subscribers", lines[0], *lines[1:] * repeats]) + "\n")
+    result = analyze(tmp_path / "t.csv", 3, categories="plan,device")
+    assert adjusted_rand_score(np.tile(TRUTH, repeats), result.numbers) == 1
+    with pytest.raises(ValueError, match="categories: plan, device, city"):
+        analyze(tmp_path / "t.csv", 3)

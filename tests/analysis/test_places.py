@@ -72,3 +72,12 @@ def test_what_is_no_place_is_refused():
         analyze(frame.assign(load=np.sin(frame.latitude * 99)), 3, scale="km")
     with pytest.raises(ValueError, match="cosine"):
         analyze(frame, 3, scale="km", metric="cosine")
+
+
+def test_a_file_of_only_names_and_positions_is_read(tmp_path):
+    places = [(31 + row % 2 + row / 1000, 121 + row / 500) for row in range(12)]
+    lines = [f'stop {chr(65 + row)},"{north:.4f},{east:.4f}"' for row, (north, east) in enumerate(places)]
+    (tmp_path / "t.csv").write_text("\n".join(["name,at", *lines]))
+    result = analyze(tmp_path / "t.csv", 2)
+    assert result.options.scale == "km" and result.row_names[0] == "stop A"
+    assert result.table.values == pytest.approx(np.array(places))

@@ -17,6 +17,7 @@ class ReadOptions:
     """None leaves a decision to the reader."""
 
     columns: Annotated[tuple[str, ...], Option(LIST, usage.COLUMNS)] = ()
+    categories: Annotated[tuple[str, ...], Option(LIST, questions.CATEGORIES_HELP)] = ()
     drop: Annotated[tuple[str, ...], Option(LIST, usage.DROP)] = ()
     name: Annotated[str | None, Option(word("COLUMN|none"), usage.NAME, for_predict=True)] = None
     label: Annotated[str | None, Option(word("COLUMN"), questions.LABEL_HELP)] = None

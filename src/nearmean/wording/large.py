@@ -14,7 +14,7 @@ DISTRIBUTED = Phrase(
 SAMPLED = Phrase(
     "Sizes, centres, SDs and the SSE come from all rows. The reading decisions, k, category counts and the "
     "rows named come from a sample of {rows:,}.",
-    "各类样本数、类中心、标准差和误差平方和按全部数据计算；读取方式、k 的选择、"
+    "各类样本数、类中心、标准差和类内平方和按全部数据计算；读取方式、k 的选择、"
     "分类变量的频数及列出的样本依据随机抽取的 {rows:,} 行。",
 )
 ROWS_NOT_LISTED = Phrase(

@@ -6,6 +6,10 @@ LABEL_HELP = Phrase(
     "The column of known classes: not clustered, but compared with the clusters.",
     "已知类别所在的列： 不参与聚类， 只与聚类结果对照。",
 )
+CATEGORIES_HELP = Phrase(
+    "Cluster these columns too, as categories, even if numbers stand for their levels.",
+    "这些列作为分类变量一并参与聚类， 取值为数字编码的也可以。",
+)
 WEIGHT_HELP = Phrase(
     "The column that says how many times each row counts.", "权重所在的列， 即每行按几个样本计。"
 )
@@ -24,8 +28,8 @@ OF_ROWS = Phrase("it is about rows, and the columns are clustered", "该选项�
 A_CATEGORY = Phrase("The category {column}", "分类变量“{column}”")
 NEEDS_NUMBERS = Phrase("that takes only numbers", "后者只适用于数值")
 TOO_MANY_LEVELS = Phrase(
-    "Column {column} holds no numbers, and its {count:,} different values are too many for a category.",
-    "“{column}”列中没有数值，且有 {count:,} 种不同取值，不宜作为分类变量。",
+    "Column {column} would be a category, but its {count:,} different values are too many for one.",
+    "“{column}”列有 {count:,} 种不同取值，不宜作为分类变量。",
 )
 LEVEL_COUNT = Phrase(
     "{option} needs from 2 to {most:,} different values, and column {column} has {count:,}.",

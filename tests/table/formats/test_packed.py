@@ -5,9 +5,10 @@ import lzma
 import zipfile
 
 import numpy as np
+import pandas as pd
 import pytest
 
-from nearmean.table import limits
+from nearmean.table import ReadOptions, limits, read_table
 from nearmean.wording import InputError
 
 
@@ -45,3 +46,15 @@ def test_unpacking_has_a_limit(read, monkeypatch, pack, limit):
     monkeypatch.setattr(limits, limit, 1000)
     with pytest.raises(InputError, match="past the limit"):
         read(pack(b"0" * 10**6))
+
+
+def test_a_workbook_beside_its_read_me_keeps_the_choice_of_sheet(tmp_path):
+    with pd.ExcelWriter(tmp_path / "t.xlsx") as book:
+        pd.DataFrame({"a": [1.5, 2.5, 9.5, 7.5], "b": [3.5, 1.5, 2.5, 8.5]}).to_excel(
+            book, sheet_name="big", index=False
+        )
+        pd.DataFrame({"c": [1.5, 2.5, 9.5]}).to_excel(book, sheet_name="small", index=False)
+    with zipfile.ZipFile(tmp_path / "t.zip", "w") as archive:
+        archive.write(tmp_path / "t.xlsx", "t.xlsx")
+        archive.writestr("README.txt", "Made up.")
+    assert read_table(tmp_path / "t.zip", ReadOptions(sheet="small")).columns == ("c",)

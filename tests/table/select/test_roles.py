@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 
 from nearmean.wording import InputError
@@ -146,7 +147,7 @@ def test_options_overrule(with_column):
     assert (named.columns, named.name_column) == (("b",), "a")
     with pytest.raises(InputError, match=r"no column c. The columns are id, a, b"):
         with_column("id", ROWS, drop=("c",))
-    with pytest.raises(InputError, match="x holds no numbers"):
+    with pytest.raises(InputError, match="x would be a category, but its 60"):
         with_column("x", [f"word {row}" for row in range(COUNT)], columns=("x",))
 
 
@@ -175,3 +176,19 @@ def test_ranks_and_record_numbers(take, measured, name, cells):
 
 def test_ranks_stay_where_they_are_the_data(take, measured):
     assert len(take(measured.rank().add_suffix(" rank")).columns) == 3
+
+
+@pytest.mark.parametrize(
+    ("header", "first", "step", "is_date"),
+    [
+        ("date", 2000, 1 / 12, True),
+        ("timestamp", 1.6e9, 7.25, True),
+        ("year", 1565, 5, True),
+        ("decade", 1500, 10, True),
+        ("time", 1200, 7, False),
+    ],
+)
+def test_early_and_fractional_dates_are_no_measurements(take, header, first, step, is_date):
+    noise = np.random.default_rng(0).normal(size=(2, 40))
+    table = take(pd.DataFrame({"a": noise[0], "b": noise[1], header: first + step * np.arange(40)}))
+    assert (header not in table.columns) == is_date

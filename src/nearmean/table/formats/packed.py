@@ -25,6 +25,7 @@ _TABLE = re.compile(
     r"\.(?:csv|tsv|tab|txt|data?|xls[xmb]?|ods|sav|dta|parquet|npy|jsonl?|ndjson|arff|mat|rda|rds|rdata)$",
     re.I,
 )
+_WITH_PARTS = re.compile(r"\.(?:xls[xmb]?|ods|json|mat)$", re.I)
 _ABOUT = re.compile(r"read ?me|meta ?data|licen[cs]e|code ?book|datapackage|description|names|说明", re.I)
 _BYTES_AT_ONCE = 2**20
 
@@ -65,12 +66,13 @@ def _member(
     if not files:
         raise InputError(reading.EMPTY_FILE())
     tables = [name for name in files if _TABLE.search(name)] or files
-    if options.sheet is not None and len(tables) > 1:
+    name, *rivals = [one for one in tables if not _ABOUT.search(PurePosixPath(one).stem)] or tables
+    # Beside only its read-me, a workbook keeps --sheet for its own sheets.
+    keeps_sheet = not rivals and _WITH_PARTS.search(name) and options.sheet not in tables
+    if options.sheet is not None and len(tables) > 1 and not keeps_sheet:
         name, options = pick_sheet(tables, options.sheet), replace(options, sheet=None)
-    else:
-        name, *rivals = [one for one in tables if not _ABOUT.search(PurePosixPath(one).stem)] or tables
-        if rivals:
-            raise InputError(reading.SEVERAL_FILES(files=reading.some(tables, 30)))
+    elif rivals:
+        raise InputError(reading.SEVERAL_FILES(files=reading.some(tables, 30)))
     if len(tables) > 1:
         others = [one for one in tables if one != name]
         origin.notes.append(reading.MEMBER(file=name, others=reading.some(others)))

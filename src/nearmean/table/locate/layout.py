@@ -8,13 +8,14 @@ import numpy as np
 
 from nearmean.table.cells import numbers as cells
 from nearmean.table.cells.column import Mask
-from nearmean.table.cells.numbers import NUMBER
+from nearmean.table.cells.numbers import BLANK, NUMBER
 from nearmean.table.locate.grid import CellGrid
 from nearmean.table.locate.header_rows import DEEPEST_HEADER, find_header, given_header
 from nearmean.table.locate.scan import BARE, DATA, EMPTY, LABELS, LONGEST_PREAMBLE, NOTE, RowScan
 from nearmean.wording import InputError, reading
 
 _LONGEST_NAME = 15
+_FEWEST_WORDED_ROWS = 4
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,8 @@ def find_layout(grid: CellGrid, header: str | None, *, whole: bool = True) -> La
 
     given = given_header(grid, header)
     start = given[-1] + 1 if given else 0
+    if not (grid.kinds[start:] == NUMBER).any():
+        return _table_of_words(grid, given)
     scan = RowScan(grid, range(start, len(grid.rows)), guess=header is None)
     tables = _tables(scan)
     chosen = tables[0] if given else max(tables, key=count_numbers) if whole else tables[-1]
@@ -65,7 +68,7 @@ def continued(
 ) -> tuple[list[int], list[int]]:
     """The body and the footnotes in a later block of a long file."""
     scan = RowScan(grid, range(len(grid.rows)), guess=False, numeric=numeric)
-    stop = _end(scan, 0) if last else len(grid.rows)
+    stop = _end(scan, 0) if last and numeric.any() else len(grid.rows)
     body = _body(scan, range(stop), header)
     for row in body[:-1]:
         after_gap = row > 0 and scan.kinds[row - 1] != DATA
@@ -76,6 +79,28 @@ def continued(
 
 def row_key(grid: CellGrid, row: int) -> tuple[str, ...]:
     return tuple(cells.folded(cells.shown(cell)) for cell in grid.rows[row] if cell != "")
+
+
+def _table_of_words(grid: CellGrid, header: list[int] | None) -> Layout:
+    """Categories and places need no number. The header is then the first row that is half full."""
+    widths = np.count_nonzero(grid.kinds != BLANK, axis=1)
+    full = np.flatnonzero(widths >= max(2, widths.max(initial=0) / 2))
+    if len(full) < _FEWEST_WORDED_ROWS or 2 * len(full) < np.count_nonzero(widths):
+        raise InputError(reading.NO_NUMBERS())
+    header = [int(full[0])] if header is None else header
+    start, stop = header[-1] + 1 if header else int(full[0]), int(full[-1]) + 1
+    numeric = np.zeros(grid.width, bool)
+    scan = RowScan(grid, range(start, len(grid.rows)), guess=False, numeric=numeric)
+    while stop < len(grid.rows) and _is_row_without_numbers(scan, stop):
+        stop += 1
+    return Layout(
+        above=[row for row in range(header[0] if header else start) if widths[row]],
+        header=header,
+        body=_body(scan, range(start, stop), {row_key(grid, row) for row in header}),
+        below=[row for row in range(stop, len(grid.rows)) if widths[row]],
+        other_tables=[],
+        numeric=numeric,
+    )
 
 
 def _tables(scan: RowScan) -> list[range]:

@@ -39,7 +39,7 @@ def choose(block: Block, origin: Origin, options: ReadOptions, unseen: Unseen | 
         choice.leave_out_idle_columns()
         choice.leave_out_overweight_columns()
         draft.measurements = choice.measurements
-    draft.used = choice.wanted or choice.used()
+    draft.used = (choice.wanted or choice.used()) + choice.added
     draft.categories = choice.of("category") + choice.of("flag")
     choice.take_levels()
     choice.note_columns()
@@ -72,12 +72,17 @@ class _Choice:
         )
         draft.weight = self.weight.name if self.weight else None
         self.wanted = [column for column in self.picked(options.columns) if column.name not in dropped]
-        if self.label and self.label.name in (column.name for column in self.wanted):
+        kinds = [column for column in self.picked(options.categories) if column.name not in dropped]
+        named = {column.name for column in self.wanted}
+        self.added = [column for column in kinds if column.name not in named]
+        """The categories that take part beside the columns wanted or found."""
+        if self.label and self.label.name in (column.name for column in self.wanted + kinds):
             raise InputError(questions.TWO_ROLES(column=self.label.name, option="--label"))
         self.worded = {column.name for column in self.wanted if _is_worded(column)}
+        self.worded |= {column.name for column in kinds}
         if options.columns and not self.wanted:
             raise InputError(reading.ALL_DROPPED())
-        settled = dropped | {column.name for column in self.wanted + self.names}
+        settled = dropped | {column.name for column in self.wanted + kinds + self.names}
         settled |= {column.name for column in (self.label, self.weight) if column}
         settled |= {column.heading.part_of for column in columns if column.heading.part_of}
         self.open = [column for column in columns if column.name not in settled]
@@ -100,6 +105,7 @@ class _Choice:
         roles |= dict.fromkeys(surveys.bookkeeping(kept, roles), "bookkeeping")
         roles |= dict.fromkeys((column.name for column in self.names), "id")
         self.roles = {column.name: roles[column.name] for column in self.open}
+        roles |= dict.fromkeys(self.worded, "category")
         self.measurements = [one for one in draft.block.columns if roles[one.name] == "measurement"]
         rated = {column.name for column in self.measurements + self.wanted}
         draft.answer_codes = surveys.answer_codes([column for column in kept if column.name in rated])
@@ -123,7 +129,8 @@ class _Choice:
                 raise InputError(phrase(column=column.name))
         if self.wanted:
             return numeric
-        if used := likeliest_vectors(self.of("vectors")) or self.of("measurement"):
+        used = likeliest_vectors(self.of("vectors")) or self.of("measurement")
+        if used or self.added:
             return used
         self.draft.notes.clear()
         self.draft.names = []
@@ -132,7 +139,7 @@ class _Choice:
 
     def take_levels(self) -> None:
         draft, levels = self.draft, {}
-        for column in draft.kept_part([one for one in self.wanted if one.name in self.worded]):
+        for column in draft.kept_part([one for one in draft.used if one.name in self.worded]):
             levels[column.name] = found = levels_of(column)
             if len(found) > min(limits.LEVELS, max(_FEW_LEVELS, len(draft.kept) // 2)):
                 raise InputError(questions.TOO_MANY_LEVELS(column=column.name, count=len(found)))
@@ -203,7 +210,7 @@ class _Choice:
                 self.roles[column.name] = "sparse" if is_sparse else "constant"
 
     def leave_out_overweight_columns(self) -> None:
-        if self.wanted:
+        if self.wanted or not self.used():
             return
         draft = self.draft
         values, codes = draft.numbers(used := self.used())

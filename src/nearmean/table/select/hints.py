@@ -28,8 +28,8 @@ CASE = re.compile(
 RANK = re.compile(r"\b(?:rank|ranking|rk)\b|^(?:pos|position|place|platz|rang)$|排名|名次|位次|排行")
 AXIS = re.compile(r"[xyz]\d?")
 YEAR = re.compile(
-    r"^(?:(?:fiscal|survey) )?(?:year|yr|(?:time |ref )?period|time|season|jahr|rok|año|année"
-    r"|年|年份|年度|时间|统计年度)$"
+    r"^(?:(?:fiscal|survey) )?(?:year|yr|decade|(?:time |ref )?period|time|season|jahr|rok|año|année"
+    r"|年|年份|年度|年代|时间|统计年度)$"
 )
 MONTH = re.compile(r"^(?:month|quarter|月|月份|季度)$")
 DATE = re.compile(r"\b(?:date|datetime|timestamp)$|^date\b|(?:日期|时间戳|年月)$")

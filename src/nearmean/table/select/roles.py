@@ -168,11 +168,13 @@ def _is_whole(values: Matrix) -> bool:
 
 
 def _number_role(column: Column, values: Matrix, places: Rows, *, first: bool) -> Role | None:
+    name = hints.words(column.name) if column.heading.named else ""
+    if not column.units and _is_named_date(name, values):
+        return "date"
     if not _is_whole(values) or column.units:
         return None
-    name = hints.words(column.name) if column.heading.named else ""
     low, high = values.min(), values.max()
-    if _is_date(name, values):
+    if _is_whole_date(name, values):
         return "date"
     if low < 0:
         return "category" if hints.CATEGORY.search(name) and high - low < 10 else None
@@ -204,12 +206,17 @@ def _number_role(column: Column, values: Matrix, places: Rows, *, first: bool) -
     return "id" if is_card_number else None
 
 
-def _is_date(name: str, values: Matrix) -> bool:
-    low, high = values.min(), values.max()
+def _is_named_date(name: str, values: Matrix) -> bool:
+    """Years, serial days and timestamps, which may have fractions."""
     if hints.DATE.search(name):
-        return bool(low >= 1800)
-    if hints.YEAR.search(name) and ((values >= 1800) & (values <= 2100)).mean() >= 0.9:
-        return True
+        return bool(values.min() >= 1800)
+    # A "time" or a "period" of 1,500 may well be measured.
+    earliest = 1800 if re.search("time|period|时间", name) else 1000
+    return bool(hints.YEAR.search(name) and ((values >= earliest) & (values <= 2100)).mean() >= 0.9)
+
+
+def _is_whole_date(name: str, values: Matrix) -> bool:
+    low, high = values.min(), values.max()
     if hints.MONTH.search(name) and (high <= 12 or low >= 190001):
         return True
     if low >= 19000101 and high <= 21001231 and len(values) >= 5:

@@ -41,12 +41,13 @@ def pivoted(block: Block, options: ReadOptions, notes: list[Text]) -> tuple[Bloc
 
     name = "none" if (options.name or "").lower() == "none" else joined_name(spread.names)
     columns, drop = carried_over(options.columns), carried_over(options.drop)
-    return wide, replace(options, columns=columns, drop=drop, name=name)
+    categories = carried_over(options.categories)
+    return wide, replace(options, columns=columns, categories=categories, drop=drop, name=name)
 
 
 def find_long(block: Block, options: ReadOptions, rows: int) -> Spread | None:
     """One column of values, and others that say of whom and of what. `block` may be a sample of `rows`."""
-    if options.pivot is not None or not 3 <= len(block.columns) <= _WIDEST_LONG_TABLE:
+    if options.pivot is not None or options.categories or not 3 <= len(block.columns) <= _WIDEST_LONG_TABLE:
         return None
     if all(column.typed is None for column in block.columns) and len(block.columns) > 4:
         return None  # a matrix of numbers is spared the search
