@@ -148,3 +148,7 @@ def test_a_row_that_is_large_throughout_is_no_slip():
     values = provinces()
     values[values[:, 0].argmax()] *= 3
     assert not has_gross(values)
+
+
+def test_the_method_says_that_transposed_columns_were_standardised():
+    assert str(analyze(weather(30), 2, transpose=True).method[0]).startswith("Columns are z-scored")

@@ -15,7 +15,7 @@ from nearmean.analysis.describe.listings import Cell, Listing, by_column
 from nearmean.analysis.evidence.agreement import adjusted_rand, best_pairs, changing_sides, cross_table
 from nearmean.analysis.options import Options, locale_language
 from nearmean.analysis.result import Analysis
-from nearmean.analysis.run import analysed
+from nearmean.analysis.run import analysed, check_device
 from nearmean.engine.kernels.arrays import Floats, Indices
 from nearmean.table import Table
 from nearmean.table.read import read_parts
@@ -161,6 +161,7 @@ def run_by(
     """As `run`."""
     if options.scheduler is not None:
         raise InputError(shaping.NOT_ON_A_CLUSTER(option="--by"))
+    check_device(options)
     parts = read_parts(source, options.reading, options.memory)
     if on_read:
         on_read(parts.whole)

@@ -38,8 +38,9 @@ from nearmean.fit import Fit
 from nearmean.table import Chunk, Table
 from nearmean.table.moments import Moments
 from nearmean.table.value import LevelsOf
-from nearmean.wording import Language, Text, large, questions, shaping
+from nearmean.wording import Language, Text, large, questions
 from nearmean.wording.remarks import CUT_SHORT
+from nearmean.wording.report.turning import turned
 
 
 @dataclass(frozen=True)
@@ -208,7 +209,7 @@ class Analysis:
 
     def worded(self, text: Text) -> Text:
         """Under `transpose`, what is clustered are the file's columns."""
-        return shaping.turned(text) if self.table.standardised else text
+        return turned(text) if self.table.standardised else text
 
     def _headed(self, listing: Listing) -> Listing:
         header = [self.worded(title) if isinstance(title, Text) else title for title in listing.header]
@@ -265,9 +266,9 @@ class Analysis:
 
     @property
     def on_proof(self) -> list[Text]:
-        return (
-            findings.on_proof(self.proof, self.sse, int(self.groups.rows.sum()), self.k) if self.proof else []
-        )
+        rows = int(self.groups.rows.sum())
+        found = findings.on_proof(self.proof, self.sse, rows, self.k) if self.proof else []
+        return list(map(self.worded, found))
 
     @property
     def _trace(self) -> Trace:
@@ -313,7 +314,7 @@ class Analysis:
         )
         if self.is_linear and self.scaling.is_linear and table.vector_column is None:
             notes += skew_notes(table, labels)
-        return notes
+        return list(map(self.worded, notes))
 
     @property
     def method(self) -> list[Text]:
@@ -322,7 +323,7 @@ class Analysis:
             sentences.append(Sizes(self.asked.size, self.space, self.row_label).sentence(self.k))
             if displaced := np.count_nonzero(self.labels != self._nearest[0]):
                 sentences.append(questions.DISPLACED(count=displaced))
-        return sentences
+        return list(map(self.worded, sentences))
 
     @property
     def _listers(self) -> dict[str, Callable[[], Listing | None]]:
@@ -355,7 +356,8 @@ class Analysis:
     def listing(self, key: str, limit: int | None = None) -> Listing:
         """One table. `limit` shortens "membership" to its first rows."""
         if key == "membership":
-            return listings.membership(self.table, self.diagnostics, self.distances, self.outliers, limit)
+            rows = listings.membership(self.table, self.diagnostics, self.distances, self.outliers, limit)
+            return self._headed(rows)
         if (found := self._listers[key]()) is None:
             raise KeyError(key)
         return self._headed(found)

@@ -49,9 +49,7 @@ def run(
     """`argument` is the input as it is given to the command. `on_read` is shown the table before the fit."""
     if options.reading.by is not None:
         raise InputError(questions.BY_GIVES_MANY())
-    if options.device == "cuda":  # before a long file is read
-        check_for_gpu(replace(options.settings(1), size_min=0 if options.size else None))
-        usable(options.device)
+    check_device(options)
     with ExitStack() as stack:
         if options.scheduler is None:
             table = read_table(source, options.reading, options.memory, options.start_rows, watch)
@@ -61,6 +59,13 @@ def run(
         if on_read:
             on_read(table)
         return analysed(table, options, argument, watch)
+
+
+def check_device(options: Options) -> None:
+    """Before a long file is read."""
+    if options.device == "cuda":
+        check_for_gpu(replace(options.settings(1), size_min=0 if options.size else None))
+        usable(options.device)
 
 
 def analysed(table: Table, options: Options, argument: str | None, watch: Watcher) -> Analysis:

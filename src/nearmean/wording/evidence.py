@@ -83,8 +83,8 @@ ON_SAMPLE = Phrase(" The fits are to a sample of {rows:,} rows.", "各项检验�
 WITH_ARI = Phrase("{change} (ARI {ari:.2f})", "{change}（ARI = {ari:.2f}）")
 FIRM = Phrase(
     "The partition is firm: in {count} of {count} checks with the same k it stays nearly the same "
-    "(ARI ≥ {least:.2f}).",
-    "分类结果稳健：在类数不变的 {count} 项检验中均基本保持不变（ARI 不低于 {least:.2f}）。",
+    "(the lowest ARI is {least:.2f}).",
+    "分类结果稳健：在类数不变的 {count} 项检验中均基本保持不变（ARI 最低为 {least:.2f}）。",
 )
 NOT_FIRM = Phrase(
     "The partition stays nearly the same (ARI ≥ {firm:.2f}) in {held} of {count} checks with the same k; it "

@@ -51,9 +51,9 @@ HISTORY_NOTE = Phrase(
     "How far each centre moved, in the scaled space.", "表中为各类中心在标准化空间中的移动距离。"
 )
 K_SCORES_NOTE = Phrase(
-    "CH is Calinski-Harabasz; DB is Davies-Bouldin, where lower is better. Stability is how often rows stay "
+    "CH is Calinski–Harabasz; DB is Davies–Bouldin, where lower is better. Stability is how often rows stay "
     "with their cluster under resampling.{sample}",
-    "SSE 为类内平方和；CH 为 Calinski-Harabasz 指数；DB 为 Davies-Bouldin 指数，越小越好；"
+    "SSE 为类内平方和；CH 为 Calinski–Harabasz 指数；DB 为 Davies–Bouldin 指数，越小越好；"
     "稳定性为重抽样后样本仍归原类的比例。{sample}",
 )
 ANOVA_NOTE = Phrase(
@@ -70,6 +70,6 @@ MEMBERSHIP_NOTE = Phrase(
     "距离在标准化空间中计算；稳定性为 {resamples} 次自助法重抽样中该样本仍归原类的比例。{sample}",
 )
 REFERENCE = Phrase(
-    " Silhouette and stability are against reference samples of about {rows:,} rows.",
-    "轮廓系数和稳定性以约 {rows:,} 个抽样样本为参照。",
+    " Silhouette and stability are against reference samples of about {rows:,} rows or more.",
+    "轮廓系数和稳定性以至少约 {rows:,} 个抽样样本为参照。",
 )

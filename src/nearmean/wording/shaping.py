@@ -1,8 +1,7 @@
 """Which rows are read and which way round: the options' help, the decisions and the refusals."""
 
-import re
 
-from nearmean.wording import Phrase, Text
+from nearmean.wording import Phrase
 
 WHERE_HELP = Phrase(
     "Use only the rows that meet this, as in year=2020 or age>=18. May be repeated.",
@@ -90,24 +89,5 @@ NOT_ON_A_CLUSTER = Phrase(
     "{option} 不能与 --scheduler 同用：各工作节点只按原样读取一部分文件。",
 )
 
-_OPPOSITES = {"row": "column", "column": "row", "样本": "变量", "变量": "样本"}
-_OPPOSITES |= {"Row": "Column", "Column": "Row", "original units": "standard scores", "原始单位": "标准分"}
-_ROW_OR_COLUMN = re.compile(r"(?<![{\w])(?:[Rr]ow|[Cc]olumn)(?=s?\b)|样本|变量|original units|原始单位")
-
-
-def turned(text: Text) -> Text:
-    """With rows called columns and columns rows, for --transpose. A user's names stay as they are."""
-
-    def value(item: object) -> object:
-        return (
-            list(map(value, item))
-            if isinstance(item, list)
-            else turned(item)
-            if isinstance(item, Text)
-            else item
-        )
-
-    en, zh = (
-        _ROW_OR_COLUMN.sub(lambda word: _OPPOSITES[word[0]], one) for one in (text.phrase.en, text.phrase.zh)
-    )
-    return Phrase(en, zh)(**{name: value(item) for name, item in text.values.items()})
+STANDARDISED = Phrase("Rows are z-scored (--transpose)", "各样本作 Z 分数标准化（--transpose）")
+"""It is turned with the rest of the method."""

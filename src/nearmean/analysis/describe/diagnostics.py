@@ -13,7 +13,9 @@ from nearmean.fit import Settings
 from nearmean.table.moments import Moments
 
 EXACT_ROWS = 20_000
-REFERENCE_ROWS = 2000
+REFERENCE_ROWS, FEWEST_REFERENCE_ROWS = 2000, 400
+MOST_PAIRS = 400_000_000
+"""The silhouettes' reference shrinks to keep to so many distances."""
 
 
 @dataclass(frozen=True)
@@ -25,8 +27,10 @@ class Diagnostics:
 
     @property
     def sample(self) -> int | None:
-        """The size of the reference sample that silhouettes and stability use on a large table."""
-        return REFERENCE_ROWS if len(self.space) > EXACT_ROWS else None
+        """The size of the reference sample that silhouettes use on a large table. Stability's is no less."""
+        if len(self.space) <= EXACT_ROWS:
+            return None
+        return min(REFERENCE_ROWS, max(FEWEST_REFERENCE_ROWS, round(MOST_PAIRS // len(self.space), -2)))
 
     @cached_property
     def silhouette(self) -> Floats:
@@ -56,4 +60,5 @@ class Diagnostics:
 
     @cached_property
     def stability(self) -> Floats:
-        return stabilities(self.space.narrowed(), self.labels, self.settings, self.sample or EXACT_ROWS)
+        most = REFERENCE_ROWS if self.sample else EXACT_ROWS
+        return stabilities(self.space.narrowed(), self.labels, self.settings, most)

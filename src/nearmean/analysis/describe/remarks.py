@@ -15,7 +15,7 @@ from nearmean.declaring import typed
 from nearmean.engine.kernels.arrays import Floats, Indices
 from nearmean.fit import Fit
 from nearmean.table import Table
-from nearmean.wording import Text, explaining, questions
+from nearmean.wording import Text, explaining, questions, shaping
 from nearmean.wording import remarks as say
 
 NAMED_ROWS = 6
@@ -39,8 +39,11 @@ def method(table: Table, options: Options, scaling: Scaling, fit: Fit) -> list[T
     elif options.n_init not in ("auto", 1) and not options.has_start:
         start = say.BEST_OF(start=start, runs=options.n_init)
     iterations = say.ITERATIONS(count=fit.n_iter) if fit.n_iter != 1 else say.ONE_ITERATION()
+    scale = (
+        shaping.STANDARDISED if table.standardised and scaling.kind == "none" else say.SCALES[scaling.kind]
+    )
     sentences = [
-        say.SPACE(scale=say.SCALES[scaling.kind](), metric=say.METRICS[options.metric]()),
+        say.SPACE(scale=scale(), metric=say.METRICS[options.metric]()),
         say.STOPS[fit.stop](start=start, iterations=iterations, min_gain=options.min_gain),
     ]
     if scaling.ignores_wild_rows:
