@@ -10,6 +10,7 @@ from oracle import squares
 
 from nearmean.engine.assign import quantised
 from nearmean.engine.assign.fused import Fused
+from nearmean.engine.assign.prepared import UNKEPT
 from nearmean.engine.assign.quantised import Quantised, nearest_few
 from nearmean.engine.kernels.cpu import BYTE_INSTRUCTION, NATIVE
 from nearmean.engine.kernels.rows import rows_of
@@ -73,7 +74,7 @@ def test_labels_are_exact_however_many_centres_pass_the_screen(problem):
             labels, gaps = assign(centres), squares(X, centres)
             assert (gaps[np.arange(len(X)), labels] <= gaps.min(axis=1) * (1 + 1e-14)).all()
             assert np.array_equal(labels, brute(centres))
-        indices, found = nearest_few(rows_of(X), centres, 5, 1, {})
+        indices, found = nearest_few(rows_of(X), centres, 5, 1, UNKEPT)
     assert np.array_equal(indices[:, 0], labels)
     assert found == pytest.approx(np.sort(gaps, axis=1)[:, :5].astype(float), rel=1e-12, abs=0)
 
