@@ -74,10 +74,14 @@ def test_what_is_no_place_is_refused():
         analyze(frame, 3, scale="km", metric="cosine")
 
 
-def test_a_file_of_only_names_and_positions_is_read(tmp_path):
+@pytest.mark.parametrize(
+    ("mark", "cell"), [(",", '"{},{}"'), (";", "{},{}"), ("\t", "{}, {}"), (",", "{} {}")]
+)
+def test_a_file_of_only_names_and_positions_is_read(tmp_path, mark, cell):
     places = [(31 + row % 2 + row / 1000, 121 + row / 500) for row in range(12)]
-    lines = [f'stop {chr(65 + row)},"{north:.4f},{east:.4f}"' for row, (north, east) in enumerate(places)]
-    (tmp_path / "t.csv").write_text("\n".join(["name,at", *lines]))
+    cells = [cell.format(f"{north:.4f}", f"{east:.4f}") for north, east in places]
+    lines = [f"stop {chr(65 + row)}{mark}{text}" for row, text in enumerate(cells)]
+    (tmp_path / "t.csv").write_text("\n".join([f"name{mark}at", *lines]))
     result = analyze(tmp_path / "t.csv", 2)
     assert result.options.scale == "km" and result.row_names[0] == "stop A"
     assert result.table.values == pytest.approx(np.array(places))

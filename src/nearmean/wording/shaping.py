@@ -1,6 +1,5 @@
 """Which rows are read and which way round: the options' help, the decisions and the refusals."""
 
-
 from nearmean.wording import Phrase
 
 WHERE_HELP = Phrase(

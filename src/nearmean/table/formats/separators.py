@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from nearmean.table.cells import numbers as cells
 from nearmean.table.cells.numbers import NUMBER, PADDING, WORD, Cell, Decimal
+from nearmean.table.shape.positions import is_fine_position
 from nearmean.wording import InputError, reading
 
 _MARKS = ("\t", ";", "|", ",", "，", "；")
@@ -74,6 +75,9 @@ def find_separator(lines: list[str], decimal: Decimal | None, header: str | None
     marks = [mark for mark in _MARKS if any(mark in line for line in sample)]
     if decimal == "comma" and not any('"' in line for line in sample):
         marks = [mark for mark in marks if mark != ","]
+    for separator in map(Separator, marks):
+        if _keeps_positions(separator, sample):
+            return separator
     best, digits, evenness = Separator("\x1f"), 0, 0.0  # one column
     for candidate in [*map(Separator, marks), *(Separator(" ", run) for run in _RUNS)]:
         found, even, fields = _score(candidate, sample)
@@ -95,6 +99,17 @@ def _sample(lines: list[str]) -> list[str]:
         if size > _SAMPLE_CHARACTERS and count >= 5:
             return lines[:count]
     return lines[:_SAMPLE_LINES]
+
+
+def _keeps_positions(separator: Separator, sample: list[str]) -> bool:
+    """Whether it gives even lines with a position in each. Cut inside, those would pass for numbers."""
+    header, *rows = [row for row in separator.split(sample, 1, strict=False)[0] if row] or [[]]
+    if len(header) < 2 or any(len(row) != len(header) for row in rows):
+        return False
+    if any(re.search(r"\d\.\d", str(cell)) for cell in header):
+        return False  # with no header, nothing says that two numbers are one cell
+    placed = sum(any(is_fine_position(str(cell)) for cell in row) for row in rows)
+    return placed > 0.9 * len(rows)
 
 
 def _score(separator: Separator, sample: list[str]) -> tuple[int, float, int]:

@@ -1,6 +1,7 @@
 """Find the table among raw cells: under titles, above footnotes, with a header of any depth."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -85,7 +86,8 @@ def _table_of_words(grid: CellGrid, header: list[int] | None) -> Layout:
     """Categories and places need no number. The header is then the first row that is half full."""
     widths = np.count_nonzero(grid.kinds != BLANK, axis=1)
     full = np.flatnonzero(widths >= max(2, widths.max(initial=0) / 2))
-    if len(full) < _FEWEST_WORDED_ROWS or 2 * len(full) < np.count_nonzero(widths):
+    even = max(Counter(grid.lengths[row] for row in full).values(), default=0)  # as lines of prose are not
+    if even < max(_FEWEST_WORDED_ROWS, 0.9 * len(full), np.count_nonzero(widths) / 2):
         raise InputError(reading.NO_NUMBERS())
     header = [int(full[0])] if header is None else header
     start, stop = header[-1] + 1 if header else int(full[0]), int(full[-1]) + 1

@@ -30,6 +30,10 @@ class Split:
         return [f"{self.column}[{place}] {axis}" for place, axis in enumerate(ordered, 1)]
 
 
+def is_fine_position(text: str) -> bool:
+    return len(_FINE.findall(text)) == 2 and _PAIR.fullmatch(text) is not None
+
+
 def find_splits(block: Block) -> list[Split]:
     return [split for column in block.columns if column.typed is not None and (split := _split(column))]
 
@@ -61,7 +65,7 @@ def _split(column: Column) -> Split | None:
     if len(pairs) < max(3, 0.9 * len(texts)):
         return None
     lettered = 2 * sum(text[-1] in "NSEW" or text[0] == "P" for text in pairs) > len(pairs)
-    fine = 2 * sum(len(_FINE.findall(text)) == 2 for text in pairs) > len(pairs)
+    fine = 2 * sum(map(is_fine_position, pairs)) > len(pairs)
     first, second = np.abs(_degrees(pairs)).max(axis=0)
     if min(first, second) > 90 or max(first, second) > 180:
         return None
