@@ -1,5 +1,6 @@
 """Labels, weights, categories, sizes and groups reach every report."""
 
+import re
 from html import unescape
 from pathlib import Path
 
@@ -25,6 +26,25 @@ def test_one_analysis_with_everything(tmp_path):
     for text in written(analyze(EXAMPLES / "subscribers.csv", 3, lang="zh", **options), tmp_path):
         for expected in ("最优配对下的准确率", "为权重", "限定每类的总权重", "“plan”为“basic”", "基尼"):
             assert expected in text
+
+
+@pytest.mark.parametrize(
+    ("lang", "expected", "wrong"),
+    [
+        (
+            "en",
+            "Let  be the value in variable  of observation",
+            r"(every|each|Each) (row|observation) (goes|to)|(rows|observations) (are scarce|fall|into)",
+        ),
+        ("zh", "各变量的轮廓系数", "将各样本|各样本的轮廓|个样本分为|样本明显稀疏"),
+    ],
+)
+def test_under_transpose_it_is_the_columns_that_are_said_to_be_clustered(tmp_path, lang, expected, wrong):
+    result = analyze(EXAMPLES / "towns.csv", transpose=True, lang=lang)
+    texts = written(result, tmp_path)
+    assert [found for text in (*texts, str(result.to_dict())) if (found := re.search(wrong, text))] == []
+    paper = texts[2]
+    assert expected in paper and "Rousseeuw" in paper.title() and "Lloyd" in paper.title()
 
 
 @pytest.mark.parametrize(("lang", "expected"), [("en", "1 changed cluster"), ("zh", "1 个改变了类别")])

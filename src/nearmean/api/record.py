@@ -71,7 +71,7 @@ def analysis_json(analysis: Analysis, trace: bool) -> Iterator[str]:
             "k": choice.k,
             "runner_up": choice.runner_up,
             "structure": choice.structure,
-            "reason": choice.reason.render(language),
+            "reason": analysis.worded(choice.reason).render(language),
             "sample": choice.sample,
             "curve": [{"k": k, "sse": sse} for k, sse in choice.errors.items()],
             "scores": [asdict(score) for score in choice.scores],
@@ -161,7 +161,7 @@ def _evidence(analysis: Analysis) -> dict[str, Any]:
         ],
         "sensitivity_rows": evidence.sample,
         "proof": proof and asdict(proof) | {"optimal": proof.is_optimal},
-        "findings": [text.render(analysis.language) for text in findings],
+        "findings": [analysis.worded(text).render(analysis.language) for text in findings],
     }
 
 

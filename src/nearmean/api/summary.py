@@ -60,7 +60,7 @@ def summarise(analysis: Analysis, screen: TerminalText, steps: bool = False) -> 
         for finding in analysis.label.findings:
             screen.say(finding)
     if analysis.choice:
-        _choice(analysis.choice, analysis.listing("k_scores"), screen)
+        _choice(analysis, analysis.choice, screen)
     if analysis.asked.prove:
         screen.section(evidence.PROOF(), analysis.on_proof)
     screen.section(say.READ(), analysis.decisions)
@@ -140,8 +140,9 @@ def _centres(analysis: Analysis, screen: TerminalText) -> None:
         screen.say(analysis.worded(say.MORE_COLUMNS(count=len(table.columns) - len(shown))))
 
 
-def _choice(choice: KChoice, scores: Listing, screen: TerminalText) -> None:
-    screen.section(say.WHY_K(k=choice.k), [choice.verdict, choice.reason])
+def _choice(analysis: Analysis, choice: KChoice, screen: TerminalText) -> None:
+    screen.section(say.WHY_K(k=choice.k), [analysis.worded(choice.verdict), analysis.worded(choice.reason)])
+    scores = analysis.listing("k_scores")
     ks, *figures, smallest = np.array(scores.rows, float).T
     columns = [
         [f"{k:.0f}{' *' if k == choice.k else ''}" for k in ks],

@@ -7,14 +7,12 @@ from itertools import pairwise
 
 import click
 
-from nearmean.analysis.options import OPTIONS, PREDICT_OPTIONS, locale_language
-from nearmean.api.arguments import make_options
+from nearmean.analysis.options import OPTIONS, PREDICT_OPTIONS
 from nearmean.cli import jobs
 from nearmean.cli.terminal import Terminal
 from nearmean.declaring import SWITCH, Option, Takes, flag
 from nearmean.version import __version__
 from nearmean.wording import Phrase, app, usage
-from nearmean.wording.terminal import WROTE
 
 _PATHS = Takes("PATH", is_list=True)
 CLUSTER_OPTIONS = {
@@ -45,7 +43,7 @@ def run(words: list[str]) -> None:
     elif words[:1] == ["compile"]:
         _command(usage.COMPILE, [], {}, jobs.compile_kernels, terminal).main(words[1:], "nearmean compile")
     elif words[:1] == ["app"]:
-        command = _command(app.ABOUT, [], APP_OPTIONS, _app, terminal)
+        command = _command(app.ABOUT, [], APP_OPTIONS, jobs.serve_app, terminal)
         command.params.insert(0, click.Argument(["file"], required=False))
         command.main(words[1:], "nearmean app")
     else:
@@ -54,23 +52,6 @@ def run(words: list[str]) -> None:
             _printing(["--version"], usage.VERSION, lambda _: f"nearmean {__version__}", terminal)
         )
         command.main(words, "nearmean")
-
-
-def _app(terminal: Terminal, file: str | None, shortcut: bool, no_browser: bool, lang: str | None) -> None:
-    def announce(address: str) -> None:
-        terminal.print([address])
-        terminal.tell(app.RUNNING())
-
-    with terminal.failing_plainly():
-        asked = make_options({"lang": lang}).lang
-        if shortcut:
-            from nearmean.app.shortcut import put_on_desktop
-
-            terminal.tell(WROTE(path=put_on_desktop(asked)))
-        else:
-            from nearmean.app.launch import serve
-
-            serve(file, asked or locale_language(), announce, opens_browser=not no_browser)
 
 
 def _command(

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from nearmean import report
-from nearmean.analysis.options import home_expanded, input_paths
+from nearmean.analysis.options import home_expanded, input_paths, locale_language
 from nearmean.api import load_model
 from nearmean.api.arguments import make_options
 from nearmean.api.calls import answered
@@ -13,7 +13,7 @@ from nearmean.api.summary import summarise_assignment
 from nearmean.cli.terminal import Terminal
 from nearmean.report.files import real_path
 from nearmean.table import Table
-from nearmean.wording import InputError, large, questions, refusals
+from nearmean.wording import InputError, app, large, questions, refusals
 from nearmean.wording import terminal as say
 
 Paths = tuple[str, ...]
@@ -83,6 +83,25 @@ def _check_outputs(output: Paths, save: str | None, inputs: tuple[Path, ...]) ->
         report.check_file(save, inputs)
         if real_path(save) in map(real_path, output):
             raise InputError(refusals.SAME_OUTPUT(path=save))
+
+
+def serve_app(
+    terminal: Terminal, file: str | None, shortcut: bool, no_browser: bool, lang: str | None
+) -> None:
+    def announce(address: str) -> None:
+        terminal.print([address])
+        terminal.tell(app.RUNNING())
+
+    with terminal.failing_plainly():
+        asked = make_options({"lang": lang}).lang
+        if shortcut:
+            from nearmean.app.shortcut import put_on_desktop
+
+            terminal.tell(say.WROTE(path=put_on_desktop(asked)))
+        else:
+            from nearmean.app.launch import serve
+
+            serve(file, asked or locale_language(), announce, opens_browser=not no_browser)
 
 
 def compile_kernels(terminal: Terminal) -> None:

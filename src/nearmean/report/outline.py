@@ -102,7 +102,7 @@ class OutlineBuilder:
 
     def worded(self, text: Text) -> Text:
         """All text passes through here, for a report that has a voice of its own."""
-        return text
+        return self.analysis.worded(text)
 
     def say(self, text: Text | str) -> str:
         return spoken(self.worded(text) if isinstance(text, Text) else text, self.language)

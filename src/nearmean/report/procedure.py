@@ -66,8 +66,9 @@ def derivation(analysis: Analysis) -> list[tuple[list[Text], Formula | None]]:
     iteration = say.ITERATION.get(options.algorithm, say.ITERATION["lloyd"])
     iteration = questions.ITERATION_SIZED if options.size else iteration
     weighed = [] if table.weights is None else [questions.WEIGHED_SUMS()]
+    scaled = say.ALREADY_STANDARD if table.standardised and scale == "none" else say.SCALED[scale]
     steps: list[tuple[list[Text], Formula | None]] = [
-        ([notation, *weighed, *blanks, *gross, *zeros, say.SCALED[scale]()], _SCALINGS[scale]),
+        ([notation, *weighed, *blanks, *gross, *zeros, scaled()], _SCALINGS[scale]),
         ([say.DISTANCE[options.metric]()], _DISTANCES["km" if scale == "km" else options.metric]),
         ([say.OBJECTIVE(k=analysis.k)], _OBJECTIVE),
         ([*trimming, iteration()], _CENTRES[options.metric]),

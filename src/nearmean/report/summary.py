@@ -18,11 +18,15 @@ def source(analysis: Analysis) -> Text:
 
 def answer(analysis: Analysis) -> list[Text | None]:
     agreement = analysis.label.findings[0] if analysis.label else None
-    return [analysis.headline, analysis.choice.verdict if analysis.choice else None, agreement]
+    return [
+        analysis.headline,
+        analysis.worded(analysis.choice.verdict) if analysis.choice else None,
+        agreement,
+    ]
 
 
 def reason(analysis: Analysis) -> Text:
-    return analysis.choice.reason if analysis.choice else say.K_GIVEN(k=analysis.k)
+    return analysis.worded(analysis.choice.reason) if analysis.choice else say.K_GIVEN(k=analysis.k)
 
 
 def chosen_row(analysis: Analysis, listing: Listing) -> int | None:

@@ -82,6 +82,10 @@ def _cells(column: pa.Array) -> list[object]:
     return cells
 
 
+def _portraits(analysis: Analysis) -> list[Text]:
+    return [text for cluster in analysis.clusters for text in (cluster.label, cluster.sentence)]
+
+
 class _WorkbookWriter:
     def __init__(self, workbook: Any, language: Language) -> None:
         self._workbook, self._language = workbook, language
@@ -118,14 +122,17 @@ class _WorkbookWriter:
 
     def add_summary(self, analysis: Analysis) -> None:
         evidence = analysis.evidence
-        clusters = [text for cluster in analysis.clusters for text in (cluster.label, cluster.sentence)]
+
+        def worded(*texts: Text) -> list[Text]:
+            return list(map(analysis.worded, texts))
+
         topics: _Topics = [
             (say.TITLE(), [summary.source(analysis), summary.sample_note(analysis)]),
             (say.ANSWER(), [paragraph(summary.answer(analysis), self._language), *analysis.notes]),
-            (say.CLUSTERS(), clusters),
+            (say.CLUSTERS(), _portraits(analysis)),
             (say.WHY_K(k=analysis.k), [summary.reason(analysis)]),
-            (say.DRIVERS(), evidence.on_importance + evidence.on_rules),
-            (say.ROBUSTNESS(), evidence.on_firmness + evidence.on_movers + analysis.on_proof),
+            (say.DRIVERS(), worded(*evidence.on_importance, *evidence.on_rules)),
+            (say.ROBUSTNESS(), worded(*evidence.on_firmness, *evidence.on_movers, *analysis.on_proof)),
             (say.READING(), analysis.decisions),
             (say.METHOD(), analysis.method),
             (say.REPRODUCE(), [summary.made_with(), summary.command(analysis)]),
@@ -135,10 +142,9 @@ class _WorkbookWriter:
     def add_groups(self, grouped: Grouped) -> None:
         topics: _Topics = [(say.TITLE(), [summary.source(grouped.first), *grouped.findings])]
         for value, each in grouped.groups.items():
-            clusters = [text for cluster in each.clusters for text in (cluster.label, cluster.sentence)]
             lines = [
                 *summary.answer(each),
-                *clusters,
+                *_portraits(each),
                 summary.reason(each),
                 *each.notes,
                 *each.decisions,

@@ -82,7 +82,7 @@ class Lettering:
         return [_EUROPEAN, _CHINESE] if patched else [_CHINESE, _EUROPEAN]
 
     def say(self, text: Text | str, width: int | None = None) -> str:
-        said = spoken(text, self.language)
+        said = spoken(self.analysis.worded(text) if isinstance(text, Text) else text, self.language)
         return said if width is None else shortened(said, width)
 
     def font(self, size: float = SIZE, **changes: object) -> dict[str, Any]:

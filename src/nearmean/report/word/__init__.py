@@ -40,6 +40,8 @@ class _WordWriter:
     def __init__(self, gallery: Gallery) -> None:
         self._gallery, self._lettering = gallery, gallery.lettering
         self.document = blank_document(self._lettering.say(paper.TITLE()), self._lettering.language)
+        # Given a name, python-docx searches all the styles for each paragraph.
+        self._style_ids = {each.name: each.style_id for each in self.document.styles}
 
     def written(self, parts: Iterable[tuple[Gallery, sections.PaperSection]]) -> bytes:
         self.add(self._lettering.say(paper.TITLE()), "Title")
@@ -52,7 +54,8 @@ class _WordWriter:
         return zipped.getvalue()
 
     def add(self, text: str, style_name: str, with_next: bool = False) -> WordParagraph:
-        added = self.document.add_paragraph(text, style_name)
+        added = self.document.add_paragraph(text)
+        added._p.style = self._style_ids[style_name]
         added.paragraph_format.keep_with_next = with_next or None
         return added
 
@@ -110,7 +113,6 @@ class _WordWriter:
             self.add(picture.note, "Figure Note")
 
     def _table(self, table: outline.Tabulation) -> None:
-        cell_style = self.document.styles["Table Text"].style_id
         for part in table.parts:
             if part is table.parts[0]:
                 caption = self._caption(table, with_next=True)
@@ -119,7 +121,7 @@ class _WordWriter:
                     self._lettering.say(say.CONTINUED(number=table.number)), "Caption", with_next=True
                 )
             noted = bool(table.note) and part is table.parts[-1]
-            caption._p.addnext(markup.three_line_table(part, cell_style, noted))
+            caption._p.addnext(markup.three_line_table(part, self._style_ids["Table Text"], noted))
         if table.note:
             self.add(table.note, "Table Note")
 

@@ -29,6 +29,7 @@ from nearmean.report.word.voice import Voice
 from nearmean.wording import Text, explaining, questions, reading, remarks
 from nearmean.wording.report import paper as say
 from nearmean.wording.report.hints import option_of, without_option
+from nearmean.wording.report.turning import unturned
 
 _ALL_NAMED, _TYPICAL, _MOST_CONCLUDED, _MOST_STEPS = 200, 6, 10, 15
 _FURTHER_TABLES = ("centres", "levels", "disagreeing", "categories", "centre_distances", "initial_centres")
@@ -103,7 +104,7 @@ class _PaperBuilder(OutlineBuilder):
     voice: Voice = field(default_factory=Voice)
 
     def worded(self, text: Text) -> Text:
-        return self.voice(text)
+        return self.voice(super().worded(text))
 
     def sections(self) -> Iterator[PaperSection]:
         body = {
@@ -143,8 +144,9 @@ class _PaperBuilder(OutlineBuilder):
             if option_of(text) not in _FILE_OPTIONS
             and text.phrase not in (reading.BELOW, reading.LEFT_OUT["empty"])
         ]
-        if steps := steps + analysis.automatic:
-            yield self.prose(*steps)
+        # The decisions speak of the file's own rows and columns, so they are never turned.
+        if steps := steps + list(map(analysis.worded, analysis.automatic)):
+            yield Paragraph(paragraph(map(self.voice, steps), self.language))
 
     def procedure(self) -> Iterator[Element]:
         [chart] = self.pictures("flowchart")
@@ -184,6 +186,7 @@ class _PaperBuilder(OutlineBuilder):
 
     def partition(self) -> Iterator[Element]:
         analysis, table, [figure] = self.analysis, self.members(), self.pictures("clusters")
+        automatic = list(map(analysis.worded, analysis.automatic))
         smallest, *_, largest = sorted(2 * analysis.clusters, key=lambda cluster: cluster.share)
         sizes = say.LARGEST(
             largest=largest.number,
@@ -196,7 +199,7 @@ class _PaperBuilder(OutlineBuilder):
             say.SEE_MEMBERS(table=_label(table)),
             sizes if largest.share > smallest.share else None,
             say.SEE_CLUSTERS[analysis.projection.kind](figure=_label(figure)),
-            *(note for note in analysis.notes if note not in analysis.automatic),
+            *(note for note in analysis.notes if note not in automatic),
             shown=[table, figure],
         )
 
@@ -292,6 +295,7 @@ class _PaperBuilder(OutlineBuilder):
         found = say.CONCLUSION(
             rows=analysis.n_rows, k=analysis.k, explained=analysis.explained, clusters=clusters
         )
+        findings = [(unturned(one.phrase), one.values) for one in evidence.on_firmness]
         mainly = None
         if evidence.importance is not None:
             leading = most_important_first(evidence.importance)[:-1][:3]
@@ -300,11 +304,7 @@ class _PaperBuilder(OutlineBuilder):
             found if analysis.k <= _MOST_CONCLUDED else analysis.headline,
             mainly,
             say.NATURE[analysis.choice.structure]() if analysis.choice else None,
-            *(
-                say.UPSHOTS[one.phrase](**one.values)
-                for one in evidence.on_firmness
-                if one.phrase in say.UPSHOTS
-            ),
+            *(say.UPSHOTS[phrase](**values) for phrase, values in findings if phrase in say.UPSHOTS),
             say.OPTIMAL() if analysis.proof and analysis.proof.is_optimal else None,
         )
 

@@ -10,6 +10,7 @@ from nearmean.report.word.references import CITED, Work
 from nearmean.wording import Phrase, Text
 from nearmean.wording.report import paper
 from nearmean.wording.report.hints import without_option
+from nearmean.wording.report.turning import unturned
 
 _ADVICE = re.compile(r"(?:\. |。|，)(?:(?!\. )[^。，])*(?<![A-Za-z0-9-])--?[a-z].*$")
 _ENDING = re.compile(r"(?=[.:。：]?$)")
@@ -34,7 +35,7 @@ class Voice:
                 and english != f"{{{name}}}"
             ):
                 values[name] = paper.LISTED(others=items[:-1], last=items[-1])
-        if work := CITED.get(text.phrase):
+        if work := CITED.get(unturned(text.phrase)):
             if work not in self.works:
                 self.works.append(work)
             english = _ENDING.sub(f" ({work.author_year})", english, count=1).replace(") (", "; ")

@@ -14,7 +14,7 @@ TERMS = (
     (r"(?<![{\w])cell(s?)\b", r"value\1"),
     (r"\bis (?:recommended|suggested)\b", "was chosen"),
     (r"^k = (\{k\}) was chosen", r"A solution with k = \1 was chosen"),
-    (r"^(\{rows:,\} observations fall)", r"The \1"),
+    (r"^(\{rows:,\} (?:observations|variables) fall)", r"The \1"),
     (r"^Started from", "The iterations started from"),
     (
         "take them as a convenient cut, not as natural groups",

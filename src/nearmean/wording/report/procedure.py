@@ -140,6 +140,9 @@ SCALED = {
         "将纬度 $φ_i$ 和经度 $λ_i$ 换算为半径 $R$ = 6,371 千米的球面上的点，使距离以千米计：",
     ),
 }
+ALREADY_STANDARD = Phrase(
+    "These values are standard scores, and were not scaled again:", "上述取值已是标准分，不再另作标准化："
+)
 ZEROS_REPLACED = Phrase(
     "A zero was replaced by 0.65 of its variable's least positive share, and the rest shrunk to match.",
     "0 值以该变量最小正占比的 0.65 倍作乘法替换。",
