@@ -33,7 +33,7 @@ def test_one_analysis_with_everything(tmp_path):
     [
         (
             "en",
-            "Let  be the value in variable  of observation",
+            "Let  be the value of variable  on observation",
             r"(every|each|Each) (row|observation) (goes|to)|(rows|observations) (are scarce|fall|into)",
         ),
         ("zh", "各变量的轮廓系数", "将各样本|各样本的轮廓|个样本分为|样本明显稀疏"),

@@ -108,8 +108,9 @@ def test_a_papers_terms_leave_the_users_names_alone(analysed, blobs, tmp_path):
         (lambda points: {"vector": np.tile(points, 8).tolist()}, {}, "Importance"),
         (lambda points: {"latitude": points[:, 0], "longitude": points[:, 1]}, {}, "Importance"),
         (lambda points: np.vstack([points, [1e6, 1, 1]]), {}, "--trim"),
+        (lambda points: points, {"k": range(2, 3)}, "from 2 to 2"),
     ],
-    ids=["one cluster", "vectors", "places", "gross outlier"],
+    ids=["one cluster", "vectors", "places", "gross outlier", "one k to try"],
 )
 def test_what_does_not_apply_is_left_out(blobs, tmp_path, table, options, absent):
     data = table(np.array(blobs(70, 3, 2)))

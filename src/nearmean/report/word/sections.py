@@ -158,6 +158,9 @@ class _PaperBuilder(OutlineBuilder):
         if (choice := self.analysis.choice) is None:
             yield self.prose(say.K_GIVEN(k=self.analysis.k))
             return
+        if len(choice.ks) == 1:
+            yield self.prose(choice.reason, choice.verdict)
+            return
         [figure], [table] = self.pictures("choice"), self.tables("k_scores")
         compared = say.COMPARED(
             low=choice.ks[0],

@@ -137,7 +137,7 @@ SEE_IMPORTANCE = Phrase(
     "以各变量的类间平方和所占的比例衡量其重要性，结果见{figure} 和{table}。",
 )
 SEE_RULES = Phrase(
-    "{table} describes each cluster by a few thresholds in the original units.",
+    "{table} describes each cluster by a few thresholds in original units.",
     "为便于应用，{table} 用少数几个原始单位下的阈值刻画各类。",
 )
 
@@ -171,11 +171,11 @@ QUOTED = Phrase("{name}", "“{name}”")
 NATURE = {
     "clear": Phrase("The data support reading them as distinct types.", "各类界限分明，可视为不同的类型。"),
     "weak": Phrase(
-        "They overlap in part, and are better read as tendencies than as distinct types.",
+        "The clusters overlap in part, and are better read as tendencies than as distinct types.",
         "各类之间有所重叠，宜视为不同的倾向，而非截然不同的类型。",
     ),
     "none": Phrase(
-        "They are a summary of the data, which do not support reading them as distinct types.",
+        "The data do not show them to be distinct types.",
         "该分类仅是对数据的概括，不宜视为截然不同的类型。",
     ),
 }

@@ -88,7 +88,7 @@ RESULT = Phrase(
 )
 
 NOTATION = Phrase(
-    "Let $x_ij$ be the value in row $i$ of variable $j$, for $i$ up to $n$ = {rows:,} and $j$ up to $p$ "
+    "Let $x_ij$ be the value of row $i$ on variable $j$, for $i$ up to $n$ = {rows:,} and $j$ up to $p$ "
     "= {columns:,}.",
     "记 $x_ij$ 为第 $i$ 个样本在第 $j$ 个变量上的取值，样本量 $n$ = {rows:,}，变量数 $p$ = {columns:,}。",
 )
