@@ -169,6 +169,17 @@ def test_what_was_left_out_is_grey_with_its_reason_and_the_sheet_and_header_can_
     assert tab.command == "nearmean book.xlsx --lang en --sheet Small --header 2"
 
 
+def test_numeric_codes_can_be_a_category_and_a_measurement_again(tab, tmp_path):
+    (path := tmp_path / "codes.csv").write_text(
+        "x,y,zone\n" + "".join(f"{i % 7}.5,{i * i % 11}.5,{i % 3}\n" for i in range(30))
+    )
+    tab.open(path)
+    tab.click("[data-view=table]")
+    for role in ("category", "measurement"):
+        tab.set_role("zone", role)
+        assert tab.inner_text(f"#preview th.{role}:text-is('zone')")
+
+
 def test_each_role_can_be_given_and_taken_back(tab):
     tab.press_button("#examples [value='customers.csv']")
     tab.click("[data-view=table]")

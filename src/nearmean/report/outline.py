@@ -117,7 +117,7 @@ class OutlineBuilder:
         return [Bullets([spoken(item, self.language) for item in items])] if items else []
 
     def portrait(self, cluster: Cluster) -> Portrait:
-        named = self.analysis.row_names is not None
+        named = summary.has_names(self.analysis)
         whole = named and len(cluster.members) == cluster.size <= _ALL_MEMBERS
         names = [
             self.analysis.row_label(row) for row in cluster.members[: None if whole else _TYPICAL_MEMBERS]

@@ -39,6 +39,11 @@ def variables(analysis: Analysis) -> list[str]:
     return list(analysis.table.variables) if vectors is None else [vectors]
 
 
+def has_names(analysis: Analysis) -> bool:
+    """Without building them, which takes seconds for a million rows."""
+    return analysis.table.read_names is not None
+
+
 def sample_note(analysis: Analysis) -> Text | None:
     sample = len(analysis.numbers)
     return say.ROWS_ARE_SAMPLE(sample=sample, rows=analysis.n_rows) if sample < analysis.n_rows else None

@@ -164,6 +164,7 @@ OPTION_LABELS = {
     "prove": Phrase("Prove it best", "证明最优"),
     "rename": Phrase("Rename columns", "变量改名"),
     "columns": Phrase("Columns to use", "使用的列"),
+    "categories": Phrase("Categories to add", "加入的分类变量"),
     "drop": Phrase("Columns to leave out", "排除的列"),
     "name": ROLES["name"],
     "label": ROLES["label"],

@@ -16,8 +16,8 @@ from nearmean.wording.report.hints import without_option
 
 _ROWS, _COLUMNS, _CELL = 10, 300, 60
 _ABOUT_COLUMNS = (*reading.LEFT_OUT.values(), reading.BESIDE_VECTORS)
-_NUMBER_ROLES = ("measurement", "name", "label", "weight", "unused")
 _WORD_ROLES = ("category", "name", "label", "unused")
+_NUMBER_ROLES = ("measurement", "weight", *_WORD_ROLES)
 _PART = re.compile(r"\[\d+\][^[]*$")
 
 
@@ -74,7 +74,7 @@ def _has_numbers(column: Column) -> bool:
 
 
 def _open_roles(column: Column) -> tuple[str, ...]:
-    """A column that is named takes part as a category if it holds words, and else as a measurement."""
+    """Numbers may be codes for levels, but words are no measurement."""
     is_worded = len(column.word_rows()) > np.count_nonzero(~np.isnan(column.numbers))
     return _WORD_ROLES if is_worded else _NUMBER_ROLES
 

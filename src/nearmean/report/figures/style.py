@@ -77,7 +77,8 @@ class Lettering:
     @cached_property
     def _families(self) -> list[str]:
         # Noto Sans SC lacks letters such as Ś, and a word set in two fonts looks patched.
-        names = "".join([*self.analysis.table.columns, *(self.analysis.row_names or [])[:100]])
+        table = self.analysis.table
+        names = "".join([*table.columns, *(table.read_names(slice(100)) if table.read_names else [])])
         patched = any(letter.isalpha() and letter not in _chinese_glyphs() for letter in names + "a")
         return [_EUROPEAN, _CHINESE] if patched else [_CHINESE, _EUROPEAN]
 

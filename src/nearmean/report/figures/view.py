@@ -12,7 +12,7 @@ _REACH = 0.25
 
 
 def is_named(analysis: Analysis) -> bool:
-    return analysis.row_names is not None and analysis.n_rows <= FEW_ROWS
+    return analysis.n_rows <= FEW_ROWS and analysis.row_names is not None
 
 
 def row_positions(analysis: Analysis) -> Floats:

@@ -67,6 +67,7 @@ def _report(lettering: Lettering, parts: list[Section], **more: Any) -> str:
     return template("sections.html").render(
         language=language_tag(lettering.language),
         analysis=analysis,
+        has_names=summary.has_names(analysis),
         source=summary.source(analysis),
         sections=parts,
         marks=[_mark(number) for number in range(analysis.k + 1)],
@@ -121,7 +122,9 @@ def _replay(lettering: Lettering) -> dict[str, Any]:
         "aspect": view.aspect,
         "size": scatter.dot_size(len(points)) * 1.5,
         "points": _within(corners, points),
-        "names": [lettering.say(name if analysis.row_names else say.ROW(name=name)) for name in names],
+        "names": [
+            lettering.say(name if summary.has_names(analysis) else say.ROW(name=name)) for name in names
+        ],
         "labels": [
             lettering.say(figures.TRIMMED()),
             *(lettering.say(cluster.label) for cluster in analysis.clusters),

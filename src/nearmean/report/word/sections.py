@@ -228,7 +228,9 @@ class _PaperBuilder(OutlineBuilder):
         ]
         listing = Listing("members", say.MEMBERS_TITLE(), header, rows, say.MEMBERS_NOTE())
         return self.table(
-            listing, None if analysis.row_names else say.MEMBERS_BY_LINE(), summary.sample_note(analysis)
+            listing,
+            None if summary.has_names(analysis) else say.MEMBERS_BY_LINE(),
+            summary.sample_note(analysis),
         )
 
     def character(self) -> Iterator[Element]:
