@@ -18,19 +18,27 @@ __all__ = [
     "load_model",
 ]
 
+_HOMES = {
+    **dict.fromkeys(("analyze", "choose_k", "load_model"), "api"),
+    **dict.fromkeys(("k_means", "k_means_many", "kmeans_plusplus"), "estimators.functions"),
+    "KMeans": "estimators.kmeans",
+    "MiniBatchKMeans": "estimators.minibatch",
+}
+
 if TYPE_CHECKING:
     from nearmean.api import analyze, choose_k, load_model
-    from nearmean.estimators import KMeans, MiniBatchKMeans, k_means, k_means_many, kmeans_plusplus
+    from nearmean.estimators.functions import k_means, k_means_many, kmeans_plusplus
+    from nearmean.estimators.kmeans import KMeans
+    from nearmean.estimators.minibatch import MiniBatchKMeans
 else:
 
     def __getattr__(name: str) -> object:
         """Import on first use: scikit-learn takes a second to load, and the command never needs it."""
-        if name not in __all__:
+        if name not in _HOMES:
             raise AttributeError(f"module 'nearmean' has no attribute {name!r}")
-        home = "api" if name in ("analyze", "choose_k", "load_model") else "estimators"
         with uncollected():
             import_module("nearmean.fit.warming").share_first_compile()
-            globals()[name] = getattr(import_module(f"nearmean.{home}"), name)
+            globals()[name] = getattr(import_module(f"nearmean.{_HOMES[name]}"), name)
         return globals()[name]
 
     def __dir__() -> list[str]:

@@ -10,7 +10,6 @@ from nearmean.engine.lloyd.driver import Run, lloyd
 from nearmean.engine.lloyd.relaxed import RelaxedStep
 from nearmean.engine.lloyd.step import LLOYD, Step
 from nearmean.engine.lloyd.stopping import Stopping
-from nearmean.engine.search.column import optimal_centres
 from nearmean.engine.search.division import Division
 from nearmean.engine.search.growing import Growth, grow
 from nearmean.engine.search.regroup import regroup
@@ -145,6 +144,8 @@ def refine(
 
 
 def _solved(source: Source, run: Run) -> tuple[Floats, Search] | None:
+    from nearmean.engine.search.column import optimal_centres  # loaded only if needed, for a quick start-up
+
     block = source.held
     assert block
     centres = optimal_centres(

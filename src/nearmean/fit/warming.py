@@ -20,7 +20,6 @@ from nearmean.engine.search.swaps import Budget, search_swaps
 from nearmean.engine.seeding.tiled import tile_points
 from nearmean.engine.sources.sums import RunningSums
 from nearmean.fit.assigning import Ruler
-from nearmean.fit.many import fit_many
 from nearmean.fit.running import fit
 from nearmean.fit.settings import Settings
 
@@ -80,6 +79,8 @@ def _use_dense(X: Any) -> None:
 
 
 def _use_search(X: Any) -> None:
+    from nearmean.fit.many import fit_many
+
     _use(X, 20, trim=0.1)
     _use(X + 1e9 * (X > 50), 5)  # so far apart that the tiles are float64
     fit_many(X[None, :, :1], Settings(3))

@@ -2,6 +2,10 @@
 
 from nearmean.wording import Phrase
 
+UNUSABLE = Phrase(
+    '{reason} To do without it: device="cpu", or --device cpu.',
+    '{reason}如不使用 GPU：device="cpu" 或 --device cpu。',
+)
 NO_LIBRARY = Phrase(
     'The GPU needs {name}, which is not installed: pip install "nearmean[gpu]", on Linux or WSL.',
     '使用 GPU 需要 {name}，但尚未安装：请在 Linux 或 WSL 中运行 pip install "nearmean[gpu]"。',

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from nearmean.wording import InputError
+from nearmean.wording import InputError, Text
 from nearmean.wording import gpu as say
 
 _LEAST_CAPABILITY = 8, 0
@@ -42,21 +42,25 @@ def device_for(X: Any, asked: str) -> str:
 
 def usable(device: str) -> str:
     """The device with its number, or an error that says what is missing."""
+    if reason := _obstacle(device):
+        raise InputError(say.UNUSABLE(reason=reason))
+    return f"cuda:{int(device.partition(':')[2] or sys.modules['torch'].cuda.current_device())}"
+
+
+def _obstacle(device: str) -> Text | None:
     if not find_spec("torch"):
-        raise InputError(say.NO_LIBRARY(name="PyTorch"))
+        return say.NO_LIBRARY(name="PyTorch")
     import torch
 
     if not torch.version.cuda:
-        raise InputError(say.NO_CUDA(version=torch.__version__))
+        return say.NO_CUDA(version=torch.__version__)
     if not find_spec("triton"):
-        raise InputError(say.NO_LIBRARY(name="Triton"))
-    number = device.partition(":")[2]
-    if not torch.cuda.is_available() or int(number or 0) >= torch.cuda.device_count():
-        raise InputError(say.NO_CARD(device=device))
-    device = f"cuda:{int(number or torch.cuda.current_device())}"
+        return say.NO_LIBRARY(name="Triton")
+    if not torch.cuda.is_available() or int(device.partition(":")[2] or 0) >= torch.cuda.device_count():
+        return say.NO_CARD(device=device)
     if torch.cuda.get_device_capability(device) < _LEAST_CAPABILITY:
-        raise InputError(say.TOO_OLD(card=torch.cuda.get_device_name(device)))
-    return device
+        return say.TOO_OLD(card=torch.cuda.get_device_name(device))
+    return None
 
 
 @contextmanager
