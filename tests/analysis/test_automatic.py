@@ -1,5 +1,7 @@
 """What is done unasked: gross outliers and logarithms."""
 
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -152,3 +154,9 @@ def test_a_row_that_is_large_throughout_is_no_slip():
 
 def test_the_method_says_that_transposed_columns_were_standardised():
     assert str(analyze(weather(30), 2, transpose=True).method[0]).startswith("Columns are z-scored")
+
+
+def test_logarithms_are_taken_where_z_scores_show_the_same_groups_but_misplace_rows():
+    result = analyze(Path(__file__).parents[2] / "examples" / "customers.csv")
+    assert result.options.scale == "log" and result.k == 4
+    assert not any("Try --scale log" in str(note) for note in result.notes)

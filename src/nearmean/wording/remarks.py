@@ -102,8 +102,8 @@ GROSS_CELL = Phrase("{row} ({column} = {value})", "{row}（{column} = {value}）
 MORE_CELLS = Phrase(" and {count:,} more cells", "，另有 {count:,} 处")
 TOOK_SCALE = {
     "log": Phrase(
-        "Logarithms were taken, since they show clear groups that skew hides. --scale z does without.",
-        "变量右偏，取对数后才显现出清晰的分组，故已取对数。--scale z 可不取对数。",
+        "Logarithms were taken, since they show clear groups that skew blurs. --scale z does without.",
+        "变量右偏，取对数后分组更为清晰，故已取对数。--scale z 可不取对数。",
     ),
     "km": Phrase(
         "The columns are a latitude and a longitude, so distance is in kilometres and the SSE in km². "

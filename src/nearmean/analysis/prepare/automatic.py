@@ -6,7 +6,7 @@ from nearmean.analysis.options import Options
 from nearmean.analysis.prepare.gross import Fences, find_fences
 from nearmean.analysis.prepare.places import named_latitude
 from nearmean.analysis.prepare.scaling import BY_PATTERN, Scaling, make_scaling
-from nearmean.analysis.prepare.skew import only_logarithms_show_groups
+from nearmean.analysis.prepare.skew import logarithms_show_groups_best
 from nearmean.table import Table
 from nearmean.wording import InputError, refusals
 
@@ -24,7 +24,7 @@ def scaling_for(table: Table, options: Options) -> tuple[Table, Scaling]:
     scaling = make_scaling(kind, table, options.trim_share, fences)
     # A start is chosen with the rows' own units in mind.
     is_open = options.scale == "auto" and kind == "z" and not options.has_start and not table.levels
-    if is_open and only_logarithms_show_groups(table, scaling, options.seed):
+    if is_open and logarithms_show_groups_best(table, scaling, options.seed):
         return table, make_scaling("log", table, options.trim_share, fences)
     return table, scaling
 

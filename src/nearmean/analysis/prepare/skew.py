@@ -3,7 +3,7 @@
 import numpy as np
 
 from nearmean.analysis.choose.choice import KChoice, choose
-from nearmean.analysis.choose.dips import spread_ties
+from nearmean.analysis.choose.dips import dips, spread_ties
 from nearmean.analysis.choose.stability import LIGHT_SEARCH
 from nearmean.analysis.prepare.scaling import Scaling
 from nearmean.analysis.prepare.space import Space, sample_rows
@@ -15,14 +15,19 @@ from nearmean.wording import Text, large
 from nearmean.wording import remarks as say
 
 MARKED_SKEW, HEAVY_SKEW = 1.0, 2.0
+SHARPER = 1.5
+"""On made-up lognormal groups, z-scores misplaced rows where logarithms had this much more evidence."""
 TRIAL_ROWS = 2000
 FEWEST_TRIAL_ROWS = 20
 _GOLDEN_STEP = np.uint64(0x9E3779B97F4A7C15)
 """Its multiples fall evenly among the 64-bit numbers, whatever pattern the rows repeat."""
 
 
-def only_logarithms_show_groups(table: Table, plain: Scaling, seed: int) -> bool:
-    """Whether logarithms show clear groups, and z-scores none or fewer. The k asked for plays no part."""
+def logarithms_show_groups_best(table: Table, plain: Scaling, seed: int) -> bool:
+    """Whether logarithms show clear groups, and z-scores none, fewer, or the same less sharply.
+
+    The k asked for plays no part.
+    """
     moments = table.moments
     has_long_tail = moments.highs - moments.means > 2 * (moments.means - moments.lows)
     could_be_logged = moments.lows.min() >= 0 or plain.fences is not None
@@ -39,7 +44,13 @@ def only_logarithms_show_groups(table: Table, plain: Scaling, seed: int) -> bool
     if logged.structure != "clear":
         return False
     unlogged = _trial(values, seed)
-    return unlogged.structure != "clear" or unlogged.k < logged.k
+    if unlogged.structure != "clear" or unlogged.k < logged.k:
+        return True
+    return unlogged.k == logged.k and _faintest_dip(logged) > SHARPER * _faintest_dip(unlogged)
+
+
+def _faintest_dip(choice: KChoice) -> float:
+    return min(dip.evidence for dip in dips(choice.curve.space, choice.curve.fit(choice.k)))
 
 
 def skew_notes(table: Table, labels: Indices) -> list[Text]:
