@@ -250,6 +250,7 @@ def test_alternatives_show_what_changed_and_can_be_undone(tab):
 
 def test_a_notes_advice_is_taken_with_a_click(tab):
     tab.open(CUSTOMERS)
+    tab.select("#scale-field", "z")
     tab.press_button(".advice:text('Scale: Logarithms')")
     assert tab.command == "nearmean customers.csv --scale log --lang en"
 

@@ -51,9 +51,9 @@ OUTPUT = Phrase(
 )
 SCALE = Phrase(
     "How columns are scaled; share and clr compare proportions, and km places. Default: auto, which is z, "
-    "but log where only logarithms show groups, km for coordinates, and none for vectors or with cosine.",
+    "but log where that shows groups more clearly, km for coordinates, and none for vectors or with cosine.",
     "标准化方法；share 和 clr 比较各行的构成， km 用于经纬度。 默认 auto：一般取 z， "
-    "取对数后才有分组时取 log， 经纬度取 km， 向量或余弦距离取 none。",
+    "取对数后分组更清晰时取 log， 经纬度取 km， 向量或余弦距离取 none。",
 )
 TRIM = Phrase(
     "Set aside this share of the farthest rows, such as 0.05. Default: auto, only gross outliers; "
