@@ -45,7 +45,8 @@ class TileOrder(NamedTuple):
 def tile_points(points: Floats, weights: Floats, spherical: bool) -> tuple[TiledPoints, TileOrder]:
     """Rows of weight zero are left out."""
     order = weights.nonzero()[0].astype(np.int32)
-    halve(rows_of(points), order, np.empty(len(order)), LANES)
+    if len(order) > LANES:
+        halve(rows_of(points), order, np.empty(len(order)), LANES)
     n, d = len(order), points.shape[1]
     padded = np.zeros((n, round_up(d, OCTET)))
     points = points.take(order, axis=0)
