@@ -33,7 +33,7 @@ UNSUPPORTED = Phrase(
 )
 SPARSE = Phrase("sparse rows", "稀疏矩阵")
 DASK = Phrase("rows on a Dask cluster", " Dask 集群上的数据")
-BLANKS = Phrase("blank cells", "缺失值")
+BLANKS = Phrase("blank cells, which --missing mean would fill", "缺失值（可用 --missing mean 填补）")
 TRIM = Phrase("a share to trim", "按比例剔除离群点")
 SIZES = Phrase("bounds on the clusters' sizes", "类别规模限制")
 ALGORITHM = Phrase("the algorithm {name}", " {name} 算法")

@@ -48,9 +48,8 @@ class DenseBlock(Block):
         self.rows = rows_of(widened(self._X) if is_small else self._X, weights=self.given_weights)
         self._reading = brute_work(self.d, 0)
         self._is_checked = not settings.cosine and (checked or self._X.dtype.kind in "iu")
-        if (
-            settings.cosine or not settings.prepared.are_fixed
-        ):  # else one sweep is all, and may do for the check
+        # Against fixed centres there is one sweep, which may spare the check.
+        if settings.cosine or not settings.prepared.are_fixed:
             self._check()
         self._assigner: Callable[[Floats], Labels] | None = None
         self._assigned = 0
