@@ -14,6 +14,7 @@ from nearmean.engine.sources.sparse import SparseBlock
 from nearmean.engine.sources.stream import Stream
 from nearmean.fit.checks import (
     MOST_ROWS_IN_MEMORY,
+    check_for_gpu,
     check_shape,
     checked_device,
     checked_weights,
@@ -32,11 +33,13 @@ def is_streamed(X: Any, memory: int = Settings.memory) -> bool:
     return isinstance(X, np.memmap) and X.size * 8 > memory
 
 
-def gpu_for(X: Any, device: object, blanks: bool) -> str | None:
-    """None for the CPU."""
+def gpu_for(X: Any, device: object, blanks: bool, fitting: Settings | None = None) -> str | None:
+    """None for the CPU. What the GPU does not take is refused, the settings of a fit included."""
     asked = checked_device(device)
     if not uses_gpu(X, asked):
         return None
+    if fitting:
+        check_for_gpu(fitting)
     for is_met, what in ((is_lazy(X), gpu.DASK), (hasattr(X, "tocsr"), gpu.SPARSE), (blanks, gpu.BLANKS)):
         if is_met:
             raise InputError(gpu.UNSUPPORTED(what=what()))

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from nearmean.engine.gpu.device import running_on, uses_gpu
+from nearmean.engine.gpu.device import running_on
 from nearmean.engine.kernels.arrays import Floats
 from nearmean.engine.kernels.threads import thread_count
 from nearmean.engine.lloyd.driver import Run, lloyd
@@ -22,7 +22,7 @@ from nearmean.engine.sources.colours import is_image, palette_of
 from nearmean.engine.sources.dense import DenseBlock
 from nearmean.engine.sources.memory import Memory
 from nearmean.engine.sources.sparse import SparseBlock, spread_out
-from nearmean.fit.checks import check_error, check_for_gpu, check_settings, checked_device, checked_start
+from nearmean.fit.checks import check_error, check_settings, checked_start
 from nearmean.fit.history import History, tell
 from nearmean.fit.opening import gpu_for, is_lazy, open_source, working_sets
 from nearmean.fit.plan import GrowthPlan, Plan, counts_colours, is_given, plan_for
@@ -41,9 +41,7 @@ class _Outcome(NamedTuple):
 def open_checked(X: Any, settings: Settings, weights: Any) -> Source:
     check_settings(settings)
     threads = thread_count(settings.n_jobs)
-    if uses_gpu(X, checked_device(settings.device)):
-        check_for_gpu(settings)
-    device = gpu_for(X, settings.device, settings.blanks)
+    device = gpu_for(X, settings.device, settings.blanks, settings)
     block_settings = BlockSettings(
         settings.metric == "cosine", settings.blanks, settings.trim, settings.algorithm, threads, device
     )
