@@ -32,6 +32,12 @@ def test_true_numbers_are_no_codes(take, answers, cells):
     assert take(answers.assign(x=np.roll(cells, 7))).blank_cells == 0
 
 
+def test_a_code_needs_a_questionnaire_and_a_scale(take, answers, measured):
+    fees, marks = np.resize([0, 9, 99, 999], 60), np.resize([1, 2, 3, 4, 99], 60)
+    assert take(measured.assign(fee=fees, cars=marks)).blank_cells == 0
+    assert take(answers.assign(fee=fees)).blank_cells == 0
+
+
 def test_new_rows_have_the_codes_of_the_fit(take, answers):
     answers.loc[[3, 9], "Q1"] = 99
     new = read_new_rows(pd.DataFrame([[1, 99, 2, 3]], columns=ITEMS), ITEMS, take(answers).blanks)

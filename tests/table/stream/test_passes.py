@@ -281,11 +281,12 @@ def test_a_stream_follows_every_rule_and_condition(tmp_path, frame):
     frame = frame.assign(flag=(rows == 4000) * 1)
     frame = frame.assign(sum=frame[[*"abc", "flag"]].sum(axis=1), rating=rows % 5 + 1)
     frame = frame.assign(at=[f"{row % 71 / 7:.4f} {row % 53 / 7:.4f}" for row in rows])
+    frame = frame.assign(q2=rows // 5 % 5 + 1, q3=rows // 25 % 5 + 1)
     frame.loc[4100, "rating"] = 99
     frame.to_parquet(path := tmp_path / "a.parquet")
     options = {"start_rows": ["p3", "p4", "p5"], "tol": 0, "scale": "z", "where": "serial!=7,8"}
     streamed = analyze(path, **options, **SMALL)
-    assert streamed.table.columns == (*"abc", "rating", "at[1] latitude", "at[2] longitude")
+    assert streamed.table.columns == (*"abc", "rating", "q2", "q3", "at[1] latitude", "at[2] longitude")
     assert (streamed.n_rows, streamed.table.moments.highs[3]) == (ROWS - 2, 5)
     assert_same(streamed, analyze(path, **options, lang="en"), tmp_path)
 

@@ -33,24 +33,28 @@ def points(numbers: Matrix) -> set[int]:
 
 
 def _is_scale(values: set[int]) -> bool:
-    return len(values) >= 2 and min(values) >= -9 and max(values) <= 11
+    """Small whole numbers that fill much of their range, as marks do and fees of 0 and 9 do not."""
+    if len(values) < 2 or min(values) < -9 or max(values) > 11:
+        return False
+    marks = {value for value in values if value >= 0} or values
+    return 3 * len(marks) > max(marks) - min(marks)
 
 
 def answer_codes(columns: Sequence[Column]) -> Codes:
-    """For each column on a rating scale, the numbers apart from the scale that stand for no answer."""
+    """For each item of a questionnaire, the numbers apart from the scale that stand for no answer."""
     values = {column.name: points(column.numbers) for column in columns}
     scales = [column for column in columns if _is_scale(values[column.name] - _FAR)]
-    if not scales:
+    if len(scales) < _ITEMS:
         return {}
-    rows, is_questionnaire = len(scales[0].numbers), len(scales) >= _ITEMS
+    rows = len(scales[0].numbers)
     # In a short table of counts, one 88 may be true.
     counts = Counter[int]()
     for column in scales:
         counts.update({code: int((column.numbers == code).sum()) for code in values[column.name] & _FAR})
     far = {code for code, count in counts.items() if count > 1 or rows >= _MANY_ROWS}
-    far |= {code for code in counts if is_questionnaire and code not in (66, 77, 88)}
+    far |= {code for code in counts if code not in (66, 77, 88)}
     rest = {column.name: values[column.name] - _FAR for column in scales}
-    near = _near_codes(rest) if is_questionnaire and rows >= _FEWEST_ROWS else {}
+    near = _near_codes(rest) if rows >= _FEWEST_ROWS else {}
     codes = {name: far | near.get(name, set()) for name in rest}
     return {name: tuple(sorted(map(float, found))) for name, found in codes.items() if found}
 
