@@ -38,9 +38,8 @@ from nearmean.fit import Fit
 from nearmean.table import Chunk, Table
 from nearmean.table.moments import Moments
 from nearmean.table.value import LevelsOf
-from nearmean.wording import Language, Text, large, questions
+from nearmean.wording import Language, Style, Text, large, questions
 from nearmean.wording.remarks import CUT_SHORT
-from nearmean.wording.report.turning import turned
 
 
 @dataclass(frozen=True)
@@ -209,7 +208,7 @@ class Analysis:
 
     def worded(self, text: Text) -> Text:
         """Under `transpose`, what is clustered are the file's columns."""
-        return turned(text) if self.table.standardised else text
+        return text.styled(Style.TRANSPOSED) if self.table.standardised else text
 
     def _headed(self, listing: Listing) -> Listing:
         header = [self.worded(title) if isinstance(title, Text) else title for title in listing.header]

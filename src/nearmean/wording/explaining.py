@@ -3,7 +3,7 @@
 from nearmean.wording import Phrase
 
 LABEL = Phrase("Cluster {number}: {name}", "第{number}类：{name}")
-ALL_ROWS = Phrase("All rows", "全部样本")
+ALL_ROWS = Phrase("All {@rows}", "全部{@样本}")
 _HIGH, _MIDDLE, _LOW = Phrase("High", "高水平"), Phrase("Middle", "中等水平"), Phrase("Low", "低水平")
 _UPPER, _LOWER = Phrase("Upper middle", "较高水平"), Phrase("Lower middle", "较低水平")
 TIERS = {
@@ -17,7 +17,7 @@ HIGH = Phrase("high {column}", "{column}偏高")
 LOW = Phrase("low {column}", "{column}偏低")
 MORE = Phrase("more {column}", "{column}比重偏高")
 LESS = Phrase("less {column}", "{column}比重偏低")
-TRAITS = Phrase("{traits}", "{traits}")
+TRAITS = Phrase("{traits:commas}", "{traits}")
 AVERAGE = Phrase("Near the average", "接近平均水平")
 GIVEN = Phrase("{name}", "{name}")
 LIKE = Phrase("Like {row}", "以{row}为代表")
@@ -35,30 +35,30 @@ COMPASS = (
 CENTRAL = Phrase("Central", "中部")
 SO_FAR = Phrase("{direction}, {kilometres} km out", "{direction}（距中心 {kilometres} 千米）")
 
-ROWS = Phrase("{size:,} rows ({share})", "共 {size:,} 个样本（{share}）")
-ONE_ROW = Phrase("1 row ({share})", "仅 1 个样本（{share}）")
+ROWS = Phrase("{size:,} {@rows} ({share})", "共 {size:,} 个{@样本}（{share}）")
+ONE_ROW = Phrase("1 {@row} ({share})", "仅 1 个{@样本}（{share}）")
 MEAN_OF = Phrase(
     "{column} averages {value} (overall {overall})", "“{column}”均值为 {value}（总体 {overall}）"
 )
 SHARE_OF = Phrase(
-    "{column} takes {value} of a row's total (overall {overall})",
+    "{column} takes {value} of {@a row}'s total (overall {overall})",
     "“{column}”平均占比为 {value}（总体 {overall}）",
 )
 BOTH = Phrase("{first} and {second}", "{first}，{second}")
 SENTENCE = Phrase("{rows}: {facts}.", "{rows}：{facts}。")
 ONLY_SIZE = Phrase("{rows}.", "{rows}。")
-BY_TYPICAL = Phrase("{rows}; the most typical: {typical}.", "{rows}，典型样本：{typical}。")
+BY_TYPICAL = Phrase("{rows}; the most typical: {typical}.", "{rows}，典型{@样本}：{typical}。")
 PLACE = Phrase(
     "{rows} within {radius} km of latitude {latitude:.4f}, longitude {longitude:.4f}.",
     "{rows}，中心位于纬度 {latitude:.4f}、经度 {longitude:.4f}，半径 {radius} 千米。",
 )
 ABOVE = Phrase("{rows}, above the mean in {columns}: {facts}.", "{rows}，{columns}高于总体均值；{facts}。")
 BELOW = Phrase("{rows}, below the mean in {columns}: {facts}.", "{rows}，{columns}低于总体均值；{facts}。")
-EVERY_COLUMN = Phrase("all {columns} columns", "{columns} 个变量均")
-MOST_COLUMNS = Phrase("{count} of {columns} columns", "{columns} 个变量中有 {count} 个")
+EVERY_COLUMN = Phrase("all {columns} {@columns}", "{columns} 个{@变量}均")
+MOST_COLUMNS = Phrase("{count} of {columns} {@columns}", "{columns} 个{@变量}中有 {count} 个")
 
-ALL = Phrase("{names}", "{names}")
-SOME = Phrase("{names} and {more:,} more", "{names} 等 {total:,} 个")
+ALL = Phrase("{names:commas}", "{names}")
+SOME = Phrase("{names:commas} and {more:,} more", "{names} 等 {total:,} 个")
 ROW_NUMBER = Phrase("row {numbers}", "原表第 {numbers} 行")
 ROW_NUMBERS = Phrase("rows {numbers}", "原表第 {numbers} 行")
 

@@ -3,13 +3,15 @@
 from nearmean.wording import Phrase
 
 STREAMED = Phrase(
-    "The table is too large to analyse in {megabytes:,} MB, so its {rows:,} rows were read block by block "
-    "(--memory).",
-    "数据量超出 {megabytes:,} MB 的内存预算，{rows:,} 行数据已分块读取（--memory）。",
+    "The table is too large to analyse in {megabytes:,} MB, so its {rows:,} rows were read block by "
+    "block{@option}.",
+    "数据量超出 {megabytes:,} MB 的内存预算，{rows:,} 行数据已分块读取{@option}。",
+    option="--memory",
 )
 DISTRIBUTED = Phrase(
-    "The {rows:,} rows were read and clustered by the workers at {address} (--scheduler).",
-    "{rows:,} 行数据由集群 {address} 的工作节点读取并聚类（--scheduler）。",
+    "The {rows:,} rows were read and clustered by the workers at {address}{@option}.",
+    "{rows:,} 行数据由集群 {address} 的工作节点读取并聚类{@option}。",
+    option="--scheduler",
 )
 SAMPLED = Phrase(
     "Sizes, centres, SDs and the SSE come from all rows. The reading decisions, k, category counts and the "

@@ -2,7 +2,7 @@
 
 from nearmean.wording import Phrase
 
-SIZES = Phrase("Cluster sizes", "各类样本数")
+SIZES = Phrase("Cluster sizes", "各类{@样本}数")
 CENTRES = Phrase("Final cluster centres", "最终聚类中心")
 SPREAD = Phrase("Means and standard deviations", "各类均值与标准差")
 K_SCORES = Phrase("Scores for each k", "不同类数的评价指标")
@@ -10,19 +10,19 @@ INITIAL_CENTRES = Phrase("Initial cluster centres", "初始聚类中心")
 HISTORY = Phrase("Iteration history", "迭代历史记录")
 CENTRE_DISTANCES = Phrase("Distances between final centres", "最终聚类中心之间的距离")
 ANOVA = Phrase("Analysis of variance", "方差分析")
-CATEGORIES = Phrase("Categories by cluster", "分类变量在各类中的分布")
+CATEGORIES = Phrase("Categories by cluster", "分类{@变量}在各类中的分布")
 MEMBERSHIP = Phrase("Cluster membership", "聚类成员")
 
 CLUSTER = Phrase("Cluster", "类别")
 CLUSTER_NUMBER = Phrase("Cluster {number}", "第{number}类")
 NAME = Phrase("Name", "名称")
-SIZE = Phrase("Rows", "样本数")
+SIZE = Phrase("{@Rows}", "{@样本}数")
 PERCENT = Phrase("Share (%)", "占比（%）")
 SILHOUETTE = Phrase("Silhouette", "轮廓系数")
-TYPICAL = Phrase("Typical row", "典型样本")
+TYPICAL = Phrase("Typical {@row}", "典型{@样本}")
 RADIUS = Phrase("Radius (km)", "半径（千米）")
 TRIMMED = Phrase("Trimmed", "已剔除")
-COLUMN = Phrase("Column", "变量")
+COLUMN = Phrase("{@Column}", "{@变量}")
 OVERALL = Phrase("Overall", "总体")
 MEAN_OF = Phrase("Mean {number}", "第{number}类均值")
 SD_OF = Phrase("SD {number}", "第{number}类标准差")
@@ -43,33 +43,33 @@ SECOND = Phrase("Next nearest", "次近类")
 OUTLIER = Phrase("Outlier", "离群")
 YES = Phrase("yes", "是")
 
-IN_ORIGINAL_UNITS = Phrase("In original units.", "按原始单位列示。")
-IN_PERCENT = Phrase("In percent of a row's total.", "按占本行合计的比重（%）列示。")
+IN_ORIGINAL_UNITS = Phrase("In {@original units}.", "按{@原始单位}列示。")
+IN_PERCENT = Phrase("In percent of {@a row}'s total.", "按占本行合计的比重（%）列示。")
 IN_SCALED_UNITS = Phrase("In the scaled space.", "按标准化后的数值列示。")
-MEMBER_MEANS = Phrase("The members' means, in original units.", "为各类成员的均值，按原始单位列示。")
+MEMBER_MEANS = Phrase("The members' means, in {@original units}.", "为各类成员的均值，按{@原始单位}列示。")
 HISTORY_NOTE = Phrase(
     "How far each centre moved, in the scaled space.", "表中为各类中心在标准化空间中的移动距离。"
 )
 K_SCORES_NOTE = Phrase(
-    "CH is Calinski–Harabasz; DB is Davies–Bouldin, where lower is better. Stability is how often rows stay "
-    "with their cluster under resampling.{sample}",
+    "CH is Calinski–Harabasz; DB is Davies–Bouldin, where lower is better. Stability is how often {@rows} "
+    "stay with their cluster under resampling.{sample}",
     "SSE 为类内平方和；CH 为 Calinski–Harabasz 指数；DB 为 Davies–Bouldin 指数，越小越好；"
-    "稳定性为重抽样后样本仍归原类的比例。{sample}",
+    "稳定性为重抽样后{@样本}仍归原类的比例。{sample}",
 )
 ANOVA_NOTE = Phrase(
     "Descriptive only: the clusters were chosen to differ, so p is no test of equal means. {units}",
     "聚类本身即以类间差异最大为目标，故 F 值和 p 值仅用于描述，不能作为各类均值是否相等的检验。{units}",
 )
 CATEGORIES_NOTE = Phrase(
-    "Numbers of rows, or their weight if they have one. These columns took no part in the clustering.",
-    "表中为样本数（加权时为总权重）；这些变量未参与聚类。",
+    "Numbers of {@rows}, or their weight if they have one. These {@columns} took no part in the clustering.",
+    "表中为{@样本}数（加权时为总权重）；这些{@变量}未参与聚类。",
 )
 MEMBERSHIP_NOTE = Phrase(
-    "Distance is in the scaled space. Stability is the share of {resamples} bootstrap fits in which the row "
-    "stays with its cluster.{sample}",
-    "距离在标准化空间中计算；稳定性为 {resamples} 次自助法重抽样中该样本仍归原类的比例。{sample}",
+    "Distance is in the scaled space. Stability is the share of {resamples} bootstrap fits in which the "
+    "{@row} stays with its cluster.{sample}",
+    "距离在标准化空间中计算；稳定性为 {resamples} 次自助法重抽样中该{@样本}仍归原类的比例。{sample}",
 )
 REFERENCE = Phrase(
-    " Silhouette and stability are against reference samples of about {rows:,} rows or more.",
-    "轮廓系数和稳定性以至少约 {rows:,} 个抽样样本为参照。",
+    " Silhouette and stability are against reference samples of about {rows:,} {@rows} or more.",
+    "轮廓系数和稳定性以至少约 {rows:,} 个抽样{@样本}为参照。",
 )

@@ -44,27 +44,32 @@ UNWEIGHED = Phrase(
     "Left out for having no weight ({count:,}): {items}.", "{count:,} 行缺少权重，未参与分析：{items}。"
 )
 WEIGHED = Phrase(
-    "Each row counts as many times as its {column}, {total} in all (--weight).",
-    "各样本以“{column}”为权重，总权重为 {total}（--weight）。",
+    "Each {@row} counts as many times as its {column}, {total} in all{@option}.",
+    "各{@样本}以“{column}”为权重，总权重为 {total}{@option}。",
+    option="--weight",
 )
 WEIGHED_SUMS = Phrase(
-    "Every count, sum and mean below takes a row as many times as its weight.",
-    "以下计数、求和与均值均按样本的权重计算。",
+    "Every count, sum and mean below takes {@a row} as many times as its weight.",
+    "以下计数、求和与均值均按{@样本}的权重计算。",
 )
 WEIGHT = Phrase("Weight", "总权重")
 WITH_WEIGHT = Phrase(
-    "{size:,} rows with a weight of {weight} ({share})", "共 {size:,} 个样本，总权重 {weight}（{share}）"
+    "{size:,} {@rows} with a weight of {weight} ({share})",
+    "共 {size:,} 个{@样本}，总权重 {weight}（{share}）",
 )
-ONE_WITH_WEIGHT = Phrase("1 row with a weight of {weight} ({share})", "仅 1 个样本，权重 {weight}（{share}）")
+ONE_WITH_WEIGHT = Phrase(
+    "1 {@row} with a weight of {weight} ({share})", "仅 1 个{@样本}，权重 {weight}（{share}）"
+)
 
 CODED = Phrase(
     "Categories take part as a 0/1 column for each level, whose mean is the level's share: {columns}.",
     "分类变量按取值展开为 0/1 变量后参与聚类，其均值即该取值的占比：{columns}。",
 )
 CODED_SCALE = Phrase(
-    "The 0/1 columns of the categories were instead divided by the root of their mean Gini impurity, so that "
-    "a category weighs about as much as a number.",
-    "分类变量的 0/1 变量则统一除以平均基尼不纯度的平方根，使每个分类变量与一个数值变量的作用相当。",
+    "The 0/1 {@columns} of the categories were instead divided by the root of their mean Gini impurity, so "
+    "that a category weighs about as much as a number.",
+    "分类{@变量}的 0/1 {@变量}则统一除以平均基尼不纯度的平方根，"
+    "使每个分类{@变量}与一个数值{@变量}的作用相当。",
 )
 LEVEL_SHARE = Phrase(
     "{column} is {level} in {share} (overall {overall})",
@@ -77,18 +82,18 @@ WITH_SHARE = Phrase("{level} ({share})", "{level}（{share}）")
 CLASSES = Phrase("Known classes by cluster", "已知类别与聚类结果的交叉表")
 MATCH = Phrase("Matched with", "对应的类")
 CLASSES_NOTE = Phrase(
-    "Classes and clusters are paired one to one so that most rows agree. Rows with no class or no cluster "
-    "are not counted.",
-    "已知类别与各类一一配对，使一致的样本最多；类别缺失或未归类的样本不计在内。",
+    "Classes and clusters are paired one to one so that most {@rows} agree. {@Rows} with no class or no "
+    "cluster are not counted.",
+    "已知类别与各类一一配对，使一致的{@样本}最多；类别缺失或未归类的{@样本}不计在内。",
 )
 AGREEMENT = Phrase(
-    "Against {column}, which took no part, {accuracy:.1%} of the rows agree under the best matching "
+    "Against {column}, which took no part, {accuracy:.1%} of the {@rows} agree under the best matching "
     "({right} of {total}), and the adjusted Rand index is {ari:.3f}.",
-    "与未参与聚类的“{column}”对照，最优配对下的准确率为 {accuracy:.1%}（{right}/{total}），"
-    "调整兰德指数为 {ari:.3f}。",
+    "与未参与聚类的“{column}”对照，最优配对下的准确率为 {accuracy:.1%}（{right}/{total}），调整兰德指数为 "
+    "{ari:.3f}。",
 )
 DISAGREE = Phrase("These disagree: {rows}.", "不一致的样本：{rows}。")
-DISAGREEING = Phrase("Rows that disagree with their class", "与已知类别不一致的样本")
+DISAGREEING = Phrase("{@Rows} that disagree with their class", "与已知类别不一致的{@样本}")
 CLUSTERS_CLASS = Phrase("Its cluster's class", "该类对应的类别")
 SEE_CLASSES = Phrase(
     "{table} crosses the clusters with the known classes.", "{table} 为聚类结果与已知类别的对照。"
@@ -124,22 +129,28 @@ BETWEEN = Phrase("{low} to {high}", "介于 {low}～{high}")
 EXACTLY = Phrase("{low}", "为 {low}")
 AT_LEAST = Phrase("at least {low}", "不少于 {low}")
 AT_MOST = Phrase("at most {high}", "不超过 {high}")
-SIZED = Phrase("Each cluster was held to {bounds} rows (--size).", "限定每类的样本数{bounds}（--size）。")
+SIZED = Phrase(
+    "Each cluster was held to {bounds} {@rows}{@option}.",
+    "限定每类的{@样本}数{bounds}{@option}。",
+    option="--size",
+)
 SIZED_BY_WEIGHT = Phrase(
-    "Each cluster was held to a total weight of {bounds} (--size).", "限定每类的总权重{bounds}（--size）。"
+    "Each cluster was held to a total weight of {bounds}{@option}.",
+    "限定每类的总权重{bounds}{@option}。",
+    option="--size",
 )
 DISPLACED = Phrase(
-    "For the bounds' sake, {count:,} of the rows are not in the cluster with the nearest centre.",
-    "为满足规模限制，有 {count:,} 个样本未归入距离最近的类。",
+    "For the bounds' sake, {count:,} of the {@rows} are not in the cluster with the nearest centre.",
+    "为满足规模限制，有 {count:,} 个{@样本}未归入距离最近的类。",
 )
 ASSIGN_SIZED = Phrase(
-    "Assign the rows at the least SSE that keeps the clusters' sizes within their bounds",
-    "在满足规模限制的前提下分配样本，使类内平方和最小",
+    "Assign the {@rows} at the least SSE that keeps the clusters' sizes within their bounds",
+    "在满足规模限制的前提下分配{@样本}，使类内平方和最小",
 )
 ITERATION_SIZED = Phrase(
-    "In each iteration the rows are assigned at the least SSE that keeps the sizes within their bounds, and "
-    "then each centre is recomputed from its $n_g$ rows:",
-    "每次迭代先在满足规模限制的前提下分配样本，使类内平方和最小，再由类内的 $n_g$ 个样本重新计算中心：",
+    "In each iteration the {@rows} are assigned at the least SSE that keeps the sizes within their bounds, "
+    "and then each centre is recomputed from its $n_g$ {@rows}:",
+    "每次迭代先在满足规模限制的前提下分配{@样本}，使类内平方和最小，再由类内的 $n_g$ 个{@样本}重新计算中心：",
 )
 
 BY_HELP = Phrase(
@@ -159,8 +170,8 @@ NO_GROUP = Phrase(
     "{count:,} 行缺少“{column}”，未参与分析：{items}。",
 )
 GROUPS_HEADLINE = Phrase(
-    "{rows:,} rows are clustered apart for each of the {count} values of {column}, each on its own scale.",
-    "按“{column}”将 {rows:,} 个样本分为 {count} 组，各组分别标准化并聚类。",
+    "{rows:,} {@rows} are clustered apart for each of the {count} values of {column}, each on its own scale.",
+    "按“{column}”将 {rows:,} 个{@样本}分为 {count} 组，各组分别标准化并聚类。",
 )
 MATCHED_BY_MEMBERS = Phrase(
     "Neighbouring groups with as many clusters give the same number to those that share most members.",

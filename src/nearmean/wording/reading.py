@@ -6,7 +6,7 @@ from functools import reduce
 from nearmean.wording import Phrase
 
 LISTED = 5
-_AND_MORE = Phrase("{items} and {more:,} more", "{items}等")
+_AND_MORE = Phrase("{items:commas} and {more:,} more", "{items}等")
 _SENTENCES = Phrase("{first} {second}", "{first}{second}")
 
 
@@ -28,75 +28,97 @@ STRAY = Phrase('"{cell}" ({place})', "{place}的“{cell}”")
 
 # Decisions
 
-ENCODING = Phrase("Read the text as {encoding} (--encoding).", "按 {encoding} 编码读取（--encoding）。")
+ENCODING = Phrase(
+    "Read the text as {encoding}{@option}.", "按 {encoding} 编码读取{@option}。", option="--encoding"
+)
 SHEET = Phrase(
-    "Read sheet {sheet}, which has the most numbers; the others are {others} (--sheet).",
-    "读取数值最多的工作表“{sheet}”，另有工作表：{others}（--sheet）。",
+    "Read sheet {sheet}, which has the most numbers; the others are {others}{@option}.",
+    "读取数值最多的工作表“{sheet}”，另有工作表：{others}{@option}。",
+    option="--sheet",
 )
 PART = Phrase(
-    "Read {part}; the file also holds {others} (--sheet).", "读取 {part}，文件中另有：{others}（--sheet）。"
+    "Read {part}; the file also holds {others}{@option}.",
+    "读取 {part}，文件中另有：{others}{@option}。",
+    option="--sheet",
 )
 MEMBER = Phrase(
-    "Read {file} from the zip, which also holds {others} (--sheet).",
-    "读取压缩包中的 {file}，另有：{others}（--sheet）。",
+    "Read {file} from the zip, which also holds {others}{@option}.",
+    "读取压缩包中的 {file}，另有：{others}{@option}。",
+    option="--sheet",
 )
 ABOVE = Phrase(
-    'Lines skipped above the table: {count}, from "{first}" (--header).',
-    "跳过表格上方的 {count} 行，首行为“{first}”（--header）。",
+    'Lines skipped above the table: {count}, from "{first}"{@option}.',
+    "跳过表格上方的 {count} 行，首行为“{first}”{@option}。",
+    option="--header",
 )
 BELOW = Phrase(
     'Lines skipped below the table: {count}, from "{first}" (source row {line}).',
     "跳过表格下方自第 {line} 行起的 {count} 行：“{first}”。",
 )
-HEADER = Phrase("Row {line} is the header (--header).", "以第 {line} 行为表头（--header）。")
+HEADER = Phrase("Row {line} is the header{@option}.", "以第 {line} 行为表头{@option}。", option="--header")
 DEEP_HEADER = Phrase(
-    "Joined rows {first} to {last} into one header (--header).",
-    "将第 {first} 至 {last} 行合并为表头（--header）。",
+    "Joined rows {first} to {last} into one header{@option}.",
+    "将第 {first} 至 {last} 行合并为表头{@option}。",
+    option="--header",
 )
 NO_HEADER = Phrase(
-    "There is no header, so the columns are V1, V2, … by position (--header).",
-    "文件没有表头，各列按位置记为 V1、V2……（--header）。",
+    "There is no header, so the columns are V1, V2, … by position{@option}.",
+    "文件没有表头，各列按位置记为 V1、V2……{@option}。",
+    option="--header",
 )
 SHIFTED_HEADER = Phrase(
-    "The header is one cell short, so the first column is taken to have no name (--header).",
-    "表头比数据少一格，视第一列为无列名（--header）。",
+    "The header is one cell short, so the first column is taken to have no name{@option}.",
+    "表头比数据少一格，视第一列为无列名{@option}。",
+    option="--header",
 )
 OTHER_TABLES = Phrase(
-    "Other tables, not read, start at row {lines} (--header).",
-    "第 {lines} 行处另有表格，未读取（--header）。",
+    "Other tables, not read, start at row {lines}{@option}.",
+    "第 {lines} 行处另有表格，未读取{@option}。",
+    option="--header",
 )
 SEQUELS = Phrase(
-    "The table is continued from row {lines} with more columns, which are read too (--header).",
-    "第 {lines} 行起的续表各列已并入（--header）。",
+    "The table is continued from row {lines} with more columns, which are read too{@option}.",
+    "第 {lines} 行起的续表各列已并入{@option}。",
+    option="--header",
 )
 STACKED = Phrase(
-    "The same columns repeat side by side, and are read as one long table (--columns).",
-    "相同的列左右分栏排列，已接成一张表（--columns）。",
+    "The same columns repeat side by side, and are read as one long table{@option}.",
+    "相同的列左右分栏排列，已接成一张表{@option}。",
+    option="--columns",
 )
 SHORT_LINES = Phrase(
     "Row {lines}: fewer cells than the others; the last columns are read as blank.",
     "第 {lines} 行的单元格少于其他行，末尾各列按缺失处理。",
 )
-DECIMAL_COMMA = Phrase("Read the comma as the decimal mark (--decimal).", "以逗号为小数点（--decimal）。")
+DECIMAL_COMMA = Phrase(
+    "Read the comma as the decimal mark{@option}.", "以逗号为小数点{@option}。", option="--decimal"
+)
 UNITS = Phrase(
-    "Read the numbers as shown, without {units}, in {columns} (--drop).",
-    "去掉单位或符号 {units} 后按数值读取：{columns}（--drop）。",
+    "Read the numbers as shown, without {units}, in {columns}{@option}.",
+    "去掉单位或符号 {units} 后按数值读取：{columns}{@option}。",
+    option="--drop",
 )
 NAMES = Phrase(
-    "Column {column} names the rows, and is not clustered (--name).",
-    "以“{column}”列为样本名称，不参与聚类（--name）。",
+    "{@Column} {column} names the {@rows}, and is not clustered{@option}.",
+    "以“{column}”列为样本名称，不参与聚类{@option}。",
+    option="--name",
 )
 PANEL_NAMES = Phrase(
-    "Columns {column} together name the rows, and are not clustered (--name).",
-    "以“{column}”各列共同作为样本名称，不参与聚类（--name）。",
+    "{@Columns} {column} together name the {@rows}, and are not clustered{@option}.",
+    "以“{column}”各列共同作为样本名称，不参与聚类{@option}。",
+    option="--name",
 )
 SUMMED_COLUMN = Phrase(
-    "Left out {column}, which is the sum of {parts} and would count them twice (--columns).",
-    "“{column}”列是 {parts} 之和，为免重复计入，不参与聚类（--columns）。",
+    "Left out {column}, which is the sum of {parts} and would count them twice{@option}.",
+    "“{column}”列是 {parts} 之和，为免重复计入，不参与聚类{@option}。",
+    option="--columns",
 )
 LEFT_OUT = {
     role: Phrase(
-        f"Left out as {english}: {{columns}} (--columns).", f"{chinese}不参与聚类：{{columns}}（--columns）。"
+        f"Left out as {english}: {{columns}}{{@option}}.",
+        f"{chinese}不参与聚类：{{columns}}{{@option}}。",
+        option="--columns",
+        formal=f"The analysis left out {{columns}} as {english}.",
     )
     for role, english, chinese in [
         ("id", "ids or codes", "编号或代码列"),
@@ -114,56 +136,77 @@ LEFT_OUT = {
     ]
 }
 VECTORS = Phrase(
-    "Column {column} holds vectors of {length:,} numbers, which are clustered (--columns).",
-    "“{column}”列为 {length:,} 维向量，以其聚类（--columns）。",
+    "Column {column} holds vectors of {length:,} numbers, which are clustered{@option}.",
+    "“{column}”列为 {length:,} 维向量，以其聚类{@option}。",
+    option="--columns",
 )
 BESIDE_VECTORS = Phrase(
-    "Left out beside the vectors: {columns} (--columns).",
-    "向量以外的数值列不参与聚类：{columns}（--columns）。",
+    "Left out beside the vectors: {columns}{@option}.",
+    "向量以外的数值列不参与聚类：{columns}{@option}。",
+    option="--columns",
 )
 MARKED_TOTALS = Phrase(
-    "Left out as a total or an average: {items} (--keep-totals).",
-    "合计或平均行不参与聚类：{items}（--keep-totals）。",
+    "Left out as a total or an average: {items}{@option}.",
+    "合计或平均行不参与聚类：{items}{@option}。",
+    formal="The analysis left out {items} as a total or an average.",
+    option="--keep-totals",
 )
 SUMMED_TOTALS = Phrase(
-    "Left out as the sum or mean of other rows: {items} (--keep-totals).",
-    "经核算为其他各行的合计或均值，不参与聚类：{items}（--keep-totals）。",
+    "Left out as the sum or mean of other rows: {items}{@option}.",
+    "经核算为其他各行的合计或均值，不参与聚类：{items}{@option}。",
+    formal="The analysis left out {items} as the sum or mean of others.",
+    option="--keep-totals",
 )
 NO_MEASUREMENT = Phrase(
     "Left out for having no measurement: {items}.",
     "{count:,} 行没有任何观测值，不参与聚类：{items}。",
+    formal="The analysis left out {items} for having no measurement.",
 )
 DROPPED_ROWS = Phrase(
-    "Left out for having a blank: {items} (--missing).",
-    "剔除含缺失值的 {count:,} 行：{items}（--missing）。",
+    "Left out for having a blank: {items}{@option}.",
+    "剔除含缺失值的 {count:,} 行：{items}{@option}。",
+    formal="The analysis left out {items} for having a missing value.",
+    option="--missing",
 )
 STRAYS = Phrase(
-    "Not numbers, and read as blank: {items} (--missing).",
-    "{count:,} 个单元格不是数值，按缺失处理：{items}（--missing）。",
+    "Not numbers, and read as blank: {items}{@option}.",
+    "{count:,} 个单元格不是数值，按缺失处理：{items}{@option}。",
+    option="--missing",
 )
 CODES = Phrase(
-    "Read {codes} as a code for a blank in {columns} (--keep-codes).",
-    "下列各列中的 {codes} 是缺失值代码，按缺失处理：{columns}（--keep-codes）。",
+    "Read {codes} as a code for a blank in {columns}{@option}.",
+    "下列各列中的 {codes} 是缺失值代码，按缺失处理：{columns}{@option}。",
+    option="--keep-codes",
 )
 COMPOSITIONS = Phrase(
-    "The rows sum to about 100, so they are compositions and a blank means none (--missing skip).",
-    "各行之和约为 100，属成分数据，空白视为不含该成分（--missing skip）。",
+    "The rows sum to about 100, so they are compositions and a blank means none{@option}.",
+    "各行之和约为 100，属成分数据，空白视为不含该成分{@option}。",
+    option="--missing skip",
 )
 BLANKS = {
     "skip": Phrase(
-        "Blank cells: {count:,}. Each row is measured over the cells it has (--missing).",
-        "有 {count:,} 个缺失值，各样本按已有的变量计算距离（--missing）。",
+        "{@Blank cells}: {count:,}. Each {@row} is measured over the {@cells} it has{@option}.",
+        "有 {count:,} 个缺失值，各样本按已有的变量计算距离{@option}。",
+        formal="There are {count:,} missing values. Each {@row} is measured over the values it has.",
+        option="--missing",
     ),
     "mean": Phrase(
-        "Blank cells: {count:,}, filled with the column's mean (--missing).",
-        "{count:,} 个缺失值以所在列的均值填补（--missing）。",
+        "{@Blank cells}: {count:,}, filled with the {@column}'s mean{@option}.",
+        "{count:,} 个缺失值以所在列的均值填补{@option}。",
+        formal="The {count:,} missing values were filled with the {@column}'s mean.",
+        option="--missing",
     ),
     "median": Phrase(
-        "Blank cells: {count:,}, filled with the column's median (--missing).",
-        "{count:,} 个缺失值以所在列的中位数填补（--missing）。",
+        "{@Blank cells}: {count:,}, filled with the {@column}'s median{@option}.",
+        "{count:,} 个缺失值以所在列的中位数填补{@option}。",
+        formal="The {count:,} missing values were filled with the {@column}'s median.",
+        option="--missing",
     ),
     "zero": Phrase(
-        "Blank cells: {count:,}, read as 0 (--missing).", "{count:,} 个空白单元格按 0 计（--missing）。"
+        "{@Blank cells}: {count:,}, read as 0{@option}.",
+        "{count:,} 个空白单元格按 0 计{@option}。",
+        formal="The {count:,} missing values were read as 0.",
+        option="--missing",
     ),
 }
 

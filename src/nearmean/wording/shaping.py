@@ -16,21 +16,25 @@ KEEP_CODES_HELP = Phrase(
 )
 
 WHERE = Phrase(
-    "Used the {kept:,} of {rows:,} rows that meet {conditions} (--where).",
-    "从 {rows:,} 行中选出满足 {conditions} 的 {kept:,} 行（--where）。",
+    "Used the {kept:,} of {rows:,} rows that meet {conditions}{@option}.",
+    "从 {rows:,} 行中选出满足 {conditions} 的 {kept:,} 行{@option}。",
+    option="--where",
 )
 SPREAD = Phrase(
-    "Spread {before:,} rows into {after:,}, one for each {names}, with columns for each {across} "
-    "(--pivot none).",
-    "按“{across}”将 {before:,} 行展开为宽表，每个“{names}”一行，共 {after:,} 行（--pivot none）。",
+    "Spread {before:,} rows into {after:,}, one for each {names}, with columns for each {across}{@option}.",
+    "按“{across}”将 {before:,} 行展开为宽表，每个“{names}”一行，共 {after:,} 行{@option}。",
+    option="--pivot none",
 )
 TRANSPOSED = Phrase(
-    "Standardised the {columns:,} columns, and clustered them by their {rows:,} rows (--transpose).",
-    "将 {columns:,} 个变量标准化后，依据 {rows:,} 个样本的取值对变量聚类（--transpose）。",
+    "Standardised the {columns:,} columns, and clustered them by their {rows:,} rows{@option}.",
+    "将 {columns:,} 个变量标准化后，依据 {rows:,} 个样本的取值对变量聚类{@option}。",
+    option="--transpose",
 )
 VARIABLE = Phrase("variable", "变量")
 POSITIONS = Phrase(
-    "Read column {column} as two, {parts} (--drop).", "“{column}”列拆为两列：{parts}（--drop）。"
+    "Read column {column} as two, {parts}{@option}.",
+    "“{column}”列拆为两列：{parts}{@option}。",
+    option="--drop",
 )
 
 BAD_CONDITION = Phrase(
@@ -88,5 +92,6 @@ NOT_ON_A_CLUSTER = Phrase(
     "{option} 不能与 --scheduler 同用：各工作节点只按原样读取一部分文件。",
 )
 
-STANDARDISED = Phrase("Rows are z-scored (--transpose)", "各样本作 Z 分数标准化（--transpose）")
-"""It is turned with the rest of the method."""
+STANDARDISED = Phrase(
+    "{@Rows} are z-scored{@option}", "各{@样本}作 Z 分数标准化{@option}", option="--transpose"
+)

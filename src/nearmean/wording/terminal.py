@@ -30,13 +30,13 @@ NOTES = Phrase("Notes", "提示")
 WHY_K = Phrase("Why k = {k}", "类数的选择")
 MEMBERS = Phrase("Members, most typical first: {rows}", "成员（由典型到边缘）：{rows}")
 TYPICAL = Phrase("Most typical: {rows}", "典型样本：{rows}")
-CENTRES = Phrase("Centres, in original units", "聚类中心（原始单位）")
-MEANS = Phrase("Means of the members, in original units", "各类均值（原始单位）")
-SHARES = Phrase("Centres, in percent of a row's total", "聚类中心（占本行合计的比重，%）")
+CENTRES = Phrase("Centres, in {@original units}", "聚类中心（{@原始单位}）")
+MEANS = Phrase("Means of the members, in {@original units}", "各类均值（{@原始单位}）")
+SHARES = Phrase("Centres, in percent of {@a row}'s total", "聚类中心（占本行合计的比重，%）")
 EXPLAINED = Phrase("Expl. %", "解释率%")
 MORE_COLUMNS = Phrase(
-    "These columns differ most; -o and --json have the other {count}.",
-    "仅列出类间差异最大的变量，其余 {count} 个见 -o 或 --json 的输出。",
+    "These {@columns} differ most; -o and --json have the other {count}.",
+    "仅列出类间差异最大的{@变量}，其余 {count} 个见 -o 或 --json 的输出。",
 )
 MORE_CLUSTERS = Phrase(
     "-o and --json have the other {count} clusters.", "其余 {count} 类见 -o 或 --json 的输出。"

@@ -11,8 +11,7 @@ from nearmean.report.plain import spoken
 from nearmean.table import Table
 from nearmean.table.cells.column import Column
 from nearmean.table.value import indicated
-from nearmean.wording import Language, Text, reading
-from nearmean.wording.report.hints import without_option
+from nearmean.wording import Language, Style, Text, reading
 
 _ROWS, _COLUMNS, _CELL = 10, 300, 60
 _ABOUT_COLUMNS = (*reading.LEFT_OUT.values(), reading.BESIDE_VECTORS)
@@ -24,7 +23,7 @@ _PART = re.compile(r"\[\d+\][^[]*$")
 def preview(analysis: Analysis, language: Language) -> dict[str, Any]:
     def reason(text: Text | None) -> str:
         """Beside a column, its control takes the place of the option."""
-        return spoken(without_option(text), language) if text else ""
+        return spoken(text.styled(Style.NO_OPTION), language) if text else ""
 
     table = analysis.table
     columns, used = cast("list[Column]", list(table.original)), _clustered(analysis)

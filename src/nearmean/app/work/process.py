@@ -6,6 +6,7 @@ import signal
 import threading
 import traceback
 from contextlib import suppress
+from dataclasses import replace
 from queue import SimpleQueue
 from types import FrameType
 from typing import Any
@@ -110,4 +111,4 @@ def _without_folders(text: Text, order: Order) -> Text:
                 value = str(value).replace(f"{folder}{os.sep}", "")
         return value
 
-    return Text(text.phrase, {name: plain(value) for name, value in text.values.items()})
+    return replace(text, values={name: plain(value) for name, value in text.values.items()})

@@ -1,9 +1,9 @@
 """The works that a paper may cite, and which sentence cites which. Lists follow GB/T 7714-2015 and APA 7."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from nearmean.wording import Phrase, evidence, remarks
+from nearmean.wording import Phrase, Text, evidence, remarks
 from nearmean.wording.report import paper, procedure
 
 
@@ -151,3 +151,24 @@ CITED: dict[Phrase, Work] = {
     ),
 }
 # fmt: on
+
+
+@dataclass
+class Bibliography:
+    works: list[Work] = field(default_factory=list)
+    """In the order in which they were first cited."""
+
+    def cite(self, text: Text) -> Text:
+        """The text with its citations filled in, those of the texts among its values too."""
+        values = {name: self._cite_value(value) for name, value in text.values.items()}
+        if work := CITED.get(text.phrase):
+            if work not in self.works:
+                self.works.append(work)
+            source = {"author_year": work.author_year, "number": self.works.index(work) + 1}
+            values |= {"@cite": paper.CITATION(**source), "@cite inside": paper.CITATION_INSIDE(**source)}
+        return replace(text, values=values)
+
+    def _cite_value(self, value: object) -> object:
+        if isinstance(value, list | tuple):
+            return list(map(self._cite_value, value))
+        return self.cite(value) if isinstance(value, Text) else value

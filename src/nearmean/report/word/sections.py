@@ -25,11 +25,9 @@ from nearmean.report.outline import (
     first_of,
 )
 from nearmean.report.plain import paragraph, spoken
-from nearmean.report.word.voice import Voice
-from nearmean.wording import Text, explaining, questions, reading, remarks
+from nearmean.report.word.references import Bibliography
+from nearmean.wording import Style, Text, explaining, questions, reading, remarks
 from nearmean.wording.report import paper as say
-from nearmean.wording.report.hints import option_of, without_option
-from nearmean.wording.report.turning import unturned
 
 _ALL_NAMED, _TYPICAL, _MOST_CONCLUDED, _MOST_STEPS = 200, 6, 10, 15
 _FURTHER_TABLES = ("centres", "levels", "disagreeing", "categories", "centre_distances", "initial_centres")
@@ -101,10 +99,13 @@ def _numbered(number: int, title: str, elements: Sequence[Element | Subheading])
 
 @dataclass
 class _PaperBuilder(OutlineBuilder):
-    voice: Voice = field(default_factory=Voice)
+    bibliography: Bibliography = field(default_factory=Bibliography)
 
     def worded(self, text: Text) -> Text:
-        return self.voice(super().worded(text))
+        return self.formal(super().worded(text))
+
+    def formal(self, text: Text) -> Text:
+        return self.bibliography.cite(text).styled(Style.FORMAL)
 
     def sections(self) -> Iterator[PaperSection]:
         body = {
@@ -141,12 +142,12 @@ class _PaperBuilder(OutlineBuilder):
         steps = [
             text
             for text in summary.decisions(analysis)
-            if option_of(text) not in _FILE_OPTIONS
+            if text.option not in _FILE_OPTIONS
             and text.phrase not in (reading.BELOW, reading.LEFT_OUT["empty"])
         ]
-        # The decisions speak of the file's own rows and columns, so they are never turned.
+        # The decisions speak of the file's own rows and columns, so they are never transposed.
         if steps := steps + list(map(analysis.worded, analysis.automatic)):
-            yield Paragraph(paragraph(map(self.voice, steps), self.language))
+            yield Paragraph(paragraph(map(self.formal, steps), self.language))
 
     def procedure(self) -> Iterator[Element]:
         [chart] = self.pictures("flowchart")
@@ -300,7 +301,6 @@ class _PaperBuilder(OutlineBuilder):
         found = say.CONCLUSION(
             rows=analysis.n_rows, k=analysis.k, explained=analysis.explained, clusters=clusters
         )
-        findings = [(unturned(one.phrase), one.values) for one in evidence.on_firmness]
         mainly = None
         if evidence.importance is not None:
             leading = most_important_first(evidence.importance)[:-1][:3]
@@ -309,12 +309,16 @@ class _PaperBuilder(OutlineBuilder):
             found if analysis.k <= _MOST_CONCLUDED else analysis.headline,
             mainly,
             say.NATURE[analysis.choice.structure]() if analysis.choice else None,
-            *(say.UPSHOTS[phrase](**values) for phrase, values in findings if phrase in say.UPSHOTS),
+            *(
+                say.UPSHOTS[one.phrase](**one.values)
+                for one in evidence.on_firmness
+                if one.phrase in say.UPSHOTS
+            ),
             say.OPTIMAL() if analysis.proof and analysis.proof.is_optimal else None,
         )
 
     def references(self) -> list[Reference]:
-        works = self.voice.works
+        works = self.bibliography.works
         if self.language == "zh":
             return [Reference(f"[{number}]\t{work.gb}") for number, work in enumerate(works, 1)]
         return [
@@ -331,7 +335,7 @@ class _PaperBuilder(OutlineBuilder):
         yield from self.reproduction()
         # Already rendered, since these speak of the file's own rows and columns, and of options.
         steps: list[list[Cell]] = [
-            [spoken(without_option(text), language), option_of(text)]
+            [spoken(text.styled(Style.NO_OPTION), language), text.option]
             for text in (*summary.decisions(analysis), *analysis.notes)
         ]
         shown: list[Picture | Tabulation] = []

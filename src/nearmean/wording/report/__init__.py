@@ -13,7 +13,7 @@ K_GIVEN = Phrase(
     "k = {k} was given, and not chosen from the data.", "类数 k = {k} 为事先给定，未依据数据选择。"
 )
 READING = Phrase("How the table was read", "数据的读取与处理")
-VARIABLES = Phrase("Variables used: {names}.", "参与聚类的变量：{names}。")
+VARIABLES = Phrase("{@Variables} used: {names}.", "参与聚类的{@变量}：{names}。")
 DRIVERS = Phrase("What sets them apart", "类间差异与判别规则")
 ROBUSTNESS = Phrase("How firm it is", "稳健性")
 METHOD = Phrase("Method", "分析方法")
@@ -26,11 +26,11 @@ MADE_WITH = Phrase(
 )
 MEMBERS = Phrase("Members, most typical first: {names}.", "成员（按距中心由近到远）：{names}。")
 SOME_MEMBERS = Phrase("Most typical members: {names}.", "最典型的成员：{names}。")
-SOME_ROWS = Phrase("Most typical rows: {names}.", "最典型的样本（序号）：{names}。")
-AND_MORE = Phrase("{names} and {more:,} more", "{names}，另有 {more:,} 个")
+SOME_ROWS = Phrase("Most typical {@rows}: {names}.", "最典型的{@样本}（序号）：{names}。")
+AND_MORE = Phrase("{names:commas} and {more:,} more", "{names}，另有 {more:,} 个")
 ROWS_ARE_SAMPLE = Phrase(
-    "Rows named and listed here come from a sample of {sample:,} of the {rows:,}.",
-    "此处列出的样本取自 {rows:,} 个样本中随机抽取的 {sample:,} 个。",
+    "{@Rows} named and listed here come from a sample of {sample:,} of the {rows:,}.",
+    "此处列出的{@样本}取自 {rows:,} 个{@样本}中随机抽取的 {sample:,} 个。",
 )
 FIRST_ROWS = Phrase(
     "The first {shown:,} of {rows:,} lines are listed.", "全表共 {rows:,} 行，此处列出前 {shown:,} 行。"
@@ -54,7 +54,7 @@ ROW = Phrase("Row {name}", "样本 {name}")
 SEARCH = Phrase("Search by name", "按名称搜索")
 SEARCH_NUMBER = Phrase("Search by row number", "按序号搜索")
 ALL_CLUSTERS = Phrase("All clusters", "全部类别")
-OUTLIERS = Phrase("Outliers", "离群样本")
+OUTLIERS = Phrase("Outliers", "离群{@样本}")
 SHOW_MORE = Phrase("Show more", "显示更多")
 ONLY_CLUSTER_LISTED = Phrase(
     "Rows after the first {rows:,} are listed without their scores.",

@@ -3,7 +3,7 @@
 from nearmean.wording import Phrase
 
 CENTRE = Phrase("Centre (outlined)", "聚类中心（带黑边）")
-TRIMMED = Phrase("Trimmed", "已剔除的样本")
+TRIMMED = Phrase("Trimmed", "已剔除的{@样本}")
 CLUSTER = Phrase("Cluster", "类别")
 STANDARDISED_CENTRE = Phrase("Standardised centre (0 = overall mean)", "标准化聚类中心（0 为总均值）")
 SILHOUETTE = Phrase("Silhouette", "轮廓系数")
@@ -26,53 +26,54 @@ YES = Phrase("Yes", "是")
 NO = Phrase("No", "否")
 
 TITLES = {
-    "data": Phrase("The rows before clustering", "聚类前的样本分布"),
+    "data": Phrase("The {@rows} before clustering", "聚类前的{@样本}分布"),
     "clusters": Phrase("The clusters and their centres", "聚类结果及各类中心"),
     "profiles": Phrase("Cluster profiles", "各类的特征剖面"),
-    "importance": Phrase("What each column adds to the clusters", "各变量对分类的贡献率"),
+    "importance": Phrase("What each {@column} adds to the clusters", "各{@变量}对分类的贡献率"),
     "choice": Phrase("Criteria for the number of clusters", "不同类数下的评价指标"),
-    "silhouette": Phrase("Silhouette of each row", "各样本的轮廓系数"),
+    "silhouette": Phrase("Silhouette of each {@row}", "各{@样本}的轮廓系数"),
     "iterations": Phrase("The iterations, step by step", "迭代过程"),
     "flowchart": Phrase("Flowchart of the procedure", "聚类分析流程"),
 }
 ON_COMPONENTS = Phrase(
-    "The {columns} columns are projected on their first two principal components, which hold {share:.1%} of "
-    "the variance.",
-    "{columns} 个变量投影到前两个主成分，累计方差贡献率为 {share:.1%}。",
+    "The {columns} {@columns} are projected on their first two principal components, which hold {share:.1%} "
+    "of the variance.",
+    "{columns} 个{@变量}投影到前两个主成分，累计方差贡献率为 {share:.1%}。",
 )
 ON_STRIP = Phrase(
     "Marks are spread vertically only to keep them apart.", "各点沿纵向错开仅为避免重叠，纵向位置无含义。"
 )
 CUTS = Phrase("Dashed lines are the cuts, at {cuts}.", "虚线为各类的分界点：{cuts}。")
 SAMPLED = Phrase(
-    "A random sample of {drawn:,} of the {rows:,} rows is drawn.",
-    "图中为从 {rows:,} 个样本中随机抽取的 {drawn:,} 个。",
+    "A random sample of {drawn:,} of the {rows:,} {@rows} is drawn.",
+    "图中为从 {rows:,} 个{@样本}中随机抽取的 {drawn:,} 个。",
 )
 OUT_OF_VIEW = Phrase(
-    "The axes leave out the farthest rows ({rows}).", "为便于观察，{rows} 个极端样本未纳入坐标范围。"
+    "The axes leave out the farthest {@rows} ({rows}).", "为便于观察，{rows} 个极端{@样本}未纳入坐标范围。"
 )
 BLANKS_FILLED = Phrase(
-    "A blank cell is drawn at its cluster's centre.", "绘图时缺失值以所属类中心的相应取值代替。"
+    "A {@blank cell} is drawn at its cluster's centre.", "绘图时缺失值以所属类中心的相应取值代替。"
 )
 PROFILE_UNITS = Phrase(
     "Values are standard deviations above or below the overall mean.",
     "数值表示高于或低于总均值多少个标准差。",
 )
 SOME_COLUMNS = Phrase(
-    "Of the {columns:,} columns, the {drawn} in which the clusters differ most are drawn.",
-    "图中为 {columns:,} 个变量中类间差异最大的 {drawn} 个。",
+    "Of the {columns:,} {@columns}, the {drawn} in which the clusters differ most are drawn.",
+    "图中为 {columns:,} 个{@变量}中类间差异最大的 {drawn} 个。",
 )
 CHOSEN = Phrase(
     "The dashed line marks the choice, k = {k}. ↑: higher is better; ↓: lower is better.",
     "虚线为选定的 k = {k}。↑ 表示越大越好，↓ 表示越小越好。",
 )
 MEAN_SILHOUETTE = Phrase(
-    "The dashed line is the mean, {mean:.3f}. A row below 0 is nearer, on average, to another cluster.",
-    "虚线为平均轮廓系数 {mean:.3f}。系数小于 0 表示该样本平均而言离另一类更近。",
+    "The dashed line is the mean, {mean:.3f}. {@A row} below 0 is nearer, on average, to another cluster.",
+    "虚线为平均轮廓系数 {mean:.3f}。系数小于 0 表示该{@样本}平均而言离另一类更近。",
 )
-ALONE = Phrase("A row that is alone in its cluster scores 0.", "单独成类的样本记为 0。")
+ALONE = Phrase("{@A row} that is alone in its cluster scores 0.", "单独成类的{@样本}记为 0。")
 AGAINST_SAMPLE = Phrase(
-    "Each row is measured against a sample of {rows:,} rows.", "各样本的系数依据 {rows:,} 个参照样本计算。"
+    "Each {@row} is measured against a sample of {rows:,} {@rows}.",
+    "各{@样本}的系数依据 {rows:,} 个参照{@样本}计算。",
 )
 PATHS = Phrase(
     "Outlined marks are the centres; lines trace their paths from the small circles.",

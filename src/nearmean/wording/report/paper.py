@@ -2,39 +2,6 @@
 
 from nearmean.wording import Phrase, evidence
 
-# A paper's terms and whole sentences for the command's plain and short ones, as patterns in a template.
-TERMS = (
-    (r"\b([Aa]) row\b", r"\1n observation"),
-    (r"(?<!source )(?<![{\w])row(?!s? \{(?:numbers|line))(s?)\b", r"observation\1"),
-    (r"\bRow(s?)\b(?! \{)", r"Observation\1"),
-    (r"(?<![{\w])(?<!last )column(s?)\b", r"variable\1"),
-    (r"\bColumn(s?)\b", r"Variable\1"),
-    (r"\bBlank cells\b", "Missing values"),
-    (r"\bblank cell", "missing value"),
-    (r"(?<![{\w])cell(s?)\b", r"value\1"),
-    (r"\bis (?:recommended|suggested)\b", "was chosen"),
-    (r"^k = (\{k\}) was chosen", r"A solution with k = \1 was chosen"),
-    (r"^(\{rows:,\} (?:observations|variables) fall)", r"The \1"),
-    (r"^Started from", "The iterations started from"),
-    (
-        "take them as a convenient cut, not as natural groups",
-        "they are a convenient division rather than natural groups",
-    ),
-    ("stood still", "converged"),
-    (r"^Left out (as|for) (.*): (\{\w+\})\.$", r"The analysis left out \3 \1 \2."),
-    (r"^Missing values: (\{count:,\}), ", r"The \1 missing values were "),
-    (r"^Missing values: (\{count:,\})\.", r"There are \1 missing values."),
-    (r"^Far from every cluster:", "These observations lie far from every cluster:"),
-    (
-        r"^Set aside as gross outliers, in cluster 0 \((.*?)\):",
-        r"Gross outliers (n = \1) were set aside as cluster 0:",
-    ),
-    (r"^Trimmed, and in no cluster \((.*?)\):", r"The trimmed observations (n = \1) belong to no cluster:"),
-    ("建议取", "本文取"),
-    ("其次可取", "备选方案为"),
-)
-LISTED = Phrase("{others} and {last}", "{others}、{last}")
-
 TITLE = Phrase("K-means cluster analysis", "K 均值聚类分析")
 HEADINGS = {
     "data": Phrase("Data and preparation", "数据与预处理"),
@@ -48,32 +15,34 @@ HEADINGS = {
 }
 PARTITION = Phrase("The partition", "分类结果")
 CHARACTER = Phrase("What characterises each cluster", "各类的特征")
-DRIVERS = Phrase("Important variables and rules", "变量的重要性与判别规则")
+DRIVERS = Phrase("Important {@columns} and rules", "{@变量}的重要性与判别规则")
 RULES = Phrase("Rules", "判别规则")
+CITATION = Phrase(" ({author_year})", "[{number}]")
+CITATION_INSIDE = Phrase("; {author_year}", "[{number}]")
 FIGURE = Phrase("Figure {number}", "图 {number}")
 TABLE = Phrase("Table {number}", "表 {number}")
 
 FROM_FILE = Phrase("The data are from {source}.", "数据取自 {source}。")
 FROM_SHEET = Phrase("The data are from sheet {sheet} of {source}.", "数据取自 {source} 的工作表“{sheet}”。")
 SAMPLE = Phrase(
-    "The analysis covers {rows:,} observations of {columns}: {names}.",
-    "参与分析的样本共 {rows:,} 个，聚类依据 {columns}：{names}。",
+    "The analysis covers {rows:,} {@rows} of {columns}: {names}.",
+    "参与分析的{@样本}共 {rows:,} 个，聚类依据 {columns}：{names}。",
 )
 VECTORS = Phrase(
-    "The analysis covers {rows:,} observations, each a vector of {length:,} numbers.",
-    "参与分析的样本共 {rows:,} 个，每个样本为一个 {length:,} 维向量。",
+    "The analysis covers {rows:,} {@rows}, each a vector of {length:,} numbers.",
+    "参与分析的{@样本}共 {rows:,} 个，每个{@样本}为一个 {length:,} 维向量。",
 )
 
-K_MEANS = Phrase("k-means clustering", "K 均值聚类")
+K_MEANS = Phrase("k-means clustering{@cite}", "K 均值聚类{@cite}")
 METHOD = Phrase(
-    "The observations were grouped by {method}. {figure} shows the procedure, whose steps are defined below.",
-    "本文采用 {method}对样本进行分类，流程如{figure} 所示，各步骤说明如下。",
+    "The {@rows} were grouped by {method}. {figure} shows the procedure, whose steps are defined below.",
+    "本文采用 {method}对{@样本}进行分类，流程如{figure} 所示，各步骤说明如下。",
 )
 
-CALINSKI_HARABASZ = Phrase("the Calinski–Harabasz index (CH)", "CH 指数")
-DAVIES_BOULDIN = Phrase("the Davies–Bouldin index (DB)", "DB 指数")
-GAP = Phrase("the gap statistic", "Gap 统计量")
-BOOTSTRAP = Phrase("bootstrap stability", "自助法稳定性")
+CALINSKI_HARABASZ = Phrase("the Calinski–Harabasz index (CH{@cite inside})", "CH 指数{@cite}")
+DAVIES_BOULDIN = Phrase("the Davies–Bouldin index (DB{@cite inside})", "DB 指数{@cite}")
+GAP = Phrase("the gap statistic{@cite}", "Gap 统计量{@cite}")
+BOOTSTRAP = Phrase("bootstrap stability{@cite}", "自助法稳定性{@cite}")
 COMPARED = Phrase(
     "Partitions with k from {low} to {high} were compared by their SSE, the mean silhouette, "
     "{indices}. {table} gives these criteria, and {figure} plots them against k.",
@@ -98,30 +67,30 @@ TYPICAL_MEMBERS = Phrase("Most typical members", "典型成员")
 MEMBERS_NOTE = Phrase(
     "Members are in order of distance from their centre.", "成员按到类中心的距离由近到远排列。"
 )
-MEMBERS_BY_LINE = Phrase("Numbers are those of their lines in the source.", "数字为样本在原表中的行号。")
+MEMBERS_BY_LINE = Phrase("Numbers are those of their lines in the source.", "数字为{@样本}在原表中的行号。")
 SEE_MEMBERS = Phrase("{table} gives the size and the members of each cluster.", "各类的规模与成员见{table}。")
 LARGEST = Phrase(
-    "Cluster {largest} is the largest, with {most} of the observations, and cluster {smallest} the smallest, "
+    "Cluster {largest} is the largest, with {most} of the {@rows}, and cluster {smallest} the smallest, "
     "with {least}.",
     "其中第{largest}类最大，占 {most}；第{smallest}类最小，占 {least}。",
 )
 SEE_CLUSTERS = {
     "components": Phrase(
-        "{figure} shows the observations and the centres on the first two principal components.",
-        "{figure} 给出了样本及各类中心在前两个主成分上的分布。",
+        "{figure} shows the {@rows} and the centres on the first two principal components.",
+        "{figure} 给出了{@样本}及各类中心在前两个主成分上的分布。",
     ),
     "plane": Phrase(
-        "{figure} shows the observations and the centres in the plane of the two variables.",
-        "{figure} 给出了样本及各类中心在两个变量上的分布。",
+        "{figure} shows the {@rows} and the centres in the plane of the two {@columns}.",
+        "{figure} 给出了{@样本}及各类中心在两个{@变量}上的分布。",
     ),
     "strip": Phrase(
-        "{figure} shows the observations along the variable, with the cuts between clusters.",
-        "{figure} 给出了样本的分布及各类的分界点。",
+        "{figure} shows the {@rows} along the {@column}, with the cuts between clusters.",
+        "{figure} 给出了{@样本}的分布及各类的分界点。",
     ),
 }
 SEE_DIFFERENCES = Phrase(
     "{table} gives each cluster's means and standard deviations with a one-way analysis of variance.",
-    "{table} 列出了各类在每个变量上的均值、标准差及单因素方差分析的结果。",
+    "{table} 列出了各类在每个{@变量}上的均值、标准差及单因素方差分析的结果。",
 )
 EFFECTS = Phrase(
     "The effect size η² runs from {least:.2f} ({weakest}) to {most:.2f} ({strongest}).",
@@ -133,26 +102,26 @@ SEE_PROFILES = Phrase(
 )
 PORTRAIT = Phrase("Cluster {number} ({name}) has {sentence}", "第{number}类（{name}）{sentence}")
 SEE_IMPORTANCE = Phrase(
-    "{figure} and {table} rank the variables by their share of the sum of squares between the clusters.",
-    "以各变量的类间平方和所占的比例衡量其重要性，结果见{figure} 和{table}。",
+    "{figure} and {table} rank the {@columns} by their share of the sum of squares between the clusters.",
+    "以各{@变量}的类间平方和所占的比例衡量其重要性，结果见{figure} 和{table}。",
 )
 SEE_RULES = Phrase(
-    "{table} describes each cluster by a few thresholds in original units.",
-    "为便于应用，{table} 用少数几个原始单位下的阈值刻画各类。",
+    "{table} describes each cluster by a few thresholds in {@original units}.",
+    "为便于应用，{table} 用少数几个{@原始单位}下的阈值刻画各类。",
 )
 
 SEE_SILHOUETTE = Phrase(
-    "{figure} shows each observation's silhouette; the mean is {mean:.3f}.",
-    "各样本的轮廓系数见{figure}，其均值为 {mean:.3f}。",
+    "{figure} shows each {@row}'s silhouette; the mean is {mean:.3f}.",
+    "各{@样本}的轮廓系数见{figure}，其均值为 {mean:.3f}。",
 )
-NEGATIVE = Phrase("It is negative for {share} of them.", "系数为负的样本占 {share}。")
-NO_NEGATIVE = Phrase("None is negative.", "没有系数为负的样本。")
+NEGATIVE = Phrase("It is negative for {share} of them.", "系数为负的{@样本}占 {share}。")
+NO_NEGATIVE = Phrase("None is negative.", "没有系数为负的{@样本}。")
 RESAMPLED = Phrase(
-    "In a check of {bootstrap} with {resamples} resamples, an observation stayed with its cluster {mean:.1%} "
-    "of the time.",
-    "以 {resamples} 次重抽样检验{bootstrap}，样本仍归原类的比例平均为 {mean:.1%}。",
+    "In a check of {bootstrap} with {resamples} resamples, {@a row} stayed with its cluster {mean:.1%} of "
+    "the time.",
+    "以 {resamples} 次重抽样检验{bootstrap}，{@样本}仍归原类的比例平均为 {mean:.1%}。",
 )
-ARI = Phrase("the adjusted Rand index (ARI)", "调整兰德指数（ARI）")
+ARI = Phrase("the adjusted Rand index (ARI{@cite inside})", "调整兰德指数（ARI）{@cite}")
 SEE_SENSITIVITY = Phrase(
     "The analysis was repeated with one choice changed at a time, and each result was compared with the "
     "reported one by {ari}; see {table}.",
@@ -161,9 +130,9 @@ SEE_SENSITIVITY = Phrase(
 
 SIZED = Phrase("{name} ({share})", "“{name}”（{share}）")
 CONCLUSION = Phrase(
-    "K-means divides the {rows:,} observations into {k} clusters, which account for {explained:.1%} of the "
+    "K-means divides the {rows:,} {@rows} into {k} clusters, which account for {explained:.1%} of the "
     "variance: {clusters}.",
-    "K 均值聚类将 {rows:,} 个样本分为 {k} 类，可解释总变异的 {explained:.1%}，各类依次为{clusters}。",
+    "K 均值聚类将 {rows:,} 个{@样本}分为 {k} 类，可解释总变异的 {explained:.1%}，各类依次为{clusters}。",
 )
 SEMICOLON = Phrase("{first}; {second}", "{first}、{second}")
 MAINLY = Phrase("They differ most in {names}.", "各类的差异主要体现在{names}上。")
@@ -204,10 +173,10 @@ STEP = Phrase("Decision or remark", "处理或提示")
 OPTION = Phrase("Option", "相关选项")
 SEE_FURTHER = {
     "levels": Phrase(
-        "{table} gives each cluster's commonest levels.", "{table} 为各类中分类变量最常见的取值。"
+        "{table} gives each cluster's commonest levels.", "{table} 为各类中分类{@变量}最常见的取值。"
     ),
     "disagreeing": Phrase(
-        "{table} lists the rows that disagree with their class.", "{table} 列出与已知类别不一致的样本。"
+        "{table} lists the {@rows} that disagree with their class.", "{table} 列出与已知类别不一致的{@样本}。"
     ),
     "reading": Phrase(
         "{table} records how the file was read, with the option that changes each decision.",
@@ -218,7 +187,7 @@ SEE_FURTHER = {
     ),
     "categories": Phrase(
         "{table} counts each cluster's members by the categories that took no part.",
-        "{table} 为未参与聚类的分类变量在各类中的分布。",
+        "{table} 为未参与聚类的分类{@变量}在各类中的分布。",
     ),
     "centre_distances": Phrase(
         "{table} gives the distances between the centres.", "{table} 为各类中心之间的距离。"
@@ -228,7 +197,7 @@ SEE_FURTHER = {
         "{table} follows the SSE and the centres' moves step by step.",
         "{table} 为各步迭代的类内平方和及中心的移动距离。",
     ),
-    "data": Phrase("{figure} shows the observations before clustering.", "{figure} 为聚类前的样本分布。"),
+    "data": Phrase("{figure} shows the {@rows} before clustering.", "{figure} 为聚类前的{@样本}分布。"),
     "iterations": Phrase(
         "{figure} shows how the clusters formed.", "{figure} 展示了各类在迭代中形成的过程。"
     ),

@@ -2,27 +2,30 @@
 
 from nearmean.wording import Phrase
 
-INPUT = Phrase("Read the table ({rows:,} × {columns:,})", "输入数据：{rows:,} 个样本，{columns:,} 个变量")
+INPUT = Phrase(
+    "Read the table ({rows:,} × {columns:,})", "输入数据：{rows:,} 个{@样本}，{columns:,} 个{@变量}"
+)
 BLANKS = {
-    "skip": Phrase("Blank cells: use the cells present", "缺失值：仅用非缺失值计算"),
-    "mean": Phrase("Fill blank cells with the column's mean", "以变量均值填补缺失值"),
-    "median": Phrase("Fill blank cells with the column's median", "以变量中位数填补缺失值"),
-    "zero": Phrase("Read blank cells as zeros", "缺失值按 0 处理"),
-    "drop": Phrase("Leave out rows with a blank cell", "剔除含缺失值的样本"),
+    "skip": Phrase("{@Blank cells}: use the {@cells} present", "缺失值：仅用非缺失值计算"),
+    "mean": Phrase("Fill {@blank cells} with the {@column}'s mean", "以{@变量}均值填补缺失值"),
+    "median": Phrase("Fill {@blank cells} with the {@column}'s median", "以{@变量}中位数填补缺失值"),
+    "zero": Phrase("Read {@blank cells} as zeros", "缺失值按 0 处理"),
+    "drop": Phrase("Leave out {@rows} with a {@blank cell}", "剔除含缺失值的{@样本}"),
 }
 SCALE = {
-    "z": Phrase("Standardise each column (z-scores)", "对各变量作 Z 分数标准化"),
-    "minmax": Phrase("Rescale each column to the range 0 to 1", "对各变量作极差标准化"),
+    "z": Phrase("Standardise each {@column} (z-scores)", "对各{@变量}作 Z 分数标准化"),
+    "minmax": Phrase("Rescale each {@column} to the range 0 to 1", "对各{@变量}作极差标准化"),
     "robust": Phrase(
-        "Scale each column by its median and interquartile range", "按中位数和四分位距对各变量作稳健标准化"
+        "Scale each {@column} by its median and interquartile range",
+        "按中位数和四分位距对各{@变量}作稳健标准化",
     ),
     "log": Phrase("Take logarithms, then z-scores", "取对数后作 Z 分数标准化"),
-    "share": Phrase("Take each row's proportions, then z-scores", "换算为构成比后作 Z 分数标准化"),
-    "clr": Phrase("Take each row's centred log-ratios", "对各样本作中心对数比变换"),
+    "share": Phrase("Take each {@row}'s proportions, then z-scores", "换算为构成比后作 Z 分数标准化"),
+    "clr": Phrase("Take each {@row}'s centred log-ratios", "对各{@样本}作中心对数比变换"),
     "km": Phrase("Put each place on the globe, in kilometres", "将经纬度换算为球面上的点（千米）"),
 }
-SET_ASIDE = Phrase("Set aside rows with a gross outlier", "剔除含极端异常值的样本")
-UNIT_LENGTH = Phrase("Scale each row to unit length", "将各样本向量单位化")
+SET_ASIDE = Phrase("Set aside {@rows} with a gross outlier", "剔除含极端异常值的{@样本}")
+UNIT_LENGTH = Phrase("Scale each {@row} to unit length", "将各{@样本}向量单位化")
 K_CHOSEN = Phrase(
     "Compare k = {low} to {high}, and choose k = {k}", "比较 k = {low}～{high} 的结果，选定 k = {k}"
 )
@@ -32,45 +35,48 @@ SEEDING = {
         "Pick the starting centres by k-means++ (seed {seed})", "用 k-means++ 选取初始中心（随机种子 {seed}）"
     ),
     "random": Phrase(
-        "Start from rows drawn at random (seed {seed})", "随机抽取样本作为初始中心（随机种子 {seed}）"
+        "Start from {@rows} drawn at random (seed {seed})", "随机抽取{@样本}作为初始中心（随机种子 {seed}）"
     ),
     "range": Phrase(
         "Start from random points within the data's range (seed {seed})",
         "在取值范围内随机生成初始中心（随机种子 {seed}）",
     ),
     "farthest": Phrase(
-        "Start from rows far apart (farthest-first, seed {seed})", "用最远点法选取初始中心（随机种子 {seed}）"
+        "Start from {@rows} far apart (farthest-first, seed {seed})",
+        "用最远点法选取初始中心（随机种子 {seed}）",
     ),
     "given": Phrase("Start from the given centres", "采用给定的初始中心"),
 }
 SEARCH_SAMPLE = Phrase(
-    "Search for better centres on a sample of {rows:,} rows", "在抽取的 {rows:,} 个样本上搜索更优的中心"
+    "Search for better centres on a sample of {rows:,} {@rows}", "在抽取的 {rows:,} 个{@样本}上搜索更优的中心"
 )
 ASSIGN = {
     "euclidean": Phrase(
-        "Assign each row to its nearest centre (Euclidean distance)", "按欧氏距离将各样本分配到最近的中心"
+        "Assign each {@row} to its nearest centre (Euclidean distance)",
+        "按欧氏距离将各{@样本}分配到最近的中心",
     ),
     "cosine": Phrase(
-        "Assign each row to its nearest centre (cosine)", "按余弦相似度将各样本分配到最近的中心"
+        "Assign each {@row} to its nearest centre (cosine)", "按余弦相似度将各{@样本}分配到最近的中心"
     ),
 }
 MOVE_ROWS = {
     "macqueen": Phrase(
-        "Take the rows in turn, and move each to its nearest centre (MacQueen)",
-        "依次将各样本归入最近的中心（MacQueen 算法）",
+        "Take the {@rows} in turn, and move each to its nearest centre (MacQueen)",
+        "依次将各{@样本}归入最近的中心（MacQueen 算法）",
     ),
     "hartigan": Phrase(
-        "Take the rows in turn, and move each to where it lowers the SSE most (Hartigan)",
-        "依次将各样本移入使类内平方和下降最多的类（Hartigan 算法）",
+        "Take the {@rows} in turn, and move each to where it lowers the SSE most (Hartigan)",
+        "依次将各{@样本}移入使类内平方和下降最多的类（Hartigan 算法）",
     ),
 }
 TRIM = Phrase(
-    "Set aside the {percent:g}% of rows farthest from their centres", "剔除离中心最远的 {percent:g}% 的样本"
+    "Set aside the {percent:g}% of {@rows} farthest from their centres",
+    "剔除离中心最远的 {percent:g}% 的{@样本}",
 )
-MOVE_CENTRES = Phrase("Move each centre to the mean of its rows", "将各中心更新为类内样本的均值")
-MOVE_AT_ONCE = Phrase("Update the centres after each moved row", "每移动一个样本即更新中心")
+MOVE_CENTRES = Phrase("Move each centre to the mean of its {@rows}", "将各中心更新为类内{@样本}的均值")
+MOVE_AT_ONCE = Phrase("Update the centres after each moved {@row}", "每移动一个{@样本}即更新中心")
 STOP = {
-    "converged": Phrase("No row changed cluster?", "分类结果不再变化？"),
+    "converged": Phrase("No {@row} changed cluster?", "分类结果不再变化？"),
     "tol": Phrase("Change within the tolerance?", "变化已小于收敛阈值？"),
     "min_gain": Phrase("SSE fell by at most {min_gain}?", "类内平方和降幅 ≤ {min_gain}？"),
     "max_iter": Phrase("Reached iteration {max_iter}?", "迭代已达 {max_iter} 次？"),
@@ -79,7 +85,7 @@ BEST_OF = Phrase(
     "Repeat from {runs} starts, and keep the lowest SSE", "以 {runs} 组初始中心重复计算，取类内平方和最小者"
 )
 SEARCH = Phrase(
-    "Search for a lower SSE by swapping centres and moving rows", "交换中心并逐个调整样本，搜索更优解"
+    "Search for a lower SSE by swapping centres and moving {@rows}", "交换中心并逐个调整{@样本}，搜索更优解"
 )
 EXACT = Phrase("Find the exact optimum by dynamic programming", "用动态规划求出全局最优解")
 RESULT = Phrase(
@@ -88,51 +94,56 @@ RESULT = Phrase(
 )
 
 NOTATION = Phrase(
-    "Let $x_ij$ be the value of row $i$ on variable $j$, for $i$ up to $n$ = {rows:,} and $j$ up to $p$ "
-    "= {columns:,}.",
-    "记 $x_ij$ 为第 $i$ 个样本在第 $j$ 个变量上的取值，样本量 $n$ = {rows:,}，变量数 $p$ = {columns:,}。",
+    "Let $x_ij$ be the value of {@row} $i$ on {@variable} $j$, for $i$ up to $n$ = {rows:,} and $j$ up to "
+    "$p$ = {columns:,}.",
+    "记 $x_ij$ 为第 $i$ 个{@样本}在第 $j$ 个{@变量}上的取值，{@样本量} $n$ = {rows:,}，{@变量数} $p$ = "
+    "{columns:,}。",
 )
 FILLED = {
     "skip": Phrase(
-        "Blank cells were not filled in: sums and means are over the cells present.",
-        "缺失值未作填补，以下求和与均值均只对非缺失值计算。",
+        "{@Blank cells} were not filled in: sums and means are over the {@cells} present{@cite}.",
+        "缺失值未作填补，以下求和与均值均只对非缺失值计算{@cite}。",
     ),
-    "mean": Phrase("Blank cells were filled with the variable's mean.", "缺失值以相应变量的均值填补。"),
-    "median": Phrase("Blank cells were filled with the variable's median.", "缺失值以相应变量的中位数填补。"),
-    "zero": Phrase("Blank cells were read as zeros.", "缺失值按 0 处理。"),
-    "drop": Phrase("Rows with a blank cell were left out.", "含缺失值的样本已剔除。"),
+    "mean": Phrase(
+        "{@Blank cells} were filled with the {@variable}'s mean.", "缺失值以相应{@变量}的均值填补。"
+    ),
+    "median": Phrase(
+        "{@Blank cells} were filled with the {@variable}'s median.", "缺失值以相应{@变量}的中位数填补。"
+    ),
+    "zero": Phrase("{@Blank cells} were read as zeros.", "缺失值按 0 处理。"),
+    "drop": Phrase("{@Rows} with a {@blank cell} were left out.", "含缺失值的{@样本}已剔除。"),
 }
 SCALED = {
     "none": Phrase(
-        "The variables were used in their original units:", "各变量不作标准化，直接使用原始取值："
+        "The {@variables} were used in their {@original units}:", "各{@变量}不作标准化，直接使用原始取值："
     ),
     "z": Phrase(
-        "Each variable was standardised by its mean $μ_j$ and sample standard deviation $s_j$:",
-        "为消除量纲的影响，用各变量的均值 $μ_j$ 和样本标准差 $s_j$ 作 Z 分数标准化：",
+        "Each {@variable} was standardised by its mean $μ_j$ and sample standard deviation $s_j$:",
+        "为消除量纲的影响，用各{@变量}的均值 $μ_j$ 和样本标准差 $s_j$ 作 Z 分数标准化：",
     ),
     "minmax": Phrase(
-        "Each variable was rescaled to the range from 0 to 1:", "为消除量纲的影响，对各变量作极差标准化："
+        "Each {@variable} was rescaled to the range from 0 to 1:",
+        "为消除量纲的影响，对各{@变量}作极差标准化：",
     ),
     "robust": Phrase(
-        "Each variable was scaled by its median $M_j$ and interquartile range $Q_j$ (its standard deviation "
-        "where that range is zero):",
-        "为消除量纲的影响，用各变量的中位数 $M_j$ 和四分位距 $Q_j$（为 0 时改用标准差）作稳健标准化：",
+        "Each {@variable} was scaled by its median $M_j$ and interquartile range $Q_j$ (its standard "
+        "deviation where that range is zero):",
+        "为消除量纲的影响，用各{@变量}的中位数 $M_j$ 和四分位距 $Q_j$（为 0 时改用标准差）作稳健标准化：",
     ),
     "log": Phrase(
-        "Logarithms $y_ij$ were taken, with $a_j$ = 1 for a variable that has zeros and 0 otherwise, and "
+        "Logarithms $y_ij$ were taken, with $a_j$ = 1 for {@a variable} that has zeros and 0 otherwise, and "
         "standardised by their mean $μ_j$ and sample standard deviation $s_j$:",
-        "先取对数得 $y_ij$（变量含 0 值时 $a_j$ = 1，否则 $a_j$ = 0），"
-        "再用其均值 $μ_j$ 和样本标准差 $s_j$ 作标准化：",
+        "先取对数得 $y_ij$（{@变量}含 0 值时 $a_j$ = 1，否则 $a_j$ = 0），再用其均值 $μ_j$ 和样本标准差 "
+        "$s_j$ 作标准化：",
     ),
     "share": Phrase(
-        "Each row was turned into proportions $y_ij$ of its total, which were standardised by their mean "
-        "$μ_j$ "
-        "and sample standard deviation $s_j$:",
-        "先将各样本换算为构成比 $y_ij$，再用其均值 $μ_j$ 和样本标准差 $s_j$ 作标准化：",
+        "Each {@row} was turned into proportions $y_ij$ of its total, which were standardised by their mean "
+        "$μ_j$ and sample standard deviation $s_j$:",
+        "先将各{@样本}换算为构成比 $y_ij$，再用其均值 $μ_j$ 和样本标准差 $s_j$ 作标准化：",
     ),
     "clr": Phrase(
-        "The rows are parts of a whole, and were turned into centred log-ratios:",
-        "样本为成分数据，故作中心对数比变换：",
+        "The {@rows} are parts of a whole, and were turned into centred log-ratios{@cite}:",
+        "{@样本}为成分数据，故作中心对数比变换{@cite}：",
     ),
     "km": Phrase(
         "Each latitude $φ_i$ and longitude $λ_i$ was turned into a point on a sphere of radius "
@@ -144,61 +155,63 @@ ALREADY_STANDARD = Phrase(
     "These values are standard scores, and were not scaled again:", "上述取值已是标准分，不再另作标准化："
 )
 ZEROS_REPLACED = Phrase(
-    "A zero was replaced by 0.65 of its variable's least positive share, and the rest shrunk to match.",
-    "0 值以该变量最小正占比的 0.65 倍作乘法替换。",
+    "A zero was replaced by 0.65 of its {@variable}'s least positive share, and the rest shrunk to "
+    "match{@cite}.",
+    "0 值以该{@变量}最小正占比的 0.65 倍作乘法替换{@cite}。",
 )
 GROSS = Phrase(
-    "Rows with a gross outlier took no part in the scaling or the clustering.",
-    "含极端异常值的样本不参与标准化和聚类。",
+    "{@Rows} with a gross outlier took no part in the scaling or the clustering.",
+    "含极端异常值的{@样本}不参与标准化和聚类。",
 )
 DISTANCE = {
     "euclidean": Phrase(
-        "Row $z_i$ was compared with centre $c_g$ by the squared Euclidean distance:",
-        "样本 $z_i$ 与聚类中心 $c_g$ 的相异程度用欧氏距离的平方度量：",
+        "{@Row} $z_i$ was compared with centre $c_g$ by the squared Euclidean distance:",
+        "{@样本} $z_i$ 与聚类中心 $c_g$ 的相异程度用欧氏距离的平方度量：",
     ),
     "cosine": Phrase(
-        "Each row $z_i$ and centre $c_g$ was scaled to unit length, so that their squared distance depends "
-        "only on the angle $θ_ig$ between them:",
-        "样本 $z_i$ 与聚类中心 $c_g$ 均作单位化，二者距离的平方只取决于其夹角 $θ_ig$：",
+        "Each {@row} $z_i$ and centre $c_g$ was scaled to unit length, so that their squared distance "
+        "depends only on the angle $θ_ig$ between them{@cite}:",
+        "{@样本} $z_i$ 与聚类中心 $c_g$ 均作单位化，二者距离的平方只取决于其夹角 $θ_ig${@cite}：",
     ),
 }
 OBJECTIVE = Phrase(
     "K-means seeks the $k$ = {k} clusters $C_g$ with the least sum of squared errors:",
-    "K 均值聚类将样本划分为 $k$ = {k} 个类 $C_g$，使类内平方和（SSE）最小：",
+    "K 均值聚类将{@样本}划分为 $k$ = {k} 个类 $C_g$，使类内平方和（SSE）最小：",
 )
 TRIMMED = Phrase(
-    "The {percent:g}% of rows farthest from their centres were set aside in every iteration, and belong "
-    "to no "
-    "cluster.",
-    "每次迭代均剔除离中心最远的 {percent:g}% 的样本，这些样本不属于任何一类。",
+    "The {percent:g}% of {@rows} farthest from their centres were set aside in every iteration, and belong "
+    "to no cluster{@cite}.",
+    "每次迭代均剔除离中心最远的 {percent:g}% 的{@样本}，这些{@样本}不属于任何一类{@cite}。",
 )
 ITERATION = {
     "lloyd": Phrase(
-        "In each iteration every row goes to its nearest centre, and then each centre is recomputed from its "
-        "$n_g$ rows:",
-        "每次迭代先将各样本分配到最近的中心，再由类内的 $n_g$ 个样本重新计算中心：",
+        "In each iteration every {@row} goes to its nearest centre, and then each centre is recomputed from "
+        "its $n_g$ {@rows}{@cite}:",
+        "每次迭代先将各{@样本}分配到最近的中心，再由类内的 $n_g$ 个{@样本}重新计算中心{@cite}：",
     ),
     "macqueen": Phrase(
-        "In MacQueen's algorithm the rows go in turn to their nearest centre, and after each move a "
-        "centre is "
-        "recomputed from its $n_g$ rows:",
-        "采用 MacQueen 算法，依次将各样本归入最近的中心，每移动一个样本即由类内的 $n_g$ 个样本重新计算中心：",
+        "In MacQueen's algorithm the {@rows} go in turn to their nearest centre, and after each move a "
+        "centre is recomputed from its $n_g$ {@rows}{@cite}:",
+        "采用 MacQueen 算法，依次将各{@样本}归入最近的中心，每移动一个{@样本}即由类内的 $n_g$ "
+        "个{@样本}重新计算中心{@cite}：",
     ),
     "hartigan": Phrase(
-        "In Hartigan's algorithm the rows go in turn to the cluster where they lower the SSE most, and after "
-        "each move a centre is recomputed from its $n_g$ rows:",
-        "采用 Hartigan 算法，依次将各样本移入使 SSE 下降最多的类，"
-        "每移动一个样本即由类内的 $n_g$ 个样本重新计算中心：",
+        "In Hartigan's algorithm the {@rows} go in turn to the cluster where they lower the SSE most, and "
+        "after each move a centre is recomputed from its $n_g$ {@rows}{@cite}:",
+        "采用 Hartigan 算法，依次将各{@样本}移入使 SSE 下降最多的类，每移动一个{@样本}即由类内的 $n_g$ "
+        "个{@样本}重新计算中心{@cite}：",
     ),
 }
-SILHOUETTE_USED = Phrase("The result was assessed by each row's silhouette.", "聚类效果用轮廓系数评价。")
+SILHOUETTE_USED = Phrase(
+    "The result was assessed by each {@row}'s silhouette{@cite}.", "聚类效果用轮廓系数评价{@cite}。"
+)
 SILHOUETTE = Phrase(
-    "With $A_i$ its mean distance to the other rows of its cluster, and $B_i$ its least mean distance to the "
-    "rows of another, this is",
-    "记 $A_i$ 为样本到同类其他样本的平均距离，$B_i$ 为它到其他各类样本平均距离的最小值，则",
+    "With $A_i$ its mean distance to the other {@rows} of its cluster, and $B_i$ its least mean distance to "
+    "the {@rows} of another, this is",
+    "记 $A_i$ 为{@样本}到同类其他{@样本}的平均距离，$B_i$ 为它到其他各类{@样本}平均距离的最小值，则",
 )
 SWAPS = Phrase(
-    "Since these iterations reach only a local optimum, better partitions were also searched for by swapping "
-    "centres and moving single rows.",
-    "上述迭代只能得到局部最优解，故另以交换中心、逐个调整样本的方法搜索更优的划分。",
+    "Since these iterations reach only a local optimum, better partitions were also searched for by "
+    "swapping centres and moving single {@rows}{@cite}.",
+    "上述迭代只能得到局部最优解，故另以交换中心、逐个调整{@样本}的方法搜索更优的划分{@cite}。",
 )
