@@ -75,7 +75,8 @@ def amount(placeholder: str, *words: str, below: float = math.inf) -> Takes:
 
 
 def word(placeholder: str) -> Takes:
-    return Takes(placeholder, str)
+    """Text. From Python, a list of names means the same as the names with commas between them."""
+    return Takes(placeholder, lambda value: ",".join(_as_tuple(value)))
 
 
 def _or(words: tuple[str, ...], wanted: Text) -> Text:

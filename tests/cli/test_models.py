@@ -83,7 +83,7 @@ def test_predict_refuses_swapped_arguments_and_its_input_as_output(nearmean):
         (b"", "not a nearmean model"),
         (b"\x80\x04\x95pickle", "not a nearmean model"),
         (b'{"format": "other"}', "not a nearmean model"),
-        (b'{"format": "nearmean-model", "version": 3}', "version 3"),
+        (b'{"format": "nearmean-model", "version": 99}', "version 99"),
         (b'{"format": "nearmean-model", "version": 1}', "columns"),
         (b'{"a": ' + b"[" * 100_000, "Cannot read"),
         (b'{"a": "\xff"}', "Cannot read"),

@@ -15,9 +15,10 @@ import pyarrow.parquet
 from numpy.typing import NDArray
 
 from nearmean.table import Chunk
-from nearmean.table.cells.numbers import FORMULA
+from nearmean.table.cells.numbers import FORMULA, shown
 from nearmean.table.formats.arrow import is_nested, plain, python_cells
 from nearmean.table.formats.vectors import is_number_list
+from nearmean.table.stream.passes import StreamedTable
 
 Cells: TypeAlias = NDArray[Any] | Sequence[object]
 
@@ -25,8 +26,12 @@ _SIGN_OR_NUMBER = r"^\s*(-+|[+\-]?[0-9.,]*([eE][+\-]?[0-9]+)?%?)\s*$"
 _BYTES_AT_ONCE = 2**22
 
 
-def cell_types(table: Chunk) -> list[pa.DataType]:
-    return [_narrowed(_arrow(column.cells())).type for column in table.original]
+def cell_types(table: StreamedTable) -> list[pa.DataType]:
+    """The type of each column in an export. One number such as 3.10 among levels makes them all text."""
+    return [
+        pa.string() if column.name in table.spelt_columns else _narrowed(_arrow(column.cells())).type
+        for column in table.specimen.original
+    ]
 
 
 def labelled_rows(table: Chunk, added: Mapping[str, Cells], types: Sequence[pa.DataType] = ()) -> pa.Table:
@@ -114,7 +119,7 @@ def as_stored(column: Any) -> pa.Table | None:
 def _original(column: Any, kind: pa.DataType | None) -> pa.Table:
     if (stored := as_stored(column)) is not None:
         return stored
-    array = _narrowed(_arrow(column.cells()))
+    array = _as_typed(column.as_typed()) if kind == pa.string() else _narrowed(_arrow(column.cells()))
     if kind is not None:
         only_marks = array.type == pa.string() != kind  # a stretch of "NA" in a column of numbers
         blank = only_marks or array.null_count == len(array)
@@ -135,7 +140,7 @@ def _arrow(cells: Cells) -> pa.Array:
 
 def _as_typed(cells: Iterable[object]) -> pa.Array:
     def text(cell: object) -> str:
-        return str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)
+        return shown(cell) if isinstance(cell, float) else str(cell)
 
     return pa.array([None if cell is None else text(cell) for cell in cells], pa.string())
 

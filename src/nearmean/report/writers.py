@@ -16,7 +16,7 @@ from nearmean.engine.kernels.arrays import Indices
 from nearmean.loading import uncollected
 from nearmean.report.exports import write_labelled, write_rows
 from nearmean.report.files import FOLDER, IMAGE_FORMATS, check_output, explaining_failure, kind_of, whole_file
-from nearmean.table import Chunk, Table
+from nearmean.table import Table
 from nearmean.table.stream.passes import StreamedTable
 from nearmean.wording import listings, terminal
 from nearmean.wording import report as say
@@ -91,7 +91,7 @@ class AnalysisWriter(Writer):
 
     def export(self, path: str | Path) -> None:
         if isinstance(self.table, StreamedTable) and kind_of(path) != ".xlsx":
-            write_rows(path, self._parts(self.table.specimen))
+            write_rows(path, self._parts(self.table))
         else:
             super().export(path)
 
@@ -120,10 +120,10 @@ class AnalysisWriter(Writer):
             terminal.CLUSTER_NAME().render(language): np.array(names, object)[numbers],
         }
 
-    def _parts(self, specimen: Chunk) -> Iterator["pa.Table"]:
+    def _parts(self, streamed: StreamedTable) -> Iterator["pa.Table"]:
         from nearmean.report.rows import cell_types, labelled_rows
 
-        types = cell_types(specimen)
+        types = cell_types(streamed)
         for table, numbers, distances in self.analysis.labelled():
             yield labelled_rows(table, self._added_for(numbers, distances), types)
 

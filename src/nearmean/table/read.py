@@ -76,7 +76,9 @@ def read_new_rows(
     columns = list(dict.fromkeys(name for name, _ in indicated(titles, levels)))
     if hasattr(source, "iloc") and source.ndim == 1 and columns[0] in map(str, source.index):
         source = source.to_frame().T  # one row of a DataFrame
-    block, origin = _whole(source, options)
+    # Named as categories, the model's levels and names keep their text in a long file too.
+    labels = (*levels, *(named_by or "").split(" + "))
+    block, origin = _whole(source, replace(options, categories=labels))
     if options.transpose:
         turned = _decided(block, origin, options)
         block = Block(cast("list[Column]", list(turned.original)), turned.lines)

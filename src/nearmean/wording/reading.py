@@ -24,7 +24,7 @@ def sentences(texts: Sequence[object]) -> object:
 ROW = Phrase("source row {line}", "原表第 {line} 行")
 NAMED_ROW = Phrase("{name} (source row {line})", "{name}（原表第 {line} 行）")
 CELL = Phrase("source row {line}, column {column}", "原表第 {line} 行“{column}”列")
-STRAY = Phrase('"{cell}" ({place})', "{place}的“{cell}”")
+STRAY = Phrase("source row {line} in {column}", "原表第 {line} 行“{column}”列")
 
 # Decisions
 
@@ -169,7 +169,7 @@ DROPPED_ROWS = Phrase(
     option="--missing",
 )
 STRAYS = Phrase(
-    "Not numbers, and read as blank: {items}{@option}.",
+    "Cells that are not numbers, read as blank: {count:,}, at {items}{@option}.",
     "{count:,} 个单元格不是数值，按缺失处理：{items}{@option}。",
     option="--missing",
 )

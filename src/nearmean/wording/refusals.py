@@ -3,7 +3,10 @@
 from nearmean.wording import Phrase
 
 BAD_OPTION = Phrase("{option} must be {wanted}, not {got}.", "{option} 应为{wanted}，不能是 {got}。")
-A_K = Phrase("a whole number from 1, or a range such as 2..8", "正整数，或形如 2..8 的范围")
+A_K = Phrase(
+    "a whole number from 1, a range such as 2..8, or a list such as 10,20,30",
+    "正整数、形如 2..8 的范围，或形如 10,20,30 的列表",
+)
 A_WHOLE_NUMBER = Phrase("a whole number from {least}", "不小于 {least} 的整数")
 AN_AMOUNT = Phrase("a number from 0", "非负数")
 A_SHARE = Phrase("a share from 0 to below {below}", "不小于 0 且小于 {below} 的比例")

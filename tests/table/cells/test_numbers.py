@@ -54,7 +54,8 @@ def test_a_stray_word_is_reported_and_costs_one_cell(read, rows, as_text, values
     values[row - 1, 1] = np.nan
     table = read(as_text(rows, "\t"))
     np.testing.assert_array_equal(table.values, values)
-    assert f'"{word}" (source row {row + 1}, column 衣着)' in said(table)
+    assert f"read as blank: 1, at source row {row + 1} in 衣着" in said(table)
+    assert word not in said(table)
 
 
 def test_another_unit_is_not_read_as_the_usual_one(read):

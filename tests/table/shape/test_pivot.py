@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from nearmean import analyze
 from nearmean.table import read_new_rows
 from nearmean.wording import InputError
 
@@ -81,3 +82,8 @@ def test_a_joined_key_with_two_units(read):
     table = read(text := "freq,unit,geo\\TIME_PERIOD\t2019 \t2020 \n" + "".join(lines))
     assert (table.columns[:2], table.names) == (("2019 PC", "2019 THS"), areas[:3] + areas[4:])
     np.testing.assert_array_equal(read(text, where=("unit=THS",)).values, table.values[:, 1::2])
+
+
+def test_a_list_names_columns_as_commas_do(panel):
+    result = analyze(panel, 2, pivot=["year"], name=("town",))
+    assert (result.n_rows, result.table.columns[0]) == (20, "a 2019")

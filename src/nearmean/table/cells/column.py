@@ -40,6 +40,12 @@ class Heading:
     """It was made of measurements, whatever its name suggests."""
     part_of: str | None = None
     """The file's column that it was cut from."""
+    decimal: Decimal = "point"
+    """The decimal mark of the numbers that it holds as text."""
+    float32: bool = False
+    """The source stores its numbers in single precision."""
+    selects_rows: bool = False
+    """--by, or an equality in --where, goes by its cells."""
 
     @property
     def width(self) -> int:
@@ -58,6 +64,11 @@ class Column:
     """The cells in the source's own type, for exports: arrays, or Arrow tables of one column."""
     vectors: NDArray[Any] | None = None
     """A row for each cell, where the cells are vectors. `numbers` is then all NaN."""
+    spelling: NDArray[np.object_] | None = None
+    """(rows,) the text of each number that would be printed otherwise, such as 3.10 or 1,200; else None.
+
+    It tells names and levels apart. Unlike `typed`, it is no sign that the column holds anything but numbers.
+    """
 
     @property
     def name(self) -> str:
@@ -69,9 +80,10 @@ class Column:
         return [f"{self.name}[{place + 1}]" for place in range(self.heading.length)] or [self.name]
 
     def typed_rows(self) -> Mask:
-        if self.typed is None:
-            return np.zeros(len(self.numbers), bool)
-        return np.asarray(np.not_equal(self.typed, np.array(None)))
+        return _present(self.typed, len(self.numbers))
+
+    def spelt_rows(self) -> Mask:
+        return _present(self.spelling, len(self.numbers))
 
     def word_rows(self) -> Rows:
         if self.typed is None:
@@ -87,13 +99,20 @@ class Column:
         return self.take(np.array([row])).as_typed()[0]
 
     def as_typed(self) -> list[Cell]:
-        """None for a blank."""
+        """Each cell as the file has it: a float only where that gives the text back. None for a blank."""
         merged = np.full(len(self.numbers), None) if self.typed is None else self.typed.copy()
         plain = ~self.typed_rows() & ~np.isnan(self.numbers)
-        merged[plain] = self.numbers[plain]
+        numbers = self.numbers[plain]
+        merged[plain] = (
+            numbers.astype(np.float32).astype(str).astype(float) if self.heading.float32 else numbers
+        )
+        if self.spelling is not None:
+            np.copyto(merged, self.spelling, where=self.spelt_rows())
         return list(merged.tolist())
 
     def cells(self) -> Matrix | list[Cell]:
+        if self.spelt_rows().any():
+            return [text or None for text in self.texts()]
         if self.typed is None:
             return self.numbers
         if self.has_codes() or np.isnan(self.numbers).all() or len(self.word_rows()):
@@ -105,17 +124,36 @@ class Column:
 
     @cached_property
     def levels(self) -> "Levels":
-        if self.typed is None:
+        if self.typed is None and self.spelling is None:
             codes = in_order_met(self.numbers)
         else:
             known: defaultdict[Cell, int] = defaultdict(count().__next__)
             codes = np.fromiter(map(known.__getitem__, self.as_typed()), np.intp, len(self.numbers))
         return Levels(codes, self.take(firsts(codes)))
 
+    def is_worded(self) -> bool:
+        """Whether it has more words than numbers."""
+        return len(self.word_rows()) > int(np.count_nonzero(~np.isnan(self.numbers)))
+
+    def has_lookalikes(self) -> bool:
+        """Whether one number is written in two ways, as 3.1 and 3.10."""
+        if self.spelling is None:
+            return False
+        numbers = self.levels.examples.numbers
+        return len(np.unique(numbers, equal_nan=False)) < len(numbers)
+
+    def without_spelling(self) -> "Column":
+        return self if self.spelling is None else replace(self, spelling=None)
+
     def take(self, rows: Rows) -> "Column":
-        typed = None if self.typed is None else self.typed[rows]
-        vectors = None if self.vectors is None else self.vectors[rows]
-        return replace(self, numbers=self.numbers[rows], typed=typed, stored=(), vectors=vectors)
+        typed, vectors, spelling = (
+            None if part is None else part[rows] for part in (self.typed, self.vectors, self.spelling)
+        )
+        return Column(self.heading, self.numbers[rows], typed, self.units, (), vectors, spelling)
+
+
+def _present(objects: NDArray[np.object_] | None, count: int) -> Mask:
+    return np.zeros(count, bool) if objects is None else np.asarray(np.not_equal(objects, np.array(None)))
 
 
 @dataclass(frozen=True)
@@ -149,6 +187,8 @@ def in_order_met(values: NDArray[Any]) -> Rows:
 def from_numbers(heading: Heading, stored: NDArray[np.generic]) -> Column:
     numbers = stored.astype(np.float64)
     whole = stored.dtype.kind in "iu"
+    if stored.dtype == np.float32:
+        heading = replace(heading, float32=True)
     odd = np.abs(numbers) > (2.0**53 if whole else cells.LARGEST)
     if not odd.any():
         return Column(heading, numbers)
@@ -159,8 +199,16 @@ def from_numbers(heading: Heading, stored: NDArray[np.generic]) -> Column:
     return Column(heading, numbers, typed)
 
 
+def from_integers(heading: Heading, integers: NDArray[np.generic], blank: Mask) -> Column:
+    """Integers with blanks among them, which a cast to floats would round."""
+    column = from_numbers(heading, integers)
+    column.numbers[blank] = np.nan
+    return column
+
+
 def from_cells(heading: Heading, column: Sequence[Cell], decimal: Decimal) -> Column:
     numbers, typed = np.full(len(column), np.nan), np.full(len(column), None)
+    spelling = np.full(len(column), None)
     units: dict[int, str] = {}
     stored = []
     for row, cell in enumerate(column):
@@ -172,6 +220,8 @@ def from_cells(heading: Heading, column: Sequence[Cell], decimal: Decimal) -> Co
                     units[row] = number.unit
             if cell and (not number or cells.is_code(cell)):
                 typed[row] = cell
+            elif number and cell != cells.shown(number.value):
+                spelling[row] = cell
         elif not cells.is_stored_number(cell):
             typed[row] = cell
         elif abs(size := cells.value(cell)) > cells.LARGEST:
@@ -179,17 +229,26 @@ def from_cells(heading: Heading, column: Sequence[Cell], decimal: Decimal) -> Co
         elif size == size:
             numbers[row] = size
             stored.append(size)
+            if isinstance(cell, int) and cells.is_code(str(cell)):
+                typed[row] = str(cell)
     usual = Counter(units.values()).most_common(1)[0][0] if units else ""
     for row in [row for row, unit in units.items() if unit != usual]:
         numbers[row], typed[row] = np.nan, column[row]  # 500 g among kilograms is no 500
     if usual == "%" and stored and np.median(np.abs(stored)) <= 1:
         numbers[list(units)] /= 100  # a workbook stores the cells that it shows as 12% as 0.12
         usual = ""
-    made = Column(heading, numbers, typed, frozenset([usual] if usual else []))
-    parsed = np.flatnonzero(~np.isnan(numbers))
-    if 0 < len(parsed) < len(made.word_rows()):  # among names, 1.10 is not 1.1
-        typed[parsed] = [column[row] for row in parsed.tolist()]
-    return made if made.typed_rows().any() else replace(made, typed=None)
+    spelling[np.isnan(numbers)] = None
+    return Column(
+        replace(heading, decimal=decimal),
+        numbers,
+        unless_empty(typed),
+        frozenset([usual] if usual else []),
+        spelling=unless_empty(spelling),
+    )
+
+
+def unless_empty(objects: NDArray[np.object_]) -> NDArray[np.object_] | None:
+    return objects if _present(objects, len(objects)).any() else None
 
 
 @dataclass(frozen=True)
@@ -213,15 +272,27 @@ def joined(blocks: Sequence[Block]) -> Block:
 
 
 def joined_column(parts: Sequence[Column]) -> Column:
-    typed = None
-    if any(part.typed is not None for part in parts):
-        typed = np.concatenate([np.full(len(p.numbers), None) if p.typed is None else p.typed for p in parts])
+    def objects(arrays: list[NDArray[np.object_] | None]) -> NDArray[np.object_] | None:
+        if all(array is None for array in arrays):
+            return None
+        pairs = zip(parts, arrays, strict=True)
+        return np.concatenate(
+            [np.full(len(part.numbers), None) if own is None else own for part, own in pairs]
+        )
+
+    typed, spelling = objects([part.typed for part in parts]), objects([part.spelling for part in parts])
     units = frozenset().union(*(part.units for part in parts))
     stored = tuple(cells for part in parts for cells in part.stored)
     vectors = [part.vectors for part in parts if part.vectors is not None]
     numbers = np.concatenate([part.numbers for part in parts])
     return Column(
-        parts[0].heading, numbers, typed, units, stored, np.concatenate(vectors) if vectors else None
+        parts[0].heading,
+        numbers,
+        typed,
+        units,
+        stored,
+        np.concatenate(vectors) if vectors else None,
+        spelling,
     )
 
 

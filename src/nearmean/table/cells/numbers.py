@@ -86,7 +86,8 @@ def is_stored_number(cell: Cell) -> bool:
 
 def is_code(text: str) -> bool:
     """Digits that a number would not keep: a leading zero, or more than a float holds."""
-    return len(text) > 1 and text.isdecimal() and (text[0] == "0" or len(text) > 15)
+    digits = text.removeprefix("-")
+    return len(text) > 1 and digits.isdecimal() and (text[0] == "0" or len(digits) > 15)
 
 
 def is_listing(text: str) -> bool:

@@ -1,6 +1,6 @@
 """Columns from Arrow arrays: the quick way through long text files, and the only way into Parquet."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -10,7 +10,15 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from nearmean.table.cells import numbers as cells
-from nearmean.table.cells.column import Block, Column, Heading, from_cells, from_numbers
+from nearmean.table.cells.column import (
+    Block,
+    Column,
+    Heading,
+    from_cells,
+    from_integers,
+    from_numbers,
+    unless_empty,
+)
 from nearmean.table.cells.numbers import Decimal
 from nearmean.table.formats.vectors import as_vectors, is_number_list, vector_length
 from nearmean.table.locate.body import TextSchema
@@ -21,10 +29,10 @@ _PLAIN = {
 }
 # Starts with a letter, but not like US$5 or RMB 5.
 _WORD = r"^([^\PLCERU][^$]*|[CERU]([^NUMS$][^$]*)?)$"
-_CODE = r"^(0\d+|\d{16,})$"
+_CODE = r"^\s*(0\d+|-?\d{16,})\s*$"
 
 
-def regular_block(text: str, first_line: int, schema: TextSchema) -> Block | None:
+def regular_block(text: str, first_line: int, schema: TextSchema, spelt: Sequence[bool]) -> Block | None:
     """The block, if each line is one full row of data. Anything else is left to the careful reader."""
     if schema.separator == " ":
         text = "\n".join(" ".join(line.split()) for line in text.split("\n"))
@@ -49,7 +57,7 @@ def regular_block(text: str, first_line: int, schema: TextSchema) -> Block | Non
     arrays = table.columns[:width]
     if "'" in text:
         arrays = [pc.replace_substring_regex(array, f"^'({cells.FORMULA})", r"\1") for array in arrays]
-    parts = zip(schema.headings, arrays, schema.decimals, strict=True)
+    parts = zip(schema.headings, arrays, schema.decimals, spelt, strict=True)
     block = Block([_from_text(*part) for part in parts], np.arange(first_line, first_line + count))
     numbers, words = np.zeros(count, np.intp), np.zeros(count, np.intp)
     for position in np.flatnonzero(schema.numeric):
@@ -118,15 +126,41 @@ def _from_array(heading: Heading, array: Any, decimal: Decimal) -> Column:
     if array.type == pa.large_string():
         return _from_text(heading, array, decimal)
     if pa.types.is_decimal(array.type):
+        if array.type.scale == 0:  # as databases store long ids
+            return _from_text(heading, array.cast(pa.string()), "point")
         array = array.cast(pa.float64(), safe=False)
+    if pa.types.is_integer(array.type) and array.null_count:
+        return from_integers(heading, np.asarray(array.fill_null(0)), np.asarray(array.is_null()))
     if pa.types.is_integer(array.type) or pa.types.is_floating(array.type):
         return from_numbers(heading, np.asarray(array))
     return from_cells(heading, ["" if cell is None else cell for cell in python_cells(array)], decimal)
 
 
-def _from_text(heading: Heading, array: Any, decimal: Decimal) -> Column:
-    """Arrow settles plain numbers and plain words. The rest is read in Python, each spelling once."""
+def _from_text(heading: Heading, array: Any, decimal: Decimal, spelt: bool = True) -> Column:
     array = array.combine_chunks() if isinstance(array, pa.ChunkedArray) else array
+    column = _parsed(replace(heading, decimal=decimal), array, decimal)
+    return replace(column, spelling=_spelling(column, array)) if spelt else column
+
+
+def _spelling(column: Column, array: Any) -> Any:
+    """See `Column.spelling`. Digits alone are either printed as they are, or already kept as a code."""
+    dressed = np.asarray(pc.invert(pc.ascii_is_decimal(array)).fill_null(False))
+    rows = np.flatnonzero(dressed & ~np.isnan(column.numbers))
+    if not len(rows):
+        return None
+    encoded = pc.dictionary_encode(pc.utf8_trim(array.take(rows), cells.PADDING))
+    codes = np.asarray(encoded.indices)
+    numbers = np.empty(len(encoded.dictionary))
+    numbers[codes] = column.numbers[rows]
+    pairs = zip(encoded.dictionary.to_pylist(), numbers.tolist(), strict=True)
+    texts = np.array([None if text == cells.shown(number) else text for text, number in pairs], object)
+    spelling = np.full(len(array), None)
+    spelling[rows] = texts[codes]
+    return unless_empty(spelling)
+
+
+def _parsed(heading: Heading, array: Any, decimal: Decimal) -> Column:
+    """Arrow settles plain numbers and plain words. The rest is read in Python, each distinct text once."""
     # A cast that fails is slow, and text mostly shows in the first cells.
     numbers = _cast(array) if decimal == "point" and _cast(array[:100]) is not None else None
     if numbers is None:
@@ -134,8 +168,10 @@ def _from_text(heading: Heading, array: Any, decimal: Decimal) -> Column:
         bare = pc.replace_substring(plain, "," if decimal == "point" else ".", "")
         numbers = np.asarray(pc.replace_substring(bare, ",", ".").cast(pa.float64())).copy()
     odd = ~(np.abs(numbers) <= cells.LARGEST) & np.asarray(array.is_valid())
-    if len(whole := np.flatnonzero(numbers == np.floor(numbers))):
-        odd[whole] |= np.asarray(pc.match_substring_regex(array.take(whole), _CODE))
+    if (whole := numbers == np.floor(numbers)).any():
+        led = np.asarray(pc.starts_with(pc.ascii_ltrim_whitespace(array), "0").fill_null(False))
+        rows = np.flatnonzero(whole & (led | (np.abs(numbers) >= 1e15)))
+        odd[rows] |= np.asarray(pc.match_substring_regex(array.take(rows), _CODE))
     if not odd.any():
         return Column(heading, numbers)
     encoded = pc.dictionary_encode(array.filter(pa.array(odd)))

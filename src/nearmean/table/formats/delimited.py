@@ -14,6 +14,7 @@ import chardet
 from nearmean.table import limits
 from nearmean.table.cells import numbers as cells
 from nearmean.table.cells.column import Block, Blocks, Origin
+from nearmean.table.cells.spellings import spelt_columns, with_spellings
 from nearmean.table.formats import arff
 from nearmean.table.formats.separators import Separator, find_separator
 from nearmean.table.locate.body import TextSchema, first_block, later_block
@@ -73,8 +74,11 @@ def _blocks(text: IO[str], options: ReadOptions, origin: Origin) -> Blocks:
     block, schema = first_block(grid, options, origin, whole=last, categorical=nominal)
     if last:
         _check_ending(lines, len(lines), block.lines[-1], separator, schema)
-    yield block
-    for piece, last, line, parsing in _parsed_ahead(pieces, len(lines) + 1, schema):
+        yield block
+        return
+    spelt = spelt_columns(block, options)
+    yield with_spellings(block, spelt)
+    for piece, last, line, parsing in _parsed_ahead(pieces, len(lines) + 1, schema, spelt):
         if (regular := parsing.result()) is not None:
             yield regular
         else:
@@ -82,27 +86,29 @@ def _blocks(text: IO[str], options: ReadOptions, origin: Origin) -> Blocks:
             block = later_block(*separator.split(lines, line), schema, origin, last=last)
             if last and len(block):
                 _check_ending(lines, line + len(lines) - 1, block.lines[-1], separator, schema)
-            yield block
+            yield with_spellings(block, spelt)
 
 
-def _parsed_ahead(pieces: Iterator[tuple[str, bool]], line: int, schema: TextSchema) -> Iterator[_Parsing]:
+def _parsed_ahead(
+    pieces: Iterator[tuple[str, bool]], line: int, schema: TextSchema, spelt: list[bool]
+) -> Iterator[_Parsing]:
     """Each piece with its first line's number. Arrow frees the interpreter, so threads parse the next few."""
     waiting: deque[_Parsing] = deque()
     with ThreadPoolExecutor(_PIECES_AHEAD) as threads:
         for piece, last in pieces:
-            waiting.append((piece, last, line, threads.submit(_regular, piece, last, line, schema)))
+            waiting.append((piece, last, line, threads.submit(_regular, piece, last, line, schema, spelt)))
             line += piece.count("\n")
             if len(waiting) > _PIECES_AHEAD:
                 yield waiting.popleft()
         yield from waiting
 
 
-def _regular(piece: str, last: bool, line: int, schema: TextSchema) -> Block | None:
+def _regular(piece: str, last: bool, line: int, schema: TextSchema, spelt: list[bool]) -> Block | None:
     # Only a long file pays for importing Arrow.
     from nearmean.table.formats.arrow import regular_block
 
     is_noted = last and hints.NOTE.search(piece[-_FOOTNOTE_CHARACTERS:])
-    return None if is_noted else regular_block(piece, line, schema)
+    return None if is_noted else regular_block(piece, line, schema, spelt)
 
 
 def _lines(piece: str) -> list[str]:

@@ -8,7 +8,15 @@ import numpy as np
 
 from nearmean.table import limits
 from nearmean.table.cells import numbers as cells
-from nearmean.table.cells.column import Block, Blocks, Column, Heading, from_cells, from_numbers
+from nearmean.table.cells.column import (
+    Block,
+    Blocks,
+    Column,
+    Heading,
+    from_cells,
+    from_integers,
+    from_numbers,
+)
 from nearmean.table.cells.decimals import decimal_marks
 from nearmean.table.cells.numbers import Cell, Decimal
 from nearmean.table.locate.header import headings
@@ -63,16 +71,21 @@ def _pandas_column(heading: Heading, series: Any, decimal: Decimal | None) -> Co
     is_listed = series.dtype.kind == "O" and isinstance(next(iter(series.dropna()), None), list | np.ndarray)
     if is_listed and (column := _list_column(heading, series)):
         return column
-    return replace(
-        named_block([heading], [_pandas_array(series)], decimal).columns[0], stored=(series.copy(),)
-    )
+    if series.dtype.kind in "iu" and series.hasnans:
+        column = from_integers(heading, series.fillna(0).to_numpy(), np.asarray(series.isna()))
+    else:
+        column = named_block([heading], [_pandas_array(series)], decimal).columns[0]
+    return replace(column, stored=(series.copy(),))
 
 
 def object_column(heading: Heading, values: list[Any], decimal: Decimal | None) -> Column:
     is_listed = isinstance(next((value for value in values if value is not None), None), list)
     if is_listed and (column := _list_column(heading, values)):
         return column
-    return named_block([heading], [np.fromiter(values, object, len(values))], decimal).columns[0]
+    objects = np.fromiter(values, object, len(values))
+    column = named_block([heading], [objects], decimal).columns[0]
+    is_integer = column.has_codes() and all(value is None or type(value) is int for value in values)
+    return replace(column, stored=(objects,)) if is_integer else column
 
 
 def _list_column(heading: Heading, lists: Any) -> Column | None:
@@ -92,10 +105,8 @@ def _arrow_block(heads: list[Heading], table: Any, decimal: Decimal | None) -> B
 
 
 def _pandas_array(series: Any) -> Any:
-    if isinstance(series.dtype, np.dtype) and series.dtype.kind in "fiu":
-        return series.to_numpy()
     if series.dtype.kind in "fiu":
-        return series.to_numpy(np.float64, na_value=np.nan)
+        return series.to_numpy(na_value=np.nan) if series.hasnans else series.to_numpy()
     return np.where(np.asarray(series.isna()), "", np.asarray(series.astype(object)))
 
 

@@ -109,6 +109,7 @@ class Draft:
             vouching=tuple(column.name for column in vouching),
             names=tuple(column.name for column in self.names),
             exported=tuple(column.name for column in self.block.columns if _exists(column)),
+            spelt=self._spelt(),
             rule=self.rule,
             totals=np.delete(self.places, self.kept),
         )
@@ -156,6 +157,21 @@ class Draft:
             path=self.origin.path,
             sheet=self.origin.sheet,
             title=self.origin.title,
+        )
+
+    def _spelt(self) -> frozenset[str]:
+        """Columns that name, group or filter rows, and any other whose cells would merge as numbers."""
+
+        def has_own_text(column: Column) -> bool:
+            return column.spelling is not None and (column.is_worded() or column.has_lookalikes())
+
+        amounts = {column.name for column in self.used if column.name not in self.levels} | {self.weight}
+        labels = {*self.levels, *(self.label or ())[:1], *(one.name for one in self.names + self.categories)}
+        return frozenset(
+            one.name
+            for one in self.block.columns
+            if one.name not in amounts
+            and (one.name in labels or one.heading.selects_rows or has_own_text(one))
         )
 
     def _codes(self, columns: Sequence[Column]) -> Codes:

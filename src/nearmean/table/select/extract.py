@@ -1,5 +1,6 @@
 """Apply the reading decisions to a chunk of the file, and keep count of what was wrong with it."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -56,6 +57,8 @@ class Selection:
     """Unused columns in which a number shows that a row was measured, so that its blanks are zeros."""
     names: tuple[str, ...]
     exported: tuple[str, ...]
+    spelt: frozenset[str]
+    """The exported columns whose numbers are names or levels, and keep their text."""
     rule: Missing
     totals: Rows
     """The rows left out, by index in the file."""
@@ -91,9 +94,10 @@ def listed_rows(block: Block, rows: Rows, names: Sequence[Column]) -> Instances:
 
 
 def strays(column: Column, rows: Rows, lines: Rows, position: int) -> Instances:
+    """Only their places: a cell that was typed in the wrong column may hold a name or a telephone number."""
+
     def describe(row: int) -> Text:
-        place = reading.CELL(line=int(lines[row]), column=column.name)
-        return reading.STRAY(place=place, cell=cells.quoted(column.cell(row)))
+        return reading.STRAY(line=int(lines[row]), column=column.name)
 
     return Instances.of(rows, lines, describe, position)
 
@@ -125,6 +129,8 @@ class Census:
     unmeasured: Instances
     dropped: Instances
     strays: Instances
+    spelt: Counter[str]
+    """Of `Selection.spelt`, the columns that have a number such as 3.10."""
 
     def __add__(self, other: "Census") -> "Census":
         return Census(*(value + vars(other)[name] for name, value in vars(self).items()))
@@ -193,6 +199,7 @@ class Extract:
             listed_rows(self._block, self._rows[~self._measured], self._names),
             listed_rows(self._block, self._rows[self._measured & ~self._usable], self._names),
             sum((self._strays(*pair) for pair in worded), Instances()),
+            Counter(name for name in self._selection.spelt if self._columns[name].spelt_rows().any()),
         )
 
     def spellings(self) -> list[list[Column]]:
@@ -210,13 +217,18 @@ class Extract:
                 part for name in self._selection.used for part in dimensions(self._columns[name], levels)
             ),
             values=self.values,
-            original=tuple(self._columns[name] for name in self._selection.exported),
+            original=tuple(map(self._exported, self._selection.exported)),
             original_rows=len(self._block),
             kept=self.kept,
             lines=lines[self.kept],
             read_names=partial(row_names, self._names, self.kept, lines) if self._names else None,
             weights=self.weights,
             classes=as_levels(self._columns[label[0]].take(self.kept), label[1]) if label else None,
+        )
+
+    def _exported(self, name: str) -> Column:
+        return (
+            self._columns[name] if name in self._selection.spelt else self._columns[name].without_spelling()
         )
 
     def _at_rows(self, names: Sequence[str]) -> list[Column]:

@@ -77,20 +77,29 @@ def find_long(block: Block, options: ReadOptions, rows: int) -> Spread | None:
 
 
 def as_fitted(block: Block, columns: Sequence[str], named_by: str | None, notes: list[Text]) -> Block:
-    """New rows, spread if that gives the columns of the model."""
-    wanted, names = set(columns), saved_names(block, named_by)
-    if not names or wanted <= {column.name for column in block.columns}:
+    """New rows, spread if that gives the columns of the model. It may have 0.5 where the file has 0.50."""
+    names = saved_names(block, named_by)
+    if not names or set(columns) <= {column.name for column in block.columns}:
         return block
-    titles = f" {' '.join(columns)} "
     others = [column for column in block.columns if all(column is not name for name in names)]
+    ways = (others, [column.without_spelling() for column in others])
+    spreads = [spread for way in ways if (spread := _spread_giving(columns, names, way))]
+    if not spreads:
+        return block
+    return max(spreads, key=lambda spread: len({*columns} & {*spread.titles()})).applied(block, notes)
+
+
+def _spread_giving(columns: Sequence[str], names: list[Column], others: list[Column]) -> Spread | None:
+    wanted = set(columns)
+    titles = f" {' '.join(columns)} "
     keys = [one for one in others if any(text and f" {text} " in titles for text in _first_levels(one))]
     numeric = [column for column in others if holds_numbers(column)]
     measures = [column for column in numeric if f" {column.name} " in titles] or _long_measures(numeric)
     for across in (list(some) for size in range(1, 5) for some in combinations(keys[:12], size)):
         spread = Spread(names, across, measures)
         if math.prod(len(one.levels) for one in across) <= 100 * len(wanted) and wanted & {*spread.titles()}:
-            return spread.applied(block, notes)
-    return block
+            return spread
+    return None
 
 
 def _first_levels(column: Column) -> list[str]:

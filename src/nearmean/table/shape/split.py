@@ -15,6 +15,7 @@ from nearmean.table.select.extract import listed_rows
 from nearmean.table.select.names import given_names, joined_name
 from nearmean.table.select.pick import by_name, pick_one
 from nearmean.table.shape.pivot import pivoted
+from nearmean.table.shape.where import selecting
 from nearmean.table.value import Rows, Table
 from nearmean.wording import InputError, Text, questions, reading
 
@@ -43,6 +44,7 @@ def in_group(column: str, value: str) -> Iterator[None]:
 def split(block: Block, origin: Origin, options: ReadOptions) -> Parts:
     name = pick_one(block.columns, str(options.by), "--by").name
     block, options = _shaped(block, name, options, origin.notes)
+    block = selecting(block, [name])
     column = pick_one(block.columns, name, "--by")
     options = replace(options, drop=(*options.drop, name))
     draft = choose(

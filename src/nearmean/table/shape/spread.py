@@ -28,7 +28,7 @@ class Spread:
     def titles(self) -> list[str]:
         """A column that is only called "value" adds nothing to the names."""
         starts = firsts(self._places)
-        parts = [column.take(starts).texts() for column in self.across]
+        parts = [_title_parts(column.take(starts)) for column in self.across]
         levels = [" ".join(texts).removesuffix(" 00:00:00") for texts in zip(*parts, strict=True)]
         limits.check_columns(len(levels) * len(self.measures))
         if len(self.measures) == 1 and hints.VALUE.fullmatch(hints.words(self.measures[0].name)):
@@ -80,5 +80,14 @@ class Spread:
         _, first, inverse = np.unique(codes, return_index=True, return_inverse=True)
         for row in np.flatnonzero(first[inverse] != np.arange(len(codes)))[:1]:
             keys: Sequence[Column] = self.names + self.across
-            key = [f"{column.name}={cells.quoted(column.cell(row) or '')}" for column in keys]
+            key = [
+                f"{column.name}={cells.quoted(column.take(np.array([row])).texts()[0])}" for column in keys
+            ]
             raise InputError(shaping.REPEATED(first=lines[first[inverse[row]]], second=lines[row], key=key))
+
+
+def _title_parts(column: Column) -> list[str]:
+    """pandas writes a column of years as 2020.0 once it has a blank."""
+    texts = column.texts()
+    is_whole = all(text.endswith(".0") for text in texts if text)
+    return column.without_spelling().texts() if is_whole else texts

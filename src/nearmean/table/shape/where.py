@@ -2,7 +2,8 @@
 
 import operator
 import re
-from collections.abc import Callable, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -11,10 +12,11 @@ import numpy as np
 from nearmean.declaring import list_items
 from nearmean.table.cells import numbers as cells
 from nearmean.table.cells.column import Block, Blocks, Column, Mask, Origin
+from nearmean.table.cells.levels import level_key
 from nearmean.table.options import ReadOptions
 from nearmean.table.select.pick import find_column, no_such_column, with_nearest
-from nearmean.table.value import Rows
-from nearmean.wording import InputError, Text, reading, shaping
+from nearmean.table.stream.scratch import Spill
+from nearmean.wording import InputError, reading, shaping
 
 _SIGN = re.compile("[!<>=！＜＞]?[=＝]|[<>＜＞≠≤≥]")
 _SPELLINGS = str.maketrans({"！": "!", "＜": "<", "＞": ">", "＝": "=", "≠": "!=", "≤": "<=", "≥": ">="})
@@ -25,99 +27,175 @@ _ORDERS: dict[str, Callable[[Any, Any], Any]] = {
     ">=": operator.ge,
 }
 _LEVELS_REMEMBERED = 10_000
+_LARGEST_FLOAT32 = float(np.finfo(np.float32).max)
+_Match = str | float
+"""The cells with this text, or those with this number."""
 
 
 def meeting(blocks: Blocks, options: ReadOptions, origin: Origin) -> Blocks:
-    """The blocks with only the rows that meet every condition."""
+    """The blocks with only the rows that meet every condition.
+
+    What a value means can depend on cells further down: see `_Equality`. Until that is known, the rows that
+    may meet the conditions wait.
+    """
     if not options.where:
         yield from blocks
         return
     conditions: list[_Condition] = []
-    read = kept = 0
+    waiting, read, kept = _Waiting(), 0, 0
+
+    def released() -> Blocks:
+        nonlocal kept
+        for block in waiting.taken():
+            chosen = _subset(block, [condition.met(block) for condition in conditions])
+            kept += len(chosen)
+            yield from filter(len, [chosen])
+
     for block in blocks:
         origin.quick_to_reread = False  # a stream keeps the rows that are left
-        conditions = conditions or [_Condition(text, block.columns, options) for text in options.where]
-        rows = np.flatnonzero(np.all([condition.met(block) for condition in conditions], axis=0))
-        read, kept = read + len(block), kept + len(rows)
-        if len(rows):
-            yield Block([_subset(column, rows) for column in block.columns], block.lines[rows])
+        conditions = conditions or [_condition(text, block.columns) for text in options.where]
+        read += len(block)
+        block = selecting(block, [one.column.name for one in conditions if isinstance(one, _Equality)])
+        waiting.add(_subset(block, [condition.observe(block) for condition in conditions]))
+        if all(condition.is_settled for condition in conditions):
+            yield from released()
     for condition in conditions:
-        condition.require_rows()
+        condition.require_values()
+    yield from released()
     if read and not kept:
+        for condition in conditions:
+            condition.require_rows()
         raise InputError(shaping.NO_ROW_MEETS_ALL(conditions=options.where))
     origin.notes.append(shaping.WHERE(kept=kept, rows=read, conditions=options.where))
 
 
-def _subset(column: Column, rows: Rows) -> Column:
-    return replace(column.take(rows), stored=tuple(part.take(rows) for part in column.stored))
+def selecting(block: Block, names: Collection[str]) -> Block:
+    """The block, with these columns marked as the ones by which rows were selected."""
+    columns = [
+        replace(one, heading=replace(one.heading, selects_rows=True)) if one.name in names else one
+        for one in block.columns
+    ]
+    return Block(columns, block.lines)
 
 
-class _Condition:
-    """It remembers what it has met, so that it can say what is wrong with it at the file's end."""
+def equated_names(conditions: Sequence[str]) -> list[str]:
+    """Whatever may be a column's name before = or != in the conditions."""
+    signs = ((text, sign) for text in conditions for sign in _SIGN.finditer(text))
+    return [_unquoted(text[: sign.start()]) for text, sign in signs if _plain(sign[0]) not in _ORDERS]
 
-    def __init__(self, text: str, columns: Sequence[Column], options: ReadOptions) -> None:
-        self._text, self._decimal = text, options.decimal or "point"
-        self._column, self._sign, self._value = _parsed(text, columns)
-        self._items = list(list_items([self._value], lambda whole: cells.parse(whole, self._decimal)))
-        self._seen: set[str] = set()
+
+def _subset(block: Block, masks: Sequence[Mask]) -> Block:
+    rows = np.flatnonzero(np.all(masks, axis=0))
+    if len(rows) == len(block):
+        return block
+    columns = [
+        replace(column.take(rows), stored=tuple(part.take(rows) for part in column.stored))
+        for column in block.columns
+    ]
+    return Block(columns, block.lines[rows])
+
+
+class _Waiting:
+    """Blocks in their order: the last in memory, and any before it in a scratch file."""
+
+    def __init__(self) -> None:
+        self._spill: Spill | None = None
+        self._last: list[Block] = []
+
+    def add(self, block: Block) -> None:
+        if not len(block):
+            return
+        if self._last:
+            self._spill = self._spill or Spill()
+            self._spill.add(self._last.pop())
+        self._last.append(block)
+
+    def taken(self) -> Blocks:
+        spill, last, self._spill, self._last = self._spill, self._last, None, []
+        yield from spill.blocks() if spill else ()
+        yield from last
+
+
+class _Condition(ABC):
+    """It remembers what it has seen, so that it can say what is wrong with it at the file's end."""
+
+    def __init__(self, text: str, column: Column, sign: str, value: str) -> None:
+        self.text, self.column, self.sign, self.value = text, column, sign, value
         self._levels: dict[str, None] = {}
         self._low = self._high = np.nan
-        self._met = False
-        if self._sign in _ORDERS and not (cells.parse(self._value, self._decimal) or _moment(self._value)):
-            raise InputError(shaping.NOT_ORDERED(condition=text, value=self._value))
+        self._is_met = False
 
-    def met(self, block: Block) -> Mask:
-        column = block.columns[self._column.heading.position]
+    @property
+    def is_settled(self) -> bool:
+        """Whether no later cell can change which rows meet it."""
+        return True
+
+    @abstractmethod
+    def met(self, block: Block) -> Mask: ...
+
+    def observe(self, block: Block) -> Mask:
+        """Take note of the block's cells, and return the rows that may turn out to meet the condition."""
+        column, rows = self._cells(block), self.met(block)
         self._low = np.fmin.reduce(column.numbers, initial=self._low)
         self._high = np.fmax.reduce(column.numbers, initial=self._high)
-        rows = self._ordered(column) if self._sign in _ORDERS else self._equal(column) != (self._sign == "!=")
-        self._met |= bool(rows.any())
-        if not self._met or self._unknown():
-            room = min(len(column.levels), _LEVELS_REMEMBERED - len(self._levels))
-            self._levels |= dict.fromkeys(filter(None, column.levels.examples.take(np.arange(room)).texts()))
+        self._is_met |= bool(rows.any())
+        if (not self._is_met or self._absent()) and (room := _LEVELS_REMEMBERED - len(self._levels)):
+            examples = column.levels.examples.take(np.arange(min(len(column.levels), room)))
+            self._levels |= dict.fromkeys(filter(None, examples.texts()))
         return rows
 
     def require_rows(self) -> None:
-        column, levels = self._column.name, list(self._levels)
-        for item in self._unknown()[:1]:
-            refusal = shaping.NO_SUCH_VALUE(column=column, value=item, values=reading.some(levels, 12))
-            raise InputError(self._with_nearest(refusal, item))
-        if not self._met:
-            held = shaping.SPAN(low=cells.shown(self._low), high=cells.shown(self._high))
-            values = reading.some(levels, 12) if np.isnan(self._low) else held
-            raise InputError(shaping.NO_ROW_MEETS(condition=self._text, column=column, values=values))
+        if not self._is_met:
+            span = shaping.SPAN(low=cells.shown(self._low), high=cells.shown(self._high))
+            values = reading.some(list(self._levels), 12) if np.isnan(self._low) else span
+            raise InputError(
+                shaping.NO_ROW_MEETS(condition=self.text, column=self.column.name, values=values)
+            )
 
-    def _unknown(self) -> list[str]:
-        is_known = self._sign in _ORDERS or self._value in self._seen
-        return [] if is_known else [item for item in self._items if item not in self._seen]
+    def require_values(self) -> None:
+        levels = list(self._levels)
+        for value in self._absent()[:1]:
+            refusal = shaping.NO_SUCH_VALUE(
+                column=self.column.name, value=value, values=reading.some(levels, 12)
+            )
+            gaps = {level: abs(cells.value(level) - cells.value(value)) for level in levels}
+            if numeric := [level for level, gap in gaps.items() if gap == gap]:
+                raise InputError(
+                    reading.WITH_NEAREST(message=refusal, name=min(numeric, key=gaps.__getitem__))
+                )
+            raise InputError(with_nearest(refusal, value, levels))
 
-    def _with_nearest(self, refusal: Text, item: str) -> Text:
-        gaps = {level: abs(cells.value(level) - cells.value(item)) for level in self._levels}
-        if numeric := [level for level, gap in gaps.items() if gap == gap]:
-            return reading.WITH_NEAREST(message=refusal, name=min(numeric, key=gaps.__getitem__))
-        return with_nearest(refusal, item, self._levels)
+    def _absent(self) -> list[str]:
+        """The values that it asks for, and that no cell so far has had."""
+        return []
 
-    def _equal(self, column: Column) -> Mask:
-        """The value as a whole, or any of those that it lists. An empty one is a blank."""
-        words = np.flatnonzero(column.typed_rows())
-        levels = column.take(words).levels
-        keys = np.array([_key(text) for text in levels.texts], object)
-        found = np.zeros(len(column.numbers), bool)
-        for item in {self._value, *self._items}:
-            rows = np.isnan(column.numbers) & (item == "")
-            rows[words] = (keys == _key(item))[levels.codes]
-            if number := cells.parse(item, self._decimal):
-                rows |= column.numbers == number.value
-            if rows.any():
-                self._seen.add(item)
-            found |= rows
-        return found
+    def _cells(self, block: Block) -> Column:
+        return block.columns[self.column.heading.position]
 
-    def _ordered(self, column: Column) -> Mask:
-        compare, found = _ORDERS[self._sign], np.zeros(len(column.numbers), bool)
-        if number := cells.parse(self._value, self._decimal):
-            found |= compare(column.numbers, number.value)
-        if (bound := _moment(self._value)) and column.typed is not None:
+    def _number(self, text: str) -> float:
+        """By the column's decimal mark, where that gives a number. NaN for a word."""
+        number = cells.parse(text, self.column.heading.decimal) or cells.parse(text, "point")
+        if number and self.column.heading.float32 and abs(number.value) <= _LARGEST_FLOAT32:
+            return float(np.float32(number.value))
+        return number.value if number else np.nan
+
+
+class _Order(_Condition):
+    """<, <=, > or >=, of numbers or of dates."""
+
+    def __init__(self, text: str, column: Column, sign: str, value: str) -> None:
+        super().__init__(text, column, sign, value)
+        if np.isnan(self._number(value)) and not _moment(value):
+            raise InputError(shaping.NOT_ORDERED(condition=text, value=value))
+
+    def met(self, block: Block) -> Mask:
+        column, compare, number = self._cells(block), _ORDERS[self.sign], self._number(self.value)
+        found: Mask = compare(column.numbers, number)
+        if cells.is_code(self.value):  # long integers that differ can round to one float
+            ties = np.flatnonzero(column.numbers == number)
+            for row, text in zip(ties, column.take(ties).texts(), strict=True):
+                found[row] = compare(int(text), int(self.value)) if cells.is_code(text) else found[row]
+        if (bound := _moment(self.value)) and column.typed is not None:
             codes, levels = column.levels.codes, column.levels.texts
             # Only as finely as the bound is given: all of 2020-05 is <= 2020-05.
             moments = [_moment(level)[: len(bound)] for level in levels]
@@ -126,14 +204,85 @@ class _Condition:
         return found
 
 
-def _parsed(text: str, columns: Sequence[Column]) -> tuple[Column, str, str]:
+class _Equality(_Condition):
+    """= or !=. A value means the cells with its text, or, if the file has none, those with its number.
+
+    So 3.1 does not take 3.10 beside it, but 2020 finds 2020.0. A value with commas is a list, unless the file
+    has it as one cell. An empty value means the blanks.
+    """
+
+    def __init__(self, text: str, column: Column, sign: str, value: str) -> None:
+        super().__init__(text, column, sign, value)
+        self._items = list(list_items([value], is_name=lambda whole: False)) or [value]
+        self._seen: set[_Match] = set()
+        self._has_fractions = False
+
+    @property
+    def is_settled(self) -> bool:
+        return self.value in self._seen
+
+    def met(self, block: Block) -> Mask:
+        matches = [self._match(value) for value in self._values()]
+        rows = self._rows(self._cells(block), [match for match in matches if match is not None])
+        return np.asarray(np.any([np.zeros(len(block), bool), *rows], axis=0) != (self.sign == "!="))
+
+    def observe(self, block: Block) -> Mask:
+        column = self._cells(block)
+        matches = list({match for value in (self.value, *self._items) for match in self._matches(value)})
+        rows = self._rows(column, matches)
+        self._seen |= {match for match, found in zip(matches, rows, strict=True) if found.any()}
+        self._has_fractions |= bool((column.numbers > np.floor(column.numbers)).any())
+        met = super().observe(block)
+        return met if self.is_settled else np.asarray(np.any(rows, axis=0) | (self.sign == "!="))
+
+    def _absent(self) -> list[str]:
+        return [value for value in self._values() if self._match(value) is None]
+
+    def _values(self) -> list[str]:
+        """The value as a whole, or its items, by the cells seen so far."""
+        has_decimal_commas = self.column.heading.decimal == "comma" and self._has_fractions
+        if self.is_settled or (has_decimal_commas and cells.parse(self.value, "comma")):
+            return [self.value]
+        is_list = all(self._match(item) is not None for item in self._items)
+        return self._items if is_list or self._match(self.value) is None else [self.value]
+
+    def _matches(self, value: str) -> list[_Match]:
+        """What a value may mean, the likeliest first. Past 2**53, equal floats do not mean equal numbers."""
+        number = self._number(value)
+        return (
+            [value]
+            if np.isnan(number) or (cells.is_code(value) and abs(number) >= 2**53)
+            else [value, number]
+        )
+
+    def _match(self, value: str) -> _Match | None:
+        return next((match for match in self._matches(value) if match in self._seen), None)
+
+    def _rows(self, column: Column, matches: Sequence[_Match]) -> list[Mask]:
+        worded = np.flatnonzero(column.typed_rows() | column.spelt_rows())
+        levels = column.take(worded).levels
+        keys = np.array([level_key(text) for text in levels.texts], object)
+
+        def with_text(text: str) -> Mask:
+            rows = np.isnan(column.numbers) & (text == "")
+            equal = np.flatnonzero(column.numbers == self._number(text))
+            plain = np.setdiff1d(equal, worded, assume_unique=True)
+            rows[plain] = [level_key(text)] == column.take(plain[:1]).texts()
+            rows[worded] = (keys == level_key(text))[levels.codes]
+            return rows
+
+        return [with_text(match) if isinstance(match, str) else column.numbers == match for match in matches]
+
+
+def _condition(text: str, columns: Sequence[Column]) -> _Condition:
     """A name may hold a sign itself, as in age<18=1."""
     signs = list(_SIGN.finditer(text))
     if not signs or not text[: signs[-1].start()].strip():
         raise InputError(shaping.BAD_CONDITION(condition=text))
     for sign in reversed(signs):
         if column := find_column(columns, _unquoted(text[: sign.start()])):
-            return column, sign[0].translate(_SPELLINGS), _unquoted(text[sign.end() :])
+            kind = _Order if _plain(sign[0]) in _ORDERS else _Equality
+            return kind(text, column, _plain(sign[0]), _unquoted(text[sign.end() :]))
     raise InputError(no_such_column(columns, _unquoted(text[: signs[0].start()])))
 
 
@@ -141,8 +290,8 @@ def _unquoted(text: str) -> str:
     return re.sub(r"""^(['"])(.*)\1$""", r"\2", text.strip())
 
 
-def _key(text: str) -> str:
-    return cells.folded(text.removesuffix(" 00:00:00"))
+def _plain(sign: str) -> str:
+    return sign.translate(_SPELLINGS)
 
 
 def _moment(text: str) -> tuple[int, ...]:

@@ -5,6 +5,8 @@ from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
+import numpy as np
+
 from nearmean.table.cells.column import Block
 from nearmean.wording import InputError, large
 
@@ -28,7 +30,7 @@ class Budget:
     def admits(self, block: Block) -> bool:
         """Whether the rows still fit with these. The first block always does."""
         is_first = not self._spent
-        words = sum(int(column.typed_rows().sum()) for column in block.columns if column.typed is not None)
+        words = sum(int(np.count_nonzero(one.typed_rows() | one.spelt_rows())) for one in block.columns)
         numbers = len(block) * sum(column.heading.width for column in block.columns)
         kept = sum(
             cells.nbytes for column in block.columns if column.heading.nested for cells in column.stored

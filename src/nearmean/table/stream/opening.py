@@ -131,7 +131,8 @@ def _decided(
         return reduce(add, passes.totals(lambda extract: measure(extract.values), large.MEASURING()))
 
     censuses = passes.totals(Extract.census, large.MEASURING())
-    sample = draft.finish(reduce(add, censuses), lambda rows: exact_quantiles(total, rows.values, [0.5])[0])
+    census = reduce(add, censuses)
+    sample = draft.finish(census, lambda rows: exact_quantiles(total, rows.values, [0.5])[0])
     notes = how(rows=sample.n_rows, **details), large.SAMPLED(rows=len(sample.values))
     in_file = replace(
         sample,
@@ -141,5 +142,9 @@ def _decided(
         decisions=sample.decisions + notes,
     )
     return StreamedTable(
-        **vars(in_file), specimen=sample, passes=passes, piece_rows=[one.rows for one in censuses]
+        **vars(in_file),
+        specimen=sample,
+        spelt_columns=frozenset(census.spelt),
+        passes=passes,
+        piece_rows=[one.rows for one in censuses],
     )

@@ -92,6 +92,8 @@ class StreamedTable(Table):
 
     specimen: Chunk
     """The sample as a file of its own. Its columns have every kind of cell that the file's have."""
+    spelt_columns: frozenset[str]
+    """See `Census.spelt`. The sample may have missed such a number."""
     passes: Passes
     piece_rows: list[int]
 

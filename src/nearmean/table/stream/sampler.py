@@ -129,8 +129,8 @@ class Sampler:
             places + 1, [int(word) for word in self._wanted if word.isdecimal() and len(word) < 18]
         )
         for column in block.columns:
-            if column.typed is not None:
-                named = [row for row, cell in enumerate(column.typed) if cell in self._wanted]
+            for texts in (part for part in (column.typed, column.spelling) if part is not None):
+                named = [row for row, cell in enumerate(texts) if cell in self._wanted]
                 found[named[:EDGE]] = True
         return np.flatnonzero(found)
 
