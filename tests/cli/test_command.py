@@ -156,7 +156,7 @@ def test_a_bad_option_is_named_and_nothing_is_written(nearmean, folder, options,
 @pytest.mark.parametrize(
     ("row", "options"),
     [
-        (("odd", -1.5, 2), "--scale log"),
+        (("odd", -1.5, 2), "--scale clr"),
         (("odd", -1.5, 2), "--scale share"),
         (("odd", 0, 0), "--scale share"),
     ],
