@@ -65,10 +65,26 @@ def test_a_far_row_and_a_small_far_group_stay():
     assert not has_gross(values[:31])
     values[:5] += 5000
     assert not has_gross(values)
+    values = weather(600).to_numpy().copy()
     values[:5, 0] = [9e4, 2e5, 6e4, 5e5, 3e5]
     assert has_gross(values)
     values[:5, 1] = [7e4, 3e5, 5e4, 4e5, 2e5]
     assert not has_gross(values)
+
+
+@pytest.mark.parametrize(("top", "visits_more"), [(1, True), (2, True), (15, True), (3, False), (15, False)])
+def test_the_top_customers_are_no_errors(top, visits_more):
+    rng = np.random.default_rng(0)
+    values = np.c_[rng.poisson(6, 1000) + 1, rng.integers(18, 70, 1000), rng.normal(300, 60, 1000)]
+    values[:top, 2] = rng.uniform(4000, 20_000, top)
+    values[:top, 0] += 15 * visits_more
+    assert not has_gross(values)
+
+
+def test_one_code_in_many_rows_and_columns_is_gross():
+    values = weather(600).to_numpy().copy()
+    values[:6, :2] = 88_888
+    assert has_gross(values)
 
 
 def test_clean_clouds_seldom_lose_a_row():
@@ -137,13 +153,6 @@ def provinces():
     """Long-tailed columns that rise and fall together."""
     rng = np.random.default_rng(0)
     return (rng.lognormal(6, 0.5, (31, 1)) * rng.lognormal(0, 0.12, (31, 8))).round(1)
-
-
-def test_a_slipped_point_in_a_short_table_is_told_by_the_rest_of_its_row():
-    for row in np.argsort(provinces()[:, 2])[-12:]:
-        values = provinces()
-        values[row, 2] *= 10
-        assert np.flatnonzero(analyze(values, 3).numbers == 0).tolist() == [row]
 
 
 def test_a_row_that_is_large_throughout_is_no_slip():

@@ -55,7 +55,7 @@ def test_text_and_python_values_arrive_in_one_form(name, given, value):
     assert repr(make_options({name: given}).changed()) == repr({name: value})
 
 
-@pytest.mark.parametrize("given", [[1, 2], np.eye(2), -1, "x", 1j, float("nan"), "9" * 5000])
+@pytest.mark.parametrize("given", [[1, -2], np.eye(2), -1, "x", 1j, float("nan"), "9" * 5000])
 @pytest.mark.parametrize("name", [name for name, option in OPTIONS.items() if option.takes.wanted])
 def test_a_wrong_value_is_refused_by_the_options_name(name, given):
     with pytest.raises(ValueError, match=f"^{flag(name)} must be"):

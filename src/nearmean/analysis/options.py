@@ -3,18 +3,34 @@
 import os
 import re
 import sys
+from collections.abc import Iterable
 from dataclasses import Field, dataclass, field, fields, replace
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import Annotated, Any, Literal, get_args
 
+from nearmean.analysis.choose.choice import MOST_KS
 from nearmean.analysis.prepare import sizes
 from nearmean.analysis.prepare.scaling import SCALES
-from nearmean.declaring import LIST, SWITCH, Option, Takes, amount, one_of, whole_number, word
+from nearmean.declaring import (
+    LIST,
+    SWITCH,
+    Option,
+    Takes,
+    amount,
+    list_items,
+    one_of,
+    typed,
+    whole_number,
+    word,
+)
 from nearmean.fit.settings import ALGORITHMS, IMMEDIATE, INITS, METRICS, Settings
 from nearmean.table import ReadOptions
 from nearmean.wording import InputError, Language, questions, refusals, usage
 
+Ks = range | tuple[int, ...]
+"""The values of k to choose from, ascending."""
 LANGUAGES: tuple[str, ...] = get_args(Language)
 _WINDOWS_CHINESE = 0x04
 """LANG_CHINESE, in the low ten bits of a language identifier."""
@@ -27,12 +43,23 @@ def home_expanded(source: Any) -> Any:
     return os.path.expanduser(source) if is_in_home else source
 
 
-def _k_or_range(value: Any) -> int | range:
+def _k_or_several(value: Any) -> int | Ks:
     if isinstance(value, str) and (span := re.fullmatch(r"(\d{1,9})(?:\.\.|-)(\d{1,9})", value)):
         value = range(int(span[1]), int(span[2]) + 1)
+    elif isinstance(value, str) and re.search("[,，、]", value):
+        value = list(list_items([value], lambda _: False))
+    if isinstance(value, str | bytes) or not isinstance(value, Iterable):
+        return int(whole_number(1).parse(value))
     if isinstance(value, range) and value and value.step == 1 and value.start >= 1:
         return value
-    return int(whole_number(1).parse(value))
+    # One more than can be compared is enough for the refusal, however long the sequence.
+    if not (ks := {int(whole_number(1).parse(k)) for k in islice(value, MOST_KS + 1)}):
+        raise ValueError(value)
+    return tuple(sorted(ks)) if len(ks) > 1 else range(min(ks), min(ks) + 1)
+
+
+def typed_k(k: int | Ks) -> str:
+    return ",".join(map(str, k)) if isinstance(k, tuple) else typed(k)
 
 
 def _effort(value: Any) -> Any:
@@ -46,7 +73,7 @@ _EFFORTS = amount("FACTOR", "auto", "fast", "off")
 class Options:
     """In the order of the help. A default of None depends on the table or on other options."""
 
-    k: Annotated[int | range | None, Option(Takes("N|N..M", _k_or_range, refusals.A_K()), usage.K)] = None
+    k: Annotated[int | Ks | None, Option(Takes("N|N..M|LIST", _k_or_several, refusals.A_K()), usage.K)] = None
     scale: Annotated[str, Option(one_of(("auto", *SCALES)), usage.SCALE)] = "auto"
     trim: Annotated[float | Literal["auto"], Option(amount("SHARE", "auto", below=0.5), usage.TRIM)] = "auto"
     size: Annotated[

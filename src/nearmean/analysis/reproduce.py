@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from nearmean.analysis.options import Options
+from nearmean.analysis.options import Options, typed_k
 from nearmean.declaring import flag, typed
 from nearmean.table import read_centres
 
@@ -33,6 +33,7 @@ def reproduce_line(argument: str | None, options: Options, columns: tuple[str, .
         is_mistakable = argument in ("predict", "compile", "app") or re.match("-.", argument)
         words = [f"./{argument}" if is_mistakable else argument]
         for name, value in changed.items():
+            value = typed_k(value) if name == "k" else value
             for item in value if isinstance(value, tuple) else [value]:
                 words += [flag(name)] if item is True else [flag(name), typed(item)]
         if all(map(_can_be_typed, words)):

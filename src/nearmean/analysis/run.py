@@ -14,13 +14,13 @@ from nearmean.analysis.describe.clusters import Groups, highest_first, in_origin
 from nearmean.analysis.describe.diagnostics import EXACT_ROWS
 from nearmean.analysis.describe.renaming import cluster_names, column_names, renamed
 from nearmean.analysis.evidence.proof import Proof, check_provable, is_exact, prove
-from nearmean.analysis.options import Options
+from nearmean.analysis.options import Options, typed_k
 from nearmean.analysis.prepare import places
 from nearmean.analysis.prepare.automatic import scaling_for
 from nearmean.analysis.prepare.gross import gross_cells
 from nearmean.analysis.prepare.scaling import Scaling
 from nearmean.analysis.prepare.sizes import Sizes
-from nearmean.analysis.prepare.space import Space, fitted, scaled
+from nearmean.analysis.prepare.space import Space, fitted, scaled, too_few_rows
 from nearmean.analysis.prepare.starts import given_start
 from nearmean.analysis.result import Analysis
 from nearmean.engine.gpu.device import usable
@@ -128,14 +128,16 @@ def _plan(
     if options.has_start:
         start = given_start(table, scaling, space, options)
         settings = replace(settings, k=len(start), init=start)
-    elif options.k is None or isinstance(options.k, range):
+    elif not isinstance(options.k, int):
         choosing = partial(watch, terminal.CHOOSING())
         ks = sizes.candidates(options.k, USUAL_KS[: max(1, len(space) // 3 - 1)]) if sizes else options.k
+        if ks and table.is_sample and len(space) < ks[-1] <= table.n_rows:
+            raise InputError(large.NEEDS_MEMORY(what=f"-k {typed_k(options.k or 0)}"))
         choice = choose(space, ks, settings, len(space) > FULLY_SEARCHED_ROWS, choosing)
         settings, choice = replace(settings, k=choice.k), replace(choice, ignores_bounds=sizes is not None)
     else:
         settings = replace(settings, k=options.k)
-    space.check_k(settings.k)
+    _check_k(table, scaling, space, settings.k)
 
     def progress(step: Progress) -> None:
         is_pass = table.is_sample and step.stage == "lloyd"
@@ -146,6 +148,17 @@ def _plan(
         )
 
     return replace(settings, progress=progress), choice
+
+
+def _check_k(table: Table, scaling: Scaling, space: Space, k: int) -> None:
+    """A stream's `space` is only a sample, and may lack rows that the table has."""
+    if table.is_sample and space.count_distinct(k) < k:
+        seen: set[bytes] = set()
+        for chunk in table.chunks(large.MEASURING()) if k <= table.n_rows else ():
+            if len(seen := seen | scaled(chunk, scaling, space.metric).distinct(k)) >= k:
+                return
+        raise too_few_rows(k, table.n_rows, len(seen))
+    space.check_k(k)
 
 
 def _fit_all_rows(table: StreamedTable, scaling: Scaling, settings: Settings, budget: Budget) -> Fit:

@@ -27,17 +27,19 @@ CHOOSING_EFFORT = 0.5
 
 
 @overload
-def analyze(data: Any, k: int | range | None = None, *, by: str, **options: Any) -> GroupedResult: ...
+def analyze(data: Any, k: int | Iterable[int] | None = None, *, by: str, **options: Any) -> GroupedResult: ...
 @overload
-def analyze(data: Any, k: int | range | None = None, *, by: None = None, **options: Any) -> Result: ...
+def analyze(
+    data: Any, k: int | Iterable[int] | None = None, *, by: None = None, **options: Any
+) -> Result: ...
 @taking(OPTIONS)
-def analyze(data: Any, k: int | range | None = None, **options: Any) -> Result | GroupedResult:
+def analyze(data: Any, k: int | Iterable[int] | None = None, **options: Any) -> Result | GroupedResult:
     """Read a table, cluster its rows and explain the clusters, as the `nearmean` command does.
 
     Parameters
     ----------
     data : path, DataFrame or array
-    k : int or range, optional
+    k : int or sequence of int, optional
         The number of clusters, or the numbers to choose from. By default it is chosen.
 
     Returns

@@ -31,8 +31,9 @@ SCALES = {
         option="--scale robust",
     ),
     "log": Phrase(
-        "{@Columns} are z-scored logarithms, of 1 + x where there are zeros{@option}",
-        "各{@变量}取对数（含 0 的{@变量}先加 1）后作 Z 分数标准化{@option}",
+        "{@Columns} are z-scored logarithms, of 1 + x where there are zeros and signed where there are "
+        "negatives{@option}",
+        "各{@变量}取对数（含 0 的{@变量}先加 1，含负值的取带符号的对数）后作 Z 分数标准化{@option}",
         option="--scale log",
     ),
     "share": Phrase(
@@ -41,8 +42,10 @@ SCALES = {
         option="--scale share",
     ),
     "clr": Phrase(
-        "{@Rows} are centred log-ratios, with a zero taken as 0.65 of its {@column}'s least share{@option}",
-        "各{@样本}作中心对数比变换，0 值按该{@变量}最小占比的 0.65 倍作乘法替换{@option}",
+        "{@Rows} are centred log-ratios, with a zero taken as 0.65 of its {@column}'s least share, or of "
+        "an equal share if that is less{@option}",
+        "各{@样本}作中心对数比变换，0 值按该{@变量}最小占比（至多为均分时的占比）的 0.65 倍"
+        "作乘法替换{@option}",
         option="--scale clr",
     ),
     "km": Phrase(

@@ -43,7 +43,8 @@ HELP = Phrase("Show this help.", "显示本帮助。")
 VERSION = Phrase("Show the version.", "显示版本号。")
 
 K = Phrase(
-    "The number of clusters, or a range to choose from. Default: chosen.", "类数或其范围，默认自动选择。"
+    "The number of clusters, or a range or list to choose from. Default: chosen.",
+    "类数，或供选择的范围、列表，默认自动选择。",
 )
 OUTPUT = Phrase(
     "Write .html, .docx, .xlsx, .csv or .parquet; a folder gets the figures. Repeatable.",

@@ -8,6 +8,7 @@ from typing import Literal
 import numpy as np
 
 from nearmean.analysis.describe.history import Trace
+from nearmean.analysis.prepare import logarithms
 from nearmean.analysis.prepare.places import Globe
 from nearmean.analysis.prepare.scaling import Scaling
 from nearmean.analysis.prepare.space import sample_rows
@@ -107,7 +108,7 @@ def _unscaled(scaling: Scaling, metric: str) -> Callable[[Floats], Floats]:
     if scaling.hides_level(metric):
         return lambda points: points
     if scaling.kind == "log":
-        return lambda points: np.exp(scaling.restore(points)) - scaling.base
+        return lambda points: logarithms.backward(scaling.restore(points), scaling.base)
     return scaling.restore
 
 

@@ -94,7 +94,8 @@ class Evidence:
                 text.phrase == COMPOSITIONS for text in table.decisions
             )
             scales = ["z", "minmax", "robust", "log", *["clr"] * are_parts]
-        return [scale for scale in scales if scale != options.scale]
+        unfit = [options.scale, *["log"] * bool(table.moments.lows.min() < 0)]
+        return [scale for scale in scales if scale not in unfit]
 
     @property
     def sample(self) -> int | None:

@@ -23,7 +23,7 @@ from nearmean.wording import InputError
 from nearmean.wording import refusals as say
 
 FORMAT = "nearmean-model"
-VERSION = 2
+VERSION = 3
 MOST_MEGABYTES = 256
 
 
@@ -31,7 +31,7 @@ def model_text(model: Model) -> str:
     scaling = model.scaling
     document = {
         "format": FORMAT,
-        "version": VERSION,
+        "version": _version_for(model),
         "written_by": f"nearmean {__version__}",
         "language": model.language,
         "columns": model.columns,
@@ -59,6 +59,13 @@ def model_text(model: Model) -> str:
     return json.dumps(document, ensure_ascii=False, allow_nan=False, indent=1) + "\n"
 
 
+def _version_for(model: Model) -> int:
+    """The oldest that can say it, so that as many releases as possible read the file."""
+    scaling = model.scaling
+    has_signed_logarithms = scaling.kind == "log" and not np.isin(scaling.base, (0, 1)).all()
+    return 3 if has_signed_logarithms else 2
+
+
 def _listed(fences: Fences) -> list[list[float] | None]:
     pairs = zip(fences.lows.tolist(), fences.highs.tolist(), strict=True)
     return [[low, high] if math.isfinite(high) else None for low, high in pairs]
@@ -66,7 +73,7 @@ def _listed(fences: Fences) -> list[list[float] | None]:
 
 def read_model(path: Path) -> Model:
     top = _Field(path, "", _document(path))
-    if (version := top["version"].checked(lambda value: type(value) is int)) not in (1, VERSION):
+    if (version := top["version"].checked(lambda value: type(value) is int)) not in range(1, VERSION + 1):
         raise InputError(say.MODEL_VERSION(path=path, found=version, known=VERSION))
     if version == 1:
         top = _Field(path, "", _from_version_1(top))

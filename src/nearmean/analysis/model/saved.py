@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nearmean.analysis.describe.outliers import far_rows
+from nearmean.analysis.prepare import logarithms
 from nearmean.analysis.prepare.scaling import Scaling, check_size
 from nearmean.analysis.prepare.space import scaled
 from nearmean.analysis.result import Analysis
@@ -13,6 +14,9 @@ from nearmean.engine.kernels.arrays import Floats, Indices
 from nearmean.table import Blanks, Missing, Table
 from nearmean.table.value import LevelsOf
 from nearmean.wording import InputError, Language, listings, refusals
+
+VERY_LOW = 3.0
+"""A new cell that has no logarithm is placed this many SDs below the mean of its column's logarithms."""
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -44,12 +48,18 @@ class Model:
 
     def assign(self, table: Table, language: Language) -> "Assignment":
         """The table has the model's columns, with its rule for blanks applied."""
+        values, scaling = table.values, self.scaling
+        lacking = logarithms.lacking(values, scaling.base) & (scaling.kind == "log")
+        if scaling.fences:
+            lacking &= ~scaling.fences.beyond(values)
+        if lacking.any():
+            values = np.where(lacking, np.exp(scaling.shift - VERY_LOW * scaling.spread), values)
         with np.errstate(over="ignore", invalid="ignore"):
-            space = scaled(table, self.scaling, self.metric)
+            space = scaled(replace(table, values=values), self.scaling, self.metric)
         check_size(space.points, self.columns, table.row_label)
         labels, squares = space.nearest(self.centres, self.cutoff)
         distances = np.sqrt(squares)
-        far = far_rows(space, self.centres, self.reach, distances)
+        far = far_rows(space, self.centres, self.reach, distances) | lacking.any(axis=1)
         return Assignment(table, self, language, labels + 1, distances, far)
 
 
@@ -62,7 +72,7 @@ class Assignment:
     """Each row's cluster from 1, or 0 if it is trimmed, a gross outlier, or has no direction or place."""
     distances: Floats
     far: NDArray[np.bool_]
-    """Whether the row is far from every cluster."""
+    """Whether the row is far from every cluster, or has a cell with no logarithm."""
 
     @property
     def cluster_names(self) -> list[str]:

@@ -10,7 +10,6 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from nearmean.analysis.prepare import slips
 from nearmean.engine.kernels.arrays import Floats
 from nearmean.table import Chunk, Table
 from nearmean.table.moments import Moments
@@ -27,8 +26,10 @@ WEIGHT = 0.2
 """The gross cells hold at least this share of their column's sum of squares, or they do no harm."""
 FALSE_ALARMS = 0.02
 """A bound on the chance that a table with power-law tails loses a row. Lighter tails are safer."""
-NEARLY_AS_FAR = 0.9
-"""Where the fence stands before a slipped cell, so that a model turns away few new rows."""
+GAP_OF_SEVERAL = 100.0
+"""Three or more different values may be a top tier, such as the best customers, unless they are this far."""
+STANDS_OUT = 4.0
+"""Standard errors by which far rows differ from the rest in another column, if they are real."""
 SHORT_COLUMN = 60
 LIGHTEST_TAIL = 0.2
 """The least that the Hill estimator is taken to be, since a few cells may lie close by chance."""
@@ -84,31 +85,46 @@ def find_fences(table: Table, judged: NDArray[np.bool_] | bool = True) -> Fences
         return None
     ends = table.total(lambda chunk: _Ends.of([chunk.values[:, j] for j in suspects]), large.MEASURING())
     lows, highs = np.full(width, -np.inf), np.full(width, np.inf)
-    is_short = len(table.values) == table.n_rows <= slips.MOST_ROWS and width <= slips.MOST_COLUMNS
     for j, cells in zip(suspects, ends.columns, strict=True):
         middle = float(np.median(cells))
         reach = _reach(cells, middle, most[j], FALSE_ALARMS / width)
-        if reach == np.inf and is_short and slips.has_slip(table.values, int(j), FALSE_ALARMS / width):
-            reach = max(NEARLY_AS_FAR * (cells[-1] - middle), middle)
         gross = cells[np.abs(cells - middle) > reach]
         if np.sum(((gross - moments.means[j]) / moments.norms[j]) ** 2) >= WEIGHT:
             lows[j], highs[j] = middle - reach, middle + reach
-    if np.isfinite(highs).sum() > 1:
-        shared = _columns_of_a_group(table, Fences(lows, highs))
-        lows[shared], highs[shared] = -np.inf, np.inf
+    if np.isfinite(highs).any():
+        real = _columns_of_real_rows(table, Fences(lows, highs))
+        lows[real], highs[real] = -np.inf, np.inf
     return Fences(lows, highs) if np.isfinite(highs).any() else None
 
 
-def _columns_of_a_group(table: Table, fences: Fences) -> NDArray[np.bool_]:
-    """Slips strike cells one by one. Several different rows that are each far in several columns are a
-    kind of their own, as wholesalers are among shoppers."""
+def _columns_of_real_rows(table: Table, fences: Fences) -> list[int]:
+    """The columns whose far rows stand out in another column too.
 
-    def far_in_several(chunk: Chunk) -> list[Floats]:
-        return [chunk.values[fences.beyond(chunk.values).sum(axis=1) > 1]]
+    An error strikes one cell and leaves the rest of its row ordinary. Big spenders also visit more often.
+    """
 
-    rows = np.concatenate(table.total(far_in_several, large.MEASURING()))
-    distinct = np.unique(np.where(fences.beyond(rows), rows, 0), axis=0)
-    return np.asarray(np.count_nonzero(distinct, axis=0) >= SMALLEST_GROUP)
+    def far_rows(chunk: Chunk) -> list[Floats]:
+        return [chunk.values[fences.beyond(chunk.values).any(axis=1)]]
+
+    def other_rows(chunk: Chunk) -> Moments:
+        return Moments.of(chunk.values[~fences.beyond(chunk.values).any(axis=1)])
+
+    rows, rest = (
+        np.concatenate(table.total(far_rows, large.MEASURING())),
+        table.total(other_rows, large.MEASURING()),
+    )
+    is_far, real = fences.beyond(rows), []
+    for column in np.flatnonzero(is_far.any(axis=0)).tolist():
+        own, own_is_far = rows[is_far[:, column]], is_far[is_far[:, column]]
+        # A row or two, or one code such as -999, can be wrong in several cells at once.
+        are_several = len(np.unique(own[:, column])) >= SMALLEST_GROUP
+        is_witness = table.is_number & (are_several | ~own_is_far.any(axis=0))
+        is_witness[column] = False
+        found = Moments.of(own)
+        differs = np.abs(found.means - rest.means) * np.sqrt(found.counts) > STANDS_OUT * rest.sds
+        if (differs & is_witness).any():
+            real.append(column)
+    return real
 
 
 def gross_cells(table: Table, fences: Fences) -> list[GrossCell]:
@@ -128,7 +144,10 @@ def _reach(cells: Floats, middle: float, most: int, level: float) -> float:
     offsets = np.abs(farthest - middle)
     for count in np.flatnonzero(offsets[:most] > GAP * offsets[1 : most + 1])[::-1] + 1:
         far, rest = np.split(farthest, [count])
-        is_group = count >= SMALLEST_GROUP and 0 < np.ptp(far) <= GAP * np.ptp(rest)
+        could_be_tier = offsets[count - 1] < GAP_OF_SEVERAL * offsets[count] or np.ptp(far) <= GAP * np.ptp(
+            rest
+        )
+        is_group = len(np.unique(far)) >= SMALLEST_GROUP and could_be_tier
         untied = _untied(cells)[cells != middle]
         chance = _chance(untied - middle, count, tail)
         # A short column has too little tail to judge by. There a slipped decimal point shows best in the

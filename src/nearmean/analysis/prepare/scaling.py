@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nearmean.analysis.describe.numerals import format_number
-from nearmean.analysis.prepare import compositions
+from nearmean.analysis.prepare import compositions, logarithms
 from nearmean.analysis.prepare.gross import Fences
 from nearmean.analysis.prepare.places import Globe, globe_for
 from nearmean.engine.kernels.arrays import Floats
@@ -34,8 +34,8 @@ class Scaling:
     shift: Floats
     spread: Floats
     base: Floats
-    """With "log", what is added first: 1 in a column that has zeros. With "share", the column's usual
-    part of a row's total. With "clr", the share that stands in for a zero. Otherwise zeros."""
+    """With "log", see `logarithms.forward`. With "share", the column's usual part of a row's total. With
+    "clr", the share that stands in for a zero. Otherwise zeros."""
     ignores_wild_rows: bool = False
     fences: Fences | None = None
     """A row with a cell beyond them is a gross outlier."""
@@ -87,7 +87,7 @@ class Scaling:
         """Name the first cell or row that this scaling cannot take."""
         check_size(values, columns, label)
         if self.kind == "log":
-            _refuse(say.NO_LOGARITHM, (values < 0) | (values + self.base == 0), values, columns, label)
+            _refuse(say.NO_LOGARITHM, logarithms.lacking(values, self.base), values, columns, label)
         if self.globe:
             _refuse(say.NO_COORDINATE, self.globe.off_earth(values), values, columns, label)
         if self.kind in BY_PATTERN:
@@ -99,7 +99,7 @@ class Scaling:
 
     def transform(self, values: Floats) -> Floats:
         if self.kind == "log":
-            return np.log(values + self.base)
+            return logarithms.forward(values, self.base)
         if self.kind == "clr":
             return compositions.log_shares(values, self.base)
         return compositions.shares(values, self.base) if self.kind == "share" else values
@@ -163,7 +163,7 @@ def _base(kind: str, table: Table, moments: Moments) -> Floats:
         return compositions.zero_shares(table)
     if kind == "share":
         return np.asarray(moments.means / (moments.means.sum() or 1))
-    return np.where((moments.lows == 0) & (kind == "log"), 1.0, 0.0)
+    return logarithms.bases(table, moments) if kind == "log" else np.zeros(len(table.columns))
 
 
 def _without_wild_rows(scaling: Scaling, table: Table, trim: float) -> Scaling:

@@ -2,7 +2,8 @@
 
 import math
 import re
-from collections.abc import Callable
+from bisect import bisect_left
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -63,15 +64,17 @@ class Sizes:
         most = math.floor(total / low * (1 + _ROUNDING)) if low else len(self.space)
         return range(max(1, fewest), min(most, len(self.space)) + 1)
 
-    def candidates(self, asked: range | None, usual: range) -> range:
+    def candidates(self, asked: Sequence[int] | None, usual: range) -> Sequence[int]:
         """Those of the values asked for that are possible; unasked, the usual ones or else the fewest."""
         possible = self.possible
-        fewest = max(possible.start, (asked or usual).start)
-        stop = asked.stop if asked else max(usual.stop, fewest + _FEWEST_COMPARED)
-        self.check(fewest if fewest < stop else stop - 1)
-        if not asked and fewest > _MOST_CHOSEN:
-            raise InputError(say.GIVE_K(size=self.asked, ks=typed(possible)))
-        return range(fewest, max(fewest + 1, min(stop, possible.stop)))
+        if asked is None:
+            fewest = max(possible.start, usual.start)
+            if fewest > _MOST_CHOSEN and possible:
+                raise InputError(say.GIVE_K(size=self.asked, ks=typed(possible)))
+            asked = range(fewest, max(usual.stop, fewest + _FEWEST_COMPARED))
+        first = min(bisect_left(asked, possible.start), len(asked) - 1)
+        self.check(asked[first])
+        return asked[first : max(first + 1, bisect_left(asked, possible.stop))]
 
     def check(self, k: int) -> None:
         total, (low, high), weights = self.space.total_weight, self.bounds(k), self.space.own_weights

@@ -143,15 +143,17 @@ class Space:
         return total_squares(moments, self.own_weights[kept].sum(), self.metric)
 
     def check_k(self, k: int) -> None:
-        if len(self) < k:
-            raise InputError(say.TOO_FEW_ROWS(k=k, rows=len(self)))
         if (distinct := self.count_distinct(k)) < k:
-            raise InputError(say.TOO_FEW_DISTINCT(k=k, rows=len(self), distinct=distinct))
+            raise too_few_rows(k, len(self), distinct)
 
     def count_distinct(self, enough: int) -> int:
         """The number of different rows that can take part, or `enough` if there are that many."""
+        return min(enough, len(self.distinct(enough)))
+
+    def distinct(self, enough: int) -> set[bytes]:
+        """The different rows that can take part, or at least `enough` of them."""
         if len(self.undirected) or (self.weights is not None and not self.weights.all()):
-            return Space(self.points[self.own_weights > 0]).count_distinct(enough)
+            return Space(self.points[self.own_weights > 0]).distinct(enough)
         seen: set[bytes] = set()
         points = self.clustered.points
         for rows in blocks(len(points), BLOCK_CELLS // 1024):
@@ -159,8 +161,14 @@ class Space:
             block = np.ascontiguousarray(np.nan_to_num(points[rows], nan=np.inf) + 0.0)
             seen.update(block.view(f"V{block.shape[1] * block.itemsize}").ravel().tolist())
             if len(seen) >= enough:
-                return enough
-        return len(seen)
+                break
+        return seen
+
+
+def too_few_rows(k: int, rows: int, distinct: int) -> InputError:
+    return InputError(
+        (say.TOO_FEW_ROWS if rows < k else say.TOO_FEW_DISTINCT)(k=k, rows=rows, distinct=distinct)
+    )
 
 
 @contextmanager

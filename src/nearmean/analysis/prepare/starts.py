@@ -5,10 +5,10 @@ import re
 
 import numpy as np
 
-from nearmean.analysis.options import Options
+from nearmean.analysis.options import Options, typed_k
 from nearmean.analysis.prepare.scaling import Scaling
 from nearmean.analysis.prepare.space import Space, make_space
-from nearmean.declaring import list_items, typed
+from nearmean.declaring import list_items
 from nearmean.engine.kernels.arrays import Floats
 from nearmean.table import Table, read_centres
 from nearmean.wording import InputError
@@ -31,8 +31,8 @@ def given_start(table: Table, scaling: Scaling, space: Space, options: Options) 
         start = make_space(scaling.apply(values), space.metric).points
     for row in Space(start, space.metric).undirected[:1]:
         raise InputError(say.NO_DIRECTION(start=row + 1))
-    if options.k not in (None, len(start)):
-        raise InputError(say.START_COUNT(starts=len(start), k=typed(options.k)))
+    if options.k is not None and options.k != len(start):
+        raise InputError(say.START_COUNT(starts=len(start), k=typed_k(options.k)))
     return start
 
 
