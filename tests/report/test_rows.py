@@ -6,6 +6,7 @@ import decimal
 import subprocess
 import sys
 import uuid
+import zipfile
 
 import numpy as np
 import openpyxl
@@ -254,3 +255,10 @@ def test_what_only_pandas_has_is_exported_as_it_prints(tmp_path):
     ]
     assert pd.read_parquet(tmp_path / "r.parquet").month.equals(frame.month)
     assert read_table(tmp_path / "r.parquet").columns == ("x",)
+
+
+def test_a_workbook_past_the_size_of_a_plain_zip(tmp_path, monkeypatch):
+    monkeypatch.setattr(zipfile, "ZIP64_LIMIT", 5000)  # in place of 2 GiB
+    values = np.random.default_rng(0).uniform(1, 9, (200, 3)).round(3)
+    analyze(values, 2).write(tmp_path / "o.xlsx")
+    np.testing.assert_array_equal(pd.read_excel(tmp_path / "o.xlsx", engine="openpyxl").iloc[:, :3], values)

@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from nearmean.table import Blanks, read_centres, read_new_rows
+from nearmean.table import Blanks, ReadOptions, read_centres, read_new_rows, read_table
 from nearmean.wording import InputError
 
 
@@ -36,7 +36,7 @@ def test_one_row_of_a_frame_is_a_new_row():
 
 
 def test_decisions_read_as_sentences_at_a_prompt(read):
-    assert repr(read("1,5\n7,2\n3,3\n").decisions[0]).startswith("'There is no header")
+    assert repr(read("1,5.5\n7,2\n3,3\n").decisions[0]).startswith("'There is no header")
 
 
 def test_missing_columns_are_named(file):
@@ -53,3 +53,18 @@ def test_start_centres(file, text):
 def test_bad_start_centres(file, text, cause):
     with pytest.raises(InputError, match=cause):
         read_centres(file(text), ["a", "b"])
+
+
+@pytest.mark.parametrize("largest", ["codes", "one row"])
+def test_a_sheet_that_cannot_be_clustered_gives_way_to_the_next(tmp_path, frame, values, said, largest):
+    codes = pd.DataFrame({"id": range(1, 200), "name": [f"item {n}" for n in range(199)]})
+    wide = pd.DataFrame(np.random.default_rng(0).uniform(1, 9, (1, 99))).add_prefix("x")
+    with pd.ExcelWriter(path := tmp_path / "t.xlsx") as book:
+        {"codes": codes, "one row": wide}[largest].to_excel(book, sheet_name="list", index=False)
+        frame.to_excel(book, sheet_name="data", index=False)
+    table = read_table(path)
+    np.testing.assert_array_equal(table.values, values)
+    assert table.sheet == "data" and "Sheet list has the most numbers, but was passed over" in said(table)
+    np.testing.assert_array_equal(read_new_rows(path, table.columns, table.blanks).values, values)
+    with pytest.raises(InputError, match="no column nothing"):
+        read_table(path, ReadOptions(columns=("nothing",)))

@@ -44,7 +44,8 @@ def write_workbook(
     # XlsxWriter zips into memory, since an archive that it leaves open on a full disk prints a traceback.
     with scratch_errors(), TemporaryDirectory(prefix="nearmean-", ignore_cleanup_errors=True) as scratch:
         workbook = Workbook(
-            zipped := io.BytesIO(), {"constant_memory": True, "tmpdir": scratch, "remove_timezone": True}
+            zipped := io.BytesIO(),
+            {"constant_memory": True, "tmpdir": scratch, "remove_timezone": True, "use_zip64": True},
         )
         try:
             book = _WorkbookWriter(workbook, language)

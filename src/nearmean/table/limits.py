@@ -1,6 +1,6 @@
 """Sizes past which a file is refused. docs/reading.md states them."""
 
-from nearmean.wording import InputError, reading
+from nearmean.wording import InputError, Phrase, reading
 
 COLUMNS = 100_000
 LEVELS, CLASSES, GROUPS = 200, 1000, 60
@@ -11,6 +11,9 @@ WORKBOOK_BYTES = 2 * 2**30
 MARKUP_BYTES = 256 * 2**20
 JSON_BYTES = 256 * 2**20
 MATLAB_CELLS = 250_000_000
+SPREAD_CELLS = 50_000_000
+SMALL_SPREAD, SPREAD_RATIO = 1_000_000, 100
+"""Above so many cells, a spread table whose blanks are unknown may have at most so many for each line."""
 LINE_CHARACTERS = 16 * 2**20
 UNPACKED_BYTES = 4 * 2**30
 UNPACKED_RATIO = 500
@@ -38,6 +41,11 @@ def check_bytes(size: int, limit: int) -> None:
 def check_matlab(count: int) -> None:
     if count > MATLAB_CELLS:
         raise InputError(reading.MATLAB_TOO_LARGE(count=count, limit=MATLAB_CELLS))
+
+
+def check_memory(size: int, memory: int | None, refusal: Phrase, **details: object) -> None:
+    if memory is not None and size > memory:
+        raise InputError(refusal(size=-(-size // 2**20), memory=memory // 2**20, **details))
 
 
 def check_unpacked(size: int, packed_size: int) -> None:

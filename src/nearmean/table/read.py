@@ -2,9 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
-from typing import Any, cast
+from functools import partial
+from typing import Any, TypeVar, cast
 
 import numpy as np
 
@@ -27,9 +29,20 @@ from nearmean.table.stream.opening import stream_file
 from nearmean.table.stream.stamp import Stamp
 from nearmean.table.value import Blanks, LevelsOf, Matrix, Table, indicated
 from nearmean.table.watching import Watcher, unwatched
-from nearmean.wording import InputError, reading, shaping
+from nearmean.wording import InputError, Style, Text, reading, shaping
 
 _DEFAULTS = ReadOptions()
+_Read = TypeVar("_Read")
+_FEWEST_ROWS, _SHEETS_TRIED = 3, 10
+_NOT_THE_TABLE = (
+    reading.NO_NUMBERS,
+    reading.NO_COLUMNS,
+    reading.NO_MEASURED_ROW,
+    reading.FEW_ROWS,
+    reading.NO_SUCH_COLUMN,
+    reading.MISSING_COLUMNS,
+)
+"""Refusals after which a workbook's next sheet is tried. Any other is about a table that should be mended."""
 
 
 def read_table(
@@ -43,24 +56,39 @@ def read_table(
 
     Rows that outgrow their share of `memory` are streamed. The sample then holds the `wanted` rows.
     """
-    origin, stamp, budget = Origin(), Stamp(source), Budget(memory)
-    blocks = meeting(read_blocks(source, options, origin), options, origin)
-    held: list[Block] = []
-    for block in blocks:
-        held.append(block)
-        if not budget.admits(block):
-            return stream_file(held, blocks, origin, options, stamp, budget, wanted, watch)
-    return _decided(_gathered(held), origin, options)
+
+    def read(options: ReadOptions, origin: Origin) -> Table:
+        stamp, budget = Stamp(source), Budget(memory)
+        origin.memory = budget.bytes
+        blocks = meeting(read_blocks(source, options, origin), options, origin)
+        held: list[Block] = []
+        for block in blocks:
+            held.append(block)
+            if not budget.admits(block):
+                options = _with_own_weights(options, origin)
+                return stream_file(held, blocks, origin, options, stamp, budget, wanted, watch)
+        table = _decided(_gathered(held), origin, _with_own_weights(options, origin))
+        if table.n_rows < _FEWEST_ROWS and (origin.next_sheets or options.sheet != asked_sheet):
+            raise InputError(reading.FEW_ROWS(count=table.n_rows))
+        return table
+
+    asked_sheet = options.sheet
+    return _from_a_usable_sheet(read, options)
 
 
 def read_parts(source: Any, options: ReadOptions, memory: str | int | None) -> Parts:
     """A table for each value of the column `by`."""
-    origin, budget, held = Origin(), Budget(memory), []
-    for block in meeting(read_blocks(source, options, origin), options, origin):
-        held.append(block)
-        if not budget.admits(block):
-            raise InputError(shaping.NEEDS_MEMORY(option="--by"))
-    return split(_gathered(held), origin, options)
+
+    def read(options: ReadOptions, origin: Origin) -> Parts:
+        budget, held = Budget(memory), []
+        origin.memory = budget.bytes
+        for block in meeting(read_blocks(source, options, origin), options, origin):
+            held.append(block)
+            if not budget.admits(block):
+                raise InputError(shaping.NEEDS_MEMORY(option="--by"))
+        return split(_gathered(held), origin, _with_own_weights(options, origin))
+
+    return _from_a_usable_sheet(read, options)
 
 
 def read_new_rows(
@@ -72,13 +100,25 @@ def read_new_rows(
     levels: LevelsOf | None = None,
 ) -> Table:
     """Read the named columns, in that order. None is judged, and no row is taken for a total."""
-    levels, titles = levels or {}, tuple(columns)
+    return _from_a_usable_sheet(partial(_new_rows, source, columns, blanks, named_by, levels or {}), options)
+
+
+def _new_rows(
+    source: Any,
+    columns: Sequence[str],
+    blanks: Blanks,
+    named_by: str | None,
+    levels: LevelsOf,
+    options: ReadOptions,
+    origin: Origin,
+) -> Table:
+    titles, origin.is_wide = tuple(columns), len(columns) > 1
     columns = list(dict.fromkeys(name for name, _ in indicated(titles, levels)))
     if hasattr(source, "iloc") and source.ndim == 1 and columns[0] in map(str, source.index):
         source = source.to_frame().T  # one row of a DataFrame
     # Named as categories, the model's levels and names keep their text in a long file too.
     labels = (*levels, *(named_by or "").split(" + "))
-    block, origin = _whole(source, replace(options, categories=labels))
+    block = _whole(source, replace(options, categories=labels), origin)
     if options.transpose:
         turned = _decided(block, origin, options)
         block = Block(cast("list[Column]", list(turned.original)), turned.lines)
@@ -108,7 +148,7 @@ def read_new_rows(
 
 def read_centres(source: Any, columns: Sequence[str]) -> Matrix:
     """A centre a row, in original units: by name under a header, else by position."""
-    block, _ = _whole(source, _DEFAULTS)
+    block = _whole(source, _DEFAULTS, Origin(is_wide=len(columns) > 1))
     if any(column.heading.named for column in block.columns):
         used = _matched(block, columns)
     else:
@@ -122,15 +162,42 @@ def read_centres(source: Any, columns: Sequence[str]) -> Matrix:
     return centres
 
 
+def _from_a_usable_sheet(read: Callable[[ReadOptions, Origin], _Read], options: ReadOptions) -> _Read:
+    """From a workbook's fullest sheet, or, if that is not the table, from the next that is."""
+    origin = Origin()
+    try:
+        return read(options, origin)
+    except InputError as refusal:
+        cause = cast("Text", refusal.text.values.get("message", refusal.text))  # without "Did you mean"
+        for sheet in origin.next_sheets[:_SHEETS_TRIED] if cause.phrase in _NOT_THE_TABLE else []:
+            others = [origin.sheet, *(other for other in origin.next_sheets if other != sheet)]
+            notes = [
+                reading.UNUSABLE_SHEET(sheet=origin.sheet, cause=cause.styled(Style.NO_OPTION)),
+                reading.PART(part=sheet, others=reading.some(others)),
+            ]
+            with suppress(InputError):
+                return read(replace(options, sheet=sheet), Origin(notes=notes))
+        raise
+
+
+def _with_own_weights(options: ReadOptions, origin: Origin) -> ReadOptions:
+    """The weights that a format gives its rows count, unless they are dropped or others are asked for."""
+    own = origin.weight_column
+    if own is None or options.weight == own:
+        return options
+    if options.weight is not None or options.transpose or own in options.drop:
+        return replace(options, drop=(*options.drop, own))
+    return replace(options, weight=own)
+
+
 def _decided(block: Block, origin: Origin, options: ReadOptions) -> Table:
-    block, options = pivoted(block, options, origin.notes)
+    block, options = pivoted(block, options, origin.notes, origin.memory)
     table = choose(block, origin, options).finish()
     return transposed(table) if options.transpose else table
 
 
-def _whole(source: Any, options: ReadOptions) -> tuple[Block, Origin]:
-    origin = Origin()
-    return _gathered(list(meeting(read_blocks(source, options, origin), options, origin))), origin
+def _whole(source: Any, options: ReadOptions, origin: Origin) -> Block:
+    return _gathered(list(meeting(read_blocks(source, options, origin), options, origin)))
 
 
 def _gathered(blocks: list[Block]) -> Block:

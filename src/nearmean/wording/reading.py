@@ -41,6 +41,24 @@ PART = Phrase(
     "读取 {part}，文件中另有：{others}{@option}。",
     option="--sheet",
 )
+UNUSABLE_SHEET = Phrase(
+    "Sheet {sheet} has the most numbers, but was passed over. {cause}",
+    "工作表“{sheet}”的数值最多，但未采用。{cause}",
+)
+OUTER_ROWS = Phrase(
+    "Read the JSON's outer keys as rows: {keys}{@option}.",
+    "以 JSON 的外层键为行：{keys}{@option}。",
+    option="--sheet columns",
+)
+OUTER_COLUMNS = Phrase(
+    "Read the JSON's outer keys as columns: {keys}{@option}.",
+    "以 JSON 的外层键为列：{keys}{@option}。",
+    option="--sheet rows",
+)
+MATLAB_OBJECTS = Phrase(
+    "MATLAB variables not read, being of a type such as string, datetime or table: {count}.",
+    "有 {count} 个 MATLAB 变量属于 string、datetime、table 等类型，未读取。",
+)
 MEMBER = Phrase(
     "Read {file} from the zip, which also holds {others}{@option}.",
     "读取压缩包中的 {file}，另有：{others}{@option}。",
@@ -261,9 +279,26 @@ NO_JSON_TABLE = Phrase(
     "The JSON is not a table: it has no list of records, of rows or of equally long columns.",
     "该 JSON 不是数据表：其中没有记录列表、行列表或等长的各列。",
 )
+MATLAB_PAST_MEMORY = Phrase(
+    "A MATLAB file is loaded whole. This one needs {size:,} MB, and the run may use {memory:,} MB. "
+    "Raise --memory, or save the table as CSV or Parquet.",
+    "MATLAB 文件须整个读入，该文件需要 {size:,} MB 内存，而可用的只有 {memory:,} MB。"
+    "请调大 --memory，或将表格另存为 CSV 或 Parquet。",
+)
+SPARSE_PAST_MEMORY = Phrase(
+    "With its zeros written out, the sparse matrix needs {size:,} MB, and the run may use {memory:,} MB. "
+    "Raise --memory, or pass it to nearmean.KMeans in Python, which keeps it sparse.",
+    "稀疏矩阵补全零值后需要 {size:,} MB 内存，而可用的只有 {memory:,} MB。"
+    "请调大 --memory，或在 Python 中交给 nearmean.KMeans，它可直接处理稀疏矩阵。",
+)
 SPARSE_ARFF = Phrase(
-    "The ARFF file has sparse rows. In Weka, save it as CSV.",
-    "该 ARFF 文件是稀疏格式，请在 Weka 中另存为 CSV。",
+    "With their zeros written out, the sparse rows are past the limit of {limit} GB. "
+    "In Python, nearmean.KMeans takes a sparse matrix as it is.",
+    "稀疏行补全零值后超过 {limit} GB 的上限。在 Python 中，nearmean.KMeans 可直接处理稀疏矩阵。",
+)
+BAD_SPARSE_ROW = Phrase(
+    "Row {line} is sparse, so its braces must hold pairs of an index from 0 to {last} and a value.",
+    "第 {line} 行是稀疏行，花括号内应为成对的下标（0 至 {last}）和取值。",
 )
 PASSWORD = Phrase(
     "The file is protected by a password. Save a copy without one.",
@@ -316,8 +351,10 @@ AMBIGUOUS_DECIMAL = Phrase(
     "{place}的“{cell}”分不清是小数点还是千位分隔符，请用 --decimal point 或 --decimal comma 指明小数点。",
 )
 ONE_COLUMN_OR_TWO = Phrase(
-    '"{cell}" may be one number or two. Give --decimal comma for one, or --header none for two.',
-    "“{cell}”可能是一个数，也可能是两个数。一个数请加 --decimal comma，两个数请加 --header none。",
+    '"{cell}" may be one number or two. For one, give --decimal comma, or --decimal point if the comma marks '
+    "thousands. For two, give --header none.",
+    "“{cell}”可能是一个数，也可能是两个数。若是一个数，逗号为小数点时请加 --decimal comma，"
+    "为千位分隔符时请加 --decimal point；若是两个数，请加 --header none。",
 )
 TOO_MANY_COLUMNS = Phrase(
     "The table has {count:,} columns; the limit is {limit:,}.", "表格有 {count:,} 列，超过上限 {limit:,} 列。"
@@ -347,6 +384,7 @@ LINE_TOO_LONG = Phrase(
 
 NO_NUMBERS = Phrase("Found no rows of numbers.", "没有找到数值数据。")
 NO_COLUMNS = Phrase("No column is left to cluster. {reasons}", "没有可用于聚类的列。{reasons}")
+FEW_ROWS = Phrase("Too few rows to cluster: {count}.", "只有 {count} 行，无法聚类。")
 NO_MEASURED_ROW = Phrase("No row has a number in the columns used.", "所用各列在每一行都没有数值。")
 EVERY_ROW_HAS_BLANKS = Phrase(
     "Every row has a blank, so --missing drop leaves none.",

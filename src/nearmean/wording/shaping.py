@@ -65,6 +65,25 @@ REPEATED = Phrase(
     "第 {first} 行和第 {second} 行都是 {key}，无法展开。"
     "请用 --where 筛选，或用 --name 指定能区分它们的各列。",
 )
+SPREAD_SHAPE = Phrase(
+    "Spread by {across}, the table would be {rows:,} rows by {columns:,} columns, {filled:.2%} filled.",
+    "按“{across}”展开后将有 {rows:,} 行、{columns:,} 列，其中 {filled:.2%} 的单元格有值。",
+)
+TOO_SPARSE = Phrase(
+    "{shape} Its rows would have too few cells in common to compare. If a blank means none, give "
+    "--missing zero; or spread a coarser column.",
+    "{shape}各行共有的单元格太少，无法比较。若空白表示没有，请加 --missing zero；或改按更粗的分类展开。",
+)
+SPREAD_TOO_LARGE = Phrase(
+    "{shape} The limit is {limit:,} cells. Spread a coarser column, or choose fewer rows with --where.",
+    "{shape}上限为 {limit:,} 个单元格。请改按更粗的分类展开，或用 --where 减少行数。",
+)
+SPREAD_PAST_MEMORY = Phrase(
+    "{shape} That needs {size:,} MB, and the run may use {memory:,} MB. Raise --memory, spread a coarser "
+    "column, or choose fewer rows with --where.",
+    "{shape}这需要 {size:,} MB 内存，而可用的只有 {memory:,} MB。"
+    "请调大 --memory、改按更粗的分类展开，或用 --where 减少行数。",
+)
 NO_NAMES = Phrase(
     "No column tells which rows belong together across {across}. Give it with --name.",
     "无法判断不同“{across}”下哪些行属于同一对象，请用 --name 指定名称列。",

@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 from nearmean.wording import InputError
@@ -34,3 +35,33 @@ def test_only_numbers_vote(read):
         f"192.168.100.1{row}1,{'1.234.567' if row == 3 else 'abc'[row % 3]},12.34{row}\n" for row in range(9)
     ]
     assert read("ip,note,x\n" + "".join(lines)).values[:2, 0].tolist() == [12.34, 12.341]
+
+
+@pytest.mark.parametrize("title", ["", "price\n"])
+@pytest.mark.parametrize(
+    ("cells", "decimal", "numbers"),
+    [
+        ("1,200 1,350 12,000 11,050", "point", [1200, 1350, 12000, 11050]),
+        ("1,5 1,7 NA -2,25 3,1", "comma", [1.5, 1.7, -2.25, 3.1]),
+        ("1,200.50 1,350.25 4,100.00", "point", [1200.5, 1350.25, 4100]),
+        ("1,200,300 1,350,100 4,100,900", "point", [1200300, 1350100, 4100900]),
+        ("$1,200 $1,350 $4,100", "point", [1200, 1350, 4100]),
+        ("1,5% 1,7% 2,4%", "comma", [1.5, 1.7, 2.4]),
+    ],
+)
+def test_a_pasted_column_is_not_cut_at_its_commas(read, title, cells, decimal, numbers):
+    text = title + cells.replace(" ", "\n") + "\n"
+    with pytest.raises(InputError, match="one number or two"):
+        read(text)
+    assert read(text, decimal=decimal).values.ravel().tolist() == numbers
+
+
+def test_lines_without_a_comma_show_that_it_is_one_column(read):
+    assert read("1,200\n987\n1,350\n12,000\n640\n").values.ravel().tolist() == [1200, 987, 1350, 12000, 640]
+    assert read("1,5\n2\n1,75\n3\n").values.ravel().tolist() == [1.5, 2, 1.75, 3]
+
+
+def test_pairs_of_integers_are_two_columns(read, as_text):
+    pairs = np.random.default_rng(0).integers(0, 200, (100, 2)).tolist()
+    assert read(as_text(pairs)).values.tolist() == pairs
+    assert read("1,5\n7,2\n3,3\n", header="none").values.tolist() == [[1, 5], [7, 2], [3, 3]]

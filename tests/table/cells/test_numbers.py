@@ -71,3 +71,12 @@ def test_sums_of_money_in_thousands_and_millions(read):
 def test_flags_and_intervals_after_a_number(read):
     table = read("x,y\n1.5 i,2 bi\n3 (p),: bc\n4.5 [3.9-5.1],6\n")
     np.testing.assert_array_equal(table.values, [[1.5, 2], [3, np.nan], [4.5, 6]])
+
+
+@pytest.mark.parametrize("noted", ["20221)", "2022 1)", "20221)2)", "2022¹⁾", "2022①", "2022a)"])
+def test_a_year_with_a_footnote_is_a_year(read, rows, as_text, values, noted):
+    table = read(as_text([["", 2010, 2020, 2021, noted], *rows[1:]]))
+    assert table.columns[:3] == ("2010", "2020", "2021")
+    np.testing.assert_array_equal(table.values, values)
+    panel = [["year", *rows[0]], *([noted if at < 5 else 2021, *row] for at, row in enumerate(rows[1:]))]
+    assert read(as_text(panel), where=("year=2022",)).n_rows == 5

@@ -160,3 +160,12 @@ def test_text_that_an_export_guarded_is_read_without_its_apostrophe(read, monkey
         "'@who,'=a,'b\n" + "".join(f"'{name},{row % 7}.5,{row % 9}\n" for row, name in enumerate(names))
     )
     assert (table.columns, table.names) == (("=a", "'b"), names)
+
+
+@pytest.mark.parametrize(
+    ("above", "below"), [("\t", ","), ("\t   ", ","), (",", "\t"), ("，", ","), ("   ", ";")]
+)
+def test_a_header_split_by_another_mark_than_its_rows(read, rows, as_text, values, above, below):
+    table = read("a title\n" + as_text(rows[:1], above) + as_text(rows[1:], below))
+    assert (table.columns, table.name_column) == (tuple(rows[0][1:]), rows[0][0])
+    np.testing.assert_array_equal(table.values, values)

@@ -58,3 +58,25 @@ def test_a_workbook_beside_its_read_me_keeps_the_choice_of_sheet(tmp_path):
         archive.write(tmp_path / "t.xlsx", "t.xlsx")
         archive.writestr("README.txt", "Made up.")
     assert read_table(tmp_path / "t.zip", ReadOptions(sheet="small")).columns == ("c",)
+
+
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [
+        ("gbk", ["数据/一班.csv", "数据/二班.csv"]),
+        ("gbk", ["省.csv", "市.csv"]),
+        ("utf-8", ["省.csv", "市.csv"]),
+        ("big5", ["學生資料.csv", "教師資料.csv"]),
+        ("cp437", ["größe.csv", "übersicht.csv"]),
+    ],
+)
+def test_names_in_a_code_page(read, rows, as_text, said, encoding, names):
+    class Unflagged(zipfile.ZipInfo):
+        def _encodeFilenameFlags(self):
+            return self.filename.encode(encoding), self.flag_bits
+
+    with zipfile.ZipFile(out := io.BytesIO(), "w") as archive:
+        for name, count in zip(names, (13, 9), strict=True):
+            archive.writestr(Unflagged(name), as_text(rows[:count]))
+    table = read(out.getvalue(), sheet=names[1])
+    assert table.n_rows == 8 and names[0] in said(table)

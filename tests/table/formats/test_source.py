@@ -44,7 +44,7 @@ REFUSED = {
     "rds": (gzip.compress(b"X\n\0\0\0\3" + bytes(40)), "write.csv"),
     "rdata": (gzip.compress(b"RDX3\nX\n" + bytes(40)), "write.csv"),
     "matlab 7.3": (b"MATLAB 7.3 MAT-file".ljust(124) + b"\0\2IM" + bytes(400), "-v7"),
-    "sparse arff": (b"@relation r\n@attribute a real\n@data\n{0 1}\n", "sparse rows"),
+    "sparse arff": (b"@relation r\n@attribute a real\n@data\n{1 1}\n", "index from 0 to 0"),
     "pickle": (saved(np.array([{}], object)), "not safe"),
     "cube": (saved(np.zeros((2, 2, 2))), "shape"),
     "locked xlsx": (b"\xd0\xcf\x11\xe0" + bytes(600) + "EncryptedPackage".encode("utf-16-le"), "password"),

@@ -60,7 +60,7 @@ def test_column_numbers_beside_lettered_stubs(read, rows, as_text, values):
 
 def test_two_columns_as_pandas_names_them(read, as_text, values):
     np.testing.assert_array_equal(read(as_text([[0, 1], *values[:, :2]])).values, values[:, :2])
-    assert len(read("0,1\n3,4\n2,9\n5,5\n8,2\n7,7\n4,6\n").values) == 7
+    assert len(read("0,1\n3,4\n2,9\n5,5\n8,2\n7,7\n4,-6\n").values) == 7
 
 
 def test_the_header_option(read, rows, as_text):

@@ -1,9 +1,11 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
 
 from nearmean import analyze
-from nearmean.table import read_new_rows
+from nearmean.table import ReadOptions, read_new_rows, read_table
 from nearmean.wording import InputError
 
 
@@ -87,3 +89,15 @@ def test_a_joined_key_with_two_units(read):
 def test_a_list_names_columns_as_commas_do(panel):
     result = analyze(panel, 2, pivot=["year"], name=("town",))
     assert (result.n_rows, result.table.columns[0]) == (20, "a 2019")
+
+
+def test_a_spread_that_would_be_nearly_all_blank_is_refused_before_it_is_made():
+    lines = np.arange(2400)
+    log = pd.DataFrame({"buyer": [f"b{n // 2}" for n in lines], "item": [f"i{n % 999}" for n in lines]})
+    log["amount"] = np.random.default_rng(0).uniform(1, 9, len(log))
+    options = ReadOptions(pivot="item", name="buyer")
+    with pytest.raises(InputError, match=r"1,200 rows by 999 columns, 0.20% filled.*--missing zero"):
+        read_table(log, options)
+    with pytest.raises(InputError, match=r"needs 74 MB.*--memory"):
+        read_table(log, replace(options, missing="zero"), "50MB")
+    assert read_table(log, replace(options, missing="zero")).values.shape == (1200, 999)

@@ -306,6 +306,14 @@ class Origin:
     notes: list[Text] = field(default_factory=list)
     share_read: float = 0.0
     quick_to_reread: bool = False
+    weight_column: str | None = None
+    """The column in which the format itself gives each row's weight."""
+    next_sheets: list[str] = field(default_factory=list)
+    """A workbook's other visible sheets with numbers, the fullest first."""
+    is_wide: bool = False
+    """Several columns are expected of it, so 1,5 is two numbers."""
+    memory: int | None = None
+    """The bytes that the run may use, for a reader that cannot work in blocks."""
 
 
 Blocks = Iterator[Block]

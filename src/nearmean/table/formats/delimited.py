@@ -1,8 +1,10 @@
 """Read delimited text block by block."""
 
 import io
+import os
+import tempfile
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import replace
@@ -16,12 +18,13 @@ from nearmean.table.cells import numbers as cells
 from nearmean.table.cells.column import Block, Blocks, Origin
 from nearmean.table.cells.spellings import spelt_columns, with_spellings
 from nearmean.table.formats import arff
-from nearmean.table.formats.separators import Separator, find_separator
+from nearmean.table.formats.separators import Separator, find_separator, with_header_separated
 from nearmean.table.locate.body import TextSchema, first_block, later_block
 from nearmean.table.locate.grid import CellGrid
 from nearmean.table.options import ReadOptions
 from nearmean.table.select import hints
 from nearmean.table.shape.key_parts import with_key_parts
+from nearmean.table.stream.scratch import scratch_errors
 from nearmean.wording import InputError, reading
 
 BLOCK_CHARACTERS = 2**20
@@ -57,19 +60,42 @@ def decoded(file: IO[bytes], encoding: str | None, origin: Origin) -> Iterator[I
 
 def read_delimited(file: IO[bytes], options: ReadOptions, origin: Origin) -> Blocks:
     with decoded(file, options.encoding, origin) as text:
-        yield from map(with_key_parts, _blocks(text, options, origin))
+        is_arff = arff.is_arff(text.read(BLOCK_CHARACTERS))
+        text.seek(0)
+        if is_arff:
+            yield from _arff_blocks(text, options, origin)
+        else:
+            yield from map(with_key_parts, _blocks(text, options, origin))
 
 
-def _blocks(text: IO[str], options: ReadOptions, origin: Origin) -> Blocks:
+def _arff_blocks(text: IO[str], options: ReadOptions, origin: Origin) -> Blocks:
+    def lines() -> Iterator[str]:
+        text.seek(0)
+        return iter(lambda: _line(text), "")
+
+    with scratch_errors(), tempfile.TemporaryFile("w+", encoding="utf-8") as copy:
+        header = arff.write_as_csv(lines, copy, os.fstat(text.fileno()).st_size)
+        copy.seek(0)
+        origin.weight_column = arff.WEIGHT_COLUMN if header.has_weights else None
+        options = replace(
+            options, header=options.header or str(header.line), decimal=options.decimal or "point"
+        )
+        nominal = {place for place, attribute in enumerate(header.attributes) if attribute.is_nominal}
+        yield from _blocks(copy, options, origin, Separator(","), nominal)
+
+
+def _blocks(
+    text: IO[str],
+    options: ReadOptions,
+    origin: Origin,
+    separator: Separator | None = None,
+    nominal: Container[int] = (),
+) -> Blocks:
     pieces = _pieces(text)
     piece, last = next(pieces)
-    nominal: set[int] = set()
-    if is_arff := arff.is_arff(piece):
-        piece, line, nominal = arff.under_header(piece)
-        options = replace(options, header=options.header or str(line), decimal=options.decimal or "point")
-        pieces = ((arff.as_csv(piece), last) for piece, last in pieces)
     lines = _lines(piece.removeprefix("\ufeff"))
-    separator = Separator(",") if is_arff else find_separator(lines, options.decimal, options.header)
+    separator = separator or find_separator(lines, options.decimal, options.header, is_wide=origin.is_wide)
+    lines = with_header_separated(lines, separator)
     grid = CellGrid(*separator.split(lines, 1), separator=separator.mark)
     block, schema = first_block(grid, options, origin, whole=last, categorical=nominal)
     if last:

@@ -13,6 +13,8 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 from typing import IO, Any
 
+import chardet
+
 from nearmean.table import limits
 from nearmean.table.cells.column import Origin
 from nearmean.table.options import ReadOptions
@@ -28,6 +30,8 @@ _TABLE = re.compile(
 _WITH_PARTS = re.compile(r"\.(?:xls[xmb]?|ods|json|mat)$", re.I)
 _ABOUT = re.compile(r"read ?me|meta ?data|licen[cs]e|code ?book|datapackage|description|names|说明", re.I)
 _BYTES_AT_ONCE = 2**20
+_UTF8_NAME = 0x800
+_CODE_PAGES = ("ascii", "utf-8", "gb18030", "big5", "cp932", "cp949", "cp437", "cp866")
 
 
 @contextmanager
@@ -62,7 +66,8 @@ def unpacked(
 def _member(
     archive: zipfile.ZipFile, options: ReadOptions, origin: Origin
 ) -> tuple[zipfile.ZipInfo, ReadOptions]:
-    files = [info.filename for info in archive.infolist() if not info.is_dir() and not _is_hidden(info)]
+    members = dict(zip(_names(archive.infolist()), archive.infolist(), strict=True))
+    files = [name for name in members if not name.endswith("/") and not _is_hidden(name)]
     if not files:
         raise InputError(reading.EMPTY_FILE())
     tables = [name for name in files if _TABLE.search(name)] or files
@@ -76,11 +81,22 @@ def _member(
     if len(tables) > 1:
         others = [one for one in tables if one != name]
         origin.notes.append(reading.MEMBER(file=name, others=reading.some(others)))
-    member = archive.getinfo(name)
+    member = members[name]
     if member.flag_bits & 1:
         raise InputError(reading.PASSWORD())
     return member, options
 
 
-def _is_hidden(info: zipfile.ZipInfo) -> bool:
-    return any(part.startswith((".", "__MACOSX", "~$")) for part in PurePosixPath(info.filename).parts)
+def _names(members: list[zipfile.ZipInfo]) -> list[str]:
+    """Windows writes them in its own code page, such as GBK, and zipfile reads those bytes as CP437."""
+    legacy = {one: one.orig_filename.encode("cp437") for one in members if not one.flag_bits & _UTF8_NAME}
+    encoding = chardet.detect(b"\n".join(legacy.values()), include_encodings=_CODE_PAGES)["encoding"]
+    names = (
+        legacy[one].decode(encoding or "cp437", "replace") if one in legacy else one.filename
+        for one in members
+    )
+    return [name.replace("\\", "/") for name in names]
+
+
+def _is_hidden(name: str) -> bool:
+    return any(part.startswith((".", "__MACOSX", "~$")) for part in PurePosixPath(name).parts)

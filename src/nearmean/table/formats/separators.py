@@ -4,6 +4,7 @@ import csv
 import re
 from collections import Counter
 from dataclasses import dataclass
+from itertools import dropwhile
 
 from nearmean.table.cells import numbers as cells
 from nearmean.table.cells.numbers import NUMBER, PADDING, WORD, Cell, Decimal
@@ -11,6 +12,7 @@ from nearmean.table.shape.positions import is_fine_position
 from nearmean.wording import InputError, reading
 
 _MARKS = ("\t", ";", "|", ",", "，", "；")
+_ANY_MARK = rf" *[{''.join(_MARKS)}][ \t]*| {{2,}}"
 _RUNS = (re.compile(r"[^\t]+"), re.compile(r'"[^"]*"|[^ \t\u3000]+'))
 _LONGEST_NAME = 20
 _SAMPLE_LINES = 200
@@ -62,6 +64,9 @@ class Separator:
         return row if extra == -1 and NUMBER not in kinds else [line]
 
 
+_ONE_COLUMN = Separator("\x1f")
+
+
 def _unwrapped(cell: str) -> str:
     """Exports write ="007" to keep Excel from dropping the zeros, and '=1+1 to keep it from running."""
     if cell[:1] == "'" and re.match(cells.FORMULA, cell[1:]):
@@ -69,8 +74,13 @@ def _unwrapped(cell: str) -> str:
     return cell[2:-1] if cell.startswith('="') and cell.endswith('"') else cell
 
 
-def find_separator(lines: list[str], decimal: Decimal | None, header: str | None) -> Separator:
-    """The separator under which lines of one length hold the most digits as numbers."""
+def find_separator(
+    lines: list[str], decimal: Decimal | None, header: str | None, *, is_wide: bool = False
+) -> Separator:
+    """The separator under which lines of one length hold the most digits as numbers.
+
+    `is_wide` says that the table is known to have several columns.
+    """
     sample = _sample(lines)
     marks = [mark for mark in _MARKS if any(mark in line for line in sample)]
     if decimal == "comma" and not any('"' in line for line in sample):
@@ -78,18 +88,54 @@ def find_separator(lines: list[str], decimal: Decimal | None, header: str | None
     for separator in map(Separator, marks):
         if _keeps_positions(separator, sample):
             return separator
-    best, digits, evenness = Separator("\x1f"), 0, 0.0  # one column
+    best, digits, evenness = _ONE_COLUMN, 0, 0.0
     for candidate in [*map(Separator, marks), *(Separator(" ", run) for run in _RUNS)]:
         found, even, fields = _score(candidate, sample)
         if found > digits and (not candidate.run or not digits or even >= max(evenness, 0.9)):
             best, digits, evenness = Separator(candidate.mark, candidate.run, fields), found, even
     if not digits and marks and NUMBER not in (cells.kind(line.strip(PADDING + '"')) for line in sample):
         return Separator(marks[0])  # no numbers yet
-    if best.mark == "," and best.fields == 2 and decimal is None and header is None:
-        filled = [line.strip() for line in sample if line.strip()]
-        if "," not in filled[0] and all(re.fullmatch(r"-?\d+(,\d+)?", line) for line in filled[1:]):
-            raise InputError(reading.ONE_COLUMN_OR_TWO(cell=next(line for line in filled if "," in line)))
-    return best
+    return (
+        _ONE_COLUMN if best.mark == "," and not is_wide and _is_one_column(sample, decimal, header) else best
+    )
+
+
+def with_header_separated(lines: list[str], separator: Separator) -> list[str]:
+    """A header may be split by another mark than its rows, as by tabs over commas. It is given theirs."""
+    sample = _sample(lines)
+    start = next((place for place, line in enumerate(sample) if separator.mark in line), 0)
+    above = next((place for place in reversed(range(start)) if sample[place].strip(PADDING)), None)
+    if separator.run or above is None:
+        return lines
+    (first,) = separator.split([sample[start]], 1, strict=False)[0] or [[]]
+    names = re.split(_ANY_MARK, sample[above].strip(PADDING))
+    if len(names) != len(first) or NUMBER not in map(cells.kind, first):
+        return lines
+    return [*lines[:above], separator.mark.join(names) + "\n", *lines[above + 1 :]]
+
+
+def _is_one_column(sample: list[str], decimal: Decimal | None, header: str | None) -> bool:
+    """Whether the commas are inside numbers, as in 1,200 or 1,5. If they may be either, it asks."""
+    filled = [line.strip(PADDING) for line in sample if line.strip(PADDING)]
+    body = dropwhile(lambda line: "," not in line and cells.kind(line) == WORD, filled)
+    texts = [line for line in body if not cells.is_mark(line)]
+    marks: tuple[Decimal, ...] = (decimal,) if decimal else ("point", "comma")
+    if not any(all(cells.parse(text, mark) for text in texts) for mark in marks):
+        return False
+    commas = Counter(text.count(",") for text in texts[1:])  # the first line may be a count of the rows
+    if commas.total() - max(commas.values(), default=0) > len(texts) // 20:
+        return True  # as columns, the lines would be ragged
+    # A sheet writes a fixed number of decimals, or none that end in 0. Of integers, a tenth do.
+    ends = [re.sub(r"\D", "", text.rpartition(",")[2]) for text in texts if "," in text]
+    zeros = sum(end.endswith("0") for end in ends)
+    are_integers = len(set(map(len, ends))) > 1 and 1 + len(ends) / 25 < zeros < len(ends) / 4
+    if (header or "").lower() == "none" or are_integers:
+        return False
+    if decimal is None:
+        raise InputError(
+            reading.ONE_COLUMN_OR_TWO(cell=cells.quoted(next(one for one in texts if "," in one)))
+        )
+    return True
 
 
 def _sample(lines: list[str]) -> list[str]:

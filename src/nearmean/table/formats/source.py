@@ -108,7 +108,7 @@ def read_blocks(source: Any, options: ReadOptions, origin: Origin) -> Blocks:
         size = os.fstat(file.fileno()).st_size
         with reading_errors(found):
             for block in _reader(file, found, options, origin):
-                if found != "Parquet" and not file.closed:
+                if found not in ("Parquet", "MATLAB") and not file.closed:
                     origin.share_read = file.tell() / max(size, 1)
                 yield block
 

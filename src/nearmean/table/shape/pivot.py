@@ -23,12 +23,14 @@ _FULL, _SPARSE = 0.5, 0.05
 """The least share of its cells that the spread table must fill: without a header that tells, and with one."""
 
 
-def pivoted(block: Block, options: ReadOptions, notes: list[Text]) -> tuple[Block, ReadOptions]:
+def pivoted(
+    block: Block, options: ReadOptions, notes: list[Text], memory: int | None
+) -> tuple[Block, ReadOptions]:
     """The spread table, and the options that are left to apply to it."""
     spread = _asked(block, options) if options.pivots else find_long(block, options, len(block))
     if spread is None:
         return block, options
-    wide = spread.applied(block, notes)
+    wide = spread.applied(block, notes, memory, may_be_sparse=options.missing == "zero")
 
     def carried_over(wishes: Sequence[str]) -> tuple[str, ...]:
         left: list[str] = []

@@ -43,7 +43,7 @@ def in_group(column: str, value: str) -> Iterator[None]:
 
 def split(block: Block, origin: Origin, options: ReadOptions) -> Parts:
     name = pick_one(block.columns, str(options.by), "--by").name
-    block, options = _shaped(block, name, options, origin.notes)
+    block, options = _shaped(block, name, options, origin)
     block = selecting(block, [name])
     column = pick_one(block.columns, name, "--by")
     options = replace(options, drop=(*options.drop, name))
@@ -75,12 +75,12 @@ def _names_within(block: Block, by: Column, options: ReadOptions) -> list[str]:
     return []
 
 
-def _shaped(block: Block, by: str, options: ReadOptions, notes: list[Text]) -> tuple[Block, ReadOptions]:
+def _shaped(block: Block, by: str, options: ReadOptions, origin: Origin) -> tuple[Block, ReadOptions]:
     """A long table is spread first, though not unasked across the column `by`, which names no row either."""
     told: list[Text] = []
-    wide, left = pivoted(block, options, told)
+    wide, left = pivoted(block, options, told, origin.memory)
     if wide is block or not (options.pivots or by_name(wide.columns, [by])[0]):
         return block, options
-    notes += told
+    origin.notes += told
     names = [column for column in given_names(wide, left.name) if column.name != by]
     return wide, replace(left, name=joined_name(names) or "none")

@@ -13,6 +13,7 @@ from nearmean.table.locate.header import headings
 from nearmean.table.select import hints
 from nearmean.table.select.extract import Instances, strays
 from nearmean.table.select.keys import combined, is_determined
+from nearmean.table.stream.budget import analysis_bytes
 from nearmean.table.value import Rows
 from nearmean.wording import InputError, Text, reading, shaping
 
@@ -35,12 +36,15 @@ class Spread:
             return levels
         return [f"{measure.name} {level}" for measure in self.measures for level in levels]
 
-    def applied(self, block: Block, notes: list[Text]) -> Block:
+    def applied(
+        self, block: Block, notes: list[Text], memory: int | None = None, *, may_be_sparse: bool = True
+    ) -> Block:
         """Columns that have one value for each name come along."""
         rows, places = combined(self.names), self._places
         self._refuse_repeats(rows * len(places) + places, block.lines)
-        starts, width, titles = firsts(rows), places.max() + 1, self.titles()
-        limits.check_cells(len(starts) * len(titles))
+        starts, width = firsts(rows), int(places.max()) + 1
+        self._refuse_size(len(starts), width, len(block), memory, may_be_sparse)
+        titles = self.titles()
         spent = {column.name for column in self.names + self.across + self.measures}
         others = [one for one in block.columns if one.name not in spent and not one.heading.nested]
         carried = [one.take(starts) for one in self.names + [o for o in others if is_determined(o, rows)]]
@@ -75,6 +79,20 @@ class Spread:
             return np.argsort(np.argsort(values))[places]
         is_dated = all(cells.is_date(text) and text[:4].isdecimal() for text in texts)
         return np.argsort(np.argsort(texts))[places] if is_dated else places
+
+    def _refuse_size(
+        self, rows: int, levels: int, lines: int, memory: int | None, may_be_sparse: bool
+    ) -> None:
+        """The result holds its blanks too, so it can be far larger than the file."""
+        columns, across = levels * len(self.measures), [column.name for column in self.across]
+        shape = shaping.SPREAD_SHAPE(
+            across=across, rows=rows, columns=columns, filled=lines / (rows * levels)
+        )
+        if not may_be_sparse and rows * levels > max(limits.SMALL_SPREAD, limits.SPREAD_RATIO * lines):
+            raise InputError(shaping.TOO_SPARSE(shape=shape))
+        if rows * columns > limits.SPREAD_CELLS:
+            raise InputError(shaping.SPREAD_TOO_LARGE(shape=shape, limit=limits.SPREAD_CELLS))
+        limits.check_memory(analysis_bytes(rows * columns), memory, shaping.SPREAD_PAST_MEMORY, shape=shape)
 
     def _refuse_repeats(self, codes: Rows, lines: Rows) -> None:
         _, first, inverse = np.unique(codes, return_index=True, return_inverse=True)

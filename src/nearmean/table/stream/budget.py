@@ -15,6 +15,7 @@ _CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.
 _COPIES = 8
 """An analysis in memory holds up to this many copies of a number."""
 _BYTES_OF_A_WORD = 128
+FEWEST_SAMPLED = 2_000
 
 
 class Budget:
@@ -35,8 +36,18 @@ class Budget:
         kept = sum(
             cells.nbytes for column in block.columns if column.heading.nested for cells in column.stored
         )
-        self._spent += 8 * _COPIES * numbers + words * _BYTES_OF_A_WORD + kept
+        self._spent += analysis_bytes(numbers) + words * _BYTES_OF_A_WORD + kept
         return is_first or self._spent <= self.bytes
+
+
+def analysis_bytes(cells: int) -> int:
+    """What an analysis in memory needs for so many numbers."""
+    return 8 * _COPIES * cells
+
+
+def least_bytes(rows: int, width: int) -> int:
+    """What a table needs even as a stream, whose sample is analysed in memory."""
+    return analysis_bytes(min(rows, FEWEST_SAMPLED) * width)
 
 
 def _parsed(size: str | int) -> int:

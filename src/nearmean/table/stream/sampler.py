@@ -11,9 +11,10 @@ from nearmean.table.cells.column import Block, Column, Heading, joined
 from nearmean.table.select.draft import Unseen
 from nearmean.table.select.surveys import MOST_POINTS
 from nearmean.table.select.totals import EDGE
+from nearmean.table.stream.budget import FEWEST_SAMPLED
 from nearmean.table.value import Matrix, Rows
 
-_MOST_SAMPLED, _FEWEST_SAMPLED, _SAMPLED_CELLS = 100_000, 2_000, 2_000_000
+_MOST_SAMPLED, _SAMPLED_CELLS = 100_000, 2_000_000
 _WITNESSES = EDGE + 1
 """More than the totals at the top of a file can use up."""
 _VOTING_COLUMNS = 20
@@ -21,7 +22,7 @@ _VOTING_COLUMNS = 20
 
 def sample_size(headings: Iterable[Heading]) -> int:
     width = sum(heading.width for heading in headings)
-    return min(_MOST_SAMPLED, max(_FEWEST_SAMPLED, _SAMPLED_CELLS // width))
+    return min(_MOST_SAMPLED, max(FEWEST_SAMPLED, _SAMPLED_CELLS // width))
 
 
 class Sampler:

@@ -32,12 +32,13 @@ def read_workbook(file: IO[bytes], options: ReadOptions, origin: Origin) -> Bloc
     readable, places, has_merges = _prepared(file)
     try:
         with calamine.CalamineWorkbook.from_filelike(readable) as book:
-            filled = []
+            filled, sizes = [], {}
             best: tuple[tuple[bool, int], str, CellGrid] | None = None
             for name, visible in _candidates(book, options.sheet):
                 grid = _grid(book, name, places.get(name), has_merges)
                 numbers = int((grid.kinds == cells.NUMBER).sum())
                 filled += [name] * bool(grid.rows)
+                sizes[name] = numbers * visible
                 rank = (visible and numbers > 0, numbers)
                 if best is None or rank > best[0]:
                     best = rank, name, grid
@@ -48,6 +49,8 @@ def read_workbook(file: IO[bytes], options: ReadOptions, origin: Origin) -> Bloc
     if best is None:
         raise InputError(reading.NO_NUMBERS())
     _, origin.sheet, grid = best
+    ranked = sorted(sizes, key=sizes.__getitem__, reverse=True)
+    origin.next_sheets = [name for name in ranked if sizes[name] and name != origin.sheet]
     if others := [name for name in filled if name != origin.sheet]:
         origin.notes.append(reading.SHEET(sheet=origin.sheet, others=reading.some(others)))
     yield first_block(grid, options, origin)[0]
