@@ -17,7 +17,7 @@ import torch
 from workloads import WORKLOADS, patches, pixels, start_for
 
 from nearmean import KMeans
-from nearmean.fit.assigning import Ruler
+from nearmean.fit.predicting import Predictor
 
 SHAPES = (10_000_000, 128, 1024), (1_000_000, 768, 4096), (50_000_000, 8, 64)
 ITERATIONS = 20
@@ -76,7 +76,7 @@ def flash(X, start):
     )
     seconds = timed(job, 2)[0]
     labels = batch_kmeans_Euclid(X[None], len(start), 1, init_centroids=start.to(X.dtype)[None])[0][0]
-    exact = Ruler(start.to(X.dtype).double().cpu().numpy()).labels(X)
+    exact = Predictor(start.to(X.dtype).double().cpu().numpy()).labels(X)
     return seconds, f"{(labels != exact).float().mean():.2%} of its first labels are not the nearest"
 
 
@@ -112,7 +112,7 @@ def labels():
             KMeans(k, init=start, n_init=1, tol=0, max_iter=20, device=on).fit(X) for on in ("cpu", "cuda")
         ]
         differing = [
-            int((Ruler(centres, device="cuda").labels(X) != Ruler(centres).labels(X)).sum())
+            int((Predictor(centres, device="cuda").labels(X) != Predictor(centres).labels(X)).sum())
             for centres in (start, both[0].cluster_centers_)
         ]
         differing.append((both[0].labels_ != both[1].labels_).sum())

@@ -10,7 +10,7 @@ import nearmean
 
 ENGINE = [
     f"engine.{part}"
-    for part in ("gpu", "sizes", "search", "seeding", "lloyd", "sources", "assign", "kernels")
+    for part in ("gpu", "sizes", "search", "seeding", "lloyd", "sources", "assign", "kernels", "jit")
 ]
 LAYERS = ["cli", "app", "api", "report", "analysis", "table", "estimators", "fit", *ENGINE]
 LAYERS += ["declaring", "wording", "loading", "version"]
@@ -63,6 +63,7 @@ def test_a_package_imports_only_those_below_it(layer):
     ours = {layer_of(name) for name in found if name.startswith("nearmean")}
     assert ours <= set(LAYERS[LAYERS.index(layer) :])
     assert any(name.startswith("sklearn") for name in found) == (layer == "estimators")
+    assert any(name.startswith(("numba", "llvmlite")) for name in found) == (layer == "engine.jit")
 
 
 def test_a_circle_is_found_even_if_it_is_for_types(tmp_path):

@@ -2,6 +2,7 @@ import tracemalloc
 
 import numpy as np
 import pytest
+import scipy.sparse
 from oracle import blobs
 
 from nearmean import KMeans
@@ -84,3 +85,32 @@ def test_a_fitted_model_names_a_bad_cell(method, d, k, scale, cell, named):
         rows[row, 2] = cell
         with pytest.raises(ValueError, match=f"{named}.* row {row}, column 2"):
             getattr(model, method)(rows)
+
+
+@pytest.mark.parametrize("method", ["fit", "predict"])
+@pytest.mark.parametrize(
+    ("form", "field", "change", "message"),
+    [
+        ("csr", "indices", 10**8, "Entry 5 .* in column 1000"),
+        ("csr", "indices", -100, "Entry 5 .* in column -"),
+        ("csr", "indptr", 10**8, "indptr"),
+        ("csc", "indices", 200, "Entry 5 .* of 200 rows"),
+        ("coo", "row", 10**8, "Entry 5 .* in row 1000"),
+    ],
+)
+def test_sparse_indices_out_of_range_are_refused(method, form, field, change, message):
+    X = scipy.sparse.random_array((200, 30), density=0.3, rng=0).asformat(form)
+    model = KMeans(3).fit(X)
+    getattr(X, field)[5] += change
+    with pytest.raises(ValueError, match=message):
+        getattr(model, method)(X)
+
+
+@pytest.mark.parametrize(("n", "k", "blank"), [(60, 20, 0.3), (300, 8, 0.5), (40, 3, 0.1)])
+def test_the_cosine_with_blanks_stops(n, k, blank):
+    rng = np.random.default_rng(0)
+    X = np.where(rng.random((n, 8)) < blank, np.nan, rng.normal(size=(n, 8)))
+    fits = (
+        KMeans(k, metric="cosine", missing="skip", refine=False, random_state=s).fit(X) for s in range(40)
+    )
+    assert max(model.n_iter_ for model in fits) < 60

@@ -6,7 +6,7 @@ import scipy.sparse
 from oracle import blobs, squares, unit
 
 from nearmean import KMeans, MiniBatchKMeans
-from nearmean.engine.assign import quantised
+from nearmean.engine.assign import byte_screen
 
 
 def fitted(X, k, cls=KMeans, **options):
@@ -59,12 +59,12 @@ def test_centres_that_are_assigned_or_edited_are_noticed(rows, form):
         model.predict(new)
 
 
-@pytest.mark.skipif(not quantised.suits_bytes(400, 50), reason="this CPU has no instruction for bytes")
+@pytest.mark.skipif(not byte_screen.suits_bytes(400, 50), reason="this CPU has no instruction for bytes")
 def test_centres_are_prepared_once_and_not_pickled(monkeypatch):
     X, calls = blobs(500, 400, 50)[0], []
-    model, prepare = fitted(X, 50), quantised.byte_scorer
+    model, prepare = fitted(X, 50), byte_screen.byte_scorer
     before = pickle.dumps(model)
-    monkeypatch.setattr(quantised, "byte_scorer", lambda *given: calls.append(1) or prepare(*given))
+    monkeypatch.setattr(byte_screen, "byte_scorer", lambda *given: calls.append(1) or prepare(*given))
     for _ in range(3):
         model.predict(X)
     assert len(calls) == 1 and pickle.dumps(model) == before

@@ -1,4 +1,4 @@
-"""Estimators that the first release pickled, on made-up rows."""
+"""Estimators that earlier releases pickled, on made-up rows."""
 
 import json
 import pickle
@@ -10,7 +10,7 @@ import pytest
 STORED = Path(__file__).parents[1] / "stored"
 
 
-@pytest.mark.parametrize("name", ["kmeans.pickle", "minibatch.pickle"])
+@pytest.mark.parametrize("name", sorted(path.name for path in STORED.glob("*.pickle")))
 def test_a_stored_estimator_predicts_as_it_did_and_learns_on(name):
     rows = np.loadtxt(STORED / "rows.csv", delimiter=",", skiprows=1)
     model = pickle.loads((STORED / name).read_bytes())

@@ -1,4 +1,4 @@
-"""Model files that the first release wrote for the made-up rows.csv. They are never rewritten."""
+"""Model files that earlier releases wrote for the made-up rows.csv. They are never rewritten."""
 
 import json
 from pathlib import Path
@@ -22,3 +22,15 @@ def test_a_stored_model_gives_its_clusters_back(tmp_path, name):
     for key, stored in before.items():
         assert after[key] == (after[key] | stored if isinstance(stored, dict) else stored)
     assert load_model(tmp_path / name).predict(HERE / "rows.csv").numbers.tolist() == expected
+
+
+@pytest.mark.parametrize(
+    "name", ["model2_clr.json", "model2_fences.json", "model2_km.json", "model2_named.json"]
+)
+def test_a_model_of_version_2_gives_its_clusters_back_and_is_saved_whole(tmp_path, name):
+    model = load_model(HERE / name)
+    expected = json.loads((HERE / "expected.json").read_text(encoding="utf-8"))[name]
+    assert model.predict(HERE / "rows.csv").numbers.tolist() == expected
+    model.save(tmp_path / name)
+    before, after = (json.loads((folder / name).read_bytes()) for folder in (HERE, tmp_path))
+    assert after | {"written_by": None} == before | {"written_by": None}

@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 
 from nearmean.analysis.options import locale_language
 from nearmean.api.terminal_text import UNLIMITED, TerminalText
-from nearmean.engine.kernels.compiling import on_compile
+from nearmean.engine.jit import on_compile
 from nearmean.report.plain import spoken
 from nearmean.table.watching import Watcher, unwatched
 from nearmean.wording import InputError, Language, Text, refusals

@@ -14,11 +14,12 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from nearmean.engine.gpu.device import home_of, like, off_gpu, uses_gpu
 from nearmean.engine.kernels.arrays import Floats, Labels
 from nearmean.engine.kernels.dtypes import BFLOAT16, IN_PLACE, precision_of, widened
-from nearmean.fit import Settings
-from nearmean.fit.assigning import Codebook, Ruler
+from nearmean.engine.sources.sparse import check_indices
+from nearmean.fit import Settings, Stage
 from nearmean.fit.checks import check_shape, refuse_masked
 from nearmean.fit.opening import is_lazy, is_streamed
 from nearmean.fit.plan import is_given
+from nearmean.fit.predicting import Codebook, Predictor
 from nearmean.fit.seeds import seed_from
 
 _CODEBOOKS: WeakKeyDictionary[Any, Codebook] = WeakKeyDictionary()
@@ -54,6 +55,8 @@ def as_rows(X: Any, estimator: Any = None) -> Any:
             check_shape(X.shape)
         return X
     refuse_masked(X)
+    if getattr(X, "format", "csr") != "csr" and hasattr(X, "tocsr") and X.ndim == 2:
+        check_indices(X)  # before it is converted
     return check_array(
         X,
         accept_sparse="csr",
@@ -83,6 +86,7 @@ class Centroids(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin,
     inertia_: float
     n_iter_: int
     n_features_in_: int
+    stages_: list[Stage]
 
     def _rows(self, X: Any, *, reset: bool) -> Any:
         if stays := home_of(X) and uses_gpu(X, str(self._device)):
@@ -120,11 +124,11 @@ class Centroids(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin,
             )
         return settings
 
-    def _ruler(self, **how: Any) -> Ruler:
+    def _predictor(self, **how: Any) -> Predictor:
         codebook = _CODEBOOKS.get(self) or _CODEBOOKS.setdefault(self, Codebook())
         centres = self.cluster_centers_
         centres = like(None, centres) if home_of(centres) else centres
-        return Ruler(centres, n_jobs=self.n_jobs, codebook=codebook, device=self._device, **how)
+        return Predictor(centres, n_jobs=self.n_jobs, codebook=codebook, device=self._device, **how)
 
     @property
     def _n_features_out(self) -> int:
@@ -133,13 +137,13 @@ class Centroids(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin,
     def predict(self, X: Any) -> Labels:
         """The nearest centre of each row, ties to the lowest index; -1 beyond a trimmed fit's cut-off."""
         rows = self._new_rows(X)
-        labels: Labels = self._ruler().labels(rows)
+        labels: Labels = self._predictor().labels(rows)
         return labels
 
     def nearest(self, X: Any, n: int = 1) -> tuple[Floats, Labels]:
         """The distances to each row's `n` nearest centres, nearest first, and which those are."""
         rows = self._new_rows(X)
-        indices, squares = self._ruler().nearest_few(rows, n)
+        indices, squares = self._predictor().nearest_n(rows, n)
         return like(rows, squares**0.5, precision_of(rows)), indices
 
     def fit_predict(self, X: Any, y: Any = None, sample_weight: Any = None) -> Labels:
@@ -150,7 +154,7 @@ class Centroids(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin,
     def transform(self, X: Any) -> Floats:
         """The distance from each row to each centre."""
         rows = self._new_rows(X)
-        return self._ruler().distances(rows)
+        return self._predictor().distances(rows)
 
     def fit_transform(self, X: Any, y: Any = None, sample_weight: Any = None) -> Floats:
         """Fit, and give the distance from each row to each centre."""
@@ -160,7 +164,7 @@ class Centroids(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin,
     def score(self, X: Any, y: Any = None, sample_weight: Any = None) -> float:
         """Minus the weighted sum of squared distances to the nearest centres."""
         rows = self._new_rows(X)
-        return -self._ruler().error(rows, sample_weight)
+        return -self._predictor().error(rows, sample_weight)
 
     def __getstate__(self) -> dict[str, Any]:
         """Lazy labels are left behind, as they hold all the data. Arrays leave the GPU, to open anywhere."""

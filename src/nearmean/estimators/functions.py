@@ -10,10 +10,10 @@ from nearmean.engine.seeding.working_set import WorkingSet
 from nearmean.estimators.base import as_array, as_rows
 from nearmean.estimators.kmeans import KMeans
 from nearmean.fit import Settings
-from nearmean.fit.budgets import sample_size
 from nearmean.fit.checks import check_parameters, is_count, refuse_masked
+from nearmean.fit.effort import swap_sample_size
 from nearmean.fit.many import fit_many
-from nearmean.fit.running import open_whole
+from nearmean.fit.opening import open_whole
 from nearmean.fit.seeds import seed_from
 
 
@@ -98,6 +98,6 @@ def kmeans_plusplus(
             f"should be equal to the length of n_samples {source.n}."
         )
     k, rng = int(n_clusters), np.random.default_rng(seed_from(random_state))
-    working = WorkingSet.of(source, sample_size(source, k), k, rng)
+    working = WorkingSet.of(source, swap_sample_size(source, k, 1), k, rng)
     indices = working.places[working.pick("k-means++", k, trials and int(trials))]
     return source.block.take(indices).astype(source.dtype), indices

@@ -12,8 +12,8 @@ from nearmean.engine.kernels.dtypes import precision_of
 from nearmean.engine.lloyd.record import Progress, Snapshot
 from nearmean.estimators.base import Centroids
 from nearmean.fit import Fit, Search, fit
-from nearmean.fit.assigning import Ruler
 from nearmean.fit.checks import check_parameters
+from nearmean.fit.predicting import Predictor
 
 _PASSED_ON = "tol", "algorithm", "metric", "refine", "trim", "size_min", "size_max", "n_jobs", "device"
 _STOPS = {
@@ -72,6 +72,8 @@ class KMeans(Centroids):
         The weighted sum of squared distances of the rows kept. With the cosine, between unit vectors.
     n_iter_ : int
         The iterations of the Lloyd run.
+    stages_ : list of Stage
+        What ran, in order. Each has a `name`, `rows`, `parameters`, `iterations`, `sse` and `outcome`.
     search_ : Search or None
         What the search gained, and how many independent searches agreed.
     cutoff_ : float
@@ -148,7 +150,7 @@ class KMeans(Centroids):
             print(_STOPS[result.stop].format(result.n_iter - 1))
         self.cluster_centers_ = like(rows, result.centres.astype(precision_of(rows)))
         self.labels_, self.inertia_, self.n_iter_ = result.labels, result.sse, result.n_iter
-        self.search_, self.cutoff_ = result.search, result.cutoff
+        self.stages_, self.search_, self.cutoff_ = result.stages, result.search, result.cutoff
         if (found := np.count_nonzero(result.sizes)) < self.n_clusters:
             warnings.warn(
                 f"Number of distinct clusters ({found}) found smaller than n_clusters ({self.n_clusters}). "
@@ -158,9 +160,9 @@ class KMeans(Centroids):
             )
         return result
 
-    def _ruler(self, **how: Any) -> Ruler:
+    def _predictor(self, **how: Any) -> Predictor:
         cutoff = getattr(self, "cutoff_", np.inf)
-        return super()._ruler(metric=self.metric, cutoff=cutoff, blanks=self.missing == "skip")
+        return super()._predictor(metric=self.metric, cutoff=cutoff, blanks=self.missing == "skip")
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

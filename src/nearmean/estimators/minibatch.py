@@ -16,10 +16,10 @@ from nearmean.engine.sources.block import Block, BlockSettings
 from nearmean.engine.sources.memory import Memory
 from nearmean.estimators.base import Centroids
 from nearmean.fit.checks import check_parameters, is_amount, is_count
-from nearmean.fit.minibatch import BatchStep, Learner, Patience, batches, first_centres, uses_few_columns
-from nearmean.fit.opening import is_lazy, open_source
+from nearmean.fit.minibatch import BatchStep, EarlyStopping, Learner, batches, first_centres, uses_few_columns
+from nearmean.fit.opening import is_lazy, open_source, open_whole
 from nearmean.fit.plan import search_effort
-from nearmean.fit.running import open_whole
+from nearmean.fit.result import Stage
 
 _RESULTS = "cluster_centers_", "labels_", "inertia_"
 _STOPS = {"tol": "small centers change", "min_gain": "lack of improvement in inertia"}
@@ -30,7 +30,7 @@ class MiniBatchKMeans(Centroids):
 
     The parameters and attributes are scikit-learn's, and `n_jobs` is as in `KMeans`. Unless a start is given
     or `n_init` is 1, the start is improved by a short search on `init_size` rows, and `fit` ends with one
-    Lloyd step on all rows.
+    Lloyd step on all rows. `stages_` lists what ran in `fit`, or what gave `partial_fit` its start.
     """
 
     n_steps_: int
@@ -71,7 +71,7 @@ class MiniBatchKMeans(Centroids):
         whole = self._open(X, sample_weight, first=True)
         size = min(int(self.batch_size), whole.n)
         steps, tolerance = int(self.max_iter) * whole.n // size, self.tol and self.tol * whole.mean_variance()
-        patience = Patience(
+        patience = EarlyStopping(
             self._learner, steps, tolerance, self.max_no_improvement, min(2 * size / (whole.n + 1), 1)
         )
 
@@ -89,7 +89,9 @@ class MiniBatchKMeans(Centroids):
         )
         self.n_steps_ = iterate(whole, self._learner.centres, step, should_stop)[0].number
         self.n_iter_ = math.ceil(self.n_steps_ * size / whole.n)
+        self.stages_.append(Stage("mini-batch", whole.n, {"batch_size": size}, self.n_steps_))
         if self._searches:
+            self.stages_.append(Stage("lloyd", whole.n, iterations=1))
             centres = self._learner.current()
             self._learner.place(next_centres(whole, centres, whole.measure(centres)))
         if not self.compute_labels:
@@ -161,7 +163,8 @@ class MiniBatchKMeans(Centroids):
             warnings.warn(message, RuntimeWarning, stacklevel=3)
         size = int(size or 3 * int(self.batch_size))
         rng = np.random.default_rng(settings.seed)
-        centres = first_centres(source.block, settings, size if size >= settings.k else 3 * settings.k, rng)
+        size = size if size >= settings.k else 3 * settings.k
+        centres, self.stages_ = first_centres(source.block, settings, size, rng)
         self._learner = Learner(centres, np.zeros(settings.k), rng)
         self._dtype, self._searches = source.dtype, bool(search_effort(settings))
         return source

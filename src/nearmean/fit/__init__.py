@@ -1,8 +1,8 @@
-"""Check the input, make a plan, and run it."""
+"""The engine's door: check the input, plan the stages of a fit, and run them."""
 
-from nearmean.fit.assigning import distances, nearest
-from nearmean.fit.result import Fit, Search
-from nearmean.fit.running import fit
+from nearmean.fit.predicting import distances, nearest
+from nearmean.fit.result import Fit, Search, Stage
+from nearmean.fit.run import fit
 from nearmean.fit.settings import Settings
 
-__all__ = ["Fit", "Search", "Settings", "distances", "fit", "nearest"]
+__all__ = ["Fit", "Search", "Settings", "Stage", "distances", "fit", "nearest"]

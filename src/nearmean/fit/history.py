@@ -1,20 +1,20 @@
-"""Keep the steps of a run, and tell of its progress."""
+"""Keep a snapshot of each iteration of a run, and report a fit's progress."""
 
 from typing import Literal
 
 import numpy as np
 
-from nearmean.engine.kernels.arrays import Floats
+from nearmean.engine.kernels.arrays import Floats, Labels
 from nearmean.engine.lloyd.driver import Run, Watcher
 from nearmean.engine.lloyd.record import Progress, Snapshot
 from nearmean.engine.lloyd.step import Iteration, Step
 from nearmean.engine.sources.base import Source
 from nearmean.engine.sources.totals import Totals
-from nearmean.fit.assigning import nearest
+from nearmean.fit.predicting import nearest
 from nearmean.fit.settings import Settings
 
 
-def tell(
+def report_progress(
     settings: Settings,
     stage: Literal["seeding", "lloyd", "search"],
     done: int,
@@ -25,19 +25,23 @@ def tell(
         settings.progress(Progress(stage, done, total, sse))
 
 
-def teller(settings: Settings, stage: Literal["lloyd", "search"]) -> Watcher | None:
+def report_search(settings: Settings, share_done: float) -> None:
+    report_progress(settings, "search", int(100 * share_done), 100)
+
+
+def iteration_reporter(settings: Settings, stage: Literal["lloyd", "search"]) -> Watcher | None:
     if not settings.progress:
         return None
-    return lambda last: tell(settings, stage, last.number, settings.max_iter, last.totals.cost)
+    return lambda last: report_progress(settings, stage, last.number, settings.max_iter, last.totals.cost)
 
 
 class History:
     def __init__(self, source: Source, settings: Settings, step: Step) -> None:
         self.source, self.settings, self.step = source, settings, step
         self.steps: list[Snapshot] = []
-        self.watcher = teller(settings, "lloyd") if settings.history == "none" else self._note
+        self.watcher = iteration_reporter(settings, "lloyd") if settings.history == "none" else self._record
 
-    def _note(self, last: Iteration) -> None:
+    def _record(self, last: Iteration) -> None:
         iteration, centres, totals, moved = last
         source, with_members = self.source, self.settings.history == "members"
         if iteration == 1:
@@ -47,7 +51,7 @@ class History:
             self.steps.append(Snapshot("lloyd", moved, totals.error_about(moved), members))
         else:  # a refilled cluster has no members until the rows are assigned again
             self.steps.append(self._at_nearest("lloyd", moved, source.measure(moved)))
-        tell(self.settings, "lloyd", iteration, self.settings.max_iter, totals.cost)
+        report_progress(self.settings, "lloyd", iteration, self.settings.max_iter, totals.cost)
 
     def _at_nearest(
         self, kind: Literal["start", "lloyd", "search"], centres: Floats, totals: Totals
@@ -57,21 +61,29 @@ class History:
             kind, centres, totals.cost, self.source.labels(centres, totals.cutoff) if with_members else None
         )
 
-    def end_at(self, run: Run, searched: bool) -> list[Snapshot]:
-        """The steps, ending at the result. A run cut short ends with its rows at their nearest centres."""
-        if self.settings.history != "none":
-            last = self._at_nearest("search" if searched else "lloyd", run.centres, run.totals)
-            self.steps[len(self.steps) - (not searched) :] = [last]
-        return self.steps
+    def ended_at(self, run: Run, is_searched: bool, labels: Labels | None) -> list[Snapshot]:
+        """The snapshots, the last of which is the result. Without `labels`, rows are at their nearest
+        centre."""
+        if self.settings.history == "none":
+            return []
+        kind: Literal["search", "lloyd"] = "search" if is_searched else "lloyd"
+        if labels is None:
+            last = self._at_nearest(kind, run.centres, run.totals)
+        else:
+            last = Snapshot(
+                kind, run.centres, run.totals.cost, labels if self.settings.history == "members" else None
+            )
+        return [*(self.steps if is_searched else self.steps[:-1]), last]
 
 
-def matched(found: Floats, former: Floats) -> Floats:
-    """The centres found, each in the place of a near former one, so that clusters keep their numbers."""
+def in_order_of(former: Floats, found: Floats) -> Floats:
+    """The centres found, each in the place of a near former one: the nearest pairs first, without a k × k
+    table."""
     order, free, left = np.empty(len(found), np.intp), np.arange(len(found)), np.arange(len(found))
     while len(left):
-        wanted, gaps = nearest(found[left], former[free])
-        by_gap = np.argsort(gaps, kind="stable")
-        taken, winners = np.unique(wanted[by_gap], return_index=True)
-        order[free[taken]] = left[by_gap[winners]]
-        free, left = np.delete(free, taken), np.delete(left, by_gap[winners])
+        wanted, squares = nearest(found[left], former[free])
+        nearest_first = np.argsort(squares, kind="stable")
+        taken, winners = np.unique(wanted[nearest_first], return_index=True)
+        order[free[taken]] = left[nearest_first[winners]]
+        free, left = np.delete(free, taken), np.delete(left, nearest_first[winners])
     return found[order]

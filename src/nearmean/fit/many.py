@@ -5,15 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from nearmean.engine.assign.base import brute_work
+from nearmean.engine.assign.base import brute_force_work
 from nearmean.engine.kernels.arrays import Floats, Labels
 from nearmean.engine.kernels.dtypes import precision_of
 from nearmean.engine.kernels.threads import run_all, thread_count
-from nearmean.engine.search.line import MOST_STATES, solve_lines
+from nearmean.engine.search.exact_1d.dynamic import MOST_STATES, solve_lines
 from nearmean.engine.sources.block import SHORTEST, BlockSettings
 from nearmean.fit.checks import check_settings
 from nearmean.fit.opening import open_block
-from nearmean.fit.running import fit
+from nearmean.fit.run import fit
 from nearmean.fit.settings import Settings
 
 _SHARED_WORK = 1e6
@@ -26,7 +26,7 @@ def fit_many(stack: Any, settings: Settings) -> tuple[Floats, Labels, Floats]:
     (m, n, d), k = stack.shape, settings.k
     threads = thread_count(settings.n_jobs)
 
-    side_by_side = threads if n * brute_work(d, k) > _SHARED_WORK else 1
+    side_by_side = threads if n * brute_force_work(d, k) > _SHARED_WORK else 1
 
     def fit_one(place: int) -> tuple[Floats, Labels, float]:
         try:

@@ -9,35 +9,36 @@ import numpy as np
 from nearmean.engine.kernels.arrays import Floats, Indices, squared_lengths
 from nearmean.engine.lloyd.record import Stop
 from nearmean.engine.lloyd.step import Iteration, Step
-from nearmean.engine.seeding.working_set import WorkingSet
 from nearmean.engine.sources.base import Source
 from nearmean.engine.sources.block import Block
 from nearmean.engine.sources.memory import Memory
-from nearmean.engine.sources.sparse import SparseBlock, spread_out
+from nearmean.engine.sources.sparse import SparseBlock, expand_columns
 from nearmean.engine.sources.totals import Totals
-from nearmean.fit.budgets import thorough_budget
-from nearmean.fit.plan import is_given, plan_for
-from nearmean.fit.refining import grown, swapped
-from nearmean.fit.running import start_of
+from nearmean.fit.plan import is_given, plan_first_batch
+from nearmean.fit.result import Stage
+from nearmean.fit.run import run_plan
 from nearmean.fit.settings import Settings
+from nearmean.fit.stages.base import FitState
 
-_REVIEW_ROWS_PER_CLUSTER = 10
-_SEARCH_EFFORT = 0.1
+_REASSIGN_ROWS_PER_CLUSTER = 10
 _LEAST_FACTOR = 1e-30
 
 
 @dataclass
 class Learner:
+    """Pickled estimators hold it, so its name and fields must stay."""
+
     centres: Floats
-    """Each is still to be multiplied by its factor, if there are any."""
+    """(k, d) each still to be multiplied by its entry of `factors`, if there are any."""
     counts: Floats
-    """The weight that each centre has absorbed."""
+    """(k,) the total weight of the rows that each centre has been given."""
     rng: np.random.Generator
     rows_since_review: int = 0
     factors: Floats | None = None
-    """A sparse batch shrinks a centre alike in all the columns that it does not use. That is noted here."""
+    """(k,) a sparse batch multiplies a centre by one factor in all columns that it does not use. Keeping that
+    factor here spares touching those columns."""
     lengths: Floats | None = None
-    """Of the centres, squared, while there are factors."""
+    """(k,) the centres' squared lengths, while there are factors."""
     shift: float = 0.0
     """The centres' squared moves in the last batch, summed."""
 
@@ -56,7 +57,7 @@ class Learner:
         return totals
 
     def _learn_in_own_columns(self, batch: SparseBlock, ratio: float) -> Totals:
-        """One more column stands for all the others, with each centre's length in them."""
+        """In the batch's columns, and one more that holds each centre's length in all the others."""
         if self.factors is None or self.lengths is None:
             self.centres = self.centres.copy()
             self.factors, self.lengths = np.ones(len(self.counts)), squared_lengths(self.centres)
@@ -77,7 +78,7 @@ class Learner:
         totals = batch.totals(centres, batch.nearest(centres))
         self.rows_since_review += batch.n
         review = (
-            self.rows_since_review >= _REVIEW_ROWS_PER_CLUSTER * len(self.counts) or not self.counts.all()
+            self.rows_since_review >= _REASSIGN_ROWS_PER_CLUSTER * len(self.counts) or not self.counts.all()
         )
         self.counts = self.counts + totals.weights
         shares = totals.weights / np.maximum(self.counts, 1e-300)
@@ -89,7 +90,8 @@ class Learner:
         return moved, 1 - shares, totals
 
     def _reassign(self, centres: Floats, batch: Block, ratio: float) -> Indices:
-        """Move the starved centres to rows of the batch, as scikit-learn does, and say which they were."""
+        """Move the centres with the least counts to rows of the batch, as scikit-learn does. Returns
+        which."""
         starved = np.flatnonzero(self.counts < ratio * self.counts.max())
         if len(starved):
             counted = np.flatnonzero(batch.weights)
@@ -133,7 +135,7 @@ class BatchStep(Step):
 
 
 @dataclass
-class Patience:
+class EarlyStopping:
     """scikit-learn's rule for mini-batches: stop on a small move, or when the smoothed error stays up."""
 
     learner: Learner
@@ -161,25 +163,15 @@ class Patience:
         return "max_iter" if last.number >= self.steps else None
 
 
-def first_centres(whole: Block, settings: Settings, init_size: int, rng: np.random.Generator) -> Floats:
-    """The best of the starts on `init_size` rows, and then a short search there."""
-    if is_given(settings):
-        return start_of(Memory(whole), settings, lambda: WorkingSet(whole, rng))
-    block = whole if init_size >= whole.n else next(batches(whole, init_size, rng))
+def first_centres(
+    whole: Block, settings: Settings, init_size: int, rng: np.random.Generator
+) -> tuple[Floats, list[Stage]]:
+    """From `init_size` rows, with the stages that found them."""
+    block = whole if init_size >= whole.n or is_given(settings) else next(batches(whole, init_size, rng))
+    used = None
     if isinstance(block, SparseBlock) and isinstance(settings.init, str):
-        compact, used = block.compacted()
-        return spread_out(_searched_start(compact, settings, rng), used, block.d)
-    return _searched_start(block, settings, rng)
-
-
-def _searched_start(block: Block, settings: Settings, rng: np.random.Generator) -> Floats:
-    working = WorkingSet(block, rng)
-    rows, plan = working.rows, plan_for(working.rows, settings)
-    if plan.grown and (found := grown(rows, block, settings, plan.grown.growth, rng)):
-        return found[0]
-    starts = (start_of(rows, settings, lambda: working) for _ in range(plan.runs))
-    centres = min(starts, key=lambda each: rows.measure(each).cost)
-    if plan.search != "none":
-        budget = thorough_budget(rows, rows.census[1], settings.k, _SEARCH_EFFORT, rough=True)
-        centres, _ = swapped(working, centres, settings, replace(plan, budget=budget, rough=True))
-    return rows.admissible(centres, centres)
+        block, used = block.compacted()
+    state, stages = FitState(Memory(block), settings), list[Stage]()
+    state.rng = rng
+    run_plan(plan_first_batch(state.source, settings), state, stages)
+    return state.centres if used is None else expand_columns(state.centres, used, whole.d), stages

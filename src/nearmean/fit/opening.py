@@ -1,10 +1,13 @@
-"""The source that suits an input."""
+"""Open an input as the source that suits it."""
 
+import sys
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from nearmean.engine.gpu.device import device_for, uses_gpu
+from nearmean.engine.kernels.threads import thread_count
 from nearmean.engine.seeding.working_set import WorkingSet
 from nearmean.engine.sources.base import Source
 from nearmean.engine.sources.block import Block, BlockSettings
@@ -15,12 +18,13 @@ from nearmean.engine.sources.stream import Stream
 from nearmean.fit.checks import (
     MOST_ROWS_IN_MEMORY,
     check_for_gpu,
+    check_settings,
     check_shape,
     checked_device,
     checked_weights,
     refuse_masked,
 )
-from nearmean.fit.settings import Settings
+from nearmean.fit.settings import IMMEDIATE, Settings
 from nearmean.wording import InputError, gpu
 
 
@@ -66,6 +70,34 @@ def open_source(X: Any, weights: Any, block_settings: BlockSettings, memory: int
     if is_streamed(X, memory):
         return Stream(X, weights, block_settings, memory)
     return Memory(open_block(X, weights, block_settings))
+
+
+def open_checked(X: Any, settings: Settings, weights: Any) -> Source:
+    check_settings(settings)
+    threads = thread_count(settings.n_jobs)
+    device = gpu_for(X, settings.device, settings.blanks, settings)
+    block_settings = BlockSettings(
+        settings.metric == "cosine", settings.blanks, settings.trim, settings.algorithm, threads, device
+    )
+    source = open_source(X, weights, block_settings, settings.memory)
+    if source.n < settings.k:
+        raise ValueError(f"n_samples={source.n} should be >= n_clusters={settings.k}.")
+    if not source.weight_and_count[1]:
+        raise ValueError("Every row that has weight is all zeros, and so has no direction for the cosine.")
+    if settings.algorithm in IMMEDIATE and (settings.blanks or not isinstance(source.held, DenseBlock)):
+        raise ValueError(
+            f"algorithm={settings.algorithm!r} needs all rows in memory, dense, and with no blank cell."
+        )
+    return source
+
+
+def open_whole(X: Any, settings: Settings, weights: Any) -> Memory:
+    """For work that picks rows at random: a memory map is not streamed."""
+    if is_lazy(X):
+        raise ValueError("This needs rows in memory or in a memory map. KMeans takes Dask input.")
+    source = open_checked(X, replace(settings, memory=sys.maxsize), weights)
+    assert isinstance(source, Memory)
+    return source
 
 
 def working_sets(source: Source) -> type[WorkingSet]:

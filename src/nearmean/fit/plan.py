@@ -1,116 +1,93 @@
-"""One value that decides a fit: its sample, starts, assigner, stopping rule and search."""
+"""Data and settings in, a list of stages out. Nothing here depends on the CPU: only the kernels do.
 
-from dataclasses import dataclass, replace
-from typing import Any, Literal
+A fit takes one of three courses:
 
-from nearmean.engine.assign.base import brute_work
-from nearmean.engine.assign.choice import choose_assigner
+    small data   seed, iterate, search, polish
+    large data   sample, seed, search, carry the centres to all rows, iterate
+    wide rows    grow by splits, split and merge, iterate; or one of the above, if rounding blurs the rows
+"""
+
+from dataclasses import replace
+
+from nearmean.engine.assign.base import brute_force_work
 from nearmean.engine.kernels.codes import MOST_COLUMNS
-from nearmean.engine.kernels.cpu import BYTE_INSTRUCTION
 from nearmean.engine.lloyd.stopping import Stopping
-from nearmean.engine.search.growing import Growth
-from nearmean.engine.search.swaps import Budget
 from nearmean.engine.seeding.working_set import is_sketched
 from nearmean.engine.sources.base import Source
+from nearmean.engine.sources.colours import is_image, palette_of
+from nearmean.engine.sources.dense import DenseBlock
 from nearmean.engine.sources.memory import Memory
 from nearmean.engine.sources.sparse import SparseBlock
-from nearmean.fit.budgets import (
-    MANY_CLUSTERS,
-    fast_budget,
-    frugal_budget,
-    frugal_sample_size,
-    grown_sample_size,
-    growth_for,
-    has_few_passes,
-    sample_size,
-    thorough_budget,
-)
+from nearmean.fit import effort
+from nearmean.fit.effort import MANY_CLUSTERS
+from nearmean.fit.opening import open_source
 from nearmean.fit.settings import IMMEDIATE, Settings
+from nearmean.fit.stages.base import Attempt, BestOf, Plan, WhileImproving
+from nearmean.fit.stages.exact import SolveColumn
+from nearmean.fit.stages.lloyd import OVER_RELAXED, Iterate, Polish, Relax
+from nearmean.fit.stages.reduce import DistinctColours, UsedColumns
+from nearmean.fit.stages.sample import CheckSampleErrors, CheckSampleSizes, Sample
+from nearmean.fit.stages.seed import GivenStart, Reseed, Seed
+from nearmean.fit.stages.split_merge import Grow, SplitMerge
+from nearmean.fit.stages.swap import Swap
 
 _EFFORTS = {"auto": 0.05, "fast": 0.01}
 """About what share of a thorough search each is."""
+_FIRST_BATCH_EFFORT = 0.1
 
-# From benchmarks/race.py and benchmarks/default_grid.py:
+# tol="auto" stops once the moving clusters gain no more than such a share of their SSE. See
+# benchmarks/race.py.
+_THOROUGH_GAIN, _FRUGAL_GAIN, _FAST_GAIN = 1e-5, 3e-4, 1e-3
+_BEFORE_SEARCH_GAIN, _AFTER_GROWTH_GAIN = 3e-3, 1e-3
 _CHEAP_SWEEP = 2e7
-"""Below this work for a sweep, tol="auto" runs until no centre moves."""
-_RELATIVE_GAIN, _FRUGAL_GAIN, _PRELUDE_GAIN, _FAST_GAIN = 1e-5, 3e-4, 3e-3, 1e-3
-_COUNTED_PIXELS = 300_000
+"""Below this many multiply-adds for a sweep, it runs until no centre moves."""
+
+# Where growth overtakes the swaps. See benchmarks/embeddings.py, and benchmarks/gpu.py for the last.
+_GROWN_COLUMNS, _GROWN_WORK, _THOROUGH_GROWN_CLUSTERS, _GPU_GROWN_CLUSTERS = 48, 200_000, 64, 256
 _CROWDED_ROWS, _CROWDED_COLUMNS = 6, 128
-"""With this many rows in a cluster for each of so few columns, growth has little edge over a long run."""
+"""Clusters with so many rows for each of up to so many columns converge slowly, even after growth."""
 
-# From benchmarks/embeddings.py:
-_GROWN_COLUMNS, _GROWN_WORK, _THOROUGH_GROWN_CLUSTERS, _GROWN_GAIN = 48, 200_000, 64, 1e-3
-
-
-_GPU_GROWN_CLUSTERS = 256
-"""From here the GPU's growth ends as low as the swaps on narrow rows, and sooner: see benchmarks/gpu.py."""
-
-
-@dataclass(frozen=True)
-class GrowthPlan:
-    growth: Growth
-    sample: int | None
-    relaxed: bool
-    """Over-relaxed sweeps follow: the growth saw a sample, or its clusters are crowded and settle slowly."""
-    stopping: Stopping
-
-
-@dataclass(frozen=True)
-class Plan:
-    frugal: bool
-    """refine is "auto" or "fast", and there is a search."""
-    sample: int | None
-    """About how many rows seeding and search see. None is all."""
-    seeding: str
-    """One of the named starts, "given" or "called"."""
-    runs: int
-    assigner: str
-    stopping: Stopping
-    first_stopping: Stopping
-    """For the run from each start."""
-    search: Literal["none", "line", "after", "before"]
-    """The exact solver for one column, or swaps after Lloyd's run, or swaps that give it a head start."""
-    budget: Budget
-    rough: bool
-    """The swaps see a sample or a sketch, or have few passes, so their result is checked on the rows."""
-    grown: GrowthPlan | None
-    """For wide rows, the search that takes the place of seeding and swaps, if the rows allow it."""
+_COUNTED_PIXELS = 300_000
+_LARGER_SAMPLE_SHARE = 12
+"""Between an even sample and all rows comes one of every so many rows, on which iterations are cheap."""
+_SEARCH_ROUNDS = 4
+"""The trimming cut-off and the blanks' fill follow the centres, so a search that gains is run again."""
 
 
 def plan_for(source: Source, settings: Settings) -> Plan:
-    k, effort, is_fast = settings.k, search_effort(settings), settings.refine == "fast"
-    frugal = bool(effort) and isinstance(settings.refine, str)
-    sample = frugal_sample_size(source, k, is_fast) if frugal else sample_size(source, k)
-    n = min(source.census[1], sample or source.n)
-    rough = bool(sample) or is_sketched(source.n, source.d) or has_few_passes(source, n, k)
-    seeding = settings.init if isinstance(settings.init, str) else "given" if is_given(settings) else "called"
-    runs = 1 if settings.n_init == "auto" or seeding == "given" else settings.n_init
-    first = (rough or is_fast) and runs == 1 and isinstance(settings.init, str)
-    search: Any = "none" if not effort else "line" if _is_line(source) else "before" if first else "after"
+    block = source.held
+    if settings.is_sized:
+        from nearmean.fit.stages.sizes import BoundSizes  # only now, as start-up is most of a small job
 
-    stopping = first_stopping = _stopping(source, settings, frugal)
-    if frugal and search != "before" and settings.tol == "auto":  # the search will change the result anyway
-        first_stopping = replace(stopping, relative_gain=_PRELUDE_GAIN)
-    elif frugal and is_fast:
-        first_stopping = replace(stopping, max_iter=0)
-    if frugal:
-        budget = (fast_budget if is_fast else frugal_budget)(source, n, k)
-    else:
-        budget = thorough_budget(source, n, k, effort, rough)
-    is_grown = effort and runs == 1 and seeding == "k-means++" and _suits_growth(source, settings)
-    grown = _growth_plan(source, settings, stopping) if is_grown else None
-    how = source.settings
-    assigner = "gpu" if how.device else choose_assigner(source.n, source.d, k, how.algorithm, how.blanks)
-    return Plan(
-        frugal, sample, seeding, runs, assigner, stopping, first_stopping, search, budget, rough, grown
-    )
+        stopping = _stopping(source, settings)
+        return [
+            *_course(source, settings),
+            BoundSizes.checked(source, settings, stopping, search_effort(settings)),
+        ]
+    if isinstance(block, SparseBlock) and isinstance(settings.init, str):
+        compact, used = block.compacted()
+        if 2 * compact.d <= block.d:
+            tol = settings.tol if settings.tol == "auto" else settings.tol * compact.d / block.d
+            rows = Memory(compact)
+            return [UsedColumns(rows, used), *_course(rows, replace(settings, tol=tol))]
+    if isinstance(block, DenseBlock) and is_image(block.X) and _counts_colours(source, settings):
+        palette = palette_of(block.X, source.settings.threads)
+        if len(palette.counts) >= settings.k:
+            colours = open_source(palette.colours, palette.counts, source.settings)
+            return [DistinctColours(colours, palette), *_course(colours, settings)]
+    return _course(source, settings)
 
 
-def counts_colours(source: Source, settings: Settings) -> bool:
-    """Whether an image is fitted as its distinct colours, weighted. That changes only the random draws."""
-    s = settings
-    is_plain = s.tol == "auto" and s.history == "none" and s.keep_labels and s.algorithm not in IMMEDIATE
-    return is_plain and isinstance(s.refine, str) and not source.weighted and source.n >= _COUNTED_PIXELS
+def plan_first_batch(rows: Source, settings: Settings) -> Plan:
+    """The start of mini-batch k-means: the best of the starts on some rows, and a short search there."""
+    plan: Plan = [_start(settings)]
+    if _runs(settings) > 1:
+        plan = [BestOf(_runs(settings), [*plan, Iterate("lloyd", Stopping(max_iter=0))])]
+    if not search_effort(settings):
+        return plan
+    plan += _search(rows, rows.weight_and_count[1], replace(settings, refine=_FIRST_BATCH_EFFORT), True)
+    budget = effort.split_merge_budget(rows.n, settings.k, settings.refine)
+    return [Attempt([Grow(budget)], plan)] if _suits_growth(rows, settings) else plan
 
 
 def is_given(settings: Settings) -> bool:
@@ -118,6 +95,7 @@ def is_given(settings: Settings) -> bool:
 
 
 def search_effort(settings: Settings) -> float:
+    """As a multiple of the thorough search."""
     if settings.k == 1:
         return 0.0
     if isinstance(settings.refine, str):
@@ -125,44 +103,149 @@ def search_effort(settings: Settings) -> float:
     return float(settings.refine)
 
 
+def _course(source: Source, settings: Settings) -> Plan:
+    stopping = _stopping(source, settings)
+    seeded = _seeded_course(source, settings, stopping)
+    if search_effort(settings) and _suits_growth(source, settings):
+        return [Attempt(_grown_course(source, settings, stopping), seeded)]
+    return seeded
+
+
+def _grown_course(source: Source, settings: Settings, stopping: Stopping) -> Plan:
+    size = effort.growth_sample_size(source, settings.k)
+    plan: Plan = [Sample(size, "sensitivity")] if size else []
+    plan.append(Grow(effort.split_merge_budget(source.n, settings.k, settings.refine)))
+    if settings.refine == "fast":
+        return [*plan, Iterate("lloyd", replace(stopping, max_iter=0))]
+    is_crowded = source.d <= _CROWDED_COLUMNS and source.n > _CROWDED_ROWS * settings.k * source.d
+    if settings.refine == "auto" and stopping.relative_gain and not is_crowded:
+        stopping = replace(stopping, relative_gain=_AFTER_GROWTH_GAIN / 10 if size else _AFTER_GROWTH_GAIN)
+    return [*plan, *([Relax(stopping)] if is_crowded or size else []), Iterate("lloyd", stopping)]
+
+
+def _seeded_course(source: Source, settings: Settings, stopping: Stopping) -> Plan:
+    searches, is_named = bool(search_effort(settings)), isinstance(settings.init, str)
+    if not (searches or is_named):
+        return _best_of(settings, stopping)
+    size = effort.swap_sample_size(source, settings.k, settings.refine if searches else 1)
+    n = min(source.weight_and_count[1], size or source.n)
+    is_large = bool(size) or is_sketched(source.n, source.d) or effort.has_few_passes(n, source.d, settings.k)
+    is_column = _is_column(source)
+    if (
+        searches
+        and is_named
+        and _runs(settings) == 1
+        and not is_column
+        and (is_large or settings.refine == "fast")
+    ):
+        return _search_first(source, settings, stopping, size, _search(source, n, settings, is_large))
+    plan: Plan = [Sample(size, "sensitivity")] if size else []
+    if not searches:
+        return plan + _best_of(settings, stopping)
+
+    first_stopping, method = stopping, _method(settings)
+    if _is_frugal(settings) and settings.tol == "auto":  # the search will change this run's result anyway
+        first_stopping = replace(stopping, relative_gain=_BEFORE_SEARCH_GAIN)
+    elif settings.refine == "fast":
+        first_stopping = replace(stopping, max_iter=0)
+    search = _search(source, n, settings, is_large)
+    search = [Attempt([SolveColumn()], search)] if is_column else search
+    method = OVER_RELAXED if _is_frugal(settings) and method == "lloyd" else method
+    search.append(Polish(method, replace(stopping, min_gain=None), keeps_numbers=not _is_frugal(settings)))
+    rounds: Plan = [WhileImproving(_SEARCH_ROUNDS, search)] if settings.trim or settings.blanks else search
+    return plan + _best_of(settings, first_stopping) + rounds
+
+
+def _search_first(
+    source: Source, settings: Settings, stopping: Stopping, size: int | None, search: Plan
+) -> Plan:
+    """Where iterations are dear, the search comes before them, and gives them their start."""
+    is_even = _is_frugal(settings)
+    plan: Plan = [Sample(size, "even" if is_even else "sensitivity")] if size else []
+    plan += [_start(settings), *search * (2 if settings.trim else 1)]
+    if size and is_even and search:
+        larger: Plan = []
+        if isinstance(source, Memory) and source.n > 2 * _LARGER_SAMPLE_SHARE * size:
+            larger = [Sample(source.n // _LARGER_SAMPLE_SHARE, "even"), Relax(stopping, on_sample=True)]
+        # An even sample may miss far rows. That does no harm if they would be trimmed.
+        again: Plan = [Sample(size, "far from centres"), Reseed(), *search]
+        plan += (
+            larger if settings.trim else [Attempt([CheckSampleSizes(), *larger, CheckSampleErrors()], again)]
+        )
+    last_stopping = replace(stopping, max_iter=0) if settings.refine == "fast" else stopping
+    return [*plan, Relax(stopping), Iterate(_method(settings), last_stopping)]
+
+
+def _search(source: Source, n: int, settings: Settings, is_large: bool) -> Plan:
+    """On n of the source's rows."""
+    budget = effort.swap_budget(source, n, settings.k, settings.refine, is_large)
+    if not budget.work:
+        return []
+    if is_sketched(n, source.d):
+        return [Swap(budget, is_large), SplitMerge(effort.REGROUP)]
+    return [Swap(budget, is_large)]
+
+
+def _best_of(settings: Settings, stopping: Stopping) -> Plan:
+    run: Plan = [_start(settings), Iterate(_method(settings), stopping)]
+    return run if _runs(settings) == 1 else [BestOf(_runs(settings), run)]
+
+
+def _start(settings: Settings) -> Seed | GivenStart:
+    return Seed(settings.init) if isinstance(settings.init, str) else GivenStart(settings.init)
+
+
+def _runs(settings: Settings) -> int:
+    return 1 if settings.n_init == "auto" or is_given(settings) else settings.n_init
+
+
+def _method(settings: Settings) -> str:
+    """The other algorithms are Lloyd's, and only choose the assigner."""
+    return settings.algorithm if settings.algorithm in IMMEDIATE else "lloyd"
+
+
+def _is_frugal(settings: Settings) -> bool:
+    return isinstance(settings.refine, str) and bool(search_effort(settings))
+
+
+def _is_column(source: Source) -> bool:
+    how = source.settings
+    return bool(source.held) and source.d == 1 and not (how.trim or how.cosine or how.blanks)
+
+
+def _counts_colours(source: Source, settings: Settings) -> bool:
+    """Only where that changes nothing but the random draws."""
+    s = settings
+    is_plain = s.tol == "auto" and s.history == "none" and s.keep_labels and s.algorithm not in IMMEDIATE
+    return is_plain and isinstance(s.refine, str) and not source.weighted and source.n >= _COUNTED_PIXELS
+
+
 def _suits_growth(source: Source, settings: Settings) -> bool:
-    n, d, k = source.n, source.d, settings.k
+    n, d, k, on_gpu = source.n, source.d, settings.k, source.settings.device
     narrowest = _GROWN_COLUMNS if k < MANY_CLUSTERS else _GROWN_COLUMNS // 3
-    if source.settings.device and k >= _GPU_GROWN_CLUSTERS:
-        narrowest = 2
-    if settings.trim or settings.blanks or settings.algorithm in IMMEDIATE or d < narrowest:
+    if d < (2 if on_gpu and k >= _GPU_GROWN_CLUSTERS else narrowest):
         return False
-    if isinstance(source, Memory) and isinstance(source.block, SparseBlock):
+    is_default_start = (
+        isinstance(settings.init, str) and settings.init == "k-means++" and _runs(settings) == 1
+    )
+    if not is_default_start or settings.trim or settings.blanks or settings.algorithm in IMMEDIATE:
+        return False
+    if isinstance(source.held, SparseBlock):
         return True
-    if not source.settings.device and (not BYTE_INSTRUCTION or d > MOST_COLUMNS):
+    if d > MOST_COLUMNS and not on_gpu:
         return False
     if isinstance(settings.refine, str):
         return n * d * k >= _GROWN_WORK
     return is_sketched(n, d) and k >= _THOROUGH_GROWN_CLUSTERS
 
 
-def _growth_plan(source: Source, settings: Settings, stopping: Stopping) -> GrowthPlan:
-    growth = growth_for(source.n, settings.k, settings.refine)
-    sample = grown_sample_size(source, settings.k)
-    if settings.refine == "fast":
-        return GrowthPlan(growth, sample, False, replace(stopping, max_iter=0))
-    is_crowded = source.d <= _CROWDED_COLUMNS and source.n > _CROWDED_ROWS * settings.k * source.d
-    if settings.refine == "auto" and stopping.relative_gain and not is_crowded:
-        stopping = replace(stopping, relative_gain=_GROWN_GAIN / 10 if sample else _GROWN_GAIN)
-    return GrowthPlan(growth, sample, is_crowded or bool(sample), stopping)
-
-
-def _is_line(source: Source) -> bool:
-    how = source.settings
-    return bool(source.held) and source.d == 1 and not (how.trim or how.cosine or how.blanks)
-
-
-def _stopping(source: Source, settings: Settings, frugal: bool) -> Stopping:
+def _stopping(source: Source, settings: Settings) -> Stopping:
     if settings.tol != "auto":
         shift = settings.tol and settings.tol * source.mean_variance()
         return Stopping(settings.max_iter, shift=shift, min_gain=settings.min_gain)
-    gain = _RELATIVE_GAIN
-    if frugal:  # as scikit-learn's rule, this one is tighter for more columns
+    gain, cheap_sweep = _THOROUGH_GAIN, _CHEAP_SWEEP
+    if _is_frugal(settings):  # as scikit-learn's rule is, this one is tighter for more columns
         gain = _FAST_GAIN if settings.refine == "fast" else _FRUGAL_GAIN / min(source.d, 10) ** 2
-    cheap = source.n * brute_work(source.d, settings.k) < _CHEAP_SWEEP / (8 if frugal else 1)
-    return Stopping(settings.max_iter, relative_gain=0.0 if cheap else gain, min_gain=settings.min_gain)
+        cheap_sweep /= 8
+    is_cheap = source.n * brute_force_work(source.d, settings.k) < cheap_sweep
+    return Stopping(settings.max_iter, relative_gain=0.0 if is_cheap else gain, min_gain=settings.min_gain)

@@ -1,7 +1,6 @@
 """Fill the kernel cache: all of it when asked, and on the first run from two processes at once."""
 
 import atexit
-import os
 import subprocess
 import sys
 from collections.abc import Callable
@@ -12,22 +11,23 @@ from typing import Any
 
 import numpy as np
 
-from nearmean.engine.kernels.compiling.cache import claim_empty_cache, filled_folder
+from nearmean.engine.jit.cache import claim_empty_cache, filled_folder
 from nearmean.engine.kernels.dtypes import BFLOAT16, IN_PLACE
 from nearmean.engine.kernels.rows import rows_of
-from nearmean.engine.search.chain import Manner
-from nearmean.engine.search.swaps import Budget, search_swaps
+from nearmean.engine.kernels.threads import thread_count
+from nearmean.engine.search.random_swap.chain import Annealing
+from nearmean.engine.search.random_swap.search import SwapBudget, search_swaps
 from nearmean.engine.seeding.tiled import tile_points
 from nearmean.engine.sources.sums import RunningSums
-from nearmean.fit.assigning import Ruler
-from nearmean.fit.running import fit
+from nearmean.fit.predicting import Predictor
+from nearmean.fit.run import fit
 from nearmean.fit.settings import Settings
 
 
 def share_first_compile() -> None:
     """A second process compiles the kernels that a fit needs last. If it is late, this one does."""
     is_python = Path(sys.executable or "").name.lower().startswith("python") and not hasattr(sys, "frozen")
-    if not (is_python and (os.cpu_count() or 1) > 1 and claim_empty_cache()):
+    if not (is_python and thread_count(-1) > 1 and claim_empty_cache()):
         return
     code = f"import sys; sys.path[:] = sys.argv[1:]; import {__name__} as here; here.compile_last_kernels()"
     with suppress(OSError):
@@ -42,7 +42,9 @@ def share_first_compile() -> None:
 def compile_last_kernels() -> None:
     rng, labels = np.random.default_rng(0), np.zeros(8, np.int32)
     tiled, _ = tile_points(points := rng.random((8, 2)), np.ones(8), spherical=False)
-    search_swaps(tiled, labels, 1, np.inf, Budget(1, 1, 1, Manner(0.0, 0.0, 0.0, 1)), rng, 1, lambda _: None)
+    search_swaps(
+        tiled, labels, 1, np.inf, SwapBudget(1, 1, 1, Annealing(0.0, 0.0, 0.0, 1)), rng, 1, lambda _: None
+    )
     RunningSums(rows_of(points), 1, blanks=False, threads=1).totals(labels, points[:1], np.inf)
 
 
@@ -63,9 +65,9 @@ def fill_cache(report: Callable[[int, int], None]) -> Path | None:
 
 def _use(X: Any, k: int, **options: Any) -> None:
     centres = fit(X, Settings(k, max_iter=3, **options)).centres
-    for ruler in (Ruler(centres), Ruler(centres.astype(np.float32))):
-        ruler.labels(X[:1])
-    ruler.nearest(X), ruler.nearest_few(X, 2), ruler.distances(X), ruler.error(X, None)
+    for predictor in (Predictor(centres), Predictor(centres.astype(np.float32))):
+        predictor.labels(X[:1])
+    predictor.nearest(X), predictor.nearest_n(X, 2), predictor.distances(X), predictor.error(X, None)
 
 
 def _use_dense(X: Any) -> None:

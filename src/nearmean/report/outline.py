@@ -8,8 +8,8 @@ from nearmean.analysis import Analysis, Cluster, Listing
 from nearmean.report import figures, summary, text_tables
 from nearmean.report.captions import figure_notes
 from nearmean.report.formula import Formula, row
+from nearmean.report.method import derivation
 from nearmean.report.plain import paragraph, spoken
-from nearmean.report.procedure import derivation
 from nearmean.wording import Language, Text
 from nearmean.wording import report as say
 from nearmean.wording.report.figures import TITLES

@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 from oracle import blobs, squares
 
 from nearmean.engine.assign.choice import Adaptive, assigner_for
-from nearmean.engine.assign.fused import Bounded, Fused
-from nearmean.engine.assign.grouped import Grouped, span_for
+from nearmean.engine.assign.hamerly import BruteForce, Hamerly
 from nearmean.engine.assign.kdtree import KDTree
+from nearmean.engine.assign.yinyang import Yinyang, group_size_for
 from nearmean.engine.kernels.rows import rows_of
 from nearmean.fit import nearest
 
@@ -38,16 +38,16 @@ def problems(draw):
 
 
 def assert_nearest(X, centres, labels):
-    gaps = squares(X, centres)
-    own = gaps[np.arange(len(X)), labels]
-    assert (own <= gaps.min(axis=1) * (1 + 1e-14)).all()
+    differences = squares(X, centres)
+    own = differences[np.arange(len(X)), labels]
+    assert (own <= differences.min(axis=1) * (1 + 1e-14)).all()
 
 
 @settings(max_examples=250, derandomize=True, deadline=None)
 @given(problems())
 def test_every_assigner_gives_the_nearest_centre_and_the_same_ties(problem):
     X, path = problem
-    assigners = [kind(rows_of(X), len(path[0]), 1) for kind in (Fused, Bounded, Grouped, KDTree)]
+    assigners = [kind(rows_of(X), len(path[0]), 1) for kind in (BruteForce, Hamerly, Yinyang, KDTree)]
     for centres in path:
         brute, *others = (assign(centres) for assign in assigners)
         assert_nearest(X, centres, brute)
@@ -55,14 +55,14 @@ def test_every_assigner_gives_the_nearest_centre_and_the_same_ties(problem):
             assert np.array_equal(labels, brute)
 
 
-@pytest.mark.parametrize("kind", [Fused, Bounded, Grouped, KDTree])
+@pytest.mark.parametrize("kind", [BruteForce, Hamerly, Yinyang, KDTree])
 def test_a_tie_goes_to_the_lowest_index(kind):
     X = np.random.default_rng(0).integers(6, size=(3000, 3)) + 1e8
     centres = X[:80].copy()
     assert np.array_equal(kind(rows_of(X), 80, 2)(centres), squares(X, centres).argmin(axis=1))
 
 
-@pytest.mark.parametrize("kind", [Fused, Bounded, Grouped])
+@pytest.mark.parametrize("kind", [BruteForce, Hamerly, Yinyang])
 def test_a_row_is_measured_over_the_cells_present(kind):
     X, _ = blobs(400, 5, 20)
     centres = X[:40].copy()
@@ -72,7 +72,7 @@ def test_a_row_is_measured_over_the_cells_present(kind):
         assert np.array_equal(assign(centres + shift), squares(X, centres + shift).argmin(axis=1))
 
 
-@pytest.mark.parametrize(("kind", "d"), [(Bounded, 4), (Grouped, 40), (KDTree, 2)])
+@pytest.mark.parametrize(("kind", "d"), [(Hamerly, 4), (Yinyang, 40), (KDTree, 2)])
 def test_pruning_skips_most_distances_once_centres_settle(kind, d):
     X, _ = blobs(20_000, d, 128, spread=20)
     assign = kind(rows_of(X), 128, 2)
@@ -88,7 +88,7 @@ def test_the_automatic_choice_agrees_with_brute_force(d, k):
     centres, auto, brute = (
         X[:k].copy(),
         assigner_for(rows_of(X), k, "auto", False, 2),
-        Fused(rows_of(X), k, 2),
+        BruteForce(rows_of(X), k, 2),
     )
     for step in [0.3] * 6 + [1e-3] * 14:
         centres = centres + rng.normal(size=(k, d)) * step
@@ -97,19 +97,19 @@ def test_the_automatic_choice_agrees_with_brute_force(d, k):
 
 def test_bounds_take_far_less_memory_than_rows_times_centres():
     X = np.broadcast_to(np.zeros(16, np.float32), (2_000_000, 16))
-    assert len(X) * 4 * 4096 / span_for(rows_of(X), 4096, 16) <= 2**27
+    assert len(X) * 4 * 4096 / group_size_for(rows_of(X), 4096, 16) <= 2**27
 
 
 def test_a_cpu_with_narrow_registers_gives_the_same_labels(tmp_path):
     code = """
 import numpy as np
-from nearmean.engine.assign.fused import Fused
-from nearmean.engine.assign.grouped import Grouped
+from nearmean.engine.assign.hamerly import BruteForce
+from nearmean.engine.assign.yinyang import Yinyang
 from nearmean.engine.kernels.rows import rows_of
-from nearmean.engine.kernels.cpu import NATIVE
+from nearmean.engine.jit.cpu import NATIVE
 X = np.random.default_rng(0).integers(5, size=(500, 11)) + 1e6
 truth = ((X[:, None] - X[:50]) ** 2).sum(axis=2).argmin(axis=1)
-print(NATIVE, [bool((kind(rows_of(X), 50, 1)(X[:50]) == truth).all()) for kind in (Fused, Grouped)])
+print(NATIVE, [bool((kind(rows_of(X), 50, 1)(X[:50]) == truth).all()) for kind in (BruteForce, Yinyang)])
 """
     env = os.environ | {"NUMBA_CPU_NAME": "generic", "NUMBA_CACHE_DIR": str(tmp_path)}
     done = subprocess.run([sys.executable, "-c", code], env=env, capture_output=True, text=True, check=True)
@@ -120,7 +120,7 @@ print(NATIVE, [bool((kind(rows_of(X), 50, 1)(X[:50]) == truth).all()) for kind i
 def test_drift_from_neighbours_alone_misses_no_change(seed):
     rng = np.random.default_rng(seed)
     X = rng.normal(size=(3000, 1 + seed % 3)) ** (1 + 2 * (seed % 2))
-    centres, bounded, brute = X[:24].copy(), Bounded(rows_of(X), 24, 2), Fused(rows_of(X), 24, 2)
+    centres, bounded, brute = X[:24].copy(), Hamerly(rows_of(X), 24, 2), BruteForce(rows_of(X), 24, 2)
     heading = rng.normal(size=centres.shape) * 10 ** rng.uniform(-4, -1, (24, 1))
     for _ in range(60):
         centres = centres + heading + rng.normal(size=centres.shape) * (rng.random((24, 1)) < 0.01)
@@ -134,7 +134,7 @@ def test_labels_stay_exact_as_the_kind_of_bound_switches(grouped):
     centres, adaptive, brute = (
         X[:200].copy(),
         Adaptive(rows_of(X), 200, 2, grouped),
-        Fused(rows_of(X), 200, 2),
+        BruteForce(rows_of(X), 200, 2),
     )
     kinds = set()
     for _ in range(14):

@@ -3,15 +3,15 @@ import pytest
 from oracle import blobs, squares
 
 from nearmean.engine.kernels.dtypes import BFLOAT16, widened
-from nearmean.fit.assigning import Ruler
+from nearmean.fit.predicting import Predictor
 
 RNG = np.random.default_rng
 
 
 def assert_as_on_the_cpu(X, centres, **how):
-    found = Ruler(centres, device="cuda", **how).labels(X)
+    found = Predictor(centres, device="cuda", **how).labels(X)
     assert found.dtype == np.int32
-    assert np.array_equal(found, Ruler(centres, **how).labels(X))
+    assert np.array_equal(found, Predictor(centres, **how).labels(X))
     return found
 
 
@@ -72,7 +72,7 @@ def test_ties_under_the_cosine_break_as_on_the_cpu():
     X[7] = 0
     centres = X[10:30] / np.linalg.norm(X[10:30], axis=1, keepdims=True)
     assert assert_as_on_the_cpu(X, centres, metric="cosine")[7] == -1
-    ours, theirs = (Ruler(centres, "cosine", device=on).nearest_few(X, 3)[0] for on in ("cuda", "cpu"))
+    ours, theirs = (Predictor(centres, "cosine", device=on).nearest_n(X, 3)[0] for on in ("cuda", "cpu"))
     assert np.array_equal(ours, theirs)
 
 
@@ -91,8 +91,8 @@ def test_a_cutoff_holds():
 @pytest.mark.parametrize("case", ["far from the origin", "two far sites", "ties"])
 def test_distances_rankings_and_errors_are_those_of_the_cpu(case):
     X, weights = HARD[case](blobs(300, 6, 5)[0]), np.arange(300.0) % 3
-    ours, theirs = Ruler(X[:12].copy(), device="cuda"), Ruler(X[:12].copy())
+    ours, theirs = Predictor(X[:12].copy(), device="cuda"), Predictor(X[:12].copy())
     assert ours.distances(X) == pytest.approx(np.sqrt(squares(X, X[:12]).astype(float)), rel=1e-11, abs=0)
-    assert np.array_equal(ours.nearest_few(X, 4)[0], theirs.nearest_few(X, 4)[0])
-    assert ours.nearest_few(X, 4)[1] == pytest.approx(theirs.nearest_few(X, 4)[1], rel=1e-13)
+    assert np.array_equal(ours.nearest_n(X, 4)[0], theirs.nearest_n(X, 4)[0])
+    assert ours.nearest_n(X, 4)[1] == pytest.approx(theirs.nearest_n(X, 4)[1], rel=1e-13)
     assert ours.error(X, weights) == pytest.approx(weights @ squares(X, X[:12]).min(axis=1), rel=1e-12)

@@ -5,7 +5,7 @@ import pytest
 from oracle import blobs, lloyd, same_partition, squares
 
 from nearmean.fit import Settings, fit
-from nearmean.fit.assigning import Ruler
+from nearmean.fit.predicting import Predictor
 
 
 def on_gpu(k, *start, **options):
@@ -115,7 +115,9 @@ def test_streamed_rows_are_searched_and_measured(little_memory):
     X, truth = blobs(3300, 64, 4)
     result = fit(X, on_gpu(4))
     assert same_partition(result.labels, truth)
-    assert Ruler(result.centres, device="cuda").distances(X) ** 2 == pytest.approx(squares(X, result.centres))
+    assert Predictor(result.centres, device="cuda").distances(X) ** 2 == pytest.approx(
+        squares(X, result.centres)
+    )
 
 
 @pytest.mark.parametrize(("d", "options"), [(3, {}), (3, {"refine": 0}), (64, {})])

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from nearmean.engine.search import column
+from nearmean.engine.search.exact_1d import binned
 
 SHAPES = {
     "uniform": lambda rng, n: rng.random(n),
@@ -21,14 +21,14 @@ def cost_of(values, weights, centres):
 def test_bins_lose_no_optimum(shape, k):
     rng = np.random.default_rng(k)
     values, weights = np.sort(SHAPES[shape](rng, 150_000)), rng.uniform(0.2, 3, 150_000)
-    best = cost_of(values, weights, column.optimal_centres(values, weights, k, np.inf))
-    for known in (best, 1.5 * best, 1e6 * best):
-        found = column.optimal_centres(values, weights, k, known)
+    best = cost_of(values, weights, binned.optimal_centres(values, weights, k, np.inf))
+    for is_filled in (best, 1.5 * best, 1e6 * best):
+        found = binned.optimal_centres(values, weights, k, is_filled)
         assert cost_of(values, weights, found) == pytest.approx(best, rel=1e-11)
 
 
 def test_bins_leave_few_values_to_solve():
     values = np.sort(np.random.default_rng(0).normal(size=200_000))
     ones = np.ones(len(values))
-    known = cost_of(values, ones, np.linspace(-2, 2, 8))
-    assert len(column._uncut_stretches(values, ones, 8, known)) < len(values) / 10
+    is_filled = cost_of(values, ones, np.linspace(-2, 2, 8))
+    assert len(binned._uncut_stretches(values, ones, 8, is_filled)) < len(values) / 10

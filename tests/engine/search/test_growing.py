@@ -3,44 +3,46 @@ import pytest
 import scipy.sparse
 from oracle import blobs, same_partition, squares, unit
 
-from nearmean.engine.kernels.cpu import BYTE_INSTRUCTION
-from nearmean.engine.search.coded import CodedDivision
-from nearmean.engine.search.growing import Growth, grow
-from nearmean.engine.search.sparse import SparseDivision
+from nearmean.engine.search.split_merge.dense import DensePartition
+from nearmean.engine.search.split_merge.search import SplitMergeBudget, grow, split_and_merge
+from nearmean.engine.search.split_merge.sparse import SparsePartition
 from nearmean.engine.sources.block import BlockSettings
 from nearmean.fit import Settings, fit
 from nearmean.fit.opening import open_block
 
-needs_bytes = pytest.mark.skipif(not BYTE_INSTRUCTION, reason="this CPU has no instruction for bytes")
-FORMS = [pytest.param(np.asarray, marks=needs_bytes), scipy.sparse.csr_array]
+FORMS = [np.asarray, scipy.sparse.csr_array]
 
 
 def divide(X, weights=None, cosine=False, threads=1):
     block = open_block(X, weights, BlockSettings(cosine, threads=threads))
-    return (SparseDivision if scipy.sparse.issparse(X) else CodedDivision)(block)
+    return (SparsePartition if scipy.sparse.issparse(X) else DensePartition)(block)
 
 
-def grown(division, k):
-    return grow(division, k, Growth(1.5, 3, 2, 2, (64, 128)), np.random.default_rng(0), lambda share: None)
+def grown(partition, k):
+    how = SplitMergeBudget(1.5, 3, 2, 2, 64, (128,)), np.random.default_rng(0), lambda share: None
+    if not grow(partition, k, *how):
+        return None
+    split_and_merge(partition, *how)
+    return partition.labels
 
 
 @pytest.mark.parametrize("form", FORMS)
 @pytest.mark.parametrize("cosine", [False, True])
 def test_the_cost_that_is_kept_up_is_that_of_the_labels(form, cosine):
     X, weights = blobs(3000, 70, 9, spread=0.5)[0] + 0.3, np.arange(3000.0) % 4
-    labels, _ = grown(division := divide(form(X), weights, cosine), 150)
+    labels = grown(partition := divide(form(X), weights, cosine), 150)
     X = unit(X) if cosine else X
     means = np.array([np.average(X[labels == j], axis=0, weights=weights[labels == j]) for j in range(150)])
     cost = weights @ ((X - (unit(means) if cosine else means)[labels]) ** 2).sum(axis=1)
-    scale = division.frame.scale if form is np.asarray else 1
-    assert division.cost * weights[weights > 0].mean() / scale**2 == pytest.approx(cost, rel=2e-3)
+    scale = partition.frame.scale if form is np.asarray else 1
+    assert partition.sse * weights[weights > 0].mean() / scale**2 == pytest.approx(cost, rel=2e-3)
     assert np.array_equal(labels < 0, weights == 0)
 
 
 @pytest.mark.parametrize("form", FORMS)
 def test_the_thread_count_changes_nothing(form):
     X = form(blobs(9000, 100, 9, spread=0.5)[0])
-    assert np.array_equal(grown(divide(X), 200)[0], grown(divide(X, threads=3), 200)[0])
+    assert np.array_equal(grown(divide(X), 200), grown(divide(X, threads=3), 200))
 
 
 @pytest.mark.parametrize("form", FORMS)
@@ -50,14 +52,12 @@ def test_many_wide_groups_are_all_found(form, spread):
     assert same_partition(fit(form(X), Settings(150)).labels, truth)
 
 
-@needs_bytes
 def test_a_few_far_rows_among_many_get_their_centre():
     X = blobs(60_000, 64, 4)[0].astype(np.float32)
     X[[7, 30_001, 59_000]] += 500
     assert np.bincount(fit(X, Settings(5)).labels).min() == 3
 
 
-@needs_bytes
 @pytest.mark.parametrize("spoil", ["alike", "one huge column", "sentinel"])
 def test_rows_that_bytes_cannot_hold_are_left_to_the_swaps(spoil):
     X, truth = blobs(3000, 64, 12)

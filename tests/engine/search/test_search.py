@@ -7,7 +7,8 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from oracle import blobs, same_partition, squares, unit
 
-from nearmean.engine.search.column import optimal_centres
+from nearmean.engine.search.exact_1d.binned import optimal_centres
+from nearmean.engine.seeding.working_set import is_sketched
 from nearmean.fit import Settings, fit
 
 
@@ -113,7 +114,9 @@ def test_wide_groups_are_found_through_a_sketch(container, metric):
     X = (rng.random((1500, 1000)) < np.where(np.arange(1000) // 50 == truth[:, None], 0.4, 0.01)).astype(
         float
     )
-    assert same_partition(fit(container(X), Settings(20, metric=metric)).labels, truth)
+    result = fit(container(X), Settings(20, "random", metric=metric))
+    assert is_sketched(*X.shape) and [stage.name for stage in result.stages][1:3] == ["swap", "split-merge"]
+    assert same_partition(result.labels, truth)
 
 
 @pytest.mark.parametrize("n", [1000, 60_000])
@@ -178,7 +181,7 @@ def test_a_few_heavy_rows_neither_empty_nor_swell_the_sample(heavy):
 def test_groups_that_a_sketch_blurs_are_found_in_all_columns():
     truth = np.arange(12_000) % 100
     X = 3 * np.eye(100)[truth] + np.random.default_rng(0).normal(size=(12_000, 100)) * 0.1
-    assert same_partition(fit(X, Settings(100)).labels, truth)
+    assert same_partition(fit(X, Settings(100, "random")).labels, truth)
     X, truth = blobs(6000, 200, 20)
     assert same_partition(fit(X + 1e9 * (truth[:, None] % 2), Settings(20)).labels, truth)
 

@@ -15,12 +15,12 @@ from nearmean.engine.sources.dense import DenseBlock
 from nearmean.engine.sources.memory import Memory
 
 
-def least_cost(gaps, low, high):
+def least_cost(differences, low, high):
     """The transportation problem, by a general solver."""
-    (n, k), eye = gaps.shape, scipy.sparse.eye
+    (n, k), eye = differences.shape, scipy.sparse.eye
     rows, loads = scipy.sparse.kron(eye(n), np.ones((1, k))), scipy.sparse.kron(np.ones((1, n)), eye(k))
     limits = np.r_[np.full(k, high), np.full(k, -low)]
-    return linprog(gaps.ravel(), scipy.sparse.vstack([loads, -loads]), limits, rows, np.ones(n)).fun
+    return linprog(differences.ravel(), scipy.sparse.vstack([loads, -loads]), limits, rows, np.ones(n)).fun
 
 
 @settings(max_examples=40, derandomize=True, deadline=None)

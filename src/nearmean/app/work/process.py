@@ -14,7 +14,7 @@ from typing import Any
 from nearmean.app.work import tasks
 from nearmean.app.work.order import Failure, Order, Progress, Reply
 from nearmean.app.work.preview import sheets_in
-from nearmean.engine.kernels.compiling import on_compile
+from nearmean.engine.jit import on_compile
 from nearmean.wording import InputError, Text, refusals, terminal
 from nearmean.wording import app as say
 

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from nearmean.engine.assign.screen import aim, screen_for
+from nearmean.engine.assign.screen import load_centres, screen_for
 from nearmean.engine.assign.tiles import BATCH, tile_scratch_for
 from nearmean.engine.kernels.arrays import Floats, Labels, padded_range
 from nearmean.engine.kernels.rows import Rows
@@ -15,7 +15,7 @@ ROW_WORK, PAIR_WORK = 300, 8
 """The cost of handling a row, and a pair of row and centre, beside their cells. In multiply-adds."""
 
 
-def brute_work(d: int, k: int) -> float:
+def brute_force_work(d: int, k: int) -> float:
     """What one row costs against every centre."""
     return ROW_WORK + 16 * d + k * (d + PAIR_WORK)
 
@@ -27,14 +27,14 @@ class Assigner(ABC):
         self.rows, self.k, self.threads = rows, k, threads
         self.screen = screen_for(rows, k)
         self.labels: Labels = np.zeros(rows.n, np.int32)
-        self.everyone = padded_range(k, BATCH)
+        self.all_centres = padded_range(k, BATCH)
         self.pairs = 0
         """How many distances the last call computed."""
         self._tile_scratch = per_thread(partial(tile_scratch_for, rows.d, k))
 
     def __call__(self, centres: Floats) -> Labels:
         """The labels. The next call writes over them."""
-        aim(self.screen, centres)
+        load_centres(self.screen, centres)
         self.pairs = self._assign()
         return self.labels
 

@@ -3,14 +3,14 @@
 from collections.abc import Callable
 from functools import partial
 
-from nearmean.engine.assign.base import brute_work
-from nearmean.engine.assign.fused import Bounded, Fused
-from nearmean.engine.assign.grouped import Grouped
+from nearmean.engine.assign.base import brute_force_work
+from nearmean.engine.assign.byte_screen import ByteScreen, suits_bytes
+from nearmean.engine.assign.centre_cache import NO_CACHE, CentreCache
+from nearmean.engine.assign.hamerly import BruteForce, Hamerly
 from nearmean.engine.assign.kdtree import KDTree
-from nearmean.engine.assign.prepared import UNKEPT, Prepared
-from nearmean.engine.assign.quantised import Quantised, suits_bytes
+from nearmean.engine.assign.yinyang import Yinyang
+from nearmean.engine.jit.bytes import PANEL
 from nearmean.engine.kernels.arrays import Floats, Labels
-from nearmean.engine.kernels.bytes import PANEL
 from nearmean.engine.kernels.rows import Rows
 
 _TREE_CLUSTERS = {1: range(32, 2**31), 2: range(400, 2500)}
@@ -25,7 +25,7 @@ def choose_assigner(n: int, d: int, k: int, algorithm: str, blanks: bool) -> str
 
 
 def _choose_in_floats(n: int, d: int, k: int, algorithm: str, blanks: bool) -> str:
-    if algorithm == "lloyd" or (algorithm == "auto" and n * brute_work(d, k) < _BOUNDED_WORK):
+    if algorithm == "lloyd" or (algorithm == "auto" and n * brute_force_work(d, k) < _BOUNDED_WORK):
         return "fused"
     tree_wins = algorithm == "auto" and n >= 16 * k and k in _TREE_CLUSTERS.get(d, ())
     if (algorithm == "kdtree" or tree_wins) and not blanks:  # a row with a blank lies in no box
@@ -39,12 +39,12 @@ def _choose_in_floats(n: int, d: int, k: int, algorithm: str, blanks: bool) -> s
 
 
 def assigner_for(
-    rows: Rows, k: int, algorithm: str, blanks: bool, threads: int, prepared: Prepared = UNKEPT
+    rows: Rows, k: int, algorithm: str, blanks: bool, threads: int, centre_cache: CentreCache = NO_CACHE
 ) -> Callable[[Floats], Labels]:
     case = rows.n, rows.d, k, algorithm, blanks
     in_floats = partial(_ASSIGNERS[_choose_in_floats(*case)], rows, k, threads)
     if choose_assigner(*case) == "quantised":
-        return Quantised(rows, threads, in_floats, algorithm != "lloyd", prepared)
+        return ByteScreen(rows, threads, in_floats, algorithm != "lloyd", centre_cache)
     return in_floats()
 
 
@@ -56,12 +56,12 @@ class Adaptive:
 
     def __init__(self, rows: Rows, k: int, threads: int, grouped: bool) -> None:
         self.rows, self.k, self.threads, self.grouped = rows, k, threads, grouped
-        self.assigners: dict[bool, Bounded | Grouped] = {}
+        self.assigners: dict[bool, Hamerly | Yinyang] = {}
         self.calls, self.review, self.to_beat = 0, _FIRST_REVIEW, 0.0
 
     def __call__(self, centres: Floats) -> Labels:
         if self.grouped not in self.assigners:
-            self.assigners[self.grouped] = (Grouped if self.grouped else Bounded)(
+            self.assigners[self.grouped] = (Yinyang if self.grouped else Hamerly)(
                 self.rows, self.k, self.threads
             )
         assigner = self.assigners[self.grouped]
@@ -91,9 +91,9 @@ class Adaptive:
 
 
 _ASSIGNERS: dict[str, Callable[[Rows, int, int], Callable[[Floats], Labels]]] = {
-    "fused": Fused,
-    "bounded": Bounded,
-    "grouped": Grouped,
+    "fused": BruteForce,
+    "bounded": Hamerly,
+    "grouped": Yinyang,
     "kdtree": KDTree,
     "bounded at first": partial(Adaptive, grouped=False),
     "grouped at first": partial(Adaptive, grouped=True),

@@ -1,38 +1,44 @@
-"""Centres in groups across the lanes, and a chunk of rows that queue for the groups that they need."""
+"""Centres in groups, and a chunk of rows that queue for the groups that they must be scored against.
+
+Scoring a whole queue at once keeps the group's centres in the cache. A lane is a centre's place in the
+groups.
+"""
 
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
+from nearmean.engine.jit import inline, part, record
+from nearmean.engine.jit.bytes import BATCH, PANEL, SPAN
+from nearmean.engine.jit.memory import OCTET, load
+from nearmean.engine.jit.vector import least, lowest_bit, minimum
 from nearmean.engine.kernels.arrays import Floats, Indices, Labels, aligned, round_up
-from nearmean.engine.kernels.bytes import BATCH, PANEL, SPAN
-from nearmean.engine.kernels.compiling import inline, part, record
-from nearmean.engine.kernels.memory import OCTET, load
-from nearmean.engine.kernels.vector import least, lowest_bit, minimum
 
 CHUNK = 120
+"""The rows that are handled together. Each has a slot in the scratch."""
 MOST_GROUPS = 48
+"""A set of groups is the bits of one integer."""
 
 Scorer: TypeAlias = Any
 """`FloatScorer` or `ByteScorer`. A score is a lower bound on a squared distance, times the scale squared."""
 
 
 @record
-class Groups(NamedTuple):
+class CentreGroups(NamedTuple):
     members: Labels
-    """The centre in each lane, or k for none."""
-    homes: Labels
-    """The group of each centre."""
+    """(n_groups × span,) the centre in each lane, or k for none."""
+    group_of: Labels
+    """(k,)"""
     n_groups: int
     span: int
     """Lanes in a group."""
 
 
-def groups_of(order: Indices, span: int) -> Groups:
+def groups_of(order: Indices, span: int) -> CentreGroups:
     k = len(order)
-    members, homes = np.full(round_up(k, span), k, np.int32), np.empty(k, np.int32)
-    members[:k], homes[order] = order, np.arange(k) // span
-    return Groups(members, homes, len(members) // span, span)
+    members, group_of = np.full(round_up(k, span), k, np.int32), np.empty(k, np.int32)
+    members[:k], group_of[order] = order, np.arange(k) // span
+    return CentreGroups(members, group_of, len(members) // span, span)
 
 
 @record
@@ -40,20 +46,28 @@ class GroupScratch(NamedTuple):
     """One thread's working space, for a chunk of rows."""
 
     staged: Floats
+    """(slots, words) the rows, as the scorer reads them."""
     lengths: Floats
+    """(slots,) their squared lengths; NaN if the scores say nothing."""
     scores: Floats
-    floors: Floats
-    """The best score in each group."""
+    """(slots × lanes,)"""
+    best_scores: Floats
+    """(slots, n_groups)"""
     scored: Indices
-    """A bit for each group that a row was scored against."""
+    """(slots,) a bit for each group that the row was scored against."""
     queues: Labels
+    """(n_groups, slots) the slots that wait for each group."""
     sizes: Labels
+    """(n_groups + 1,) the length of each queue."""
     values: Floats
+    """One rotated row, on its way to bytes."""
     products: Labels
+    """(BATCH × SPAN,) from `byte_dots`."""
     spare: Floats
+    """(1,) a row's squared distance, where the caller wants none."""
 
 
-def group_scratch_for(scorer: Scorer, groups: Groups) -> GroupScratch:
+def group_scratch_for(scorer: Scorer, groups: CentreGroups) -> GroupScratch:
     return GroupScratch(
         aligned((CHUNK + OCTET) * scorer.row_words).reshape(-1, scorer.row_words),
         np.zeros(CHUNK),
@@ -70,6 +84,7 @@ def group_scratch_for(scorer: Scorer, groups: Groups) -> GroupScratch:
 
 @inline
 def enqueue(scratch: GroupScratch, slot: int, wanted: int) -> None:
+    """`wanted` has a bit for each group."""
     scratch.scored[slot] |= wanted
     while wanted:
         group = np.uintp(lowest_bit(wanted))
@@ -79,33 +94,33 @@ def enqueue(scratch: GroupScratch, slot: int, wanted: int) -> None:
 
 
 @inline
-def renew_floor(groups: Groups, scratch: GroupScratch, slot: int, group: int) -> None:
+def update_best_score(groups: CentreGroups, scratch: GroupScratch, slot: int, group: int) -> None:
     first = slot * len(groups.members) + group * groups.span
-    floor = load(scratch.scores, first, PANEL)
+    best_score = load(scratch.scores, first, PANEL)
     for lane in range(PANEL, groups.span, PANEL):
-        floor = minimum(load(scratch.scores, first + lane, PANEL), floor)
-    scratch.floors[np.uintp(slot), np.uintp(group)] = least(floor)
+        best_score = minimum(load(scratch.scores, first + lane, PANEL), best_score)
+    scratch.best_scores[np.uintp(slot), np.uintp(group)] = least(best_score)
 
 
 @part
-def score_queues(scorer: Scorer, groups: Groups, scratch: GroupScratch) -> int:
-    """Empty the queues, and count the scores."""
+def score_queues(scorer: Scorer, groups: CentreGroups, scratch: GroupScratch) -> int:
+    """Score each queue against its group, and empty it. Returns the number of scores."""
     pairs = 0
     for group in range(groups.n_groups):
         size, queue = scratch.sizes[group], scratch.queues[group]
         if not size:
             continue
         for place in range(size, size + OCTET):
-            queue[place] = queue[size - 1]
+            queue[place] = queue[size - 1]  # slots are scored in whole batches
         scorer.score(scratch, queue, size, group * groups.span, groups.span, len(groups.members))
         for place in range(size):
-            renew_floor(groups, scratch, queue[place], group)
+            update_best_score(groups, scratch, queue[place], group)
         scratch.sizes[group] = 0
         pairs += size * groups.span
     return pairs
 
 
 @inline
-def is_spent(measured: int, allowance: float, done: int, rows: int) -> bool:
-    """Whether a screen lets too many centres through. A few hard rows in a row do not decide it."""
+def lets_too_many_through(measured: int, allowance: float, done: int, rows: int) -> bool:
+    """After `done` of the rows. The head start keeps a few hard rows from deciding it."""
     return measured > allowance * (done + rows // 16 + 16)

@@ -7,9 +7,9 @@ import numpy as np
 from nearmean.engine.assign.base import Assigner
 from nearmean.engine.assign.screen import Screen
 from nearmean.engine.assign.tiles import BATCH, WIDTH, TileScratch, assign_tile
+from nearmean.engine.jit import inline, kernel, record
 from nearmean.engine.kernels.arrays import Floats, Labels
-from nearmean.engine.kernels.compiling import inline, kernel, record
-from nearmean.engine.kernels.halving import halve
+from nearmean.engine.kernels.kd_order import kd_order
 from nearmean.engine.kernels.rows import Rows, cell
 from nearmean.engine.kernels.threads import run_all
 
@@ -23,7 +23,9 @@ class Tree(NamedTuple):
     """Node 1 is the root, the children of node p are 2p and 2p + 1, and the second half are leaves."""
 
     order: Labels
+    """The rows, leaf by leaf."""
     lows: Floats
+    """(nodes, d) the corners of each node's bounding box."""
     highs: Floats
     owners: Labels
     """For each leaf, the label that all its rows have, or -1."""
@@ -34,14 +36,14 @@ class KDTree(Assigner):
         super().__init__(rows, k, threads)
         trees = max(-(-rows.n // _TREE_ROWS), min(threads, rows.n // (64 * _LEAF)))
         spans = np.array_split(np.arange(rows.n, dtype=np.int32), trees)
-        self.trees = run_all(self._grow, spans, threads)
+        self.trees = run_all(self._build, spans, threads)
 
-    def _grow(self, order: Labels) -> Tree:
+    def _build(self, order: Labels) -> Tree:
         leaves = 1 << ((len(order) - 1) // _LEAF).bit_length()
         corners = np.full((2 * leaves, self.rows.d), np.inf)
         tree = Tree(order, corners, -corners, np.full(leaves, -1, np.int32))
-        halve(self.rows, order, np.empty(len(order)), _LEAF)
-        _enclose(self.rows, tree)
+        kd_order(self.rows, order, np.empty(len(order)), _LEAF)
+        _bound_nodes(self.rows, tree)
         return tree
 
     def _assign(self) -> int:
@@ -49,13 +51,13 @@ class KDTree(Assigner):
 
     def _walk(self, tree: Tree) -> int:
         lists = np.empty((len(tree.owners).bit_length() + 1, self.k + BATCH), np.int32)
-        lists[0, : self.k] = self.everyone[: self.k]
+        lists[0, : self.k] = self.all_centres[: self.k]
         counts = np.full(len(lists), self.k, np.int32)
         return _walk(self.rows, self.screen, tree, lists, counts, self._tile_scratch(), self.labels)
 
 
 @kernel
-def _enclose(rows: Rows, tree: Tree) -> None:
+def _bound_nodes(rows: Rows, tree: Tree) -> None:
     leaves = len(tree.owners)
     for node in range(2 * leaves - 1, 0, -1):
         for t in range(rows.d):
@@ -72,8 +74,9 @@ def _enclose(rows: Rows, tree: Tree) -> None:
 
 @inline
 def _filter(centres: Floats, low: Floats, high: Floats, candidates: Labels, kept: Labels) -> int:
-    """Keep those that, at some corner of the box, are about as near as the one nearest its middle."""
-    champion, nearest, diagonal = candidates[0], np.inf, 0.0
+    """Drop each candidate that is farther than the one nearest the box's middle, from every corner of the
+    box."""
+    central, nearest, diagonal = candidates[0], np.inf, 0.0
     for t in range(len(low)):
         diagonal += (high[t] - low[t]) ** 2
     for j in candidates:
@@ -81,12 +84,12 @@ def _filter(centres: Floats, low: Floats, high: Floats, candidates: Labels, kept
         for t in range(len(low)):
             distance += (centres[np.uint32(j), t] - 0.5 * (low[t] + high[t])) ** 2
         if distance < nearest:
-            champion, nearest = j, distance
+            central, nearest = j, distance
     count = 0
     for j in candidates:
         own = rival = 0.0
         for t in range(len(low)):
-            mine, theirs = centres[np.uint32(j), t], centres[np.uint32(champion), t]
+            mine, theirs = centres[np.uint32(j), t], centres[np.uint32(central), t]
             corner = high[t] if mine > theirs else low[t]
             own += (mine - corner) ** 2
             rival += (theirs - corner) ** 2
@@ -105,6 +108,8 @@ def _walk(
     scratch: TileScratch,
     labels: Labels,
 ) -> int:
+    """Depth first. `lists[depth]` holds the `counts[depth]` candidates left. Returns the distances
+    computed."""
     leaves, pairs = len(tree.owners), 0
     node, depth, span = 1, 1, leaves
     while node:

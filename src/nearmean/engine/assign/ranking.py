@@ -7,40 +7,41 @@ from functools import partial
 
 import numpy as np
 
-from nearmean.engine.assign.base import brute_work
+from nearmean.engine.assign.base import brute_force_work
 from nearmean.engine.assign.groups import (
     CHUNK,
     MOST_GROUPS,
-    Groups,
+    CentreGroups,
     GroupScratch,
     Scorer,
     enqueue,
     group_scratch_for,
     groups_of,
-    is_spent,
-    renew_floor,
+    lets_too_many_through,
     score_queues,
+    update_best_score,
 )
 from nearmean.engine.assign.screen import UNDERFLOW
+from nearmean.engine.jit import inline, kernel
+from nearmean.engine.jit.bytes import PANEL, SPAN
+from nearmean.engine.jit.memory import load, store
+from nearmean.engine.jit.vector import bits, equal, lowest_bit, splat
 from nearmean.engine.kernels.arrays import Floats, Labels, round_up
-from nearmean.engine.kernels.bytes import PANEL, SPAN
-from nearmean.engine.kernels.compiling import inline, kernel
-from nearmean.engine.kernels.memory import load, store
 from nearmean.engine.kernels.rows import Rows, insert_ranked, squared_distance
 from nearmean.engine.kernels.threads import per_thread, run_spans
-from nearmean.engine.kernels.vector import bits, equal, lowest_bit, splat
 
 NO_SQUARES = np.empty((0, 1))
+"""Asks for the labels alone."""
 
 
-def groups_in_order(k: int, step: int = SPAN) -> Groups:
+def groups_in_order(k: int, step: int = SPAN) -> CentreGroups:
     return groups_of(np.arange(k), round_up(-(-k // MOST_GROUPS), step))
 
 
 def rank(
     rows: Rows,
     scorer: Scorer,
-    groups: Groups,
+    groups: CentreGroups,
     threads: int,
     indices: Labels,
     squares: Floats,
@@ -48,35 +49,35 @@ def rank(
 ) -> bool:
     """Fill in each row's nearest centres, and their squared distances unless that is NO_SQUARES.
 
-    Gives up, and says False, if rows need more than `allowance` exact distances each.
+    Gives up, and returns False, if rows need more than `allowance` exact distances each.
     """
     scratch = per_thread(partial(group_scratch_for, scorer, groups))
 
     def span(start: int, stop: int) -> bool:
         return _rank_span(rows, scorer, groups, start, stop, allowance, scratch(), indices, squares)
 
-    return all(run_spans(span, rows.n, brute_work(rows.d, len(scorer.centres)) / 2, threads))
+    return all(run_spans(span, rows.n, brute_force_work(rows.d, len(scorer.centres)) / 2, threads))
 
 
 @inline
-def _best_group(groups: Groups, scratch: GroupScratch, slot: int) -> int:
+def _best_group(groups: CentreGroups, scratch: GroupScratch, slot: int) -> int:
     best, lowest = 0, np.float32(np.inf)
     for group in range(groups.n_groups):
-        if scratch.floors[slot, group] < lowest:
-            best, lowest = group, scratch.floors[slot, group]
+        if scratch.best_scores[slot, group] < lowest:
+            best, lowest = group, scratch.best_scores[slot, group]
     return best
 
 
 @inline
-def _take_best(groups: Groups, scratch: GroupScratch, slot: int, group: int) -> int:
-    """The best-scoring centre of a group, which is then struck off."""
-    first, lane, there = slot * len(groups.members), group * groups.span - PANEL, 0
-    while not there:
+def _take_best(groups: CentreGroups, scratch: GroupScratch, slot: int, group: int) -> int:
+    """The best-scoring centre of a group. Its score becomes infinite, so that it is not taken again."""
+    first, lane, matches = slot * len(groups.members), group * groups.span - PANEL, 0
+    while not matches:
         lane += PANEL
-        there = bits(equal(load(scratch.scores, first + lane, PANEL), scratch.floors[slot, group]))
-    lane += lowest_bit(there)
+        matches = bits(equal(load(scratch.scores, first + lane, PANEL), scratch.best_scores[slot, group]))
+    lane += lowest_bit(matches)
     scratch.scores[first + lane] = np.inf
-    renew_floor(groups, scratch, slot, group)
+    update_best_score(groups, scratch, slot, group)
     centre: int = groups.members[lane]
     return centre
 
@@ -85,26 +86,29 @@ def _take_best(groups: Groups, scratch: GroupScratch, slot: int, group: int) -> 
 def _rank_row(
     rows: Rows,
     scorer: Scorer,
-    groups: Groups,
+    groups: CentreGroups,
     i: int,
     scratch: GroupScratch,
     slot: int,
     kept: Labels,
     squares: Floats,
 ) -> int:
-    """Counts the exact distances. A lone candidate is not measured if `squares[0]` begins negative."""
-    centres, unit = scorer.centres, scorer.terms[0] * scorer.terms[0] * (1 + 1e-6)
+    """Fill in one row's `kept` and `squares`. Returns the number of exact distances that this took.
+
+    `squares[0]` begins negative if only the label is wanted. A lone candidate is then not measured at all.
+    """
+    centres, unit = scorer.centres, scorer.scale * scorer.scale * (1 + 1e-6)
     if scratch.lengths[slot] != scratch.lengths[slot]:  # a blank or an overflow: the scores say nothing
         for lane in range(0, len(groups.members), PANEL):
             store(scratch.scores, slot * len(groups.members) + lane, splat(scratch.scores, 0.0, PANEL))
-            scratch.floors[slot, lane // groups.span] = 0
-    found, measured, reach = 0, 0, np.inf
+            scratch.best_scores[slot, lane // groups.span] = 0
+    found, measured, limit = 0, 0, np.inf
     while True:
         group = _best_group(groups, scratch, slot)
-        if scratch.floors[slot, group] > reach or scratch.floors[slot, group] == np.inf:
+        if scratch.best_scores[slot, group] > limit or scratch.best_scores[slot, group] == np.inf:
             return measured
         if squares[0] < 0 and not found:
-            reach, found = scorer.limit(groups, scratch, slot, group), 1
+            limit, found = scorer.limit(groups, scratch, slot, group), 1
             kept[0] = _take_best(groups, scratch, slot, group)
             continue
         j = _take_best(groups, scratch, slot, group)
@@ -115,14 +119,14 @@ def _rank_row(
         found = insert_ranked(rows, i, centres, j, found, kept, squares)
         measured += 1
         if found == len(kept):
-            reach = squares[found - 1] * unit + UNDERFLOW
+            limit = squares[found - 1] * unit + UNDERFLOW
 
 
 @kernel
 def _rank_span(
     rows: Rows,
     scorer: Scorer,
-    groups: Groups,
+    groups: CentreGroups,
     start: int,
     stop: int,
     allowance: float,
@@ -143,6 +147,6 @@ def _rank_span(
             measured += _rank_row(
                 rows, scorer, groups, first + slot, scratch, slot, indices[first + slot], own
             )
-        if is_spent(measured, allowance, first + count - start, stop - start):
+        if lets_too_many_through(measured, allowance, first + count - start, stop - start):
             return False
     return True

@@ -1,4 +1,9 @@
-"""Two ways to score queued rows against groups of centres: in float32, and in bytes."""
+"""Two ways to score queued rows against groups of centres: in float32, and in bytes.
+
+Each has three methods. `stage` copies a row into a slot of the scratch, in the form that `score` reads.
+`score` writes the queued slots' scores against one group. `limit` gives an upper bound on the squared
+distance to a group's best-scoring centre. All are in scaled units.
+"""
 
 from collections.abc import Callable
 from functools import partial
@@ -6,30 +11,31 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nearmean.engine.assign.groups import Groups, GroupScratch
-from nearmean.engine.assign.screen import Screen, ceiling, shifted, terms_for
+from nearmean.engine.assign.groups import CentreGroups, GroupScratch
+from nearmean.engine.assign.screen import Rounding, Screen, rounding_for, shifted, upper_bound
+from nearmean.engine.jit import inline, kernel, record
+from nearmean.engine.jit.bytes import BATCH, BLOCK, BLOCK_WORDS, PANEL, SPAN, byte_dots
+from nearmean.engine.jit.cpu import NATIVE
+from nearmean.engine.jit.memory import OCTET, dots, load, prefetch, store
+from nearmean.engine.jit.vector import as_floats, bits, equal, fma, lowest_bit, narrow, splat, total
 from nearmean.engine.kernels.arrays import Floats, Labels, aligned
-from nearmean.engine.kernels.bytes import BATCH, BLOCK, BLOCK_WORDS, PANEL, SPAN, byte_dots
 from nearmean.engine.kernels.codes import (
-    DOUBT,
+    ERROR_FACTOR,
     LENGTH,
     STEP,
-    Frame,
+    ByteFrame,
     centre_codes_for,
     encode,
     encode_rows,
-    figures_of,
-    lay_panels,
+    interleave_codes,
+    panel_word,
     rotate,
     row_words,
 )
-from nearmean.engine.kernels.compiling import inline, kernel, record
-from nearmean.engine.kernels.cpu import NATIVE
-from nearmean.engine.kernels.memory import OCTET, dots, load, prefetch, store
-from nearmean.engine.kernels.rows import Rows, fetch_whole, rows_of
-from nearmean.engine.kernels.vector import as_floats, bits, equal, fma, lowest_bit, narrow, splat, total
+from nearmean.engine.kernels.rows import Rows, prefetch_whole_row, rows_of
 
 FAR = 1e18
+"""A squared length beyond this could overflow float32 on the way."""
 _FLOAT_BATCH = NATIVE // 2
 """Rows scored at once: eight registers of sums."""
 NO_CODES = np.empty((0, 0), np.float32)
@@ -39,14 +45,19 @@ NO_CODES = np.empty((0, 0), np.float32)
 class FloatScorer(NamedTuple):
     screen: Screen
     panels: Floats
-    """For each panel, the centres' streams across the lanes."""
+    """The screen's lines in the groups' order, PANEL centres interleaved at a time."""
     centres: Floats
-    terms: Floats
+    scale: float
+    rounding: Rounding
     row_words: int
+    """The length of a staged row."""
 
     @inline
     def stage(self, rows: Rows, i: int, later: int, scratch: GroupScratch, slot: int) -> None:
-        """Write row i as a stream. Its last octet spills into the slots after it, which are filled later."""
+        """Write row i as its shrunk |y|², then y, and prefetch row `later`.
+
+        The last octet may spill into the next slot, which is filled afterwards.
+        """
         squares = splat(scratch.lengths, 0.0, OCTET)
         for t in range(0, rows.d, OCTET):
             prefetch(rows.cells, later * rows.row_step + t * rows.column_step)
@@ -55,7 +66,7 @@ class FloatScorer(NamedTuple):
             store(scratch.staged, slot * self.row_words + 1 + t, narrow(cells))
         length = total(squares)
         scratch.lengths[slot] = length if length < FAR else np.nan
-        scratch.staged[slot, 0] = length * (1 - self.terms[1])
+        scratch.staged[slot, 0] = length * (1 - self.rounding.slop)
 
     @inline
     def score(
@@ -71,39 +82,42 @@ class FloatScorer(NamedTuple):
                     store(scratch.scores, slot * lanes + lane, scores[offset] + centre_lengths)
 
     @inline
-    def limit(self, groups: Groups, scratch: GroupScratch, slot: int, group: int) -> float:
-        """The most that the squared distance to a group's best-scoring centre can be."""
-        most: float = ceiling(self.terms, scratch.floors[slot, group], scratch.lengths[slot])
+    def limit(self, groups: CentreGroups, scratch: GroupScratch, slot: int, group: int) -> float:
+        most: float = upper_bound(self.rounding, scratch.best_scores[slot, group], scratch.lengths[slot])
         return most
 
 
-def float_scorer(screen: Screen, groups: Groups) -> FloatScorer:
-    """For the centres that the screen is aimed at."""
-    words = screen.streams.shape[1]
+def float_scorer(screen: Screen, groups: CentreGroups) -> FloatScorer:
+    """For the centres that the screen has loaded."""
+    words = screen.lines.shape[1]
     panels = aligned(len(groups.members) * words)
-    _lay_streams(screen.streams, groups.members, panels)
-    return FloatScorer(screen, panels, screen.centres, screen.terms, words)
+    _interleave_lines(screen.lines, groups.members, panels)
+    return FloatScorer(screen, panels, screen.centres, float(screen.scale[0]), screen.rounding, words)
 
 
 @kernel
-def _lay_streams(streams: Floats, members: Labels, panels: Floats) -> None:
-    words = streams.shape[1]
+def _interleave_lines(lines: Floats, members: Labels, panels: Floats) -> None:
+    words = lines.shape[1]
     for lane in range(len(members)):
         first = lane // PANEL * PANEL * words + lane % PANEL
         for t in range(words):
-            panels[np.uintp(first + t * PANEL)] = streams[np.uint32(members[lane]), t]
+            panels[np.uintp(first + t * PANEL)] = lines[np.uint32(members[lane]), t]
 
 
 @record
 class ByteScorer(NamedTuple):
-    frame: Frame
+    frame: ByteFrame
     panels: Floats
+    """The centres' codes in the groups' order, PANEL centres interleaved at a time."""
     centres: Floats
-    terms: Floats
+    """(k, d) exact."""
+    scale: float
+    rounding: Rounding
     row_words: int
+    """The length of a staged row."""
     centre_words: int
     row_codes: Floats
-    """If empty, each row is encoded as it is staged."""
+    """(n, row_words). If empty, each row is encoded as it is staged."""
 
     @inline
     def stage(self, rows: Rows, i: int, later: int, scratch: GroupScratch, slot: int) -> None:
@@ -116,7 +130,7 @@ class ByteScorer(NamedTuple):
                     scratch.staged, slot * words + last, load(self.row_codes, i * words + last, BLOCK_WORDS)
                 )
         else:
-            fetch_whole(rows, later)
+            prefetch_whole_row(rows, later)
             rotate(rows, i, self.frame, scratch.values)
             encode(scratch.values, self.frame, False, scratch.staged, slot)
         scratch.lengths[slot] = scratch.staged[slot, LENGTH]
@@ -125,7 +139,8 @@ class ByteScorer(NamedTuple):
     def score(
         self, scratch: GroupScratch, queue: Labels, size: int, first: int, span: int, lanes: int
     ) -> None:
-        panels, words, shrink = self.panels, self.centre_words, np.float32(1 - self.terms[1])
+        """|y|² + |e|² - 2 Y·E, less the product of the two error factors, which bounds twice Y·E's error."""
+        panels, words, shrink = self.panels, self.centre_words, np.float32(1 - self.rounding.slop)
         for start in range(first, first + span, SPAN):
             for place in range(0, size, BATCH):
                 byte_dots(
@@ -139,48 +154,54 @@ class ByteScorer(NamedTuple):
                     scratch.products,
                 )
                 for lane in range(start, start + SPAN, PANEL):
-                    steps = figures_of(panels, words, lane, STEP) * -2.0
-                    doubts = figures_of(panels, words, lane, DOUBT) * -1.0
-                    lengths = figures_of(panels, words, lane, LENGTH) * shrink
+                    steps = panel_word(panels, words, lane, STEP) * -2.0
+                    error_factors = panel_word(panels, words, lane, ERROR_FACTOR) * -1.0
+                    lengths = panel_word(panels, words, lane, LENGTH) * shrink
                     for offset in range(BATCH):
                         slot = np.uint32(queue[np.uintp(place + offset)])
                         row = scratch.staged[slot]
                         products = as_floats(load(scratch.products, offset * SPAN + lane - start, PANEL))
-                        scores = fma(doubts, row[DOUBT], lengths + row[LENGTH] * shrink)
+                        scores = fma(error_factors, row[ERROR_FACTOR], lengths + row[LENGTH] * shrink)
                         store(scratch.scores, slot * lanes + lane, fma(products * steps, row[STEP], scores))
 
     @inline
-    def limit(self, groups: Groups, scratch: GroupScratch, slot: int, group: int) -> float:
-        floor, doubt = scratch.floors[slot, group], np.float32(np.nan)
+    def limit(self, groups: CentreGroups, scratch: GroupScratch, slot: int, group: int) -> float:
+        """The score was lowered by the bound on its error, so the truth is at most twice that bound above
+        it."""
+        best_score, error_factor = scratch.best_scores[slot, group], np.float32(np.nan)
         for lane in range(group * groups.span, (group + 1) * groups.span, PANEL):
-            there = bits(equal(load(scratch.scores, slot * len(groups.members) + lane, PANEL), floor))
+            there = bits(equal(load(scratch.scores, slot * len(groups.members) + lane, PANEL), best_score))
             if there:
-                doubt = self.panels[(lane + PANEL) * self.centre_words + DOUBT * PANEL + lowest_bit(there)]
-        width = 2.0 * doubt * scratch.staged[slot, DOUBT]
-        most: float = ceiling(self.terms, floor + width, scratch.lengths[slot])
+                error_factor = self.panels[
+                    (lane + PANEL) * self.centre_words + ERROR_FACTOR * PANEL + lowest_bit(there)
+                ]
+        interval = 2.0 * error_factor * scratch.staged[slot, ERROR_FACTOR]
+        most: float = upper_bound(self.rounding, best_score + interval, scratch.lengths[slot])
         return most
 
 
 def byte_scorer(
-    frame: Frame, centres: Floats, groups: Groups, row_codes: Floats = NO_CODES
+    frame: ByteFrame, centres: Floats, groups: CentreGroups, row_codes: Floats = NO_CODES
 ) -> ByteScorer | None:
-    """None if a centre is too far out for the frame."""
+    """None if a centre is too far from the frame's origin for float32."""
     codes = centre_codes_for(frame, len(centres))
     encoder(rows_of(centres), frame, True, codes)(0, len(centres))
     if np.isnan(codes[:, STEP]).any():
         return None
     panels = aligned(len(groups.members) * codes.shape[1])
-    _lay_codes(codes, groups.members, panels)
+    _interleave_codes(codes, groups.members, panels)
     # The rotation, the lengths and the score each round a few times in float32.
-    terms = terms_for(frame.scale, (2 * frame.blocks + 128) * 2.0**-24)
-    return ByteScorer(frame, panels, centres, terms, row_words(frame), codes.shape[1], row_codes)
+    rounding = rounding_for((2 * frame.blocks + 128) * 2.0**-24)
+    return ByteScorer(
+        frame, panels, centres, frame.scale, rounding, row_words(frame), codes.shape[1], row_codes
+    )
 
 
-def encoder(rows: Rows, frame: Frame, is_centre: bool, codes: Floats) -> Callable[[int, int], None]:
+def encoder(rows: Rows, frame: ByteFrame, is_centre: bool, codes: Floats) -> Callable[[int, int], None]:
     job = partial(encode_rows, rows, frame, is_centre, codes)
     return lambda start, stop: job(aligned(frame.blocks * BLOCK), start, stop)
 
 
 @kernel
-def _lay_codes(codes: Floats, members: Labels, panels: Floats) -> None:
-    lay_panels(codes, members, panels)
+def _interleave_codes(codes: Floats, members: Labels, panels: Floats) -> None:
+    interleave_codes(codes, members, panels)

@@ -1,16 +1,14 @@
-"""The fused kernel: rows lie across the lanes, and the two best centres of each stay in registers."""
+"""The float32 screen for a tile of rows, one in each lane. Each row's two best scores stay in registers."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from nearmean.engine.assign.screen import UNDERFLOW, Screen, ceiling, shifted
-from nearmean.engine.kernels.arrays import Floats, Labels, aligned, round_up
-from nearmean.engine.kernels.compiling import inline, part, record
-from nearmean.engine.kernels.cpu import NATIVE
-from nearmean.engine.kernels.memory import OCTET, dots, load, store, store_transposed
-from nearmean.engine.kernels.rows import Rows, fetch, nearer_of
-from nearmean.engine.kernels.vector import (
+from nearmean.engine.assign.screen import UNDERFLOW, Screen, shifted, upper_bound
+from nearmean.engine.jit import inline, part, record
+from nearmean.engine.jit.cpu import NATIVE
+from nearmean.engine.jit.memory import OCTET, dots, load, store, store_transposed
+from nearmean.engine.jit.vector import (
     Lanes,
     bits,
     fma,
@@ -22,6 +20,8 @@ from nearmean.engine.kernels.vector import (
     splat,
     where,
 )
+from nearmean.engine.kernels.arrays import Floats, Labels, aligned, round_up
+from nearmean.engine.kernels.rows import Rows, nearer_of, prefetch_row
 
 WIDTH = 2 * NATIVE
 """Rows in a tile. Two registers of rows by BATCH centres keep both multiply-add units busy."""
@@ -33,14 +33,20 @@ class TileScratch(NamedTuple):
     """One thread's working space."""
 
     tile: Floats
+    """(d × WIDTH,) the rows, shifted and scaled, column by column."""
     scores: Floats
+    """(candidates × WIDTH,) without the rows' own squared lengths."""
     limits: Floats
-    gaps: Floats
+    """(WIDTH,) the highest such score that the nearest centre could have."""
+    margins: Floats
+    """(WIDTH,) a lower bound on the distance to the runner-up, less an upper bound on that to the winner."""
     spans: Floats
+    """(WIDTH,) the sum of those two bounds."""
     winners: Labels
     nearest: Floats
+    """(WIDTH,) the exact squared distance to the winner, while a near tie is decided."""
     overflows: Labels
-    """One number: whether a row ever had no finite length in float32."""
+    """(1,) whether a row ever had no finite length in float32."""
 
 
 def tile_scratch_for(d: int, k: int) -> TileScratch:
@@ -60,7 +66,7 @@ def tile_scratch_for(d: int, k: int) -> TileScratch:
 
 
 @inline
-def _piece(rows: Rows, screen: Screen, members: Labels, place: int, t: int) -> Lanes:
+def _shifted_octet(rows: Rows, screen: Screen, members: Labels, place: int, t: int) -> Lanes:
     return narrow(shifted(rows, screen, members[min(place, len(members) - 1)], t))
 
 
@@ -69,17 +75,17 @@ def fill_tile(rows: Rows, screen: Screen, members: Labels, first: int, tile: Flo
     for lane in range(0, WIDTH, OCTET):
         at = first + lane
         for t in range(0, rows.d, OCTET):
-            pieces = (
-                _piece(rows, screen, members, at, t),
-                _piece(rows, screen, members, at + 1, t),
-                _piece(rows, screen, members, at + 2, t),
-                _piece(rows, screen, members, at + 3, t),
-                _piece(rows, screen, members, at + 4, t),
-                _piece(rows, screen, members, at + 5, t),
-                _piece(rows, screen, members, at + 6, t),
-                _piece(rows, screen, members, at + 7, t),
+            octets = (
+                _shifted_octet(rows, screen, members, at, t),
+                _shifted_octet(rows, screen, members, at + 1, t),
+                _shifted_octet(rows, screen, members, at + 2, t),
+                _shifted_octet(rows, screen, members, at + 3, t),
+                _shifted_octet(rows, screen, members, at + 4, t),
+                _shifted_octet(rows, screen, members, at + 5, t),
+                _shifted_octet(rows, screen, members, at + 6, t),
+                _shifted_octet(rows, screen, members, at + 7, t),
             )
-            store_transposed(tile, t * WIDTH + lane, WIDTH, pieces)
+            store_transposed(tile, t * WIDTH + lane, WIDTH, octets)
 
 
 @part
@@ -108,16 +114,15 @@ def _recheck(
 def assign_tile(
     rows: Rows, screen: Screen, members: Labels, first: int, candidates: Labels, scratch: TileScratch
 ) -> int:
-    """Find the nearest candidate of WIDTH members from `first` on, and say how many members that was.
+    """Find the nearest candidate of up to WIDTH members, from `first` on. Returns how many members that was.
 
-    `candidates` ascend, and are padded to a multiple of BATCH. `scratch.winners` gets the answers, and
-    `scratch.gaps` a lower bound, in scaled units, on how much farther the next candidate is.
-    `scratch.spans` gets the sum of the two distances of which that is the difference.
+    `candidates` ascend, and are padded to a multiple of BATCH. The answers are the scratch's `winners`, with
+    its `margins` and `spans` in scaled units; those are 0 after a near tie.
     """
     fill_tile(rows, screen, members, first, scratch.tile)
     if rows.d >= OCTET:
         for place in range(first + WIDTH, min(first + 2 * WIDTH, len(members))):
-            fetch(rows, members[place])
+            prefetch_row(rows, members[place])
     lengths = splat(scratch.tile, 0.0, WIDTH)
     for t in range(rows.d):
         column = load(scratch.tile, t * WIDTH, WIDTH)
@@ -126,7 +131,7 @@ def assign_tile(
     best = second = splat(scratch.tile, np.inf, WIDTH)
     winners = splat(scratch.winners, 0, WIDTH)
     for place in range(0, len(candidates), BATCH):
-        scores = dots(scratch.tile, 0, screen.streams, candidates, place, WIDTH, BATCH)
+        scores = dots(scratch.tile, 0, screen.lines, candidates, place, WIDTH, BATCH)
         for offset in range(BATCH):
             score = scores[offset]
             store(scratch.scores, (place + offset) * WIDTH, score)
@@ -134,12 +139,12 @@ def assign_tile(
             second = minimum(maximum(score, best), second)
             best = minimum(score, best)
 
-    shrunk = lengths * (1 - screen.terms[1])
-    upper, lower = ceiling(screen.terms, best + shrunk, lengths), second + shrunk - UNDERFLOW
+    shrunk = lengths * (1 - screen.rounding.slop)
+    upper, lower = upper_bound(screen.rounding, best + shrunk, lengths), second + shrunk - UNDERFLOW
     clear = lower > upper  # false for a NaN too, as from a blank cell or an overflow
     store(scratch.winners, 0, winners)
     far, near = root(minimum(lower, 1e36)) * (1 - 1e-6), root(upper)
-    store(scratch.gaps, 0, where(clear, far - near, 0.0))
+    store(scratch.margins, 0, where(clear, far - near, 0.0))
     store(scratch.spans, 0, where(clear, (far + near) * (1 + 1e-6), 0.0))
     count = min(WIDTH, len(members) - first)
     unclear = ~bits(clear) & ((1 << count) - 1)

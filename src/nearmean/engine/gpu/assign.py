@@ -5,7 +5,7 @@ import triton
 import triton.language as tl
 from torch import Tensor
 
-from nearmean.engine.gpu.halves import Frame, Halves, centre_halves, frame_for, halves_of, tiling_for
+from nearmean.engine.gpu.halves import HalfFrame, Halves, centre_halves, frame_for, halves_of, tiling_for
 from nearmean.engine.gpu.rows import (
     UNFUSED,
     DeviceRows,
@@ -28,22 +28,19 @@ class DeviceAssigner:
 
     def __init__(self, rows: DeviceRows, centres: Tensor) -> None:
         self.rows = rows
-        self.frame: Frame = frame_for(rows, centres)
+        self.frame: HalfFrame = frame_for(rows, centres)
         self.halves = halves_of(rows, self.frame)
-        self.rechecked = 0
-        """How many rows the screen left open in the last call."""
 
     def __call__(self, centres: Tensor) -> Tensor:
         (n, width), k = self.halves.cells.shape, len(centres)
         tiling, labels = tiling_for(self.halves, k), centres.new_empty(n, dtype=torch.int32)
-        rounded, self.rechecked = centre_halves(centres, self.frame, tiling), 0
+        rounded = centre_halves(centres, self.frame, tiling)
         for first in range(0, n, step := 1024 * (1 + _MOST_WORK // (1024 * k * width))):
             halves = Halves(*(part[first : first + step] for part in self.halves))
             unclear, limits = screen(halves, rounded, k, self.rows.d, tiling, labels[first : first + step])
             for span in chunks(len(unclear), triton.cdiv(k, 4 * WORD.value)):
                 rivals = rivals_of(halves, rounded, k, tiling, unclear[span], limits)
                 self._recheck(unclear[span] + first, rivals, centres, labels)
-            self.rechecked += len(unclear)
         return labels
 
     def _recheck(self, which: Tensor, rivals: Tensor, centres: Tensor, labels: Tensor) -> None:

@@ -1,4 +1,4 @@
-"""The cuts of `search/bisecting.py`, for all clusters at once."""
+"""The cuts of `split_merge/bisecting.py`, for all clusters at once."""
 
 import torch
 import triton

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 from nearmean.engine.gpu.assign import DeviceAssigner
-from nearmean.engine.gpu.distances import all_squares, nearest_few
+from nearmean.engine.gpu.distances import all_squares, nearest_n
 from nearmean.engine.gpu.rows import device_rows, measured, pair_distances, squared_lengths
 from nearmean.engine.gpu.sums import DeviceSums
 from nearmean.engine.gpu.transfer import downloaded, mirrored, original
@@ -42,7 +42,7 @@ class DeviceBlock(Block):
             self._refuse_cells(row, row + 1)
         if self.settings.cosine:
             if len(short := (lengths < SHORTEST**2).nonzero()[:, 0]):
-                self._set_aside(downloaded(short))
+                self._exclude_zero_rows(downloaded(short))
                 lengths[short] = np.inf
             self.rows = self.rows._replace(scales=lengths.sqrt_().reciprocal_())
 
@@ -51,14 +51,14 @@ class DeviceBlock(Block):
         return original(self.given_weights, self.device) if len(self.given_weights) else None
 
     def on_host(self, settings: BlockSettings) -> DenseBlock:
-        return DenseBlock(downloaded(self._X), self.given_weights, settings, checked=True)
+        return DenseBlock(downloaded(self.X), self.given_weights, settings, checked=True)
 
     def assigner(self, centres: Tensor) -> DeviceAssigner:
         self._assigner = self._assigner or DeviceAssigner(self.rows, centres)
         return self._assigner
 
     def _held(self, centres: Floats) -> Tensor:
-        return self.settings.prepared.of(original, centres, self.device)
+        return self.settings.centre_cache.of(original, centres, self.device)
 
     def forget(self) -> None:
         super().forget()
@@ -77,19 +77,22 @@ class DeviceBlock(Block):
     def distances_to(self, centres: Floats, labels: Tensor) -> Tensor:
         return pair_distances(self.rows, None, self._held(centres), labels)
 
+    def _untrimmed_squares(self, centres: Floats, cutoff: float) -> Tensor:
+        return torch.where(is_beyond(self.distances(centres), cutoff), 0, self.distances(centres))
+
     def error(self, centres: Floats, cutoff: float) -> float:
-        squares = torch.where(is_beyond(self.distances(centres), cutoff), 0, self.distances(centres))
+        squares = self._untrimmed_squares(centres, cutoff)
         return float((squares if self.device_weights is None else squares * self.device_weights).sum())
 
     def totals(self, centres: Floats, labels: Any, cutoff: float = np.inf) -> Totals:
         if self._sums is None or self._sums.k != len(centres):
             self._sums = DeviceSums(self.rows, self.device_weights, len(centres))
         labels = torch.as_tensor(labels, device=self.device)
-        means, weights, within, cost = self._sums.tally(labels, self._held(centres))
-        return Totals(mirrored(means), weights[:, None], weights, within, cost, cutoff)
+        means, weights, wcss, cost = self._sums.tally(labels, self._held(centres))
+        return Totals(mirrored(means), weights[:, None], weights, wcss, cost, cutoff)
 
     def farthest(self, centres: Floats, cutoff: float, count: int) -> FarthestRows:
-        distances = torch.where(is_beyond(self.distances(centres), cutoff), 0, self.distances(centres))
+        distances = self._untrimmed_squares(centres, cutoff)
         distances = distances if self.device_weights is None else distances * (self.device_weights > 0)
         least = distances.topk(min(count, self.n), sorted=False).values.min()
         far = ((distances >= least) & (distances > 0)).nonzero()[:, 0]
@@ -100,7 +103,7 @@ class DeviceBlock(Block):
         )
 
     def cells(self, rows: Indices) -> Tensor:
-        return self._X[torch.tensor(rows, device=self.device)]
+        return self.X[torch.tensor(rows, device=self.device)]
 
     def take(self, indices: Indices) -> Floats:
         rows: Floats = downloaded(measured(self.rows, torch.tensor(indices, device=self.device)))
@@ -108,10 +111,10 @@ class DeviceBlock(Block):
 
     def twin(self, weighted: bool = True) -> "DeviceBlock":
         weights = self.given_weights if weighted else None
-        return DeviceBlock(self._X, weights, self.settings, self.first, checked=True)
+        return DeviceBlock(self.X, weights, self.settings, self.first, checked=True)
 
     def extent(self) -> float:
-        return max(abs(float(end)) for end in self._X.aminmax())
+        return max(abs(float(end)) for end in self.X.aminmax())
 
     def _table(self, columns: int, dtype: torch.dtype) -> Tensor:
         return torch.empty((self.n, columns), dtype=dtype, device=self.tables_on)
@@ -122,9 +125,9 @@ class DeviceBlock(Block):
             out[span] = squares.sqrt_().to(out.dtype)
         return out
 
-    def nearest_few(self, centres: Floats, count: int) -> tuple[Tensor, Tensor]:
+    def nearest_n(self, centres: Floats, count: int) -> tuple[Tensor, Tensor]:
         indices, squares = self._table(count, torch.int32), self._table(count, torch.float64)
-        for span, *found in nearest_few(self.rows, self._held(centres), count):
+        for span, *found in nearest_n(self.rows, self._held(centres), count):
             indices[span], squares[span] = found
         return indices, squares
 
@@ -132,6 +135,6 @@ class DeviceBlock(Block):
         return self.on_host(self.settings).sketch(width, rng)
 
     def _nonzero(self, rows: slice | Indices) -> tuple[Indices, Indices, Floats]:
-        cells = self._X[rows].double()
+        cells = self.X[rows].double()
         down, across = cells.nonzero().T
         return downloaded(down), downloaded(across), downloaded(cells[down, across])

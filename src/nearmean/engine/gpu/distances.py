@@ -28,12 +28,12 @@ def all_squares(rows: DeviceRows, centres: Tensor) -> Iterator[tuple[slice, Tens
         yield span, squares
 
 
-def nearest_few(rows: DeviceRows, centres: Tensor, count: int) -> Iterator[tuple[slice, Tensor, Tensor]]:
+def nearest_n(rows: DeviceRows, centres: Tensor, count: int) -> Iterator[tuple[slice, Tensor, Tensor]]:
     """Each row's nearest centres and their squared distances, from measuring again all that could be."""
-    doubt = 1 + (4 * rows.d + 32) * 2.0**-53 / CANCELLED
+    error_factor = 1 + (4 * rows.d + 32) * 2.0**-53 / CANCELLED
     for span, squares in all_squares(rows, centres):
         last = squares.topk(count, largest=False, sorted=False).values.amax(dim=1, keepdim=True)
-        i, j = (squares <= last * doubt).nonzero().T.contiguous()
+        i, j = (squares <= last * error_factor).nonzero().T.contiguous()
         precise = pair_distances(rows, i + span.start, centres, j, precise=True)
         order = precise.argsort(stable=True)
         order = order[i[order].argsort(stable=True)]

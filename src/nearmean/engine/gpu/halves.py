@@ -21,7 +21,7 @@ _FAR = 1e38
 _STEP = 64
 
 
-class Frame(NamedTuple):
+class HalfFrame(NamedTuple):
     origin: Tensor
     scale: Tensor
 
@@ -68,16 +68,16 @@ def tiling_for(halves: Halves, k: int) -> Tiling:
     return Tiling(128, 256, _STEP, 8, 3) if is_roomy and k > 128 else Tiling(128, 64, _STEP, 4, 3)
 
 
-def frame_for(rows: DeviceRows, centres: Tensor) -> Frame:
+def frame_for(rows: DeviceRows, centres: Tensor) -> HalfFrame:
     """By medians and quantiles, which a sentinel row cannot drag away."""
     some = measured(rows, slice(None, None, 1 + len(rows.cells) // _GLANCED_ROWS))
     origin = some.sort(dim=0).values[len(some) // 2]
     usual = torch.maximum((some - origin).norm(dim=1).quantile(0.98), (centres - origin).norm(dim=1).median())
     scale = math.ldexp(1.0, _USUAL_EXPONENT - max(math.frexp(float(usual))[1], -1000))
-    return Frame(origin, origin.new_full((1,), scale))
+    return HalfFrame(origin, origin.new_full((1,), scale))
 
 
-def halves_of(rows: DeviceRows, frame: Frame, multiple: int = 1) -> Halves:
+def halves_of(rows: DeviceRows, frame: HalfFrame, multiple: int = 1) -> Halves:
     """Padded to a multiple of rows with ones that are far from everything."""
     n, width, new = len(rows.cells), width_for(rows.d), rows.cells.new_empty
     padded = round_up(n, multiple)
@@ -89,7 +89,7 @@ def halves_of(rows: DeviceRows, frame: Frame, multiple: int = 1) -> Halves:
     return halves
 
 
-def centre_halves(centres: Tensor, frame: Frame, tiling: Tiling) -> Halves:
+def centre_halves(centres: Tensor, frame: HalfFrame, tiling: Tiling) -> Halves:
     return halves_of(device_rows(centres), frame, tiling.centres)
 
 

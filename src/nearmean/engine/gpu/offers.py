@@ -1,4 +1,4 @@
-"""For each row, the cluster where it would cost least, at the prices of `search/threaded.py`."""
+"""For each row, the cluster where it would cost least, by the `move_costs` of `split_merge/hartigan.py`."""
 
 import torch
 import triton
@@ -12,7 +12,7 @@ from nearmean.engine.gpu.rows import Lanes, own_rows
 def best_offers(
     rows: Halves, weights: Tensor | None, labels: Tensor, centres: Halves, terms: Tensor, tiling: Tiling
 ) -> Tensor:
-    """`terms` has each cluster's mass, and the factor and the offset that bend its prices to the sphere."""
+    """`terms` has each cluster's mass, and a factor and an offset that give its costs on the sphere."""
     (n, width), out = rows.cells.shape, torch.empty_like(labels)
     _offer[(triton.cdiv(n, tiling.rows),)](
         rows, weights, labels, centres, terms, out, n, terms.shape[1], width, **tiling.arguments(width)
@@ -44,7 +44,7 @@ def _offer(
         weight = tl.load(weights + i).to(tl.float32)
     home_mass = tl.load(terms + home, home >= 0, 0)
     can_leave = home_mass > weight * 1.001
-    home_pull = tl.where(can_leave, home_mass / (home_mass - weight), 0) * tl.load(
+    home_factor = tl.where(can_leave, home_mass / (home_mass - weight), 0) * tl.load(
         terms + k + home, home >= 0, 0
     )
     best = tl.full((ROWS,), float("inf"), tl.float32)
@@ -54,11 +54,11 @@ def _offer(
         scores = scores_of(held, squares, centres, j, width, HELD)
         mass, factor = tl.load(terms + j, j < k, 1e30), tl.load(terms + k + j, j < k, 1)
         if weights is None:
-            pulls = (factor * mass / (mass + 1))[None, :]
+            factors = (factor * mass / (mass + 1))[None, :]
         else:
-            pulls = (factor * mass)[None, :] / (mass[None, :] + weight[:, None])
-        pulls = tl.where(j[None, :] == home[:, None], home_pull[:, None], pulls)
-        prices = scores * pulls + tl.load(terms + 2 * k + j, j < k, 0)[None, :]
+            factors = (factor * mass)[None, :] / (mass[None, :] + weight[:, None])
+        factors = tl.where(j[None, :] == home[:, None], home_factor[:, None], factors)
+        prices = scores * factors + tl.load(terms + 2 * k + j, j < k, 0)[None, :]
         least = tl.min(keyed(prices).to(tl.float32, bitcast=True), 1)
         best_first = tl.where(least < best, first, best_first)
         best = tl.minimum(best, least)

@@ -54,7 +54,7 @@ class DeviceWorkingSet(WorkingSet):
     def spread(
         self, k: int, farthest: bool, trials: int | None, report: Callable[[int], None] | None
     ) -> Indices:
-        """Greedy k-means++ or farthest-first, as in `seeding/spreading.py`. A large k is drawn in batches."""
+        """Greedy k-means++ or farthest-first, as in `seeding/plusplus.py`. A large k is drawn in batches."""
         block, trials = self.block, 1 if farthest else trials or 2 + int(math.log(k))
         counted = torch.tensor(np.flatnonzero(block.weights), device=block.device)
         points, n = measured(block.rows, counted), len(counted)
@@ -64,12 +64,12 @@ class DeviceWorkingSet(WorkingSet):
         gaps, chosen, done = torch.full_like(weights, np.inf), [], 0
         while done < min(k, n):
             count = 1 if farthest else 1 + min(done, min(k, n) - done) // _BATCH_SHARE
-            # The least waits are a draw by weight with no row twice (Efraimidis and Spirakis 2006).
-            waits = torch.empty_like(weights).exponential_(generator=generator)
+            # The least keys are a draw by weight with no row twice (Efraimidis and Spirakis 2006).
+            keys = torch.empty_like(weights).exponential_(generator=generator)
             if not done or farthest:
-                picks = (gaps if done else weights / waits).argmax()[None]
+                picks = (gaps if done else weights / keys).argmax()[None]
             else:
-                drawn = (gaps * weights / waits).topk(count * min(trials, n // count)).indices.view(-1, count)
+                drawn = (gaps * weights / keys).topk(count * min(trials, n // count)).indices.view(-1, count)
                 gains = _gains(points, gaps, weights, points[drawn.ravel()]).view(-1, count)
                 picks = drawn.gather(0, gains.argmax(dim=0, keepdim=True))[0]
             for span in chunks(n, count):

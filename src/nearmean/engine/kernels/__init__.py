@@ -1,1 +1,1 @@
-"""SIMD primitives, row access and the thread pool."""
+"""What kernels share: reading rows, exact distances, codes of bytes, moves of single rows, and threads."""

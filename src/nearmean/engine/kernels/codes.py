@@ -1,7 +1,20 @@
-"""Rows and centres as bytes, each with a bound on what its rounding can do to a product.
+"""Rows and centres rounded to bytes, each with a bound on what its rounding can do to a dot product.
 
-With y and e a row and a centre, and Y and E their rounded forms, |y·e - Y·E| <= |y - Y||e| + |Y||e - E|.
-A randomised Hadamard transform first evens out the columns (Ailon and Chazelle 2009).
+A vector is shifted and scaled, and each block of 64 columns is rotated by a randomised Hadamard transform
+(Ailon and Chazelle 2009). That keeps distances, but spreads a large cell over its block, so that one step
+size suits all cells. It is then rounded to whole multiples of its own step.
+
+With y and e a row and a centre, and Y and E their rounded forms, Cauchy-Schwarz gives
+
+    2 |y·e - Y·E|  <=  2 |y - Y| |e| + 2 |Y| |e - E|  <=  2 (|y - Y| + c |Y|) × max(|e|, |e - E| / c)
+
+for any c > 0. The two factors on the right are the row's and the centre's ERROR_FACTOR. So one multiplication
+bounds the error of a pair's squared distance.
+
+A code is a line of float32 words:
+
+    a row's      16 words of bytes for each block | STEP, LENGTH, ERROR_FACTOR, ROUNDED_LENGTH
+    a centre's   the bytes | what undoes the rows' bias: for each block, and for all | padding | those 4
 """
 
 import math
@@ -9,8 +22,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nearmean.engine.kernels.arrays import Floats, Labels, aligned, round_up, squared_lengths
-from nearmean.engine.kernels.bytes import (
+from nearmean.engine.jit import inline, kernel, part, record
+from nearmean.engine.jit.bytes import (
     BIAS,
     BLOCK,
     BLOCK_WORDS,
@@ -24,65 +37,69 @@ from nearmean.engine.kernels.bytes import (
     store_bytes,
     store_shorts,
 )
-from nearmean.engine.kernels.compiling import inline, kernel, part, record
-from nearmean.engine.kernels.memory import OCTET, load, prefetch, store, store_transposed
+from nearmean.engine.jit.memory import OCTET, load, prefetch, store, store_transposed
+from nearmean.engine.jit.vector import Lanes, fma, maximum, most, narrow, splat, total
+from nearmean.engine.kernels.arrays import Floats, Labels, aligned, round_up, squared_lengths
 from nearmean.engine.kernels.rows import Rows, octet
-from nearmean.engine.kernels.vector import Lanes, fma, maximum, most, narrow, splat, total
 
-STEP, LENGTH, DOUBT, ROUNDED_LENGTH = range(-4, 0)
-"""The last words of a code: what one unit stands for, the squared length, a factor of the bound on a
-product's error, and the rounded form's squared length. All are NaN where float32 cannot hold the vector."""
+STEP, LENGTH, ERROR_FACTOR, ROUNDED_LENGTH = range(-4, 0)
+"""The last words of a code: the value of 1 in its bytes, the squared length, the factor above, and the
+rounded form's squared length. All are NaN where float32 cannot hold the vector."""
 MOST_COLUMNS = 2**16
+"""With more, a sum of products of bytes could overflow 32 bits."""
 _CENTRE_ERROR = 0.008
-"""About what rounding does to a centre, relative to its length. Any value gives a true bound."""
+"""The c above. Any value gives a true bound; it is tightest near the usual |e - E| / |e|."""
 _FAR, _TINY = 1e18, 1e-16
-_GLANCE = 128
+_SAMPLE_ROWS = 128
 
 
 @record
-class Frame(NamedTuple):
-    """Where vectors are measured from, and in what unit."""
+class ByteFrame(NamedTuple):
+    """The shift, scale and rotation that all codes of one screen share."""
 
     origin: Floats
+    """(blocks × 64,)"""
     signs: Floats
-    """With the scale, and the factor that makes the transform a rotation."""
+    """(blocks × 64,) the transform's random signs, times the scale and the 1/8 that makes it a rotation."""
     scale: float
     blocks: int
     is_portable: bool
-    """The codes suit 16-bit sums, and so can be the same on every CPU. Else they use all 8 bits."""
+    """Round coarsely enough for the 16-bit sums of `jit/bytes.py`, so that every CPU gets the same
+    integers."""
 
 
-def frame_about(vectors: Floats, scaled: bool = True, is_portable: bool = IN_16_BITS) -> Frame:
-    """About the mean of the vectors, but for any that lie far out."""
-    some = vectors[:: 1 + len(vectors) // _GLANCE]
-    gaps = squared_lengths(some - some.mean(axis=0))
-    some = some[gaps <= 9 * np.sort(gaps)[len(gaps) // 2]]
+def frame_about(vectors: Floats, scaled: bool = True, is_portable: bool = IN_16_BITS) -> ByteFrame:
+    """Its origin is the mean of some of the vectors, without any that lie far out."""
+    some = vectors[:: 1 + len(vectors) // _SAMPLE_ROWS]
+    squares = squared_lengths(some - some.mean(axis=0))
+    some = some[squares <= 9 * np.sort(squares)[len(squares) // 2]]
     origin = np.zeros(round_up(some.shape[1], BLOCK))
     origin[: some.shape[1]] = mean = some.mean(axis=0)
     scale = math.ldexp(1.0, -math.frexp(max(np.abs(some - mean).max(), 1e-150))[1]) if scaled else 1.0
     flips = np.arange(len(origin), dtype=np.uint64) ** 3 * np.uint64(0x9E3779B97F4A7C15) >> 63
-    return Frame(
+    return ByteFrame(
         origin, np.where(flips, -scale, scale) / math.sqrt(BLOCK), scale, len(origin) // BLOCK, is_portable
     )
 
 
-def row_words(frame: Frame) -> int:
+def row_words(frame: ByteFrame) -> int:
     return frame.blocks * BLOCK_WORDS + 4
 
 
-def centre_words(frame: Frame) -> int:
+def centre_words(frame: ByteFrame) -> int:
     return round_up(frame.blocks * (BLOCK_WORDS + 1) + 5, OCTET)
 
 
-def centre_codes_for(frame: Frame, k: int) -> Floats:
-    """With one more, infinitely far, that pads lists."""
+def centre_codes_for(frame: ByteFrame, k: int) -> Floats:
+    """(k + 1, words) to be filled in. The last, infinitely far, pads lists."""
     codes = aligned((k + 1) * centre_words(frame)).reshape(k + 1, -1)
     codes[:, LENGTH] = codes[:, ROUNDED_LENGTH] = np.inf
     return codes
 
 
 @inline
-def rotate(rows: Rows, i: int, frame: Frame, values: Floats) -> None:
+def rotate(rows: Rows, i: int, frame: ByteFrame, values: Floats) -> None:
+    """Write row i to `values`: shifted, scaled, padded to whole blocks and rotated."""
     for t in range(0, rows.d, OCTET):
         store(
             values,
@@ -96,50 +113,54 @@ def rotate(rows: Rows, i: int, frame: Frame, values: Floats) -> None:
 
 
 @part
-def encode(values: Floats, frame: Frame, is_centre: bool, codes: Floats, i: int) -> None:
+def encode(values: Floats, frame: ByteFrame, is_centre: bool, codes: Floats, i: int) -> None:
     """Write a rotated vector as row i of `codes`."""
     first, end, blocks = i * codes.shape[1], (i + 1) * codes.shape[1], len(values) // BLOCK
-    peaks, lengths, longest = splat(values, 0.0, BLOCK), splat(values, 0.0, 2), splat(values, 0.0, 2)
+    greatest_squares, lane_lengths, longest_lane = (
+        splat(values, 0.0, BLOCK),
+        splat(values, 0.0, 2),
+        splat(values, 0.0, 2),
+    )
     for t in range(0, len(values), BLOCK):
         squares = load(values, t, BLOCK) * load(values, t, BLOCK)
-        peaks, sums = maximum(squares, peaks), lane_sums(squares)
-        lengths, longest = lengths + sums, maximum(sums, longest)
-    length = total(lengths)
+        greatest_squares, sums = maximum(squares, greatest_squares), lane_sums(squares)
+        lane_lengths, longest_lane = lane_lengths + sums, maximum(sums, longest_lane)
+    length = total(lane_lengths)
     if not length < _FAR:
         store(codes, end + STEP, splat(codes, np.nan, 4))
         return
-    step = max(np.sqrt(most(peaks)) / (127 if is_centre or not frame.is_portable else 63), _TINY)
-    if frame.is_portable:  # rounding lengthens a lane's 32 columns by less than 3
+    step = max(np.sqrt(most(greatest_squares)) / (127 if is_centre or not frame.is_portable else 63), _TINY)
+    if frame.is_portable:  # rounding adds at most √32 / 2 < 3 to the length of a lane's 32 cells
         step = max(
-            np.sqrt(most(longest)) / ((CENTRE_LANE_LENGTH if is_centre else ROW_LANE_LENGTH) - 3), step
+            np.sqrt(most(longest_lane)) / ((CENTRE_LANE_LENGTH if is_centre else ROW_LANE_LENGTH) - 3), step
         )
     step = np.float32(step)
 
-    errors, whole_squares, offset = splat(values, 0.0, BLOCK), splat(values, 0.0, BLOCK), 0.0
+    errors, integer_squares, offset = splat(values, 0.0, BLOCK), splat(values, 0.0, BLOCK), 0.0
     for block in range(blocks):
         cells = load(values, block * BLOCK, BLOCK)
-        wholes = rounded(cells * (1 / step))
-        lost = fma(wholes, -step, cells)
-        errors, whole_squares = fma(lost, lost, errors), fma(wholes, wholes, whole_squares)
-        store_bytes(codes, first + block * BLOCK_WORDS, wholes + (0 if is_centre else BIAS))
+        integers = rounded(cells * (1 / step))
+        lost = fma(integers, -step, cells)
+        errors, integer_squares = fma(lost, lost, errors), fma(integers, integers, integer_squares)
+        store_bytes(codes, first + block * BLOCK_WORDS, integers + (0 if is_centre else BIAS))
         if is_centre:
-            offsets = lane_sums(wholes) * -BIAS
+            offsets = lane_sums(integers) * -BIAS
             if IN_16_BITS:
                 store_shorts(codes, first + blocks * BLOCK_WORDS + block, offsets)
             offset += total(offsets)
-    error, rounded_length = np.sqrt(total(errors)) + _TINY, total(whole_squares) * step * step
+    error, rounded_length = np.sqrt(total(errors)) + _TINY, total(integer_squares) * step * step
     if is_centre:
         codes[i, blocks * (BLOCK_WORDS + 1)] = offset
-        doubt = max(np.sqrt(length) + _TINY, error / _CENTRE_ERROR)
+        error_factor = max(np.sqrt(length) + _TINY, error / _CENTRE_ERROR)
     else:
-        doubt = 2 * (error + _CENTRE_ERROR * np.sqrt(rounded_length))
+        error_factor = 2 * (error + _CENTRE_ERROR * np.sqrt(rounded_length))
     codes[i, STEP], codes[i, LENGTH], codes[i, ROUNDED_LENGTH] = step, length, rounded_length
-    codes[i, DOUBT] = doubt * 1.001
+    codes[i, ERROR_FACTOR] = error_factor * 1.001  # for the rounding of the factor itself
 
 
 @kernel
 def encode_rows(
-    rows: Rows, frame: Frame, is_centre: bool, codes: Floats, values: Floats, start: int, stop: int
+    rows: Rows, frame: ByteFrame, is_centre: bool, codes: Floats, values: Floats, start: int, stop: int
 ) -> None:
     for i in range(start, stop):
         rotate(rows, i, frame, values)
@@ -147,20 +168,21 @@ def encode_rows(
 
 
 @kernel
-def encode_rotated(vectors: Floats, frame: Frame, is_centre: bool, codes: Floats) -> None:
+def encode_rotated(vectors: Floats, frame: ByteFrame, is_centre: bool, codes: Floats) -> None:
     for i in range(len(vectors)):
         encode(vectors[i], frame, is_centre, codes, i)
 
 
 @inline
-def fetch_code(codes: Floats, i: int) -> None:
+def prefetch_code(codes: Floats, i: int) -> None:
+    """Prefetch each cache line of it."""
     for word in range(0, codes.shape[1] + BLOCK_WORDS - 4, BLOCK_WORDS):
         prefetch(codes, i * codes.shape[1] + word)
 
 
 def rounding_errors(row_codes: Floats) -> Floats:
-    """Squared."""
-    errors: Floats = row_codes[:, DOUBT] / 2 - _CENTRE_ERROR * np.sqrt(row_codes[:, ROUNDED_LENGTH])
+    """(n,) each row's |y - Y|², worked back from its error factor."""
+    errors: Floats = row_codes[:, ERROR_FACTOR] / 2 - _CENTRE_ERROR * np.sqrt(row_codes[:, ROUNDED_LENGTH])
     return errors * errors
 
 
@@ -170,8 +192,8 @@ def _words_of(codes: Floats, chosen: Labels, lane: int, word: int) -> Lanes:
 
 
 @part
-def lay_panels(codes: Floats, chosen: Labels, panels: Floats) -> None:
-    """Lay these centres' codes across the lanes."""
+def interleave_codes(codes: Floats, chosen: Labels, panels: Floats) -> None:
+    """Write the chosen centres' codes as panels: word 0 of PANEL centres, then their word 1, and so on."""
     words = codes.shape[1]
     for lane in range(0, len(chosen), OCTET):
         first = lane // PANEL * PANEL * words + lane % PANEL
@@ -190,6 +212,6 @@ def lay_panels(codes: Floats, chosen: Labels, panels: Floats) -> None:
 
 
 @inline
-def figures_of(panels: Floats, words: int, lane: int, figure: int) -> Lanes:
-    """One of the last words of the panel that begins at this lane."""
-    return load(panels, (lane + PANEL) * words + figure * PANEL, PANEL)
+def panel_word(panels: Floats, words: int, lane: int, word: int) -> Lanes:
+    """STEP or another last word, of each centre of the panel that begins at this lane."""
+    return load(panels, (lane + PANEL) * words + word * PANEL, PANEL)

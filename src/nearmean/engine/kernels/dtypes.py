@@ -5,15 +5,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from nearmean.engine.jit.cpu import READS_FLOAT16
 from nearmean.engine.kernels.arrays import Floats
-from nearmean.engine.kernels.cpu import READS_FLOAT16
 
 BFLOAT16 = np.dtype([("bfloat16", np.uint16)])
 """NumPy has no such type."""
 IN_PLACE = (np.float64, np.float32, *[np.float16] * READS_FLOAT16, np.int8, np.uint8)
 _SINGLE = np.float32, np.float16
 _CARRIERS = {np.dtype(np.float16): np.uint16, BFLOAT16: np.int16}
-"""Numba has neither, so each goes as an integer type that stands for nothing else."""
+"""Numba has neither type. So each is passed as an integer type that kernels get for no other reason."""
 
 
 def precision_of(X: Any) -> type[np.floating[Any]]:

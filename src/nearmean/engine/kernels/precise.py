@@ -4,8 +4,8 @@ Rounded to float64, such a sum no longer depends on the order of its terms, so d
 their near ties alike. Each function takes scalars or lanes.
 """
 
-from nearmean.engine.kernels.compiling import inline
-from nearmean.engine.kernels.vector import Lanes
+from nearmean.engine.jit import inline
+from nearmean.engine.jit.vector import Lanes
 
 _SPLITTER = 2.0**27 + 1
 
@@ -19,12 +19,12 @@ def two_sum(a: Lanes, b: Lanes) -> tuple[Lanes, Lanes]:
 
 
 @inline
-def add_squared_gap(high: Lanes, low: Lanes, a: Lanes, b: Lanes, sign: float) -> tuple[Lanes, Lanes]:
+def add_squared_difference(high: Lanes, low: Lanes, a: Lanes, b: Lanes, sign: float) -> tuple[Lanes, Lanes]:
     """high + low + sign × (a - b)², as a new high and low."""
-    gap, lost = two_sum(a, b * -1.0)
-    spread = gap * _SPLITTER
-    head = spread - (spread - gap)
-    tail, square = gap - head, gap * gap
-    rest = ((head * head - square) + head * tail * 2.0 + tail * tail) + gap * lost * 2.0
+    difference, lost = two_sum(a, b * -1.0)
+    spread = difference * _SPLITTER
+    head = spread - (spread - difference)
+    tail, square = difference - head, difference * difference
+    rest = ((head * head - square) + head * tail * 2.0 + tail * tail) + difference * lost * 2.0
     high, carried = two_sum(high, square * sign)
     return high, low + (carried + rest * sign)

@@ -4,12 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from nearmean.engine.jit import inline, kernel, part, record
+from nearmean.engine.jit.checked import check_cell
+from nearmean.engine.jit.memory import OCTET, load_octet, load_strided_cell, load_strided_octet, prefetch
+from nearmean.engine.jit.vector import Lanes, equal, lane_of, splat, total, where
 from nearmean.engine.kernels.arrays import CACHE_LINE, Floats, Labels
-from nearmean.engine.kernels.compiling import inline, kernel, part, record
 from nearmean.engine.kernels.dtypes import carried
-from nearmean.engine.kernels.memory import OCTET, load_cell, load_octet, prefetch
-from nearmean.engine.kernels.precise import add_squared_gap, two_sum
-from nearmean.engine.kernels.vector import Lanes, equal, lane_of, splat, total, where
+from nearmean.engine.kernels.precise import add_squared_difference, two_sum
+from nearmean.engine.kernels.ranked import insert_at
 
 NONE = np.empty(0)
 """Stands for weights, scales or bounds that are absent."""
@@ -21,13 +23,15 @@ class Rows(NamedTuple):
     """The steps are values, not part of the type, so one compiled kernel serves every layout."""
 
     cells: Floats
+    """A view of the first cell alone. The steps, in cells, lead from there to the others."""
     n: int
     d: int
     row_step: int
     column_step: int
     scales: Floats
-    """What each row is multiplied by as it is read."""
+    """(n,) what each row is multiplied by as it is read, for the cosine; or NONE."""
     weights: Floats
+    """(n,) or NONE."""
 
 
 def rows_of(X: Floats, scales: Floats = NONE, weights: Floats = NONE) -> Rows:
@@ -42,13 +46,16 @@ def rows_of(X: Floats, scales: Floats = NONE, weights: Floats = NONE) -> Rows:
 @inline
 def octet(rows: Rows, i: int, t: int) -> Lanes:
     """Row i from column t on, in float64, and zeros past its end."""
-    cells = load_octet(rows.cells, i * rows.row_step + t * rows.column_step, rows.column_step, rows.d - t)
+    check_cell(i, rows.n, t, rows.d)
+    position = i * rows.row_step + t * rows.column_step
+    cells = load_strided_octet(rows.cells, position, rows.column_step, rows.d - t)
     return cells * rows.scales[i] if len(rows.scales) else cells
 
 
 @inline
 def cell(rows: Rows, i: int, t: int) -> float:
-    value: float = load_cell(rows.cells, i * rows.row_step + t * rows.column_step)
+    check_cell(i, rows.n, t, rows.d)
+    value: float = load_strided_cell(rows.cells, i * rows.row_step + t * rows.column_step)
     return value * (rows.scales[i] if len(rows.scales) else 1.0)
 
 
@@ -58,14 +65,14 @@ def weight_of(rows: Rows, i: int) -> float:
 
 
 @inline
-def fetch(rows: Rows, i: int) -> None:
-    """Ask for the head of a row that is read soon; the hardware follows a longer one by itself."""
+def prefetch_row(rows: Rows, i: int) -> None:
+    """Prefetch the start of a row. The hardware follows a longer one by itself."""
     for t in range(0, min(rows.d, 128) + OCTET, OCTET):
         prefetch(rows.cells, i * rows.row_step + min(t, rows.d - 1) * rows.column_step)
 
 
 @inline
-def fetch_whole(rows: Rows, i: int) -> None:
+def prefetch_whole_row(rows: Rows, i: int) -> None:
     for t in range(0, rows.d, CACHE_LINE // rows.cells.itemsize):
         prefetch(rows.cells, i * rows.row_step + t * rows.column_step)
 
@@ -81,8 +88,8 @@ def squared_distance(rows: Rows, i: int, centres: Floats, j: int) -> float:
     """From differences in float64."""
     squares = splat(rows.scales, 0.0, OCTET)
     for t in range(0, rows.d, OCTET):
-        gap = present(octet(rows, i, t) - load_octet(centres, j * rows.d + t, 1, rows.d - t))
-        squares = squares + gap * gap
+        difference = present(octet(rows, i, t) - load_octet(centres, j * rows.d + t, rows.d - t))
+        squares = squares + difference * difference
     distance: float = total(squares)
     return distance
 
@@ -92,8 +99,10 @@ def precise_distance(rows: Rows, i: int, centres: Floats, j: int) -> float:
     """The true squared distance, rounded once. Every assigner agrees with this, ties to the lowest index."""
     highs = lows = splat(rows.scales, 0.0, OCTET)
     for t in range(0, rows.d, OCTET):
-        cells, centre = octet(rows, i, t), load_octet(centres, j * rows.d + t, 1, rows.d - t)
-        highs, lows = add_squared_gap(highs, lows, where(equal(cells, cells), cells, centre), centre, 1.0)
+        cells, centre = octet(rows, i, t), load_octet(centres, j * rows.d + t, rows.d - t)
+        highs, lows = add_squared_difference(
+            highs, lows, where(equal(cells, cells), cells, centre), centre, 1.0
+        )
     high, low = 0.0, total(lows)
     for lane in range(OCTET):
         high, carried = two_sum(high, lane_of(highs, lane))
@@ -123,14 +132,11 @@ def nearer_of(rows: Rows, i: int, centres: Floats, j: int, winner: int, nearest:
 def insert_ranked(
     rows: Rows, i: int, centres: Floats, j: int, found: int, kept: Labels, squares: Floats
 ) -> int:
-    """Measure centre j, and place it among the `found` nearest so far. Says how many are now kept."""
+    """Measure centre j, and place it among the `found` nearest so far. Returns how many are now kept."""
     distance, place = squared_distance(rows, i, centres, j), found
     while place and precedes(rows, i, centres, j, distance, kept[place - 1], squares[place - 1]):
-        if place < len(kept):
-            kept[place], squares[place] = kept[place - 1], squares[place - 1]
         place -= 1
-    if place < len(kept):
-        kept[place], squares[place] = j, distance
+    insert_at(squares, kept, found, place, distance, j)
     return min(found + 1, len(kept))
 
 
@@ -153,19 +159,20 @@ def measure_lengths(rows: Rows, blanks: bool, lengths: Floats, start: int, stop:
 
 
 @kernel
-def measure_own(rows: Rows, centres: Floats, labels: Labels, out: Floats, start: int, stop: int) -> None:
+def squares_to_own(rows: Rows, centres: Floats, labels: Labels, out: Floats, start: int, stop: int) -> None:
     for i in range(start, stop):
         out[i] = squared_distance(rows, i, centres, labels[i])
 
 
 @kernel
-def sum_own(
-    rows: Rows, centres: Floats, labels: Labels, reach: float, out: Floats, start: int, stop: int
+def sum_squares_to_own(
+    rows: Rows, centres: Floats, labels: Labels, cutoff: float, out: Floats, start: int, stop: int
 ) -> None:
-    """The weighted squares within reach, for each fixed span of rows, so that the threads change no bit."""
+    """The SSE of the rows within the cutoff, for each fixed span of rows, so that the threads change no
+    bit."""
     for span in range(start, stop):
         error = 0.0
         for i in range(span * ROWS_IN_A_SUM, min((span + 1) * ROWS_IN_A_SUM, rows.n)):
             square = squared_distance(rows, i, centres, labels[np.uintp(i)])
-            error += square * weight_of(rows, i) if square <= reach else 0.0
+            error += square * weight_of(rows, i) if square <= cutoff else 0.0
         out[span] = error

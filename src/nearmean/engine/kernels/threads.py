@@ -108,7 +108,10 @@ def run_aside(job: Callable[[], Answer]) -> Answer:
 
 
 def run_spans(job: Callable[[int, int], Answer], count: int, work_each: float, threads: int) -> list[Answer]:
-    """Call `job(start, stop)` on spans that cover `count` items. The cuts depend on `threads`."""
+    """Call `job(start, stop)` on spans that cover `count` items, each of `work_each` multiply-adds.
+
+    The cuts depend on `threads`, so the job's result must not depend on them.
+    """
     work = count * work_each
     if work < 2 * _LEAST_WORK:
         return [job(0, count)]

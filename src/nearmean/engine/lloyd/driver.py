@@ -6,7 +6,7 @@ from typing import NamedTuple
 from nearmean.engine.kernels.arrays import Floats
 from nearmean.engine.lloyd.record import Stop
 from nearmean.engine.lloyd.step import LLOYD, Iteration, Step
-from nearmean.engine.lloyd.stopping import Judge, Stopping
+from nearmean.engine.lloyd.stopping import Stopping, StopTest
 from nearmean.engine.sources.base import Source
 from nearmean.engine.sources.totals import Totals
 
@@ -22,7 +22,7 @@ class Run(NamedTuple):
 
 
 def iterate(
-    source: Source, centres: Floats, step: Step, should_stop: Judge, watch: Watcher | None = None
+    source: Source, centres: Floats, step: Step, should_stop: StopTest, watch: Watcher | None = None
 ) -> tuple[Iteration, Stop]:
     number = 0
     while True:
@@ -40,6 +40,6 @@ def lloyd(
 ) -> Run:
     if not stopping.max_iter:  # the centres are final, and one sweep labels the rows
         return Run(centres, source.measure(centres), 1, "tol")
-    last, stop = iterate(source, centres, step, stopping.judge(source), watch)
+    last, stop = iterate(source, centres, step, stopping.stop_test(source), watch)
     centres = last.centres if stop == "converged" else last.moved
     return Run(centres, source.measure(centres), last.number, stop)

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from nearmean.engine.jit.memory import OCTET
 from nearmean.engine.kernels.arrays import Floats, Labels, round_up
-from nearmean.engine.kernels.memory import OCTET
 from nearmean.engine.kernels.moves import Clusters
 from nearmean.engine.lloyd.step import Iteration, Step
 from nearmean.engine.sources.base import Source
@@ -16,12 +16,12 @@ class ImmediateStep(Step):
         self.block, self.hartigan = block, hartigan
 
     def sweep(self, source: Source, centres: Floats) -> Totals:
-        """Each row starts at its nearest centre, and then moves if that pays."""
+        """Each row starts at its nearest centre, and then moves by the algorithm's rule."""
         before, block = source.measure(centres), self.block
         self._members: Labels = source.labels(centres, before.cutoff)
         counts = np.bincount(self._members + 1, block.weights > 0, len(centres) + 1)[1:].astype(np.float64)
         means = np.pad(before.means, ((0, 0), (0, round_up(block.d, OCTET) - block.d)))
-        clusters = Clusters(means, before.weights.copy(), before.within.copy(), counts, block.settings.cosine)
+        clusters = Clusters(means, before.weights.copy(), before.wcss.copy(), counts, block.settings.cosine)
         block.move_rows(clusters, self._members, self.hartigan)
         return block.totals(centres, self._members, before.cutoff)
 

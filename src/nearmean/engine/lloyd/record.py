@@ -10,7 +10,7 @@ Stop = Literal["converged", "tol", "min_gain", "max_iter"]
 
 @dataclass(frozen=True)
 class Snapshot:
-    """One step of a fit: its members, their centres, and the error of the one against the other."""
+    """One step of a fit: the labels, the centres, and the SSE of those labels about those centres."""
 
     kind: Literal["start", "lloyd", "search"]
     centres: Floats

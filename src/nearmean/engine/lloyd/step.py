@@ -11,8 +11,10 @@ from nearmean.engine.sources.totals import Totals
 class Iteration(NamedTuple):
     number: int
     centres: Floats
+    """(k, d) to which the rows were assigned."""
     totals: Totals
     moved: Floats
+    """(k, d) the centres after the update."""
 
 
 class Step:

@@ -11,8 +11,8 @@ from nearmean.engine.lloyd.step import Iteration
 from nearmean.engine.sources.base import Source
 from nearmean.engine.sources.totals import Totals
 
-Judge = Callable[[Iteration], Stop | None]
-"""Told of each iteration of one run."""
+StopTest = Callable[[Iteration], Stop | None]
+"""Called after each iteration of one run. Returns why to stop, if it is time."""
 
 
 @dataclass(frozen=True)
@@ -24,13 +24,25 @@ class Stopping:
     """Stop when the clusters that move gain, on average, no more than this share of their own error."""
     min_gain: float | None = None
 
-    def judge(self, source: Source) -> Judge:
+    def parameters(self) -> dict[str, float]:
+        """The rules that are in force."""
+        is_set = {"min_gain": self.min_gain is not None}
+        return {name: value for name, value in vars(self).items() if is_set.get(name, value)}
+
+    def stop_test(self, source: Source) -> StopTest:
         errors: list[float] = []
+        # With blanks, a mean scaled to unit length need not lower the SSE, so the labels can go round in a
+        # cycle.
+        may_cycle, seen = source.settings.cosine and source.settings.blanks, set[bytes]()
 
         def should_stop(last: Iteration) -> Stop | None:
             number, centres, totals, moved = last
             if not source.differ(centres, moved):
                 return "converged"
+            if may_cycle:
+                if (state := totals.weights.tobytes() + np.float32(totals.cost).tobytes()) in seen:
+                    return "tol"
+                seen.add(state)
             if self.shift or self.relative_gain:
                 moves = source.moves(centres, moved)
                 if moves.sum() <= self.shift or relative_gain(moves, totals) <= self.relative_gain:
@@ -51,4 +63,4 @@ def relative_gain(moves: Floats, totals: Totals) -> float:
     gains = (totals.weights * moves)[moving]
     if not len(gains) or not gains.all():  # an empty cluster was refilled
         return np.inf
-    return float((gains / (gains + totals.within[moving])).sum()) / len(gains)
+    return float((gains / (gains + totals.wcss[moving])).sum()) / len(gains)

@@ -13,6 +13,9 @@ def next_centres(source: Source, centres: Floats, totals: Totals) -> Floats:
         if np.count_nonzero(totals.weights) == len(centres)
         else _refilled(source, centres, totals)
     )
+    if source.settings.cosine and source.settings.blanks:
+        # Where a cluster has no cell, its old centre would be scaled again with every iteration, for ever.
+        means = np.where((totals.mass > 0) | (totals.weights == 0)[:, None], means, 0)
     return source.admissible(means, centres)
 
 

@@ -1,1 +1,1 @@
-"""Ways out of the local optimum where Lloyd stops."""
+"""Searches for a lower SSE than the local optimum at which Lloyd's iteration stops."""

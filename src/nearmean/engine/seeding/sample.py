@@ -5,8 +5,8 @@ from collections.abc import Callable
 
 import numpy as np
 
+from nearmean.engine.jit import kernel
 from nearmean.engine.kernels.arrays import Floats, Indices
-from nearmean.engine.kernels.compiling import kernel
 from nearmean.engine.sources.base import Source
 from nearmean.engine.sources.block import Block
 
@@ -21,7 +21,7 @@ def draw_sample(
     group is missed (sensitivity sampling: Feldman and Langberg 2011).
     """
     seed, n = int(rng.integers(2**63)), source.n
-    weight, count = source.census
+    weight, count = source.weight_and_count
 
     def choose(block: Block) -> tuple[Indices, Floats]:
         chances = block.weights * (0.5 * size / weight) + (block.weights > 0) * (0.5 * size / count)
@@ -41,7 +41,7 @@ def draw_evenly(source: Source, size: int, rng: np.random.Generator) -> tuple[Bl
 def even_choice(
     source: Source, size: int, rng: np.random.Generator
 ) -> Callable[[Block], tuple[Indices, Floats]]:
-    seed, (weight, count) = int(rng.integers(2**63)), source.census
+    seed, (weight, count) = int(rng.integers(2**63)), source.weight_and_count
 
     def choose(block: Block) -> tuple[Indices, Floats]:
         rng, weights = np.random.default_rng([seed, block.first]), block.given_weights
@@ -67,6 +67,8 @@ def even_choice(
 def _draw_by_weight(
     weights: Floats, per_weight: float, per_row: float, draws: Floats, chosen: Indices
 ) -> int:
+    """Systematic sampling: one row each time that the summed chances pass another random mark. Returns how
+    many."""
     count, so_far = 0, 0.0
     for i in range(len(weights)):
         if weights[i] and count < len(chosen):
@@ -78,7 +80,8 @@ def _draw_by_weight(
 
 
 def _favour(block: Block, centres: Floats, share: float) -> Floats:
-    """Chances that add up to about `share` rows of the block."""
+    """Chances that add up to about `share` rows: a quarter shared among the clusters, the rest by squared
+    distance."""
     labels, costs = block.nearest(centres), block.distances(centres) * block.weights
     masses = np.bincount(labels, block.weights)
     per_weight = np.divide(

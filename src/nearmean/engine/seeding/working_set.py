@@ -6,9 +6,9 @@ from functools import cached_property
 import numpy as np
 
 from nearmean.engine.kernels.arrays import Floats, Indices, Labels, squared_lengths
+from nearmean.engine.seeding.plusplus import choose_centres
 from nearmean.engine.seeding.sample import draw_evenly, draw_sample
-from nearmean.engine.seeding.spreading import spread_centres
-from nearmean.engine.seeding.tiled import TiledPoints, TileOrder, tile_points
+from nearmean.engine.seeding.tiled import TiledPoints, tile_points
 from nearmean.engine.sources.base import Source
 from nearmean.engine.sources.block import Block
 from nearmean.engine.sources.memory import Memory
@@ -34,7 +34,7 @@ class WorkingSet:
     def of(
         cls, source: Source, size: int | None, k: int, rng: np.random.Generator, evenly: bool = False
     ) -> "WorkingSet":
-        """A sample of about `size` rows, or all that are in memory. An even one may miss far rows."""
+        """A sample of about `size` rows; all rows if that is None. Unless `evenly`, far rows are favoured."""
         if size is None:
             assert source.held
             return cls(source.held, rng)
@@ -60,7 +60,9 @@ class WorkingSet:
         return self
 
     @cached_property
-    def tiling(self) -> tuple[TiledPoints, TileOrder]:
+    def tiling(self) -> tuple[TiledPoints, Indices]:
+        """The points, and the row of the block behind each. Wide rows are first projected on a few
+        directions."""
         block = self.block
         if self.sketched:
             points = block.sketch(SKETCH_COLUMNS, self.rng)
@@ -68,7 +70,7 @@ class WorkingSet:
         return tile_points(self._filled(np.arange(block.n)), block.weights, block.settings.cosine)
 
     def fill_blanks_from(self, centres: Floats) -> None:
-        """From now on a blank cell stands at its row's centre, where it adds nothing to the error."""
+        """From now on, fill a blank cell from its row's nearest centre, where it adds nothing to the SSE."""
         self._filler = centres
         self.__dict__.pop("tiling", None)
 
@@ -92,16 +94,16 @@ class WorkingSet:
         """k rows to start from."""
         if method == "random":  # by weight, with no row twice (Efraimidis and Spirakis 2006)
             with np.errstate(divide="ignore"):
-                waits = self.rng.standard_exponential(self.block.n) / self.block.weights
-            return np.resize(np.argsort(waits)[: min(k, np.count_nonzero(self.block.weights))], k)
+                keys = self.rng.standard_exponential(self.block.n) / self.block.weights
+            return np.resize(np.argsort(keys)[: min(k, np.count_nonzero(self.block.weights))], k)
         return self.spread(k, method == "farthest", trials, report)
 
     def spread(
         self, k: int, farthest: bool, trials: int | None, report: Callable[[int], None] | None
     ) -> Indices:
-        tiled, tile_order = self.tiling
-        return tile_order.rows[
-            spread_centres(
+        tiled, rows = self.tiling
+        return rows[
+            choose_centres(
                 tiled,
                 k,
                 self.rng,
@@ -135,5 +137,5 @@ class WorkingSet:
     def centres_of(self, point_labels: Labels, fallback: Floats) -> Floats:
         """The centres, in the rows' own space, of a partition of the tiled points. Label k is trimmed."""
         labels = np.full(self.block.n, -1, np.int32)
-        labels[self.tiling[1].rows] = np.where(point_labels < len(fallback), point_labels, -1)
+        labels[self.tiling[1]] = np.where(point_labels < len(fallback), point_labels, -1)
         return self.rows.admissible(self.block.means(fallback, labels), fallback)

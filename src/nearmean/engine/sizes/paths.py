@@ -1,4 +1,5 @@
-"""Mend the loads by shortest paths on the graph of clusters (Tomizawa 1971; Tokuyama and Nakano 1995).
+"""Bring the clusters' loads (total weights) within the bounds, by shortest paths on the graph of clusters
+(Tomizawa 1971; Tokuyama and Nakano 1995).
 
 It is a minimum-cost flow. Each cluster passes a quota, within the bounds, to a sink. An edge from one
 cluster to another is the row that is cheapest to move there, and the prices keep every edge's cost from being
@@ -9,28 +10,30 @@ from typing import NamedTuple
 
 import numpy as np
 
+from nearmean.engine.jit import inline, kernel, part, record
 from nearmean.engine.kernels.arrays import Floats, Labels
-from nearmean.engine.kernels.compiling import inline, kernel, part, record
 from nearmean.engine.kernels.rows import weight_of
 from nearmean.engine.sizes.edges import Edges
-from nearmean.engine.sizes.roster import Roster
+from nearmean.engine.sizes.movable import Movable
 
-MENDED, TOO_FEW_ROWS, PAUSED = range(3)
+BALANCED, TOO_FEW_ROWS, PAUSED = range(3)
 _SLACK = 0.5
 """An imbalance below half a typical row is left."""
 
 
 @record
 class Flow(NamedTuple):
-    """Node k is the sink."""
+    """Nodes 0 to k - 1 are the clusters, and node k is the sink."""
 
     low: float
     high: float
     quotas: Floats
+    """(k,) the load that each cluster passes to the sink."""
     rises: Floats
-    """Of each node's price, since the rows were last assigned."""
+    """(k + 1,) how much each node's price has risen since the rows were last assigned."""
     prices: Floats
     reached: Floats
+    """(k + 1,) Dijkstra's distances, as `parents` and `settled` are his other two arrays."""
     parents: Labels
     settled: Labels
 
@@ -44,11 +47,11 @@ def flow_for(loads: Floats, prices: Floats, low: float, high: float) -> Flow:
 
 
 @inline
-def _excess(roster: Roster, flow: Flow, node: int) -> float:
+def _excess(movable: Movable, flow: Flow, node: int) -> float:
     k, excess = len(flow.quotas), 0.0
     for j in range(k if node == k else 0):
-        excess += flow.quotas[j] - roster.loads[j]
-    return excess if node == k else roster.loads[node] - flow.quotas[node]
+        excess += flow.quotas[j] - movable.loads[j]
+    return excess if node == k else movable.loads[node] - flow.quotas[node]
 
 
 @inline
@@ -64,17 +67,17 @@ def _cost(flow: Flow, edges: Edges, tail: int, head: int) -> float:
 
 
 @part
-def _shortest_path(roster: Roster, flow: Flow, edges: Edges, source: int, shortfall: float) -> int:
+def _shortest_path(movable: Movable, flow: Flow, edges: Edges, source: int, shortfall: float) -> int:
     """Dijkstra's search, to the nearest node that is short by so much. Gives -1 if none is in reach."""
     k = len(flow.quotas)
     for node in range(k + 1):
         flow.reached[node], flow.settled[node] = np.inf, 0
     tail, flow.reached[source] = source, 0.0
-    while tail >= 0 and _excess(roster, flow, tail) > -shortfall:
+    while tail >= 0 and _excess(movable, flow, tail) > -shortfall:
         flow.settled[tail], nearest, following = 1, np.inf, -1
-        if tail < k and not edges.known[tail]:
-            edges.fill(roster, tail, 0, k)
-            edges.known[tail] = 1
+        if tail < k and not edges.is_filled[tail]:
+            edges.fill(movable, tail, 0, k)
+            edges.is_filled[tail] = 1
         for head in range(k + 1):
             if not flow.settled[head]:
                 through = flow.reached[tail] + _cost(flow, edges, tail, head)
@@ -87,20 +90,20 @@ def _shortest_path(roster: Roster, flow: Flow, edges: Edges, source: int, shortf
 
 
 @part
-def _is_real(roster: Roster, flow: Flow, edges: Edges, source: int, head: int) -> bool:
+def _is_real(movable: Movable, flow: Flow, edges: Edges, source: int, head: int) -> bool:
     """Whether each edge of the path has a row at its cost. Queues that have run out are filled again."""
     is_real = True
     while head != source:
         tail = flow.parents[head]
         if max(tail, head) < len(flow.quotas) and not edges.counts[tail, head]:
-            edges.fill(roster, tail, head, head + 1)
+            edges.fill(movable, tail, head, head + 1)
             is_real = False
         head = tail
     return is_real
 
 
 @part
-def _augment(roster: Roster, flow: Flow, edges: Edges, source: int, head: int) -> None:
+def _augment(movable: Movable, flow: Flow, edges: Edges, source: int, head: int) -> None:
     k, amount = len(flow.quotas), 1.0
     while head != source:
         tail = flow.parents[head]
@@ -109,29 +112,33 @@ def _augment(roster: Roster, flow: Flow, edges: Edges, source: int, head: int) -
         elif head == k:
             flow.quotas[tail] = min(flow.quotas[tail] + amount, flow.high)
         else:
-            amount = weight_of(roster.rows, edges.move(roster, tail, head))
+            amount = weight_of(movable.rows, edges.move(movable, tail, head))
         head = tail
 
 
 @kernel
-def mend(roster: Roster, flow: Flow, edges: Edges, margin: float, paths: int) -> int:
-    """Rows that are not listed stay put, which is right until two prices part by over `margin`."""
+def balance(movable: Movable, flow: Flow, edges: Edges, margin: float, paths: int) -> int:
+    """Augment along up to so many paths.
+
+    Only the movable rows move. That is optimal until two prices have risen by amounts that differ by over
+    `margin`.
+    """
     k = len(flow.quotas)
     while paths:
         source, greatest, least = 0, 0.0, 0.0
         for node in range(k + 1):
-            excess = _excess(roster, flow, node)
+            excess = _excess(movable, flow, node)
             source, greatest, least = (
                 node if excess > greatest else source,
                 max(excess, greatest),
                 min(excess, least),
             )
         if max(greatest, -least) <= _SLACK:
-            return MENDED
-        target = _shortest_path(roster, flow, edges, source, min(_SLACK, -least))
+            return BALANCED
+        target = _shortest_path(movable, flow, edges, source, min(_SLACK, -least))
         if target < 0:
             return TOO_FEW_ROWS
-        if not _is_real(roster, flow, edges, source, target):
+        if not _is_real(movable, flow, edges, source, target):
             continue
         lowest, highest, length = np.inf, 0.0, flow.reached[target]
         for node in range(k + 1):
@@ -146,6 +153,6 @@ def mend(roster: Roster, flow: Flow, edges: Edges, margin: float, paths: int) ->
         for node in range(k + 1):
             flow.rises[node] += flow.reached[node]
             flow.prices[node] += flow.reached[node]
-        _augment(roster, flow, edges, source, target)
+        _augment(movable, flow, edges, source, target)
         paths -= 1
     return PAUSED

@@ -1,4 +1,4 @@
-"""Iterated local search under the bounds: disturb the centres, settle, and keep what is better."""
+"""Iterated local search under the bounds: perturb some centres, converge, and keep what is better."""
 
 from collections.abc import Callable
 from typing import NamedTuple, cast
@@ -16,13 +16,13 @@ from nearmean.engine.sources.memory import Memory
 from nearmean.engine.sources.totals import Totals
 
 _PATIENCE = 12.0
-"""A trial is given up once this many times its last gain would not be enough."""
-_POLISHED = 0.02
-"""A trial is polished if it ends within this share of the best."""
-_MOST_POLISHES = 200
+"""A trial is abandoned once this many more sweeps as good as its last would not reach the goal."""
+_NEAR_BEST = 0.02
+"""A trial gets exchanges if it ends within this share of one cluster's SSE of the best."""
+_MOST_EXCHANGE_ROUNDS = 200
 
 
-class Settled(NamedTuple):
+class SizedSolution(NamedTuple):
     centres: Floats
     labels: Labels
     totals: Totals
@@ -32,41 +32,43 @@ class Settled(NamedTuple):
     stop: Stop
 
 
-def settle(
+def converge(
     step: SizedStep,
     centres: Floats,
     stopping: Stopping,
     goal: float = np.inf,
     watch: Callable[[Iteration], None] | None = None,
-) -> Settled:
+) -> SizedSolution:
     """Lloyd's iteration, and then exchanges, from these centres. It gives up if `goal` is out of reach."""
     source, errors = Memory(step.block), [np.inf]
-    judge = stopping.judge(source)
+    stop_test = stopping.stop_test(source)
 
     def should_stop(last: Iteration) -> Stop | None:
-        errors.append(float(last.totals.within.sum()))
+        errors.append(float(last.totals.wcss.sum()))
         hopeless = errors[-1] - _PATIENCE * (errors[-2] - errors[-1]) > goal
-        return judge(last) or ("min_gain" if hopeless else None)
+        return stop_test(last) or ("min_gain" if hopeless else None)
 
     last, stop = iterate(source, centres, step, should_stop, watch)
     centres, totals = last.moved, last.totals
-    for _ in range(_MOST_POLISHES if stop == "converged" and errors[-1] <= goal else 0):
-        if not step.polish(totals, centres):
+    for _ in range(_MOST_EXCHANGE_ROUNDS if stop == "converged" and errors[-1] <= goal else 0):
+        if not step.exchange_round(totals, centres):
             break
         totals = step.block.totals(centres, cast(Labels, step.labels))
         centres = next_centres(source, centres, totals)
     labels = cast(Labels, step.labels)
-    return Settled(centres, labels, step.block.totals(centres, labels), step.priced.prices, last.number, stop)
+    return SizedSolution(
+        centres, labels, step.block.totals(centres, labels), step.priced.prices, last.number, stop
+    )
 
 
 def search_sized(
     step: SizedStep,
-    best: Settled,
+    best: SizedSolution,
     stopping: Stopping,
     sweeps: float,
     rng: np.random.Generator,
     report: Callable[[float], None],
-) -> Settled:
+) -> SizedSolution:
     block, k, spent = step.block, step.k, 0
     while spent < sweeps and best.totals.cost > 0:
         centres, step.priced.prices, step.labels = best.centres.copy(), best.prices.copy(), None
@@ -76,7 +78,7 @@ def search_sized(
         centres[moved] += way * rng.uniform(0.3, 1)
         try:
             start = Memory(block).admissible(centres, best.centres)
-            trial = settle(step, start, stopping, best.totals.cost * (1 + _POLISHED / k))
+            trial = converge(step, start, stopping, best.totals.cost * (1 + _NEAR_BEST / k))
         except Unmet:
             trial = best
         best = trial if trial.totals.cost < best.totals.cost * (1 - 1e-11) else best

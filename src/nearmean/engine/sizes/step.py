@@ -7,10 +7,10 @@ import numpy as np
 from nearmean.engine.kernels.arrays import Floats, Indices, Labels
 from nearmean.engine.lloyd.step import Iteration, Step
 from nearmean.engine.sizes.edges import edges_for
-from nearmean.engine.sizes.exchanges import exchange, offers_for
-from nearmean.engine.sizes.paths import PAUSED, TOO_FEW_ROWS, flow_for, mend
+from nearmean.engine.sizes.exchanges import exchange, shortlists_for
+from nearmean.engine.sizes.movable import Movable, add_loads, movable_rows
+from nearmean.engine.sizes.paths import PAUSED, TOO_FEW_ROWS, balance, flow_for
 from nearmean.engine.sizes.prices import Priced
-from nearmean.engine.sizes.roster import Roster, add_loads, roster_of
 from nearmean.engine.sources.base import Source
 from nearmean.engine.sources.block import BlockSettings
 from nearmean.engine.sources.dense import DenseBlock
@@ -18,11 +18,12 @@ from nearmean.engine.sources.totals import Totals
 
 _LISTED_PER_EXCESS, _LISTED_PER_CLUSTER = 3, 16
 _EXACT_ROWS, _LEEWAY = 10_000, 30
-"""On more rows, prices may part by this many margins. Neighbours' seldom do, and the next sweep mends it."""
+"""On more rows than the first, prices may drift apart by the second times the margin. Those of neighbouring
+clusters seldom do, and the next sweep corrects it."""
 _EXACT_EXCESS = 24
-"""For each cluster."""
+"""With a greater excess than this for each cluster, the prices are first found on a part of the rows."""
 _PATHS_AT_ONCE = 2000
-_OFFERS, _MOST_OFFERS, _PARTNERS = 6, 400, 6
+_SHORTLIST, _LONGEST_SHORTLIST, _PARTNERS = 6, 400, 6
 _ROUNDING = 1e-12
 
 
@@ -34,14 +35,14 @@ class SizedStep(Step):
     def __init__(self, block: DenseBlock, k: int, low: float, high: float) -> None:
         """Every row of the block has weight, and these are in units of a typical row's."""
         self.block, self.k, self.low, self.high = block, k, low, high
-        self.is_even = not len(block.given_weights)
+        self.has_equal_weights = not len(block.given_weights)
         self.priced = Priced(block.rows, k, block.settings.threads)
         self.labels: Labels | None = None
         """Those of the last sweep. Set to None, the next sweep starts afresh."""
 
     def sweep(self, source: Source, centres: Floats) -> Totals:
         labels = self._assign(centres)
-        if not self.is_even:
+        if not self.has_equal_weights:
             labels = self._best_within_bounds(centres, labels)
         self.labels = labels
         return self.block.totals(centres, labels)
@@ -54,23 +55,27 @@ class SizedStep(Step):
         add_loads(self.block.rows, labels, loads)
         return loads
 
-    def _roster(
+    def _movable(
         self, centres: Floats, labels: Labels, loads: Floats, count: float, stride: int = 1
-    ) -> tuple[Roster, Indices, float]:
-        """About so many rows that are nearest to changing cluster, and the least margin of the others."""
+    ) -> tuple[Movable, Indices, float]:
+        """About `count` rows that are nearest to changing cluster, their numbers, and the others' least
+        margin."""
         block, margins = self.block, self.priced.margins
         if 2 * count >= block.n and stride == 1:
-            return roster_of(block.rows, centres, labels, loads), np.arange(block.n), np.inf
-        glance = margins[:: 1 + int(count) // 1000]
-        place = int(len(glance) * count / block.n)
-        margin = float(np.partition(glance, place)[place]) if place < len(glance) else np.inf
+            return movable_rows(block.rows, centres, labels, loads), np.arange(block.n), np.inf
+        sample = margins[:: 1 + int(count) // 1000]
+        place = int(len(sample) * count / block.n)
+        margin = float(np.partition(sample, place)[place]) if place < len(sample) else np.inf
         listed = np.flatnonzero(margins[::stride] <= margin) * stride
-        return roster_of(block.rows_among(listed), centres, labels[listed], loads), listed, margin
+        return movable_rows(block.rows_among(listed), centres, labels[listed], loads), listed, margin
 
     def _assign(self, centres: Floats) -> Labels:
-        """Assign by the prices, and mend among the rows near a border; again, if the borders move too far."""
+        """Assign by the prices, and balance by moving rows near a border. Repeat if the borders move too
+        far."""
         low, high = self.low, self.high
-        if not self.is_even:  # unequal rows land beside their aim, so that is set a little within the bounds
+        if (
+            not self.has_equal_weights
+        ):  # whole rows overshoot a target, so it is set a little within the bounds
             inset, mean = min(0.5, (high - low) / 4), self.block.weights.sum() / self.k
             low, high = min(low + inset, mean), max(high - inset, mean)
         widening, before = 1.0, np.inf
@@ -82,21 +87,24 @@ class SizedStep(Step):
             # Far from balance, every so many rows tell the prices well enough.
             stride = max(int(excess / (_EXACT_EXCESS * self.k)), 1) if excess < before else 1
             count = widening * (_LISTED_PER_EXCESS * excess + _LISTED_PER_CLUSTER * self.k)
-            roster, listed, margin = self._roster(centres, labels, loads / stride, count, stride)
-            is_mended = self._mend(roster, low / stride, high / stride, excess / stride, margin)
-            if is_mended and stride == 1:
-                labels[listed] = roster.labels
+            movable, listed, margin = self._movable(centres, labels, loads / stride, count, stride)
+            is_balanced = self._balance(movable, low / stride, high / stride, excess / stride, margin)
+            if is_balanced and stride == 1:
+                labels[listed] = movable.labels
                 return labels
-            widening, before = (widening, excess / 2) if is_mended else (2 * widening, before)
+            widening, before = (widening, excess / 2) if is_balanced else (2 * widening, before)
 
-    def _mend(self, roster: Roster, low: float, high: float, excess: float, margin: float) -> bool:
+    def _balance(self, movable: Movable, low: float, high: float, excess: float, margin: float) -> bool:
         """Bring the prices up to date, and say whether the rows listed were enough."""
-        flow, edges = flow_for(roster.loads, self.priced.prices, low, high), edges_for(roster.centres, excess)
+        flow, edges = (
+            flow_for(movable.loads, self.priced.prices, low, high),
+            edges_for(movable.centres, excess),
+        )
         leeway = margin * (1 if self.block.n <= _EXACT_ROWS else _LEEWAY)
         paths, state = int(2 * excess) + self.k, PAUSED
         for done in range(0, paths, _PATHS_AT_ONCE):
             if state == PAUSED:
-                state = mend(roster, flow, edges, leeway, min(_PATHS_AT_ONCE, paths - done))
+                state = balance(movable, flow, edges, leeway, min(_PATHS_AT_ONCE, paths - done))
         self.priced.prices = flow.prices[:-1] - flow.prices[-1]
         self.priced.prices[(flow.quotas > low) & (flow.quotas < high)] = 0
         return state != TOO_FEW_ROWS or margin == np.inf
@@ -109,55 +117,55 @@ class SizedStep(Step):
         loads, count, depth, partners = (
             self._loads(labels),
             4 * _LISTED_PER_CLUSTER * self.k,
-            _OFFERS,
+            _SHORTLIST,
             _PARTNERS,
         )
         while not self._holds(loads):
-            roster, listed, margin = self._roster(centres, labels, loads, count)
-            pairs, offers = _near_pairs(centres, partners), offers_for(self.k, depth)
+            movable, listed, margin = self._movable(centres, labels, loads, count)
+            pairs, shortlists = _near_pairs(centres, partners), shortlists_for(self.k, depth)
             for _ in range(self.k + 100):
                 breached = (loads < self.low) | (loads > self.high)
                 if not exchange(
-                    roster, offers, pairs[breached[pairs].any(axis=1)], self.low, self.high, False
+                    movable, shortlists, pairs[breached[pairs].any(axis=1)], self.low, self.high, False
                 ):
                     break
-            labels[listed] = roster.labels
+            labels[listed] = movable.labels
             if not self._holds(loads) and (
-                self.labels is not None or (margin == np.inf and depth >= _MOST_OFFERS)
+                self.labels is not None or (margin == np.inf and depth >= _LONGEST_SHORTLIST)
             ):
                 if self.labels is None:
                     raise Unmet
                 return self.labels
-            count, depth, partners = 8 * count, min(4 * depth, _MOST_OFFERS), 4 * partners
+            count, depth, partners = 8 * count, min(4 * depth, _LONGEST_SHORTLIST), 4 * partners
         if self.labels is None:
             return labels
         changed = np.flatnonzero(labels != self.labels)
         old, new = (self.block.distances_to(centres, each)[changed] for each in (self.labels, labels))
         return labels if np.einsum("i,i", old - new, self.block.weights[changed]) > 0 else self.labels
 
-    def polish(self, totals: Totals, centres: Floats) -> bool:
+    def exchange_round(self, totals: Totals, centres: Floats) -> bool:
         """One round of exchanges, given the last sweep's totals and where they moved the centres."""
         assert self.labels is not None
         settings = self.block.settings
-        roster, listed, _ = self._roster(
+        movable, listed, _ = self._movable(
             centres, self.labels, totals.weights.copy(), 4 * _LISTED_PER_CLUSTER * self.k
         )
         bounds = self.low * (1 - _ROUNDING), self.high * (1 + _ROUNDING)
         at_means = not (settings.cosine or settings.blanks)
         made = exchange(
-            roster, offers_for(self.k, _OFFERS), _near_pairs(centres, _PARTNERS), *bounds, at_means
+            movable, shortlists_for(self.k, _SHORTLIST), _near_pairs(centres, _PARTNERS), *bounds, at_means
         )
         self.labels = self.labels.copy()
-        self.labels[listed] = roster.labels
+        self.labels[listed] = movable.labels
         return made > 0
 
 
 def _near_pairs(centres: Floats, partners: int) -> Indices:
     """Each cluster with its nearest few, the nearest of each first."""
     k = len(centres)
-    near = DenseBlock(centres, None, BlockSettings(), checked=True).nearest_few(
-        centres, min(partners + 1, k)
-    )[0]
+    near = DenseBlock(centres, None, BlockSettings(), checked=True).nearest_n(centres, min(partners + 1, k))[
+        0
+    ]
     pairs = np.sort(np.stack([np.tile(np.arange(k), near.shape[1]), near.T.ravel()], axis=1), axis=1)
     pairs = pairs[np.sort(np.unique(pairs[:, 0] * k + pairs[:, 1], return_index=True)[1])]
     return cast(Indices, pairs[pairs[:, 0] != pairs[:, 1]])

@@ -19,7 +19,7 @@ Answer = TypeVar("Answer")
 
 class Source(ABC):
     held: Block | None = None
-    """The one block, if all rows stay in it."""
+    """The block that holds all rows, if there is one."""
     spare_rows = 0
     """How large a sample there is room for, where that is known."""
 
@@ -45,7 +45,9 @@ class Source(ABC):
         return [parts[0] if len(parts) == 1 else np.concatenate(parts) for parts in answers]
 
     def admissible(self, means: Floats, fallback: Floats) -> Floats:
-        """Centres as they are returned, and labels are exact for: rounded, and unit for the cosine."""
+        """Means as centres: of unit length under the cosine, and rounded to the precision in which they are
+        returned, so that labels are exact for what the caller gets. `fallback` replaces a mean with no
+        direction."""
         if self.settings.cosine:
             lengths = np.sqrt(squared_lengths(means))
             means = means / np.where((lengths > 0) & (abs(lengths - 1) > 1e-15), lengths, 1)[:, None]
@@ -60,7 +62,7 @@ class Source(ABC):
         return bool(np.count_nonzero(moved != centres))
 
     def moves(self, centres: Floats, moved: Floats) -> Floats:
-        """Squared."""
+        """(k,) each centre's squared move."""
         return squared_lengths(moved - centres)
 
     def forget(self) -> None:
@@ -68,7 +70,7 @@ class Source(ABC):
         self._measured = None
 
     @cached_property
-    def census(self) -> tuple[float, int]:
+    def weight_and_count(self) -> tuple[float, int]:
         """The total weight, and the number of rows that have any."""
         if not (self.weighted or self.settings.cosine):
             return self.n, self.n
@@ -94,13 +96,13 @@ class Source(ABC):
         return DenseBlock(np.concatenate(cells), weights, replace(self.settings, algorithm="auto"))
 
     def mean_variance(self) -> float:
-        """Of the columns, whatever the weights: the unit of scikit-learn's `tol`."""
+        """The mean of the columns' unweighted variances, which is the unit of scikit-learn's `tol`."""
 
         def in_block(block: Block) -> Totals:
             plain = block.twin(weighted=False)
             return plain.totals(np.nan_to_num(plain.take(np.arange(1))), np.zeros(block.n, np.int32))
 
-        return float(reduce(Totals.merge, self.each(in_block)).within[0]) / (self.n * self.d)
+        return float(reduce(Totals.merge, self.each(in_block)).wcss[0]) / (self.n * self.d)
 
     def measure(self, centres: Floats) -> Totals:
         """The totals with each row at its nearest centre."""
@@ -115,7 +117,8 @@ class Source(ABC):
         return cutoff_by_passes(self.each, centres, self.settings.trim)
 
     def farthest(self, centres: Floats, cutoff: float, count: int) -> FarthestRows:
-        """Up to `count` of the rows farthest from their centre, among those that have a say."""
+        """Up to `count` of the rows farthest from their centre, among those that have weight and are not
+        trimmed."""
 
         def merge(*both: FarthestRows) -> FarthestRows:
             fields = [np.concatenate(pair) for pair in zip(*both, strict=True)]

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from nearmean.engine.assign.prepared import UNKEPT, Prepared
+from nearmean.engine.assign.centre_cache import NO_CACHE, CentreCache
 from nearmean.engine.kernels.arrays import Floats, Indices, Labels
 from nearmean.engine.kernels.dtypes import precision_of
 from nearmean.engine.kernels.rows import NONE
@@ -18,13 +18,13 @@ LONGEST, SHORTEST = 1e140, 1e-140
 """Squares of lengths in this range, and their sums, fit in float64."""
 
 
-def reach_of(cutoff: float) -> float:
-    """Rows that only rounding parts from the cut-off tie with it, and are kept."""
+def cutoff_with_ties(cutoff: float) -> float:
+    """A row that is beyond the cut-off only by rounding ties with it, and is kept."""
     return cutoff * (1 + 1e-11)
 
 
 def is_beyond(distances: Floats, cutoff: float) -> NDArray[np.bool_]:
-    return distances > reach_of(cutoff)
+    return distances > cutoff_with_ties(cutoff)
 
 
 class FarthestRows(NamedTuple):
@@ -35,12 +35,12 @@ class FarthestRows(NamedTuple):
     weights: Floats
     labels: Labels
     places: Indices
-    """In their own block."""
+    """The rows' numbers in their own block."""
 
 
 @dataclass(frozen=True)
 class BlockSettings:
-    """How rows are measured, and by what means."""
+    """How distances are measured, and on what."""
 
     cosine: bool = False
     blanks: bool = False
@@ -49,14 +49,15 @@ class BlockSettings:
     threads: int = 1
     device: str | None = None
     """The GPU, if one is used."""
-    prepared: Prepared = field(default=UNKEPT, compare=False)
+    centre_cache: CentreCache = field(default=NO_CACHE, compare=False)
 
 
 class Block(ABC):
-    """It keeps its answer for the last centres, known by identity: centres are never changed in place."""
+    """It caches the labels for the last centres. It knows those by identity, so centres never change in
+    place."""
 
     def __init__(self, X: Any, weights: Floats | None, settings: BlockSettings, first: int = 0) -> None:
-        self._X, self.settings = X, settings
+        self.X, self.settings = X, settings
         self.n: int = X.shape[0]
         self.d: int = X.shape[1]
         self.dtype = precision_of(X)
@@ -104,7 +105,8 @@ class Block(ABC):
         return float((squares * self.weights if len(self.given_weights) else squares).sum())
 
     def farthest(self, centres: Floats, cutoff: float, count: int) -> FarthestRows:
-        """Up to `count` of the rows farthest from their centre, among those that have a say."""
+        """Up to `count` of the rows farthest from their centre, among those that have weight and are not
+        trimmed."""
         distances = self.distances(centres)
         distances = np.where(~is_beyond(distances, cutoff) & (self.weights > 0), distances, 0)
         least = np.partition(distances, -min(count, self.n))[-min(count, self.n)]
@@ -115,8 +117,8 @@ class Block(ABC):
         )
 
     def ranked(self, centres: Floats, count: int) -> tuple[Labels, Floats]:
-        """`nearest_few`, with -1 for a row that has no direction."""
-        indices, squares = self.nearest_few(centres, count)
+        """`nearest_n`, with -1 for a row that has no direction."""
+        indices, squares = self.nearest_n(centres, count)
         if self._zero_rows is not None:
             indices[self._zero_rows] = -1
         return indices, squares
@@ -125,18 +127,18 @@ class Block(ABC):
         """Drop what was learnt about the last centres, as the next are unrelated."""
         self._centres = None
 
-    def _accept(self, greatest: float, lengths: Floats) -> None:
+    def _check_lengths(self, greatest: float, lengths: Floats) -> None:
         """Refuse rows that cannot be measured, given their squared lengths, and set the cosine's scales."""
         if not greatest <= LONGEST**2:
             for start in range(0, self.n, step := 1 + 2**20 // self.d):
                 self._refuse_cells(start, start + step)
         if len(lengths):
             if len(short := np.flatnonzero(lengths < SHORTEST**2)):
-                self._set_aside(short)
+                self._exclude_zero_rows(short)
                 lengths[short] = np.inf
             self.scales = np.reciprocal(np.sqrt(lengths, out=lengths), out=lengths)
 
-    def _set_aside(self, short: Indices) -> None:
+    def _exclude_zero_rows(self, short: Indices) -> None:
         """A row of zeros has no direction, so it gets no weight."""
         rows, _, values = self._nonzero(short)
         if len(tiny := rows[values == values]):
@@ -159,7 +161,7 @@ class Block(ABC):
 
     def cells(self, rows: Indices) -> Any:
         """These rows as they are stored, to make another block of."""
-        return self._X[rows]
+        return self.X[rows]
 
     def subset(self, rows: Indices, weights: Floats | None, settings: BlockSettings) -> "Block":
         return type(self)(self.cells(rows), weights, settings)
@@ -167,14 +169,14 @@ class Block(ABC):
     def twin(self, weighted: bool = True) -> "Block":
         """The same rows, with bounds and sums of its own."""
         weights = self.given_weights if weighted else None
-        return type(self)(self._X, weights, self.settings, self.first)
+        return type(self)(self.X, weights, self.settings, self.first)
 
     def extent(self) -> float:
-        """The greatest size of a cell. A blank counts as 1."""
-        return float(np.nan_to_num(max(abs(self._X.min()), abs(self._X.max())), nan=1))
+        """The greatest absolute value of a cell; 1 if there is a blank."""
+        return float(np.nan_to_num(max(abs(self.X.min()), abs(self.X.max())), nan=1))
 
     def means(self, centres: Floats, labels: Labels) -> Floats:
-        """Of any partition. A cluster with no row keeps its centre."""
+        """(k, d) the means under any labels. An empty cluster keeps its centre."""
         return self.totals(centres, labels).means
 
     @abstractmethod
@@ -193,7 +195,7 @@ class Block(ABC):
         """Plain distances, n × k."""
 
     @abstractmethod
-    def nearest_few(self, centres: Floats, count: int) -> tuple[Labels, Floats]:
+    def nearest_n(self, centres: Floats, count: int) -> tuple[Labels, Floats]:
         """Each row's nearest centres, the nearest first, and their squared distances."""
 
     @abstractmethod

@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from nearmean.engine.jit import kernel
+from nearmean.engine.jit.vector import count_bits, lowest_bit
 from nearmean.engine.kernels.arrays import Indices, Labels
-from nearmean.engine.kernels.compiling import kernel
 from nearmean.engine.kernels.threads import run_spans
-from nearmean.engine.kernels.vector import count_bits, lowest_bit
 
 _PIXEL_WORK = 50
 
@@ -18,10 +18,10 @@ class Palette(NamedTuple):
     colours: NDArray[np.uint8]
     counts: Labels
     places: Labels
-    """Each pixel's colour."""
+    """(pixels,) the place of each pixel's colour in `colours`."""
 
     def pixel_labels(self, labels: Labels, threads: int) -> Labels:
-        """From the colours'. They take the memory of `places`."""
+        """From the colours' labels. The result overwrites `places`."""
         run_spans(partial(_relabel, labels, self.places), len(self.places), _PIXEL_WORK / 4, threads)
         return self.places
 

@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from nearmean.engine.assign.base import brute_work
+from nearmean.engine.assign.base import brute_force_work
+from nearmean.engine.assign.byte_screen import nearest_n
 from nearmean.engine.assign.choice import assigner_for
-from nearmean.engine.assign.distances import lay_centres, measure_all
-from nearmean.engine.assign.fused import Fused
-from nearmean.engine.assign.quantised import nearest_few
+from nearmean.engine.assign.distances import centre_panels, measure_all
+from nearmean.engine.assign.hamerly import BruteForce
 from nearmean.engine.kernels.arrays import Floats, Indices, Labels
 from nearmean.engine.kernels.dtypes import readable, widened
 from nearmean.engine.kernels.moves import Clusters, move_each_row
@@ -19,12 +19,12 @@ from nearmean.engine.kernels.rows import (
     ROWS_IN_A_SUM,
     Rows,
     measure_lengths,
-    measure_own,
     rows_of,
-    sum_own,
+    squares_to_own,
+    sum_squares_to_own,
 )
 from nearmean.engine.kernels.threads import run_spans
-from nearmean.engine.sources.block import Block, BlockSettings, reach_of
+from nearmean.engine.sources.block import Block, BlockSettings, cutoff_with_ties
 from nearmean.engine.sources.sketch import dense_sketch
 from nearmean.engine.sources.sums import RunningSums
 from nearmean.engine.sources.totals import Totals
@@ -44,12 +44,12 @@ class DenseBlock(Block):
         checked: bool = False,
     ) -> None:
         super().__init__(readable(X), weights, settings, first)
-        is_small = self._X.size <= _WIDENED_CELLS and self._X.dtype != np.float64
-        self.rows = rows_of(widened(self._X) if is_small else self._X, weights=self.given_weights)
-        self._reading = brute_work(self.d, 0)
-        self._is_checked = not settings.cosine and (checked or self._X.dtype.kind in "iu")
-        # Against fixed centres there is one sweep, which may spare the check.
-        if settings.cosine or not settings.prepared.are_fixed:
+        is_small = self.X.size <= _WIDENED_CELLS and self.X.dtype != np.float64
+        self.rows = rows_of(widened(self.X) if is_small else self.X, weights=self.given_weights)
+        self._row_work = brute_force_work(self.d, 0)
+        self._is_checked = not settings.cosine and (checked or self.X.dtype.kind in "iu")
+        # Predicting is a single sweep, which may show the cells to be sound, so its check waits.
+        if settings.cosine or not settings.centre_cache.are_fixed:
             self._check()
         self._assigner: Callable[[Floats], Labels] | None = None
         self._assigned = 0
@@ -58,15 +58,15 @@ class DenseBlock(Block):
     def _check(self) -> None:
         if self._is_checked:
             return
-        X, parts, lengths = self._X, [self.rows], np.empty(self.n * self.settings.cosine)
-        if not len(lengths) and X.size > _WIDENED_CELLS and X.flags.forc:  # long rows are read sooner
+        X, parts, lengths = self.X, [self.rows], np.empty(self.n * self.settings.cosine)
+        if not len(lengths) and X.size > _WIDENED_CELLS and X.flags.forc:  # as long rows, it is read faster
             flat, whole = X.ravel("K"), X.size - X.size % _CHECKED_CELLS
             parts = [rows_of(flat[:whole].reshape(-1, _CHECKED_CELLS)), rows_of(flat[None, whole - 1 :])]
         greatest = []
         for rows in parts:
             job = partial(measure_lengths, rows, self.settings.blanks, lengths)
-            greatest += run_spans(job, rows.n, brute_work(rows.d, 0), self.settings.threads)
-        self._accept(sum(greatest), lengths)
+            greatest += run_spans(job, rows.n, brute_force_work(rows.d, 0), self.settings.threads)
+        self._check_lengths(sum(greatest), lengths)
         self._is_checked = True
         if len(lengths):
             self.rows = self.rows._replace(scales=self.scales, weights=self.given_weights)
@@ -85,11 +85,11 @@ class DenseBlock(Block):
                 settings.algorithm,
                 settings.blanks,
                 settings.threads,
-                settings.prepared,
+                settings.centre_cache,
             )
-        if not self._is_checked and isinstance(self._assigner, Fused):
+        if not self._is_checked and isinstance(self._assigner, BruteForce):  # the others need sound cells
             labels = self._assigner(centres)
-            if not self._assigner.vouches_for_rows:
+            if not self._assigner.rows_are_sound:
                 self._check()
             return labels
         self._check()
@@ -97,16 +97,18 @@ class DenseBlock(Block):
 
     def error(self, centres: Floats, cutoff: float) -> float:
         parts = np.empty(-(-self.n // ROWS_IN_A_SUM))
-        job = partial(sum_own, self.rows, centres, self.nearest(centres), reach_of(cutoff), parts)
-        run_spans(job, len(parts), ROWS_IN_A_SUM * self._reading, self.settings.threads)
+        job = partial(
+            sum_squares_to_own, self.rows, centres, self.nearest(centres), cutoff_with_ties(cutoff), parts
+        )
+        run_spans(job, len(parts), ROWS_IN_A_SUM * self._row_work, self.settings.threads)
         return float(parts.sum())
 
     def distances_to(self, centres: Floats, labels: Labels) -> Floats:
         out = np.empty(self.n)
         run_spans(
-            partial(measure_own, self.rows, centres, labels, out),
+            partial(squares_to_own, self.rows, centres, labels, out),
             self.n,
-            self._reading,
+            self._row_work,
             self.settings.threads,
         )
         return out
@@ -124,19 +126,23 @@ class DenseBlock(Block):
         self._check()
         out = np.empty((self.n, len(centres)), self.dtype)
         measure_all(
-            self.rows, centres, self.settings.prepared.of(lay_centres, centres), self.settings.threads, out
+            self.rows,
+            centres,
+            self.settings.centre_cache.of(centre_panels, centres),
+            self.settings.threads,
+            out,
         )
         return out
 
-    def nearest_few(self, centres: Floats, count: int) -> tuple[Labels, Floats]:
+    def nearest_n(self, centres: Floats, count: int) -> tuple[Labels, Floats]:
         self._check()
-        return nearest_few(self.rows, centres, count, self.settings.threads, self.settings.prepared)
+        return nearest_n(self.rows, centres, count, self.settings.threads, self.settings.centre_cache)
 
     def extent(self) -> float:
         return super().extent() if self.dtype is np.float64 else 1.0  # no narrower type gets near the limits
 
     def cells(self, rows: Indices) -> Any:
-        return self._X.take(rows, axis=0) if self._X.flags.c_contiguous else self._X[rows]
+        return self.X.take(rows, axis=0) if self.X.flags.c_contiguous else self.X[rows]
 
     def rows_among(self, indices: Indices) -> Rows:
         """A packed copy of some rows, as they are measured."""
@@ -149,9 +155,9 @@ class DenseBlock(Block):
         """In order, move each row where that pays. The clusters and the labels follow."""
         point = np.zeros((1, clusters.means.shape[1]))
         job = partial(move_each_row, self.rows, clusters, hartigan, point, labels)
-        run_spans(job, self.n, len(clusters.mass) * self._reading, 1)
+        run_spans(job, self.n, len(clusters.mass) * self._row_work, 1)
 
     def _nonzero(self, rows: slice | Indices) -> tuple[Indices, Indices, Floats]:
-        cells = widened(self._X[rows])
+        cells = widened(self.X[rows])
         down, across = cells.nonzero()
         return down, across, cells[down, across]

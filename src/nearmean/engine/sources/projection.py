@@ -1,13 +1,14 @@
-"""Rows times a few directions, on the tile kernel. The last bits from BLAS follow its thread count."""
+"""Project rows on a few directions. BLAS would do, but the last bits of its results follow its thread
+count."""
 
 import numpy as np
 
-from nearmean.engine.assign.base import brute_work
+from nearmean.engine.assign.base import brute_force_work
 from nearmean.engine.assign.screen import Screen, screen_for
 from nearmean.engine.assign.tiles import BATCH, WIDTH, fill_tile, tile_scratch_for
+from nearmean.engine.jit import kernel
+from nearmean.engine.jit.memory import dots, load, store
 from nearmean.engine.kernels.arrays import Floats, Labels, round_up
-from nearmean.engine.kernels.compiling import kernel
-from nearmean.engine.kernels.memory import dots, load, store
 from nearmean.engine.kernels.rows import Rows, cell, present
 from nearmean.engine.kernels.threads import run_spans
 
@@ -15,8 +16,8 @@ from nearmean.engine.kernels.threads import run_spans
 def project(rows: Rows, basis: Floats, threads: int) -> Floats:
     """In float32, up to a shift and a scale. A blank cell counts as a typical value."""
     screen = screen_for(rows, round_up(len(basis), BATCH))
-    screen.streams[: len(basis), 1:] = basis
-    screen.terms[0] = 1 / (_extent(rows, screen) or 1.0)
+    screen.lines[: len(basis), 1:] = basis
+    screen.scale[0] = 1 / (_extent(rows, screen) or 1.0)
     directions = np.arange(len(screen.centres), dtype=np.int32)
     out = np.empty((rows.n, len(basis)), np.float32)
 
@@ -32,7 +33,7 @@ def project(rows: Rows, basis: Floats, threads: int) -> Floats:
             out,
         )
 
-    run_spans(span, rows.n, brute_work(rows.d, len(basis)), threads)
+    run_spans(span, rows.n, brute_force_work(rows.d, len(basis)), threads)
     return np.nan_to_num(out, copy=False)
 
 
@@ -41,8 +42,8 @@ def _extent(rows: Rows, screen: Screen) -> float:
     extent = 0.0
     for i in range(0, rows.n, 1 + rows.n // 64):
         for t in range(rows.d):
-            gap = abs(cell(rows, i, t) - screen.origin[t])
-            extent = gap if gap > extent else extent
+            difference = abs(cell(rows, i, t) - screen.origin[t])
+            extent = difference if difference > extent else extent
     return extent
 
 
@@ -55,7 +56,7 @@ def _project(
         for t in range(rows.d):
             store(tile, t * WIDTH, present(load(tile, t * WIDTH, WIDTH)))
         for place in range(0, len(directions), BATCH):
-            for offset, sums in enumerate(dots(tile, 0, screen.streams, directions, place, WIDTH, BATCH)):
+            for offset, sums in enumerate(dots(tile, 0, screen.lines, directions, place, WIDTH, BATCH)):
                 store(scores, offset * WIDTH, sums)
             for lane, i in enumerate(members[first : first + WIDTH]):
                 for offset in range(min(BATCH, out.shape[1] - place)):

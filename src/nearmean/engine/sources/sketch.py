@@ -35,10 +35,10 @@ def sparse_sketch(X: Any, scales: Floats | float, width: int, rng: np.random.Gen
         counts = np.bincount(X.indices, minlength=1)
         common = np.argsort(-counts, kind="stable")[: min(max(np.count_nonzero(counts), 1), _SPARSE_COLUMNS)]
         X = X[:, np.sort(common)]
-    along: Floats = (X @ rng.standard_normal((X.shape[1], width))) * scales
+    projected: Floats = (X @ rng.standard_normal((X.shape[1], width))) * scales
     for _ in range(3):
-        along = (X @ _orthonormal((X.T @ ((along - along.mean(axis=0)) * scales)).T).T) * scales
-    return along
+        projected = (X @ _orthonormal((X.T @ ((projected - projected.mean(axis=0)) * scales)).T).T) * scales
+    return projected
 
 
 def _orthonormal(vectors: Floats) -> Floats:

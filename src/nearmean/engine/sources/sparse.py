@@ -9,32 +9,59 @@ import numpy as np
 from nearmean.engine.assign.sparse import (
     SparseRows,
     assign_sparse,
-    measure_own_sparse,
     measure_sparse,
     rank_sparse,
     scale_of,
     sparse_centres,
+    sparse_squares_to_own,
 )
+from nearmean.engine.jit import kernel
+from nearmean.engine.jit.memory import OCTET, load, store
+from nearmean.engine.jit.vector import splat, total
 from nearmean.engine.kernels.arrays import Floats, Indices, Labels, aligned, squared_lengths
-from nearmean.engine.kernels.compiling import kernel
 from nearmean.engine.kernels.dtypes import precision_of
-from nearmean.engine.kernels.memory import OCTET, load, store
 from nearmean.engine.kernels.threads import run_all, run_spans
-from nearmean.engine.kernels.vector import splat, total
 from nearmean.engine.sources.block import Block, BlockSettings
 from nearmean.engine.sources.sketch import sparse_sketch
 from nearmean.engine.sources.totals import Totals
 
 
-def spread_out(centres: Floats, used: Indices, d: int) -> Floats:
+def expand_columns(centres: Floats, used: Indices, d: int) -> Floats:
     """Centres of compacted rows, over all the columns."""
     whole = np.zeros((len(centres), d))
     whole[:, used] = centres[:, : len(used)]
     return whole
 
 
+def check_indices(X: Any) -> None:
+    """SciPy takes a matrix's index arrays on trust, as the kernels do, and both would write outside
+    memory."""
+    if X.format == "coo":
+        axes = zip((X.row, X.col), X.shape, ("row", "column"), strict=True)
+    elif X.format in ("csr", "csc", "bsr"):
+        lines, width = np.array(X.shape[:: -1 if X.format == "csc" else 1]) // getattr(X, "blocksize", 1)
+        starts, stored = X.indptr, min(len(X.indices), len(X.data))
+        if len(starts) != lines + 1 or starts[0] or starts[-1] > stored or (starts[1:] < starts[:-1]).any():
+            raise ValueError(
+                "The sparse matrix X is damaged: its indptr does not ascend from 0 to its entries."
+            )
+        axes = zip(
+            [X.indices[: starts[-1]]], [width], ["row" if X.format == "csc" else "column"], strict=True
+        )
+    else:
+        return
+    for indices, size, name in axes:
+        # As unsigned, a negative index is large, so one pass finds both kinds.
+        if len(indices) and (unsigned := indices.view(f"u{indices.itemsize}")).max() >= size:
+            entry = int((unsigned >= size).argmax())
+            raise ValueError(
+                f"Entry {entry} of the sparse matrix X is in {name} {indices[entry]}, of {size} {name}s."
+            )
+
+
 def _canonical(X: Any) -> Any:
     """CSR of floats, with sorted and distinct columns in each row. The caller's matrix is left as it is."""
+    check_indices(X)
     X = X.tocsr().astype(precision_of(X), copy=False)
     if not X.has_canonical_format:
         X = X.copy()
@@ -45,19 +72,19 @@ def _canonical(X: Any) -> Any:
 class SparseBlock(Block):
     def __init__(self, X: Any, weights: Floats | None, settings: BlockSettings, first: int = 0) -> None:
         super().__init__(_canonical(X), weights, settings, first)
-        self.rows = SparseRows(self._X.data, self._X.indices, self._X.indptr, self.scales)
+        self.rows = SparseRows(self.X.data, self.X.indices, self.X.indptr, self.scales)
         lengths = self.squared_lengths()
-        self._accept(lengths.max(), lengths[: self.n * settings.cosine])
+        self._check_lengths(lengths.max(), lengths[: self.n * settings.cosine])
         self.rows = self.rows._replace(scales=self.scales)
 
     def _over_rows(self, job: Any, centres: Floats, *outputs: Any) -> None:
-        laid = self.settings.prepared.of(sparse_centres, centres)
+        laid = self.settings.centre_cache.of(sparse_centres, centres)
         width = len(laid.lengths)
 
         def span(start: int, stop: int) -> None:
             job(self.rows, laid, start, stop, aligned(width, np.float64), *outputs)
 
-        run_spans(span, self.n, 8 * width * (1 + self._X.nnz / self.n), self.settings.threads)
+        run_spans(span, self.n, 8 * width * (1 + self.X.nnz / self.n), self.settings.threads)
 
     def _assign(self, centres: Floats) -> Labels:
         labels, self._distances = np.empty(self.n, np.int32), np.empty(self.n)
@@ -66,16 +93,16 @@ class SparseBlock(Block):
 
     def distances_to(self, centres: Floats, labels: Labels) -> Floats:
         out = np.empty(self.n)
-        job = partial(measure_own_sparse, self.rows, sparse_centres(centres), labels, out)
-        run_spans(job, self.n, 100 * self._X.nnz / self.n, self.settings.threads)
+        job = partial(sparse_squares_to_own, self.rows, sparse_centres(centres), labels, out)
+        run_spans(job, self.n, 100 * self.X.nnz / self.n, self.settings.threads)
         return out
 
     def all_distances(self, centres: Floats) -> Floats:
-        out = np.empty((self.n, len(centres)), self._X.dtype)
+        out = np.empty((self.n, len(centres)), self.X.dtype)
         self._over_rows(measure_sparse, centres, out)
         return out
 
-    def nearest_few(self, centres: Floats, count: int) -> tuple[Labels, Floats]:
+    def nearest_n(self, centres: Floats, count: int) -> tuple[Labels, Floats]:
         indices, squares = np.empty((self.n, count), np.int32), np.empty((self.n, count))
         self._over_rows(rank_sparse, centres, indices, squares)
         return indices, squares
@@ -94,7 +121,7 @@ class SparseBlock(Block):
         return (
             means,
             mass,
-            np.array(run_all(average, range(k), self.settings.threads if self._X.nnz > 10**5 else 1)),
+            np.array(run_all(average, range(k), self.settings.threads if self.X.nnz > 10**5 else 1)),
         )
 
     def means(self, centres: Floats, labels: Labels) -> Floats:
@@ -109,19 +136,19 @@ class SparseBlock(Block):
         return Totals(means, mass[:, None], mass, np.maximum(costs - saved, 0), float(costs.sum()), cutoff)
 
     def take(self, indices: Indices) -> Floats:
-        rows: Floats = self._X[indices].astype(np.float64).toarray()
+        rows: Floats = self.X[indices].astype(np.float64).toarray()
         return rows * self.scales[indices, None] if self.settings.cosine else rows
 
     def compacted(self, spare: int = 0) -> tuple["SparseBlock", Indices]:
         """The same rows over only the columns that they use, and `spare` empty ones; and which those are."""
-        X, occurs = self._X, np.zeros(self.d, bool)
+        X, occurs = self.X, np.zeros(self.d, bool)
         occurs[X.indices] = True
         used, places = np.flatnonzero(occurs), np.empty(self.d, X.indices.dtype)
         places[used] = np.arange(len(used))
         twin = copy(self)  # with the same scales, to the bit
         twin.d, twin._centres = max(len(used) + spare, 1), None
-        twin._X = type(X)((X.data, places[X.indices], X.indptr), shape=(self.n, twin.d))
-        twin.rows = self.rows._replace(columns=twin._X.indices, starts=twin._X.indptr)
+        twin.X = type(X)((X.data, places[X.indices], X.indptr), shape=(self.n, twin.d))
+        twin.rows = self.rows._replace(columns=twin.X.indices, starts=twin.X.indptr)
         return twin, used
 
     def squared_lengths(self) -> Floats:
@@ -130,10 +157,10 @@ class SparseBlock(Block):
         return lengths * self.scales**2 if len(self.scales) else lengths
 
     def sketch(self, width: int, rng: np.random.Generator) -> Floats:
-        return sparse_sketch(self._X, self.scales[:, None] if self.settings.cosine else 1.0, width, rng)
+        return sparse_sketch(self.X, self.scales[:, None] if self.settings.cosine else 1.0, width, rng)
 
     def _nonzero(self, rows: slice | Indices) -> tuple[Indices, Indices, Floats]:
-        entries = self._X[rows].tocoo()
+        entries = self.X[rows].tocoo()
         entries.eliminate_zeros()
         return entries.row, entries.col, entries.data
 

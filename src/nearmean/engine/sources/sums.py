@@ -8,17 +8,20 @@ from typing import NamedTuple
 
 import numpy as np
 
+from nearmean.engine.jit import inline, kernel, part, record
+from nearmean.engine.jit.memory import OCTET, load, load_octet, store
+from nearmean.engine.jit.vector import bits, equal, fma, lowest_bit, splat, total, where
 from nearmean.engine.kernels.arrays import Floats, Labels, round_up
-from nearmean.engine.kernels.compiling import inline, kernel, part, record
-from nearmean.engine.kernels.memory import OCTET, load, load_octet, store
-from nearmean.engine.kernels.rows import Rows, fetch, octet, present, weight_of
+from nearmean.engine.kernels.rows import Rows, octet, prefetch_row, present, weight_of
 from nearmean.engine.kernels.threads import run_all
-from nearmean.engine.kernels.vector import bits, equal, fma, lowest_bit, splat, total, where
 from nearmean.engine.sources.totals import Totals
 
-_COUNT, _WEIGHT, _SQUARES, _WEIGHT_CHURN, _SQUARES_CHURN, _WITHIN, _COST, _STALE = range(8)
-WORN = 1e5
-"""A cluster is summed afresh, about its mean, once this many times its total has passed through its sums."""
+_COUNT, _WEIGHT, _SQUARES, _WEIGHT_REMOVED, _SQUARES_REMOVED, _WCSS, _COST, _HAS_CANCELLED = range(8)
+"""The columns of `statistics`. _SQUARES is about the anchor, _WCSS about the mean and _COST about the
+centre."""
+MOST_CANCELLATION = 1e5
+"""Once the terms that went into a sum are this many times its result, too many digits have cancelled, and the
+cluster is summed afresh about its mean."""
 MOST_RESUMS = 24
 """Each wins back about 15 digits of the mean."""
 _SCAN = 32
@@ -27,13 +30,16 @@ _THREADED_CELLS = 400_000
 
 @record
 class SumArrays(NamedTuple):
-    counted: Labels
-    """The cluster whose sums hold each row, or -1."""
+    summed_in: Labels
+    """(n,) the cluster whose sums hold each row, or -1."""
     anchors: Floats
+    """(k, d) padded to whole octets."""
     sums: Floats
+    """(k, d) of the weighted rows less the anchor."""
     absent: Floats
-    """The weight of each column's blank cells. Empty if there can be none."""
-    figures: Floats
+    """(k, d) the weight of each column's blank cells. Empty if there can be none."""
+    statistics: Floats
+    """(k, 8)"""
 
 
 class RunningSums:
@@ -58,28 +64,34 @@ class RunningSums:
                 return _update(self.rows, arrays, labels, centres, *share, self._listed[part], means)
 
             self.moved = sum(run_all(update, range(parts), parts))
-            arrays.counted[:] = labels
-        figures = arrays.figures.T.copy()
-        mass = figures[_WEIGHT, :, None]
+            arrays.summed_in[:] = labels
+        statistics = arrays.statistics.T.copy()
+        mass = statistics[_WEIGHT, :, None]
         if len(arrays.absent):
             mass = mass - arrays.absent[:, : self.rows.d]
         return Totals(
-            means, mass, figures[_WEIGHT], figures[_WITHIN], float(np.add.reduce(figures[_COST])), cutoff
+            means,
+            mass,
+            statistics[_WEIGHT],
+            statistics[_WCSS],
+            float(np.add.reduce(statistics[_COST])),
+            cutoff,
         )
 
 
 @part
-def _open(rows: Rows, arrays: SumArrays, centres: Floats, i: int, j: int) -> None:
-    """Start cluster j's sums from nothing: about row i, or about its centre where blank or worn."""
-    for figure in range(_STALE):
-        arrays.figures[j, figure] = 0
+def _reset(rows: Rows, arrays: SumArrays, centres: Floats, i: int, j: int) -> None:
+    """Start cluster j's sums from nothing: anchored at row i; at the centre for a blank, or after
+    cancellation."""
+    for statistic in range(_HAS_CANCELLED):
+        arrays.statistics[j, statistic] = 0
     for t in range(0, rows.d, OCTET):
         place, cells = j * arrays.sums.shape[1] + t, octet(rows, i, t)
-        centre = load_octet(centres, j * rows.d + t, 1, rows.d - t)
+        centre = load_octet(centres, j * rows.d + t, rows.d - t)
         store(
             arrays.anchors,
             place,
-            centre if arrays.figures[j, _STALE] else where(equal(cells, cells), cells, centre),
+            centre if arrays.statistics[j, _HAS_CANCELLED] else where(equal(cells, cells), cells, centre),
         )
         store(arrays.sums, place, splat(centres, 0.0, OCTET))
         if len(arrays.absent):
@@ -87,59 +99,64 @@ def _open(rows: Rows, arrays: SumArrays, centres: Floats, i: int, j: int) -> Non
 
 
 @inline
-def _enter(rows: Rows, arrays: SumArrays, centres: Floats, i: int, j: int, sign: float) -> None:
-    weight, figures = sign * weight_of(rows, i), arrays.figures[np.uintp(j)]
+def _add_row(rows: Rows, arrays: SumArrays, centres: Floats, i: int, j: int, sign: float) -> None:
+    weight, statistics = sign * weight_of(rows, i), arrays.statistics[np.uintp(j)]
     if not weight:
         return
-    if not figures[_COUNT]:
-        _open(rows, arrays, centres, i, j)
+    if not statistics[_COUNT]:
+        _reset(rows, arrays, centres, i, j)
     squares = splat(centres, 0.0, OCTET)
     for t in range(0, rows.d, OCTET):
         place = j * arrays.sums.shape[1] + t
-        gap = octet(rows, i, t) - load(arrays.anchors, place, OCTET)
+        difference = octet(rows, i, t) - load(arrays.anchors, place, OCTET)
         if len(arrays.absent):
             absent = load(arrays.absent, place, OCTET)
-            store(arrays.absent, place, where(equal(gap, gap), absent, absent + weight))
-            gap = present(gap)
-        store(arrays.sums, place, fma(gap, weight, load(arrays.sums, place, OCTET)))
-        squares = fma(gap, gap, squares)
+            store(arrays.absent, place, where(equal(difference, difference), absent, absent + weight))
+            difference = present(difference)
+        store(arrays.sums, place, fma(difference, weight, load(arrays.sums, place, OCTET)))
+        squares = fma(difference, difference, squares)
     square = total(squares) * weight
-    figures[_COUNT] += sign
-    figures[_WEIGHT] += weight
-    figures[_SQUARES] += square
+    statistics[_COUNT] += sign
+    statistics[_WEIGHT] += weight
+    statistics[_SQUARES] += square
     if sign < 0:
-        figures[_WEIGHT_CHURN] -= weight
-        figures[_SQUARES_CHURN] -= square
+        statistics[_WEIGHT_REMOVED] -= weight
+        statistics[_SQUARES_REMOVED] -= square
 
 
 @part
-def _close(arrays: SumArrays, centres: Floats, j: int, means: Floats) -> None:
-    """Work out cluster j's mean and errors, and whether its sums are worn."""
-    figures, explained, offset = arrays.figures[j], 0.0, 0.0
-    if not figures[_COUNT]:
-        figures[_WEIGHT] = figures[_SQUARES] = figures[_WEIGHT_CHURN] = figures[_SQUARES_CHURN] = 0
+def _finish(arrays: SumArrays, centres: Floats, j: int, means: Floats) -> None:
+    """Work out cluster j's mean and errors, and whether its sums have cancelled."""
+    statistics, explained, offset = arrays.statistics[j], 0.0, 0.0
+    if not statistics[_COUNT]:
+        statistics[_WEIGHT] = statistics[_SQUARES] = statistics[_WEIGHT_REMOVED] = statistics[
+            _SQUARES_REMOVED
+        ] = 0
         for t in range(arrays.absent.shape[1] if len(arrays.absent) else 0):
             arrays.absent[j, t] = 0
     for t in range(means.shape[1]):
-        mass = figures[_WEIGHT] - (arrays.absent[j, t] if len(arrays.absent) else 0.0)
+        mass = statistics[_WEIGHT] - (arrays.absent[j, t] if len(arrays.absent) else 0.0)
         means[j, t] = centres[j, t]
         if mass > 0:
             step = arrays.sums[j, t] / mass
             means[j, t] = arrays.anchors[j, t] + step
             explained += step * arrays.sums[j, t]
             offset += mass * (arrays.anchors[j, t] - centres[j, t] + step) ** 2
-    within = max(figures[_SQUARES] - explained, 0.0)
-    figures[_WITHIN], figures[_COST] = within, within + offset
-    passed = figures[_SQUARES] + figures[_SQUARES_CHURN]
-    figures[_STALE] = passed > WORN * within or figures[_WEIGHT_CHURN] > WORN * figures[_WEIGHT]
+    wcss = max(statistics[_SQUARES] - explained, 0.0)
+    statistics[_WCSS], statistics[_COST] = wcss, wcss + offset
+    passed = statistics[_SQUARES] + statistics[_SQUARES_REMOVED]
+    statistics[_HAS_CANCELLED] = (
+        passed > MOST_CANCELLATION * wcss
+        or statistics[_WEIGHT_REMOVED] > MOST_CANCELLATION * statistics[_WEIGHT]
+    )
 
 
 @inline
-def _changes(labels: Labels, counted: Labels, start: int, first: int, last: int) -> int:
+def _changes(labels: Labels, summed_in: Labels, start: int, first: int, last: int) -> int:
     """A bit for each of the next rows that has entered or left one of the clusters from first to last."""
     if start + _SCAN > len(labels):
         return (1 << (len(labels) - start)) - 1
-    new, old = load(labels, start, _SCAN), load(counted, start, _SCAN)
+    new, old = load(labels, start, _SCAN), load(summed_in, start, _SCAN)
     mine = bits(new > first - 1) & bits(new < last) | bits(old > first - 1) & bits(old < last)
     changed: int = mine & ~bits(equal(new, old))
     return changed
@@ -161,31 +178,31 @@ def _update(
     while start < rows.n:
         count = 0
         while start < rows.n and count + _SCAN <= len(moved):
-            changed = _changes(labels, arrays.counted, start, first, last)
+            changed = _changes(labels, arrays.summed_in, start, first, last)
             while changed:
                 moved[count] = start + lowest_bit(changed)
                 changed &= changed - 1
                 count += 1
             start += _SCAN
         for place in range(count):
-            fetch(rows, moved[min(place + 8, count - 1)])
+            prefetch_row(rows, moved[min(place + 8, count - 1)])
             i = moved[place]
-            new, old = labels[i], arrays.counted[i]
+            new, old = labels[i], arrays.summed_in[i]
             for j, sign in ((old, -1.0), (new, 1.0)):
                 if new != old and first <= j < last:
-                    _enter(rows, arrays, centres, i, j, sign)
+                    _add_row(rows, arrays, centres, i, j, sign)
             if last - first == len(centres):  # no other thread needs the old label
-                arrays.counted[i] = new
+                arrays.summed_in[i] = new
         changes += count
     for attempt in range(MOST_RESUMS):
-        worn = False
+        has_cancelled = False
         for j in range(first, last):
-            _close(arrays, centres, j, means)
-            if arrays.figures[j, _STALE] and attempt + 1 < MOST_RESUMS:
-                arrays.figures[j, _COUNT], worn = 0, True
-        if not worn:
+            _finish(arrays, centres, j, means)
+            if arrays.statistics[j, _HAS_CANCELLED] and attempt + 1 < MOST_RESUMS:
+                arrays.statistics[j, _COUNT], has_cancelled = 0, True
+        if not has_cancelled:
             break
         for i, j in enumerate(labels):
-            if first <= j < last and arrays.figures[j, _STALE]:
-                _enter(rows, arrays, means, i, j, 1.0)
+            if first <= j < last and arrays.statistics[j, _HAS_CANCELLED]:
+                _add_row(rows, arrays, means, i, j, 1.0)
     return changes

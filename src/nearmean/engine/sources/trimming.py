@@ -13,6 +13,7 @@ _BIN_SHIFT = 42
 """Without this many low bits, a positive float64 names one of 1,024 ordered bins to an octave."""
 
 Tally = tuple[Any, Floats]
+"""Distinct values, ascending, and the weight of each."""
 
 
 def _allowance(share: float, weight: float) -> float:
@@ -54,7 +55,8 @@ def _tally(values: Any, weights: Any) -> Tally:
 
 
 def _edge(tally: Tally, allowance: float) -> tuple[Any, float]:
-    """The greatest value that the allowance cannot trim, and how much of the allowance is then left."""
+    """Trim the greatest values, up to a weight of `allowance`. Returns the greatest kept, and the weight
+    unused."""
     values, weights = tally[0][::-1], tally[1][::-1]
     beyond = np.cumsum(weights)
     place = min(int(np.searchsorted(beyond, allowance, side="right")), len(values) - 1)

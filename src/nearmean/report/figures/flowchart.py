@@ -6,8 +6,8 @@ from matplotlib.axes import Axes
 from matplotlib.patches import FancyArrowPatch, FancyBboxPatch, Polygon
 
 from nearmean.report.figures.style import INK, SIZE, SMALL, WIDTH, Lettering
+from nearmean.report.method import FlowStep, flow_steps
 from nearmean.report.plain import wrapped
-from nearmean.report.procedure import FlowStep, flow_steps
 from nearmean.wording.report import figures
 
 # Lengths are in points, measured from the top of the chart and from its middle.

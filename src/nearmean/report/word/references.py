@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from nearmean.wording import Phrase, Text, evidence, remarks
-from nearmean.wording.report import paper, procedure
+from nearmean.wording import Phrase, Text, evidence
+from nearmean.wording.report import paper, procedure, stages
 
 
 @dataclass(frozen=True)
@@ -82,22 +82,30 @@ CITED: dict[Phrase, Work] = {
     procedure.ITERATION["hartigan"]: Work(
         "Hartigan, J. A.", 1975, "Clustering algorithms", "", publisher=("New York", "Wiley"),
     ),
-    remarks.STARTS["k-means++"]: Work(
+    stages.SENTENCES["k-means++"]: Work(
         "Arthur, D.; Vassilvitskii, S.", 2007, "k-means++: The advantages of careful seeding",
         "Proceedings of the Eighteenth Annual ACM-SIAM Symposium on Discrete Algorithms", "1027-1035",
         publisher=("Philadelphia", "Society for Industrial and Applied Mathematics"),
     ),
-    remarks.STARTS["farthest"]: Work(
+    stages.SENTENCES["farthest"]: Work(
         "Gonzalez, T. F.", 1985, "Clustering to minimize the maximum intercluster distance",
         "Theoretical Computer Science", "293-306", 38,
     ),
-    procedure.SWAPS: Work(
+    stages.SENTENCES["swap"]: Work(
         "Fränti, P.", 2018, "Efficiency of random swap clustering", "Journal of Big Data", "13", 5,
     ),
-    remarks.PROVEN: Work(
+    stages.SENTENCES["exact"]: Work(
         "Wang, H.; Song, M.", 2011,
         "Ckmeans.1d.dp: Optimal k-means clustering in one dimension by dynamic programming",
         "The R Journal", "29-33", 3, 2,
+    ),
+    stages.SENTENCES["grow"]: Work(
+        "Boley, D.", 1998, "Principal direction divisive partitioning",
+        "Data Mining and Knowledge Discovery", "325-344", 2, 4,
+    ),
+    stages.SENTENCES["split-merge"]: Work(
+        "Ward, J. H.", 1963, "Hierarchical grouping to optimize an objective function",
+        "Journal of the American Statistical Association", "236-244", 58, 301,
     ),
     procedure.FILLED["skip"]: Work(
         "Chi, J. T.; Chi, E. C.; Baraniuk, R. G.", 2016,

@@ -30,26 +30,6 @@ K_CHOSEN = Phrase(
     "Compare k = {low} to {high}, and choose k = {k}", "比较 k = {low}～{high} 的结果，选定 k = {k}"
 )
 K_GIVEN = Phrase("Set k = {k}", "给定类数 k = {k}")
-SEEDING = {
-    "k-means++": Phrase(
-        "Pick the starting centres by k-means++ (seed {seed})", "用 k-means++ 选取初始中心（随机种子 {seed}）"
-    ),
-    "random": Phrase(
-        "Start from {@rows} drawn at random (seed {seed})", "随机抽取{@样本}作为初始中心（随机种子 {seed}）"
-    ),
-    "range": Phrase(
-        "Start from random points within the data's range (seed {seed})",
-        "在取值范围内随机生成初始中心（随机种子 {seed}）",
-    ),
-    "farthest": Phrase(
-        "Start from {@rows} far apart (farthest-first, seed {seed})",
-        "用最远点法选取初始中心（随机种子 {seed}）",
-    ),
-    "given": Phrase("Start from the given centres", "采用给定的初始中心"),
-}
-SEARCH_SAMPLE = Phrase(
-    "Search for better centres on a sample of {rows:,} {@rows}", "在抽取的 {rows:,} 个{@样本}上搜索更优的中心"
-)
 ASSIGN = {
     "euclidean": Phrase(
         "Assign each {@row} to its nearest centre (Euclidean distance)",
@@ -81,13 +61,6 @@ STOP = {
     "min_gain": Phrase("SSE fell by at most {min_gain}?", "类内平方和降幅 ≤ {min_gain}？"),
     "max_iter": Phrase("Reached iteration {max_iter}?", "迭代已达 {max_iter} 次？"),
 }
-BEST_OF = Phrase(
-    "Repeat from {runs} starts, and keep the lowest SSE", "以 {runs} 组初始中心重复计算，取类内平方和最小者"
-)
-SEARCH = Phrase(
-    "Search for a lower SSE by swapping centres and moving {@rows}", "交换中心并逐个调整{@样本}，搜索更优解"
-)
-EXACT = Phrase("Find the exact optimum by dynamic programming", "用动态规划求出全局最优解")
 RESULT = Phrase(
     "Result: k = {k}, SSE = {sse}, iterations: {iterations}",
     "输出结果：{k} 类，类内平方和 {sse}（迭代 {iterations} 次）",
@@ -155,9 +128,9 @@ ALREADY_STANDARD = Phrase(
     "These values are standard scores, and were not scaled again:", "上述取值已是标准分，不再另作标准化："
 )
 ZEROS_REPLACED = Phrase(
-    "A zero was replaced by 0.65 of its {@variable}'s least positive share, and the rest shrunk to "
-    "match{@cite}.",
-    "0 值以该{@变量}最小正占比的 0.65 倍作乘法替换{@cite}。",
+    "A zero was replaced by 0.65 of its {@variable}'s least positive share, or of 1/$p$ if that is less, and "
+    "the rest shrunk to match{@cite}.",
+    "0 值以该{@变量}最小正占比（至多取 1/$p$）的 0.65 倍作乘法替换{@cite}。",
 )
 GROSS = Phrase(
     "{@Rows} with a gross outlier took no part in the scaling or the clustering.",
@@ -184,6 +157,10 @@ TRIMMED = Phrase(
     "每次迭代均剔除离中心最远的 {percent:g}% 的{@样本}，这些{@样本}不属于任何一类{@cite}。",
 )
 ITERATION = {
+    "assign": Phrase(
+        "Each centre was last computed from the $n_g$ {@rows} that its cluster then had:",
+        "各中心由最后一次更新时类内的 $n_g$ 个{@样本}算得：",
+    ),
     "lloyd": Phrase(
         "In each iteration every {@row} goes to its nearest centre, and then each centre is recomputed from "
         "its $n_g$ {@rows}{@cite}:",
@@ -209,9 +186,4 @@ SILHOUETTE = Phrase(
     "With $A_i$ its mean distance to the other {@rows} of its cluster, and $B_i$ its least mean distance to "
     "the {@rows} of another, this is",
     "记 $A_i$ 为{@样本}到同类其他{@样本}的平均距离，$B_i$ 为它到其他各类{@样本}平均距离的最小值，则",
-)
-SWAPS = Phrase(
-    "Since these iterations reach only a local optimum, better partitions were also searched for by "
-    "swapping centres and moving single {@rows}{@cite}.",
-    "上述迭代只能得到局部最优解，故另以交换中心、逐个调整{@样本}的方法搜索更优的划分{@cite}。",
 )

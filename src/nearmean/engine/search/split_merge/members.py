@@ -1,0 +1,38 @@
+"""The rows of each cluster, listed together."""
+
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+
+from nearmean.engine.jit import kernel, record
+from nearmean.engine.kernels.arrays import Indices, Labels
+
+Points: TypeAlias = Any
+"""`CodedPoints` or `SparsePoints`."""
+
+
+@record
+class Members(NamedTuple):
+    order: Labels
+    """The rows, cluster by cluster."""
+    edges: Indices
+    """(k + 1,) cluster j has `order[edges[j]:edges[j + 1]]`."""
+
+
+def members_of(labels: Labels, k: int) -> Members:
+    members = Members(np.empty(len(labels), np.int32), np.zeros(k + 2, np.int64))
+    _sort_by_label(labels, members)
+    return Members(members.order[: members.edges[k]], members.edges[: k + 1])
+
+
+@kernel
+def _sort_by_label(labels: Labels, members: Members) -> None:
+    edges = members.edges
+    for i in range(len(labels)):
+        edges[labels[i] + 2] += labels[i] >= 0
+    for j in range(2, len(edges)):
+        edges[j] += edges[j - 1]
+    for i in range(len(labels)):
+        if labels[i] >= 0:
+            members.order[edges[labels[i] + 1]] = i
+            edges[labels[i] + 1] += 1

@@ -1,0 +1,271 @@
+"""Find the clusters near each cluster, and the best of them for each of its coded rows."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from nearmean.engine.jit import inline, kernel, part, record
+from nearmean.engine.jit.bytes import BATCH, BLOCK, SPAN, byte_dots
+from nearmean.engine.jit.memory import load, store
+from nearmean.engine.jit.vector import (
+    Lanes,
+    as_floats,
+    bits,
+    equal,
+    fma,
+    least,
+    lowest_bit,
+    minimum,
+    most,
+)
+from nearmean.engine.kernels.arrays import Floats, Labels, aligned, padded_range
+from nearmean.engine.kernels.codes import (
+    ROUNDED_LENGTH,
+    STEP,
+    ByteFrame,
+    centre_codes_for,
+    encode_rotated,
+    interleave_codes,
+    prefetch_code,
+)
+from nearmean.engine.kernels.kd_order import select
+from nearmean.engine.kernels.moves import Clusters, mean_length
+from nearmean.engine.kernels.threads import run_spans
+from nearmean.engine.search.split_merge.hartigan import move_costs
+from nearmean.engine.search.split_merge.members import Members
+
+_CHUNK = 4 * BATCH
+"""Rows that are scored against a span of clusters while it is in the cache."""
+
+
+@record
+class CodedClusters(NamedTuple):
+    codes: Floats
+    """(k + 1, words) of the means. The last, infinitely far, pads lists."""
+    clusters: Clusters
+    blocks: int
+
+
+def code_clusters(frame: ByteFrame, clusters: Clusters) -> CodedClusters:
+    codes = centre_codes_for(frame, len(clusters.mass))
+    encode_rotated(clusters.means, frame, True, codes)
+    return CodedClusters(codes, clusters, frame.blocks)
+
+
+@record
+class Candidates(NamedTuple):
+    """Some clusters, one in each lane, and scratch for scoring a chunk of rows against them."""
+
+    panels: Floats
+    steps: Floats
+    """(lanes,) each code's STEP, times -2."""
+    lengths: Floats
+    """(lanes,) each code's ROUNDED_LENGTH."""
+    mass: Floats
+    mean_lengths: Floats
+    picks: Labels
+    """(_CHUNK,) the rows being scored."""
+    products: Labels
+
+
+def _candidates_for(coded: CodedClusters, lanes: int) -> Candidates:
+    steps, lengths, mass, mean_lengths = aligned(4 * lanes).reshape(4, lanes)
+    picks, products = np.zeros(_CHUNK, np.int32), aligned(BATCH * SPAN, np.int32)
+    return Candidates(
+        aligned(lanes * coded.codes.shape[1]), steps, lengths, mass, mean_lengths, picks, products
+    )
+
+
+@kernel
+def _load_all_candidates(coded: CodedClusters, chosen: Labels, candidates: Candidates) -> None:
+    _load_candidates(coded, chosen, -1, candidates)
+
+
+@part
+def _load_candidates(coded: CodedClusters, chosen: Labels, own: int, candidates: Candidates) -> None:
+    clusters = coded.clusters
+    interleave_codes(coded.codes, chosen, candidates.panels)
+    for lane in range(len(chosen)):
+        j = np.uint32(chosen[lane])
+        candidates.steps[lane], candidates.lengths[lane] = (
+            -2 * coded.codes[j, STEP],
+            coded.codes[j, ROUNDED_LENGTH],
+        )
+        mass, wcss = (clusters.mass[j], clusters.wcss[j]) if j < len(clusters.mass) else (1e30, 0.0)
+        candidates.mass[lane], candidates.mean_lengths[lane] = (
+            -mass if j == own else mass,
+            mean_length(clusters, mass, wcss),
+        )
+
+
+@inline
+def _multiply(coded: CodedClusters, candidates: Candidates, lane: int, codes: Floats, pick: int) -> None:
+    words = coded.codes.shape[1]
+    byte_dots(
+        candidates.panels,
+        lane * words,
+        words,
+        coded.blocks,
+        codes,
+        candidates.picks,
+        pick,
+        candidates.products,
+    )
+
+
+@inline
+def _costs(
+    coded: CodedClusters,
+    candidates: Candidates,
+    lane: int,
+    slot: int,
+    step: float,
+    length: float,
+    weight: float,
+) -> Lanes:
+    products = as_floats(load(candidates.products, slot % BATCH * SPAN, SPAN)) * load(
+        candidates.steps, lane, SPAN
+    )
+    squares = fma(products, step, load(candidates.lengths, lane, SPAN) + length)
+    mass, mean_lengths = load(candidates.mass, lane, SPAN), load(candidates.mean_lengths, lane, SPAN)
+    return move_costs(squares, mass, mean_lengths, weight, coded.clusters.spherical)
+
+
+def propose(
+    codes: Floats,
+    weights: Floats,
+    coded: CodedClusters,
+    members: Members,
+    lists: Labels,
+    threads: int,
+    out: Labels,
+) -> None:
+    """Write to `out` the best cluster for each member, among those in its own cluster's line of `lists`."""
+
+    def span(start: int, stop: int) -> None:
+        first = int(members.edges.searchsorted(start, "right")) - 1
+        scratch = _candidates_for(coded, lists.shape[1]), np.empty(_CHUNK, np.float32)
+        _propose_span(codes, weights, coded, members, lists, first, start, stop, *scratch, out)
+
+    run_spans(span, len(members.order), 600 + lists.shape[1] * (coded.blocks * BLOCK + 32) / 4, threads)
+
+
+@kernel
+def _propose_span(
+    codes: Floats,
+    weights: Floats,
+    coded: CodedClusters,
+    members: Members,
+    lists: Labels,
+    j: int,
+    start: int,
+    stop: int,
+    candidates: Candidates,
+    lowest: Floats,
+    out: Labels,
+) -> None:
+    while start < stop:
+        end = min(members.edges[j + 1], stop)
+        if start < end:
+            _load_candidates(coded, lists[j], j, candidates)
+        for first in range(start, end, _CHUNK):
+            count = min(_CHUNK, end - first)
+            for slot in range(_CHUNK):
+                candidates.picks[slot], lowest[slot] = members.order[first + min(slot, count - 1)], np.inf
+            for lane in range(0, lists.shape[1], SPAN):
+                for slot in range(count):
+                    if not lane:
+                        prefetch_code(codes, members.order[min(first + slot + 2 * BATCH, stop - 1)])
+                    if not slot % BATCH:
+                        _multiply(coded, candidates, lane, codes, slot)
+                    i = np.uint32(candidates.picks[slot])
+                    costs = _costs(
+                        coded, candidates, lane, slot, codes[i, STEP], codes[i, ROUNDED_LENGTH], weights[i]
+                    )
+                    lowest_cost = least(costs)
+                    if lowest_cost < lowest[slot]:
+                        lowest[slot], out[i] = (
+                            lowest_cost,
+                            lists[j, lane + lowest_bit(bits(equal(costs, lowest_cost)))],
+                        )
+        start, j = end, j + 1
+
+
+def all_clusters_for(k: int, lists: int) -> Labels:
+    return padded_range(k, SPAN)[None].repeat(lists, axis=0)
+
+
+def find_neighbours(means: Floats, coded: CodedClusters, wanted: int, threads: int) -> Labels:
+    """(k, count) for each cluster, itself and the clusters that one of its typical rows would join most
+    cheaply."""
+    k, spreads = len(means), coded.clusters.wcss / coded.clusters.mass
+    all_centres = padded_range(k, SPAN)
+    lists, shared = np.empty((k, wanted), np.int32), _candidates_for(coded, len(all_centres))
+    _load_all_candidates(coded, all_centres, shared)
+
+    def span(start: int, stop: int) -> None:
+        candidates = shared._replace(picks=shared.picks.copy(), products=aligned(BATCH * SPAN, np.int32))
+        scores = aligned((_CHUNK + 1) * len(all_centres)).reshape(_CHUNK + 1, -1)
+        _neighbours_span(means, spreads, coded, candidates, start, stop, scores, all_centres.copy(), lists)
+
+    run_spans(span, k, k * (coded.blocks * BLOCK + 200) / 4, threads)
+    return lists
+
+
+@inline
+def _keep_lowest(scores: Floats, keys: Floats, order: Labels, kept: Labels) -> None:
+    """Fill `kept` with the places of the lowest scores.
+
+    Dealt into as many piles as are kept, the piles' minima are that many scores, so the greatest of them is a
+    limit. Few scores are within it, and quickselect picks among those.
+    """
+    limit, count = -np.inf, 0
+    for first in range(0, len(kept), SPAN):
+        lowest_lanes = load(scores, first, SPAN)
+        for lane in range(first + len(kept), len(scores), len(kept)):
+            lowest_lanes = minimum(load(scores, lane, SPAN), lowest_lanes)
+        limit = max(limit, most(lowest_lanes))
+    for lane in range(0, len(scores), SPAN):
+        close = ~bits(load(scores, lane, SPAN) > limit)
+        while close:
+            order[count] = lane + lowest_bit(close)
+            keys[count] = scores[order[count]]
+            close &= close - 1
+            count += 1
+    select(keys, order, 0, count, len(kept))
+    for place in range(len(kept)):
+        kept[place] = order[place]
+
+
+@kernel
+def _neighbours_span(
+    means: Floats,
+    spreads: Floats,
+    coded: CodedClusters,
+    candidates: Candidates,
+    start: int,
+    stop: int,
+    scores: Floats,
+    order: Labels,
+    lists: Labels,
+) -> None:
+    for first in range(start, stop, _CHUNK):
+        count = min(_CHUNK, stop - first)
+        for slot in range(_CHUNK):
+            candidates.picks[slot] = first + min(slot, count - 1)
+        for lane in range(0, scores.shape[1], SPAN):
+            for slot in range(count):
+                if not slot % BATCH:
+                    _multiply(coded, candidates, lane, means, slot)
+                step, length = (
+                    means[first + slot, STEP],
+                    means[first + slot, ROUNDED_LENGTH] + spreads[first + slot],
+                )
+                store(
+                    scores,
+                    slot * scores.shape[1] + lane,
+                    _costs(coded, candidates, lane, slot, step, length, 1.0),
+                )
+        for slot in range(count):
+            scores[slot, first + slot] = -np.inf
+            _keep_lowest(scores[slot], scores[_CHUNK], order, lists[first + slot])

@@ -1,0 +1,120 @@
+"""How many rows each search sees, and how much work it may do. Never seconds, so that results repeat."""
+
+import math
+
+from nearmean.engine.assign.base import brute_force_work
+from nearmean.engine.search.random_swap.chain import Annealing
+from nearmean.engine.search.random_swap.search import SwapBudget
+from nearmean.engine.search.split_merge.search import SplitMergeBudget
+from nearmean.engine.seeding.tiled import LANES
+from nearmean.engine.seeding.working_set import SKETCH_COLUMNS, is_sketched
+from nearmean.engine.sources.base import Source
+
+Refine = float | str
+"""The setting: "fast", "auto", or a multiple of the thorough search."""
+MANY_CLUSTERS = 100
+
+# Random swap. The constants were set on the instances under "Quality" in docs/performance.md.
+
+_BRISK = Annealing(temperature=0.05, patience=2.5, double_share=0.0, tournament_size=14)
+_PATIENT = Annealing(temperature=0.04, patience=10.0, double_share=0.25, tournament_size=6)
+_FAST_PASSES, _FRUGAL_PASSES, _THOROUGH_PASSES = 8, 35, 450
+"""A chain's work, in brute-force passes over its points."""
+_CLUSTER_WORK = 5e4
+"""The frugal search has this besides for each cluster. It matters on small tables, where a pass costs
+little."""
+_LEAST_WORK, _MOST_WORK, _SAMPLE_WORK = 3e6, 4e8, 8e7
+"""The thorough search's limits for a chain; the last on a sample, whose fine detail is worth less."""
+
+
+def swap_budget(source: Source, n: int, k: int, refine: Refine, is_large: bool) -> SwapBudget:
+    """For n of the source's rows."""
+    one_pass = _pass_work(n, SKETCH_COLUMNS if is_sketched(n, source.d) else source.d, k)
+    if refine == "fast":  # a few swaps matter little among many clusters
+        return SwapBudget(1, 2 * k, _FAST_PASSES * one_pass if k < MANY_CLUSTERS else 0, _BRISK)
+    if isinstance(refine, str):
+        work = _frugal_work(source, n, k, one_pass)
+        return SwapBudget(
+            1 if work < 2e5 else 2, 20 * k, work, _BRISK, follow_every=max(work, _LEAST_WORK) / 3
+        )
+    chains, most = 8 if n <= 512 else 4, _MOST_WORK
+    if is_large:  # or about what one sweep over all rows costs
+        chains, most = 2, max(_SAMPLE_WORK, source.n * brute_force_work(min(source.d, 256), k) / LANES)
+    work = min(max(_THOROUGH_PASSES * one_pass, _LEAST_WORK), most)
+    return SwapBudget(chains, refine * (27 * k + 160), refine * work, _PATIENT)
+
+
+def _frugal_work(source: Source, n: int, k: int, one_pass: float) -> float:
+    """Fewer clusters have fewer local optima, and fewer rows converge sooner, so both get less."""
+    work = _FRUGAL_PASSES * min(math.sqrt((k + 2) / 50), 1) * one_pass
+    if n < source.weight_and_count[1]:  # a sample gets less, unless sweeps over all rows will dwarf it anyway
+        return max(0.8 * work, min(source.n * source.d * k / 4, _SAMPLE_WORK))
+    return work * min(max(math.sqrt(n / 4000), 1), 1.3) + _CLUSTER_WORK * k * min(k / 10, 1) ** 2
+
+
+def has_few_passes(n: int, d: int, k: int) -> bool:
+    """Whether even the thorough search could barely converge on all rows."""
+    return 20 * _pass_work(n, d, k) > _MOST_WORK
+
+
+def _pass_work(n: int, d: int, k: int) -> float:
+    """The vector instructions that a chain takes to try every point against every centre."""
+    return -(-n // LANES) * (k * (d + 6) + 400)
+
+
+# Samples, as the least at which a fit still ends below every peer in benchmarks/race.py and default_grid.py.
+
+_THOROUGH_ROWS, _THOROUGH_NARROW_ROWS, _THOROUGH_CLUSTER_ROWS = 12_000, 30_000, 24
+_FRUGAL_ROWS, _FRUGAL_CLUSTER_ROWS = 7000, 40
+_GROWTH_CLUSTER_ROWS = 512
+
+
+def swap_sample_size(source: Source, k: int, refine: Refine) -> int | None:
+    """None where the rows are in memory, and a sample would save little."""
+    if not isinstance(refine, str):
+        size = max(_THOROUGH_ROWS, _THOROUGH_CLUSTER_ROWS * k)
+        if source.held and source.n <= size + _THOROUGH_ROWS:
+            return None
+        return max(size, min(_THOROUGH_NARROW_ROWS, source.n // 3)) if source.d <= 8 else size
+    least = min(1000 + 100 * k * k, _FRUGAL_ROWS + _FRUGAL_CLUSTER_ROWS * k) // (4 if refine == "fast" else 1)
+    size = max(int(least * min((source.n / least) ** 0.15, 2)), least)  # it doubles by 100 times the rows
+    taken_whole = (1.5 if refine == "fast" or k < 8 else 3) * size
+    return None if source.held and source.n <= taken_whole else size
+
+
+def growth_sample_size(source: Source, k: int) -> int | None:
+    """Rows in memory all take part, unless an eighth of them are plenty."""
+    plenty = max(_THOROUGH_ROWS, _GROWTH_CLUSTER_ROWS * k)
+    if not source.held:
+        return max(swap_sample_size(source, k, 1) or 0, min(plenty, source.spare_rows))
+    return plenty if source.n > 8 * plenty else None
+
+
+# Split and merge, from benchmarks/embeddings.py.
+
+REGROUP = SplitMergeBudget(growth_factor=2, split_steps=4, sweeps=2, rounds=1, neighbours=0)
+"""After swaps on a sketch, for the groups that the sketch blurs."""
+
+
+def split_merge_budget(n: int, k: int, refine: Refine) -> SplitMergeBudget:
+    if refine == "fast":
+        return SplitMergeBudget(2, split_steps=2, sweeps=1, rounds=0, neighbours=64)
+    if not isinstance(refine, str):
+        return SplitMergeBudget(
+            1.3, 4, 3, rounds=math.ceil(16 * refine), neighbours=128, final_neighbours=(1024, 1024)
+        )
+    if k >= MANY_CLUSTERS:
+        return SplitMergeBudget(1.5, 3, 2, rounds=2 if k < 200 else 3, neighbours=64, final_neighbours=(256,))
+    # A sweep costs as much for 2 clusters as for 64, so few get less. More rows take longer to converge.
+    return SplitMergeBudget(2, 2, 2, rounds=1, neighbours=64, final_neighbours=(64,) * min(n // 10_000, 4))
+
+
+# Size bounds, from benchmarks/sizes.py.
+
+_SIZED_SWEEPS, _SIZED_WORK, _UNEQUAL_WEIGHTS_COST = 2500, 3e9, 6
+
+
+def sized_sweeps(n: int, d: int, k: int, has_equal_weights: bool) -> float:
+    """For the thorough search."""
+    sweep = n * brute_force_work(d, k) * (1 if has_equal_weights else _UNEQUAL_WEIGHTS_COST)
+    return min(_SIZED_SWEEPS, _SIZED_WORK / sweep)
