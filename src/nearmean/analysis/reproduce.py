@@ -37,7 +37,7 @@ def reproduce_line(argument: str | None, options: Options, columns: tuple[str, .
             for item in value if isinstance(value, tuple) else [value]:
                 words += [flag(name)] if item is True else [flag(name), typed(item)]
         if all(map(_can_be_typed, words)):
-            return " ".join(["nearmean", *map(_quoted, words)])
+            return " ".join(["nearmean", *map(quoted, words)])
     keywords = "".join(f", {name}={value!r}" for name, value in changed.items())
     return f"nearmean.analyze({repr(argument) if argument else 'data'}{keywords})"
 
@@ -48,7 +48,7 @@ def _can_be_typed(word: str) -> bool:
     return not _CONTROL.search(word)
 
 
-def _quoted(word: str) -> str:
+def quoted(word: str) -> str:
     """Double quotes where they will do, since sh, cmd.exe and PowerShell all read them."""
     if sys.platform != "win32" and _LIVE_IN_SH.search(word):
         return shlex.quote(word)

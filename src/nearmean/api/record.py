@@ -11,13 +11,14 @@ from typing import Any
 import numpy as np
 
 from nearmean.analysis import Analysis, Cluster
+from nearmean.analysis.doubts import Question, questions_on
 from nearmean.analysis.evidence.classes import KnownClasses
 from nearmean.analysis.evidence.effects import Effects, most_important_first
 from nearmean.analysis.grouped import Grouped
 from nearmean.analysis.model.saved import Assignment
 from nearmean.api.summary import TYPICAL_ROWS
 from nearmean.version import __version__
-from nearmean.wording import InputError, large
+from nearmean.wording import InputError, Language, large
 
 ROWS_AT_ONCE = 20_000
 DIAGNOSED_ROWS = 200_000
@@ -34,6 +35,7 @@ RowCells = tuple[list[str] | None, dict[str, Any]]
 def analysis_json(analysis: Analysis, trace: bool) -> Iterator[str]:
     language, fit = analysis.language, analysis.fit
     head: dict[str, Any] = {
+        "doubts": _doubts([analysis], language),
         "k": analysis.k,
         "sse": analysis.sse,
         "explained": analysis.explained,
@@ -98,6 +100,7 @@ def analysis_json(analysis: Analysis, trace: bool) -> Iterator[str]:
 
 def grouped_json(grouped: Grouped, trace: bool) -> Iterator[str]:
     head = {
+        "doubts": _doubts(grouped.groups.values(), grouped.language),
         "by": grouped.column,
         "findings": [text.render(grouped.language) for text in grouped.findings],
         "changes": [{"name": name, "clusters": path} for name, path in grouped.changes.items()],
@@ -108,6 +111,22 @@ def grouped_json(grouped: Grouped, trace: bool) -> Iterator[str]:
     for position, (value, each) in enumerate(grouped.groups.items()):
         pieces += [[f"{', ' if position else ''}{_dumps(value)}: "], analysis_json(each, trace)]
     return chain(*pieces, ["}}"])
+
+
+def _doubts(analyses: Iterable[Analysis], language: Language) -> list[dict[str, Any]]:
+    def entry(question: Question) -> dict[str, Any]:
+        doubt = question.doubt
+        rows = {"row": doubt.row or ",".join(map(str, doubt.lines)), "lines": list(doubt.lines)}
+        return {
+            **({"column": doubt.column} if doubt.column else rows),
+            "done": "kept" if doubt.is_kept else "left out",
+            "suspected": doubt.suspected,
+            "decisive": question.is_decisive,
+            "option": question.text.option,
+            "text": question.text.render(language),
+        }
+
+    return list(map(entry, questions_on(analyses)))
 
 
 def _particulars(analysis: Analysis, cluster: Cluster) -> dict[str, Any]:

@@ -10,13 +10,14 @@ from typing import TYPE_CHECKING, Any, cast
 
 from nearmean import report
 from nearmean.analysis import Analysis
+from nearmean.analysis.doubts import questions_on
 from nearmean.analysis.grouped import Grouped
 from nearmean.analysis.model.saved import model_of
 from nearmean.api.record import analysis_json, grouped_json
 from nearmean.api.saved import SavedModel
 from nearmean.api.summary import summarise, summarise_groups
 from nearmean.api.terminal_text import TerminalText
-from nearmean.wording import InputError, Language, questions
+from nearmean.wording import InputError, Language, Text, questions
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -55,6 +56,11 @@ class Result(Analysis, _Shown):
     @classmethod
     def of(cls, analysis: Analysis) -> "Result":
         return cls(**{field.name: getattr(analysis, field.name) for field in fields(analysis)})
+
+    @property
+    def doubts(self) -> list[Text]:
+        """The decisions about columns and rows to check. Each has the `option` that does otherwise."""
+        return [question.text for question in questions_on([self])]
 
     @property
     def model(self) -> SavedModel:

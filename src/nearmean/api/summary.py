@@ -5,6 +5,7 @@ import numpy as np
 from nearmean.analysis import Analysis, KChoice, Listing, format_numbers
 from nearmean.analysis.describe.numerals import format_exactly, format_share
 from nearmean.analysis.describe.rows import row_list
+from nearmean.analysis.doubts import first_doubts
 from nearmean.analysis.grouped import Grouped
 from nearmean.analysis.model.saved import Assignment
 from nearmean.api.terminal_text import TerminalText
@@ -13,6 +14,7 @@ from nearmean.report.plain import spoken
 from nearmean.report.text_tables import as_text_table
 from nearmean.wording import Text, evidence, explaining, listings, report
 from nearmean.wording import terminal as say
+from nearmean.wording.table.roles import DOUBTS
 
 LISTED_ROWS = 120
 """A table of up to this many rows has all its members named."""
@@ -24,6 +26,7 @@ SCORE_DIGITS = (5, 3, 2, 3, 3, 3, 3)
 
 
 def summarise_groups(grouped: Grouped, screen: TerminalText, steps: bool = False) -> None:
+    screen.section(DOUBTS(), first_doubts(grouped.groups.values()))
     first, *findings = grouped.findings
     screen.heading(first)
     for finding in findings:
@@ -32,10 +35,15 @@ def summarise_groups(grouped: Grouped, screen: TerminalText, steps: bool = False
         show_listing(listing, screen, _LABELS[key])
     for value, analysis in grouped.groups.items():
         screen.heading(f"== {spoken(grouped.title(value), screen.language)} ==")
-        summarise(analysis, screen, steps)
+        _describe(analysis, screen, steps)
 
 
 def summarise(analysis: Analysis, screen: TerminalText, steps: bool = False) -> None:
+    screen.section(DOUBTS(), first_doubts([analysis]))
+    _describe(analysis, screen, steps)
+
+
+def _describe(analysis: Analysis, screen: TerminalText, steps: bool) -> None:
     if steps:
         _trace(analysis, screen)
     screen.heading(analysis.headline)

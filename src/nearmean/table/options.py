@@ -1,15 +1,26 @@
 """How a user overrules the reading decisions."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Annotated, Literal, get_args
 
-from nearmean.declaring import LIST, SWITCH, Option, flag, one_of, word
+from nearmean.declaring import LIST, SWITCH, Option, flag, list_items, one_of, word
 from nearmean.wording import InputError, questions, shaping, usage
+from nearmean.wording.table import roles
 
 Missing = Literal["skip", "mean", "median", "zero", "drop"]
 MISSING: tuple[str, ...] = get_args(Missing)
 _CONDITIONS = replace(LIST, placeholder="CONDITION")
 DecimalMark = Literal["point", "comma"]
+
+
+def row_numbers(wishes: Sequence[str]) -> list[int]:
+    """Those that --drop-rows or --keep-rows lists."""
+    items = list(list_items(wishes, is_name=lambda entry: False))
+    for item in items:
+        if not item.isdecimal() or len(item) > 18:
+            raise InputError(roles.NO_SUCH_ROW(row=item))
+    return list(map(int, items))
 
 
 @dataclass(frozen=True)
@@ -19,6 +30,9 @@ class ReadOptions:
     columns: Annotated[tuple[str, ...], Option(LIST, usage.COLUMNS)] = ()
     categories: Annotated[tuple[str, ...], Option(LIST, questions.CATEGORIES_HELP)] = ()
     drop: Annotated[tuple[str, ...], Option(LIST, usage.DROP)] = ()
+    keep: Annotated[tuple[str, ...], Option(LIST, roles.KEEP_HELP)] = ()
+    drop_rows: Annotated[tuple[str, ...], Option(LIST, roles.DROP_ROWS_HELP)] = ()
+    keep_rows: Annotated[tuple[str, ...], Option(LIST, roles.KEEP_ROWS_HELP)] = ()
     name: Annotated[str | None, Option(word("COLUMN|none"), usage.NAME, for_predict=True)] = None
     label: Annotated[str | None, Option(word("COLUMN"), questions.LABEL_HELP)] = None
     weight: Annotated[str | None, Option(word("COLUMN"), questions.WEIGHT_HELP)] = None

@@ -30,6 +30,7 @@ from nearmean.table.stream.stamp import Stamp
 from nearmean.table.value import Blanks, LevelsOf, Matrix, Table, indicated
 from nearmean.table.watching import Watcher, unwatched
 from nearmean.wording import InputError, Style, Text, reading, shaping
+from nearmean.wording.table.roles import MOSTLY_TEXT
 
 _DEFAULTS = ReadOptions()
 _Read = TypeVar("_Read")
@@ -37,6 +38,7 @@ _FEWEST_ROWS, _SHEETS_TRIED = 3, 10
 _NOT_THE_TABLE = (
     reading.NO_NUMBERS,
     reading.NO_COLUMNS,
+    MOSTLY_TEXT,
     reading.NO_MEASURED_ROW,
     reading.FEW_ROWS,
     reading.NO_SUCH_COLUMN,

@@ -56,6 +56,22 @@ class Category:
 
 
 @dataclass(frozen=True)
+class Doubt:
+    """A column, or some rows of one label, with signs both for and against clustering it."""
+
+    suspected: str
+    """What it may be, if it is no data: "id", "date", "total" and so on."""
+    is_kept: bool
+    is_close: bool
+    """If not, it is mentioned only where it alone decides the clusters."""
+    column: str | None = None
+    row: str | None = None
+    """The rows' label, if they have one."""
+    lines: tuple[int, ...] = ()
+    """The rows' numbers in the file."""
+
+
+@dataclass(frozen=True)
 class Blanks:
     """What was done with blank cells, and is to be done with those of new rows."""
 
@@ -131,6 +147,7 @@ class Table(Chunk):
     """Or several that name the rows together, as "town + year"."""
     categories: tuple[Category, ...]
     decisions: tuple[Text, ...]
+    doubts: tuple[Doubt, ...]
     language: Language | None
     """None where the table has no words to judge by."""
     path: Path | None

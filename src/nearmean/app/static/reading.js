@@ -9,7 +9,7 @@ const CLUSTERED = ["measurement", "category"];
 /** Roles that one column at most has. Each is the option of the same name. */
 const SINGLE = ["name", "label", "weight"];
 /** Under another sheet or header, the columns that these name may not exist. */
-const NO_COLUMNS = Object.fromEntries([...SINGLE, "columns", "categories", "drop", "where", "pivot", "by", "rename"].map((name) => [name, ""]));
+const NO_COLUMNS = Object.fromEntries([...SINGLE, "columns", "categories", "drop", "keep", "drop_rows", "keep_rows", "where", "pivot", "by", "rename"].map((name) => [name, ""]));
 
 /** `change(changes)` tries the same table with other options. */
 export function drawReading(reading, step, change) {
@@ -55,7 +55,7 @@ function drawSource({ options, sheets }, change) {
 /** The changes to the options that give a column its new role. */
 function forRole(column, role, { used }, options) {
   const without = (names = []) => names.filter((name) => name !== column.name);
-  const changes = { drop: without(options.drop), categories: without(options.categories) };
+  const changes = { drop: without(options.drop), keep: without(options.keep), categories: without(options.categories) };
   if (role === "category" && column.hasNumbers) changes.categories.push(column.name);
   if (SINGLE.includes(column.role)) changes[column.role] = column.role === "name" ? "none" : "";
   if (SINGLE.includes(role)) changes[role] = column.name;

@@ -7,11 +7,13 @@ from typing import Any, cast
 import numpy as np
 
 from nearmean.analysis import Analysis
+from nearmean.analysis.doubts import SHOWN, questions_on
 from nearmean.report.plain import spoken
 from nearmean.table import Table
 from nearmean.table.cells.column import Column
 from nearmean.table.value import indicated
 from nearmean.wording import Language, Style, Text, reading
+from nearmean.wording.table.roles import ASK
 
 _ROWS, _COLUMNS, _CELL = 10, 300, 60
 _ABOUT_COLUMNS = (*reading.LEFT_OUT.values(), reading.BESIDE_VECTORS)
@@ -53,6 +55,18 @@ def preview(analysis: Analysis, language: Language) -> dict[str, Any]:
     }
 
 
+def questions(analyses: Iterable[Analysis], language: Language) -> list[dict[str, Any]]:
+    """The doubts that the page lists, each with the option that either answer adds to."""
+    return [
+        {
+            "text": spoken(ASK(doubt=question.text.styled(Style.NO_OPTION)), language),
+            "include": question.option(keep=True),
+            "leaveOut": question.option(keep=False),
+        }
+        for question in questions_on(analyses)[:SHOWN]
+    ]
+
+
 def sheets_in(texts: Iterable[Text]) -> tuple[str, ...]:
     """The sheets, variables or packed files that a decision or a refusal offers, with the one read first."""
     for text in texts:
@@ -74,8 +88,7 @@ def _has_numbers(column: Column) -> bool:
 
 def _open_roles(column: Column) -> tuple[str, ...]:
     """Numbers may be codes for levels, but words are no measurement."""
-    is_worded = len(column.word_rows()) > np.count_nonzero(~np.isnan(column.numbers))
-    return _WORD_ROLES if is_worded else _NUMBER_ROLES
+    return _WORD_ROLES if column.is_worded() else _NUMBER_ROLES
 
 
 def _clustered(analysis: Analysis) -> dict[str, str]:

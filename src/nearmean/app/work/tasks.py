@@ -12,7 +12,7 @@ from nearmean.api.arguments import make_options
 from nearmean.api.calls import answered
 from nearmean.app.work import assigning, changes
 from nearmean.app.work.order import EXAMPLES, Order
-from nearmean.app.work.preview import preview
+from nearmean.app.work.preview import preview, questions
 from nearmean.report import summary
 from nearmean.report.plain import spoken
 from nearmean.table.watching import Watcher
@@ -68,6 +68,7 @@ def _answer(found: Found, order: Order, watch: Watcher) -> dict[str, Any]:
             "groups": [[value, spoken(found.title(value), language)] for value in found.groups],
             "command": summary.command(first),
             "reading": preview(first, language),
+            "questions": questions([shown] if shown else found.groups.values(), language),
             "kinds": [kind for kind in say.DOWNLOADS if kind != "json"],
         }
     changes.keep(found, order.folder)
@@ -77,6 +78,7 @@ def _answer(found: Found, order: Order, watch: Watcher) -> dict[str, Any]:
         "names": [spoken(cluster.name, language) for cluster in found.clusters],
         "command": summary.command(found),
         "reading": preview(found, language),
+        "questions": questions([found], language),
         "kinds": list(say.DOWNLOADS),
         "partition": order.folder.name,
         "changes": changes.since(order.files["before"], found) if "before" in order.files else None,

@@ -1,14 +1,16 @@
 """What the page says, with the answer first."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from nearmean.analysis import Analysis
+from nearmean.analysis.doubts import first_doubts
 from nearmean.analysis.grouped import Grouped
 from nearmean.report import summary
 from nearmean.report.outline import Command, Element, OutlineBuilder, Section, Tabulation, first_of
 from nearmean.report.plain import spoken
 from nearmean.wording import questions
 from nearmean.wording import report as say
+from nearmean.wording.table.roles import DOUBTS
 
 _FURTHER_TABLES = ("anova", "categories", "centre_distances", "initial_centres", "history")
 
@@ -25,6 +27,7 @@ def first_sections(analysis: Analysis) -> list[Section]:
 def side_by_side_sections(grouped: Grouped) -> list[Section]:
     builder = OutlineBuilder(grouped.first)
     return [
+        *_doubts(builder, grouped.groups.values()),
         builder.section("answer", say.ANSWER(), builder.prose(*grouped.findings)),
         builder.section(
             "groups", questions.SIDE_BY_SIDE(), *map(builder.first_rows, grouped.listings.values())
@@ -32,9 +35,16 @@ def side_by_side_sections(grouped: Grouped) -> list[Section]:
     ]
 
 
+def _doubts(builder: OutlineBuilder, analyses: Iterable[Analysis]) -> list[Section]:
+    return [
+        builder.section("doubts", DOUBTS(), bullets) for bullets in builder.bullets(first_doubts(analyses))
+    ]
+
+
 class _PageBuilder(OutlineBuilder):
     def opening(self, *tables: Tabulation) -> Iterator[Section]:
         analysis = self.analysis
+        yield from _doubts(self, [analysis])
         answer = self.prose(*summary.answer(analysis))
         yield self.section("answer", say.ANSWER(), answer, *self.bullets(analysis.notes))
         yield self.section("clusters", say.CLUSTERS(), *map(self.portrait, analysis.clusters), *tables)

@@ -19,7 +19,7 @@ FORMULA = r"'*[\t\r ]*[=+\-@]"
 """How the text starts that a CSV export guards with an apostrophe, lest a spreadsheet run it."""
 
 _PLAIN = re.compile(r"[+-]?(?:\d{1,100}(?:\.\d*)?|\.\d+)", re.ASCII)
-_NOTED_YEAR = re.compile(r"((?:19|20)\d\d) ?(?:(?:\(?[1-9]\),?)+|[a-z]\)|⁽?[¹²³⁴-⁹]⁾?|[①-⑨])", re.ASCII)
+NOTED_YEAR = re.compile(r"((?:19|20)\d\d) ?(?:(?:\(?[1-9]\),?)+|[a-z]\)|⁽?[¹²³⁴-⁹]⁾?|[①-⑨])", re.ASCII)
 """A year with a footnote's mark, which loses its superscript when it is saved: 20221) is 2022."""
 _MARK = re.compile(
     r"[-–—―−─_.…·*/\\?:×#\s]+|n\.?[ad]\.?|n/[ad]|<na>|[+-]?nan|nat|null|none|nil|missing|unknown"
@@ -64,7 +64,7 @@ def parse(text: str, decimal: Decimal) -> Number | None:
         return Number(float(text), "")
     if len(text) > 60:
         return None
-    if year := _NOTED_YEAR.fullmatch(text):
+    if year := NOTED_YEAR.fullmatch(text):
         return Number(float(year[1]), "")
     # NFKC would make ² and ① digits.
     if not text.isascii() and any(unicodedata.category(sign) == "No" for sign in text.removesuffix("m²")):

@@ -12,7 +12,15 @@ from nearmean.table.shape.where import equated_names
 
 def spelt_columns(first: Block, options: ReadOptions) -> list[bool]:
     """Those that an option names, and those that may hold names or levels to judge by the first block."""
-    given = [options.name, options.label, options.by, options.pivot, *options.categories, *options.drop]
+    given = [
+        options.name,
+        options.label,
+        options.by,
+        options.pivot,
+        *options.categories,
+        *options.drop,
+        *options.keep,
+    ]
     wishes = [*wished(first.columns, [wish for wish in given if wish]), *equated_names(options.where)]
     named = {column.name for wish in wishes for column in find_span(first.columns, wish)}
     return [column.name in named or not _holds_amounts(column) for column in first.columns]

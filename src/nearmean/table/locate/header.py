@@ -44,6 +44,7 @@ def _spread_groups(levels: list[list[str]]) -> None:
 
 def _tidied(cell: cells.Cell) -> str:
     text = " ".join(cells.shown(cell).removeprefix("# ").split()).removesuffix(" 00:00:00")
+    text = year[1] if (year := cells.NOTED_YEAR.fullmatch(text)) else text
     return "" if not text.strip("-—:") else _SPACED_CHINESE.sub("", text)
 
 

@@ -108,8 +108,8 @@ class RowScan:
             return True
         titled = self.first(LABELS, range(self.rows.start, row)) < row
         if named_below and not titled and len(values) >= 2 and monotone:
-            label = hints.words(cells.shown(stub))
-            if stub == "" or hints.ID.search(label) or hints.NAME.search(label):
+            label = cells.shown(stub)
+            if stub == "" or "id word" in hints.header_signs(label) or hints.NAME.search(hints.words(label)):
                 return True
         unlike = (values % 1 == 0) & ((rest % 1 > 0).mean(axis=0) > 0.8)
         if len(values) < 3:  # as pandas names two columns

@@ -24,7 +24,7 @@ from nearmean.table.select.extract import (
 from nearmean.table.select.names import joined_name
 from nearmean.table.select.roles import as_category
 from nearmean.table.shape.positions import Split, with_positions
-from nearmean.table.value import Blanks, Codes, LevelsOf, Matrix, Rows, Table
+from nearmean.table.value import Blanks, Codes, Doubt, LevelsOf, Matrix, Rows, Table
 from nearmean.wording import InputError, Language, Phrase, Text, questions, reading, shaping
 
 _NAMES_JUDGED = 200
@@ -73,6 +73,7 @@ class Draft:
         self.label: tuple[str, tuple[str, ...]] | None = None
         self.rule: Missing = "skip"
         self.notes = list(origin.notes)
+        self.doubts: list[Doubt] = []
         self._numbers: dict[tuple[object, ...], tuple[Matrix, Codes]] = {}
 
     def kept_part(self, columns: Sequence[Column]) -> list[Column]:
@@ -153,6 +154,7 @@ class Draft:
             name_column=joined_name(self.names),
             categories=tuple(filter(None, (as_category(column.take(kept)) for column in self.categories))),
             decisions=(*self.notes, *census.notes(), *self._cell_notes(census)),
+            doubts=tuple(self.doubts),
             language=self._language(names),
             path=self.origin.path,
             sheet=self.origin.sheet,

@@ -8,7 +8,8 @@ from nearmean.table.cells.column import Block, Column
 from nearmean.table.select import hints
 from nearmean.table.select.keys import find_key
 from nearmean.table.select.pick import by_name, pick
-from nearmean.table.select.roles import KEY_ROLES, Role, sampled
+from nearmean.table.select.roles import KEY_ROLES, Role
+from nearmean.table.select.signs import sampled
 
 _AND = " + "
 _PANEL_DENSITY = 0.2

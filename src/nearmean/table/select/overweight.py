@@ -1,84 +1,91 @@
-"""Measurements that would count for too much: 0/1 flags, and a sum of the other columns."""
+"""Measurements that would count for too much: 0/1 flags, and sums of other columns.
 
-from collections.abc import Sequence
+Matrices are (rows, columns).
+"""
+
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from nearmean.table.cells.column import Mask
-from nearmean.table.select.roles import sampled_rows
-from nearmean.table.select.totals import rounding_units
+from nearmean.table.select import hints
+from nearmean.table.select.scoring import SUM_WEIGHTS, Suspicion, strongest
+from nearmean.table.select.totals import rounding_units, tallies
 from nearmean.table.value import Matrix
 
 _RARE = 0.05
 _FEWEST_ROWS = 8
-_WIDEST_WITH_RUNS = 300
-_MOST_TITLED = 5
-_AGREEING = 0.98
+_WIDEST_SEARCHED, _MOST_TRIED = 300, 8
+_AGREEING = 0.95
 
 
 def flags(values: Matrix, unseen: Matrix | None) -> Mask:
-    """0/1 columns beside true measurements. Scaled, their two values lie at least two SDs apart with nothing
-    between, so the clusters split on them first. Where they are most of the table, only the rare ones go.
+    """Columns of 0 and 1, or of 1 and 2, beside true measurements.
 
-    `unseen` holds each column's count of cells outside a sample, and their sum.
+    Scaled, their two values lie at least two SDs apart with nothing between, so the clusters split on them
+    first. Where they are most of the table, only the rare ones go. `unseen` has the other rows' `tallies`.
     """
-    found = _is_binary(values[:100])
-    found[found] = _is_binary(values[:, found])
+    lows = np.fmin.reduce(values)
+    found = (np.fmax.reduce(values) == lows + 1) & np.isin(lows, (0, 1))
+    found[found] = ~(values[:, found] % 1 > 0).any(axis=0)
     others = (~found).sum()
     if others < 2 or len(values) < _FEWEST_ROWS:
-        return np.zeros_like(found)
+        return np.zeros(len(found), bool)
     if found.sum() > others:
-        seen = np.array([(~np.isnan(values[:, found])).sum(axis=0), np.nansum(values[:, found], axis=0)])
-        counts, ones = seen if unseen is None else seen + unseen[found].T
-        found[found] = np.minimum(ones, counts - ones) < _RARE * counts
-    return found
+        counts, sums = (tallies(values[:, found]) + (0 if unseen is None else unseen[found])).T
+        found[found] = np.abs(sums / counts - lows[found] - 0.5) > 0.5 - _RARE
+    return np.asarray(found)
 
 
-def _is_binary(values: Matrix) -> Mask:
-    return np.asarray(((values == 0) | (values == 1) | np.isnan(values)).all(axis=0))
-
-
-def summed_column(values: Matrix, titled: Sequence[int]) -> tuple[int, list[int]] | None:
-    """A column that is the sum of all others, or of a run of half of them beside it; and its parts.
-
-    One whose title says "total" may be the sum of any three or more.
-    """
-    width = values.shape[1]
+def summed_columns(values: Matrix, names: Sequence[str]) -> Iterator[tuple[int, list[int], Suspicion]]:
+    """Each column that is the sum of others, those others, and the case against it."""
+    width = len(names)
     if width < 3 or len(values) < _FEWEST_ROWS:
-        return None
-    values = values[sampled_rows(len(values))]
-    units, filled = rounding_units(values), np.nan_to_num(values)
-    means, noise = filled.mean(axis=0), 0.5 * units.sum()
-    running = np.r_[0, means.cumsum()]
-
-    def is_near(sums: Matrix, claimed: Matrix | float) -> Mask:
-        return np.asarray(np.abs(sums - claimed) <= noise + 0.02 * np.abs(claimed))
-
-    for column in np.flatnonzero(is_near(running[-1] - means, means)).tolist():
-        if _adds_up(values, units, column, parts := [*range(column), *range(column + 1, width)]):
-            return column, parts
-    for column in range(width if width <= _WIDEST_WITH_RUNS else 0):
-        # The other end of the run is where the means add up.
-        sums = running - np.where(np.arange(width + 1) > column, running[column + 1], running[column])
-        for end in np.flatnonzero(is_near(np.abs(sums), abs(means[column]))).tolist():
-            parts = [*range(end, column), *range(column + 1, end)]
-            if len(parts) >= max(3, (width - 1) / 2) and _adds_up(values, units, column, parts):
-                return column, parts
-    for column in titled[:_MOST_TITLED] if width <= min(_WIDEST_WITH_RUNS, len(values) / 2) else []:
-        others = np.delete(np.arange(width), column)
-        weights = np.linalg.lstsq(filled[:, others], filled[:, column], rcond=None)[0]
-        if len(parts := others[weights > 0.5].tolist()) >= 3 and _adds_up(values, units, column, parts):
-            return column, parts
-    return None
+        return
+    units, titled = rounding_units(values), ["sum word" in hints.header_signs(name) for name in names]
+    for column, parts in _likely_sums(np.nan_to_num(values), titled):
+        if parts := _parts_that_add_up(values, units, column, parts):
+            signs = {
+                "adds up": True,
+                "sum word": titled[column],
+                "three parts": len(parts) >= 3,
+                "half of the columns": 2 * len(parts) >= width - 1,
+                "all other columns": len(parts) == width - 1,
+            }
+            yield column, parts, strongest(set(filter(signs.get, signs)), SUM_WEIGHTS)
 
 
-def _adds_up(values: Matrix, units: Matrix, column: int, parts: list[int]) -> bool:
+def _likely_sums(values: Matrix, titled: Sequence[bool]) -> Iterator[tuple[int, list[int]]]:
+    """The column whose mean is all the others' together; else those that regression explains in full."""
+    means, spreads, everyone = values.mean(axis=0), values.std(axis=0), np.arange(values.shape[1])
+    whole = int(np.abs(2 * means - means.sum()).argmin())
+    if np.abs(2 * values[:, whole] - values.sum(axis=1)).mean() < 0.02 * spreads[whole]:
+        yield whole, np.delete(everyone, whole).tolist()
+    elif len(everyone) <= min(_WIDEST_SEARCHED, len(values) - 2):
+        scores = (values - means) / np.where(spreads > 0, spreads, 1)
+        inflation = np.linalg.inv(scores.T @ scores / len(values) + 1e-9 * np.eye(len(everyone))).diagonal()
+        explained = sorted(
+            np.flatnonzero(inflation > 100).tolist(), key=lambda at: (not titled[at], -abs(means[at]))
+        )
+        for column in explained[:_MOST_TRIED]:
+            from scipy.optimize import nnls  # slow to import, and seldom needed
+
+            others = np.delete(everyone, column)
+            weights = nnls(values[:, others], values[:, column], maxiter=100 * len(others))[0]
+            yield column, others[weights > 0.5].tolist()
+
+
+def _parts_that_add_up(values: Matrix, units: Matrix, column: int, parts: list[int]) -> list[int]:
+    """None if they do not. A column that is small enough to hide in the rounding is no part."""
     rows = values[~np.isnan(values[:, column])]
     claimed, amounts = rows[:, column], np.nan_to_num(rows[:, parts])
     if len(rows) < _FEWEST_ROWS:
-        return False
+        return []
+    errors = claimed - amounts.sum(axis=1)
+    needed = np.abs(errors[:, None] + amounts).mean(axis=0) > np.abs(errors).mean()
+    parts, errors = np.compress(needed, parts).tolist(), claimed - amounts[:, needed].sum(axis=1)
     # Rounding is allowed for only where it is small beside the column's spread.
-    allowed = min(0.5 * (units[column] + units[parts].sum()), 0.02 * claimed.std()) + 1e-9 * np.abs(claimed)
-    agrees = np.abs(amounts.sum(axis=1) - claimed) <= allowed
-    is_copy = (np.abs(amounts - claimed[:, None]) <= allowed[:, None]).mean(axis=0).max() > 0.9
-    return bool(agrees.mean() >= _AGREEING and not is_copy)
+    rounding = 0.5 * (units[column] + units[parts].sum()) + 1e-4 * np.abs(claimed)
+    allowed = np.minimum(rounding, 0.02 * claimed.std()) + 1e-9 * np.abs(claimed)
+    is_copy = (np.abs(amounts - claimed[:, None]) <= allowed[:, None]).mean(axis=0).max(initial=0) > 0.9
+    return parts if np.mean(np.abs(errors) <= allowed) >= _AGREEING and not is_copy else []

@@ -1,4 +1,4 @@
-"""What a survey's export holds beside the answers: codes for "no answer", and bookkeeping."""
+"""What a questionnaire holds beside the answers: codes for "no answer", bookkeeping and sampling weights."""
 
 import re
 from collections import Counter
@@ -6,10 +6,8 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from nearmean.table.cells import numbers as cells
 from nearmean.table.cells.column import Column
 from nearmean.table.select import hints
-from nearmean.table.select.roles import Role, sampled
 from nearmean.table.value import Codes, Matrix
 
 MOST_POINTS = 20
@@ -19,8 +17,7 @@ _FAR |= {-code for code in _FAR}
 _ITEMS = 3
 """So many columns on rating scales make a questionnaire."""
 _FEWEST_ROWS, _MANY_ROWS = 30, 200
-_FRONT = 12
-_TIMESTAMP = re.compile(r"\d[-/.年]\d.*[ T]\d\d?:\d\d(?<!00:00)")
+_ITEMS_UNANSWERED, _STRAY_ZEROS = 5, 0.03
 
 
 def points(numbers: Matrix) -> set[int]:
@@ -55,6 +52,7 @@ def answer_codes(columns: Sequence[Column]) -> Codes:
     far |= {code for code in counts if code not in (66, 77, 88)}
     rest = {column.name: values[column.name] - _FAR for column in scales}
     near = _near_codes(rest) if rows >= _FEWEST_ROWS else {}
+    far |= {0} if _has_unanswered_rows(scales) else set()
     codes = {name: far | near.get(name, set()) for name in rest}
     return {name: tuple(sorted(map(float, found))) for name, found in codes.items() if found}
 
@@ -75,47 +73,44 @@ def _near_codes(scales: Mapping[str, set[int]]) -> dict[str, set[int]]:
     return codes
 
 
-def bookkeeping(columns: Sequence[Column], roles: Mapping[str, Role]) -> list[str]:
-    """The numbers that tell how a questionnaire was filled in, where the table is plainly one's export."""
-    names = {column.name: hints.words(column.name) for column in columns if column.heading.named}
-    marks = sum(bool(hints.RESPONSE.search(name)) for name in names.values())
-    timers = _timers_of_items(names)
-    # Q1e may as well be the fifth item of Q1.
-    twins = {one.name for one in columns if one.name in timers and not _is_scale(points(one.numbers) - _FAR)}
-    twins = twins if len(twins) >= _ITEMS else set()
-    stamps = [place for place, one in enumerate(columns) if roles[one.name] == "date" and _has_times(one)]
-    if not (marks or twins or stamps):
-        return []
-    scales = [_scale_of(column, roles[column.name]) for column in columns]
-    first_item = _first_battery(scales)
-    has_answers = sum(map(bool, scales)) >= _ITEMS
-    is_sure = (marks >= 2 and has_answers) or (first_item is not None and bool(marks or twins))
-    if not is_sure and first_item is None:
-        return []
-    # Exports open with their own fields, among which are the times of starting and ending.
-    front = max((place for place in stamps if place < min(_FRONT, first_item or _FRONT)), default=0)
-
-    def is_bookkeeping(place: int, name: str) -> bool:
-        words = names.get(name, "")
-        if hints.TIMER.search(words) or name in twins or (is_sure and marks >= 2 and place < front):
-            return True
-        return bool(hints.PARADATA.match(words)) and (is_sure or place < (first_item or 0))
-
-    measured = ((place, one.name) for place, one in enumerate(columns) if roles[one.name] == "measurement")
-    return [name for place, name in measured if is_bookkeeping(place, name)]
+def _has_unanswered_rows(items: Sequence[Column]) -> bool:
+    """Some rows are 0 in every item, on a scale that the other rows hardly ever take below 1."""
+    items = [item for item in items if np.nanmax(item.numbers) > 2]
+    if len(items) < _ITEMS_UNANSWERED:
+        return False
+    zeros = np.sum([item.numbers == 0 for item in items], axis=0)
+    # A few of the columns may be counts or codes, such as the number of children.
+    silent = zeros >= max(_ITEMS_UNANSWERED, 0.8 * len(items))
+    return bool(0 < silent.mean() < 0.5 and zeros[~silent].mean() < _STRAY_ZEROS * len(items))
 
 
-def _has_times(column: Column) -> bool:
-    top = column.take(np.flatnonzero(column.typed_rows())[:20])
-    return any(_TIMESTAMP.search(cells.shown(cell)) for cell in top.as_typed())
+def add_signs(columns: Sequence[Column], signs: Mapping[str, set[str]]) -> None:
+    """To the columns whose headers suggest bookkeeping or a weight: what shows that this is a survey."""
+    for name in _timers_of_items([column for column in columns if column.name in signs]):
+        signs[name] |= {"timer word", "export"}
+    words = {"timer word", "paradata word", "weight word"}
+    if not any(own & words for own in signs.values()):
+        return
+    first_item = _first_battery([_answers(column) for column in columns])
+    marks = sum("export word" in hints.header_signs(column.name) for column in columns)
+    for place, column in enumerate(columns):
+        if (own := signs.get(column.name, set())) & words:
+            found = {
+                "questionnaire": first_item is not None,
+                "before the items": place < (first_item or 0),
+                "export": marks >= (2 if first_item is None else 1)
+                or any("export" in one for one in signs.values()),
+                "mean of one": np.nanmin(column.numbers, initial=0) == 0
+                and 0.8 < np.nanmean(column.numbers) < 1.25,
+            }
+            own |= {sign for sign, holds in found.items() if holds}
 
 
-def _scale_of(column: Column, role: Role) -> set[str]:
+def _answers(column: Column) -> set[str]:
     """The answers given, if they are few."""
-    column = sampled(column)
-    if role == "category":
-        return {*column.levels.texts} - {""}
-    values = points(column.numbers) - _FAR if role == "measurement" else set()
+    if column.typed is not None and np.isnan(column.numbers).all():
+        return {*column.levels.texts} - {""} if len(column.levels) <= MOST_POINTS else set()
+    values = points(column.numbers) - _FAR
     return {*map(str, values)} if _is_scale(values) else set()
 
 
@@ -132,14 +127,15 @@ def _first_battery(scales: Sequence[set[str]]) -> int | None:
     return None
 
 
-def _timers_of_items(names: Mapping[str, str]) -> set[str]:
-    """Q1_time beside Q1, or Q1E beside Q1A: the time taken over an item."""
-    keys = {name: words.replace(" ", "") for name, words in names.items()}
-    items = Counter(stem for key in keys.values() for stem in {key, re.sub(r"(?<=\d)[a-z]$|sq\d+$", "", key)})
-    timers = set()
-    for name, key in keys.items():
-        timed = re.fullmatch(r"(.+?)(?:time|rt|ms|(?<=\d)[et])", key)
-        # Q1E counts towards the stem Q1 itself.
-        if timed and items[timed[1]] > (len(key) == len(timed[1]) + 1):
-            timers.add(name)
-    return timers
+def _timers_of_items(columns: Sequence[Column]) -> list[str]:
+    """Q1_time beside Q1, or Q1E beside Q1A: the time taken over an item, where several items have one."""
+    keys = [hints.words(column.name).replace(" ", "") for column in columns]
+    items = Counter(stem for key in keys for stem in {key, re.sub(r"(?<=\d)[a-z]$|sq\d+$", "", key)})
+    timers = [
+        column.name
+        for column, key in zip(columns, keys, strict=True)
+        if (timed := re.fullmatch(r"(.+?)(?:time|rt|ms|(?<=\d)[et])", key))
+        and items[timed[1]] > (len(key) == len(timed[1]) + 1)  # Q1E counts towards the stem Q1 itself
+        and not _answers(column)
+    ]
+    return timers if len(timers) >= _ITEMS else []

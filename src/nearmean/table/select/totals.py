@@ -1,6 +1,6 @@
-"""Find the rows that only sum up other rows, by arithmetic."""
+"""Find the rows that are sums or means of other rows, by arithmetic. Matrices are (rows, columns)."""
 
-from collections import Counter
+from bisect import bisect_left
 
 import numpy as np
 
@@ -9,50 +9,35 @@ from nearmean.table.value import Matrix, Rows
 
 EDGE = 3
 """How many rows at either end of a table count as its edge."""
-LONGEST_WITH_SUBTOTALS = 20_000
-_MOST_COLUMNS = 60
 _ROUNDING = 0.6
 """Twice the SD of one rounding error, in units of the last place."""
 _SLACK = 0.005
 """A published total may miss the sum of its parts by this share."""
+_AGREEING = 0.7
+_DEEPEST = 3
+"""So many levels of subtotals may stand apart from their parts."""
 # Evidence is counted in digits that agree: a chance match to six digits takes a million tries.
-_EDGE_EVIDENCE, _INNER_EVIDENCE, _SUBTOTAL_EVIDENCE = 3.5, 6.0, 8.0
-_DIGITS_A_COLUMN = 2.2
-"""Columns rise and fall together, so many small matches are not many pieces of evidence."""
+_EDGE_EVIDENCE, _INNER_EVIDENCE = 3.5, 6.0
 
 
-def summed_totals(values: Matrix, nameless: Mask, unseen: Matrix | None = None) -> Mask:
-    """Rows that are the sum of their neighbours, the sum of all others, or a nameless mean of them.
+def tallies(values: Matrix) -> Matrix:
+    """(columns, 2) the count and the sum of each column's cells."""
+    return np.array([(np.count_nonzero(~np.isnan(column)), np.nansum(column)) for column in values.T])
 
-    Where `values` is a sample, `unseen` holds each column's count of cells in the other rows, and their sum.
-    """
-    found = np.zeros(len(values), bool)
-    if len(values) < 4:
-        return found
-    values = values[:, :_MOST_COLUMNS]
-    units = rounding_units(values)
-    if len(values) <= LONGEST_WITH_SUBTOTALS and unseen is None:
-        found[_subtotals(values, units)] = True
-    while len(rows := np.flatnonzero(~found)) >= 4:
-        rest = values[rows] if found.any() else values
-        seen = np.array([(np.count_nonzero(~np.isnan(column)), np.nansum(column)) for column in rest.T])
-        counts, sums = (seen if unseen is None else seen + unseen[:_MOST_COLUMNS]).T
-        total = _grand_total(rest, sums, max(len(rows), int(counts.max())), units)
-        means = sums / np.maximum(counts, 1)
-        total = _nameless_mean(rest, means, units, nameless[rows]) if total is None else total
-        if total is None:
-            break
-        found[rows[total]] = True
-    return found
+
+def _last_places(values: Matrix) -> Matrix:
+    """The place of each number's last digit that is not 0: 0.1 for 3.5, and 100 for 2,400."""
+    places = np.full(values.shape, 1e-7)
+    for decimals in range(6, -7, -1):
+        places[np.abs(values - values.round(decimals)) < 1e-9] = 10.0**-decimals
+    return places
 
 
 def rounding_units(values: Matrix) -> Matrix:
-    """The last decimal place that each column uses. A mean at either end may have more."""
-    sample = np.nan_to_num(values[1 : -1 : max(1, len(values) // 200)])
-    units = np.full(values.shape[1], 1e-7)
-    for places in range(6, -1, -1):
-        units[(np.abs(sample - sample.round(places)) < 1e-9).all(axis=0)] = 10.0**-places
-    return units
+    """(columns,) the last place that each column commonly uses. A few cells, such as means, may have more."""
+    sample = np.nan_to_num(values[:: max(1, len(values) // 200)])
+    places = np.sort(np.where(sample != 0, _last_places(sample), 1e6), axis=0)
+    return np.asarray(places[np.count_nonzero(sample, axis=0) // 5, np.arange(values.shape[1])].clip(max=1))
 
 
 def _digits(claimed: Matrix, error: Matrix, units: Matrix) -> Matrix:
@@ -60,68 +45,82 @@ def _digits(claimed: Matrix, error: Matrix, units: Matrix) -> Matrix:
         return np.log10(np.maximum(np.abs(claimed) / np.maximum(2 * error, units), 1))
 
 
-def _grand_total(values: Matrix, sums: Matrix, count: int, units: Matrix) -> int | None:
-    peaks = Counter(int(np.argmax(np.nan_to_num(np.abs(column)))) for column in values.T)
-    for row in dict.fromkeys([len(values) - 1, 0, peaks.most_common(1)[0][0]]):
-        own = values[row]
-        at_edge = row < EDGE or row >= len(values) - EDGE
-        error = np.abs(2 * own - sums)
-        exact = error <= units * np.sqrt(count) * _ROUNDING
-        agrees = exact | (error <= _SLACK * np.abs(own) * at_edge)
-        # With slack, a column or two agree by chance.
-        needed = _EDGE_EVIDENCE if at_edge and (exact == agrees).all() else _INNER_EVIDENCE
-        if _digits(own, error, units)[agrees].sum() < needed:
-            continue
-        # Where a total is no sum, as in a rate, it lies among the other rows.
-        rest = np.delete(values, row, axis=0)
-        outside = (own > np.fmax.reduce(rest)) | (own < np.fmin.reduce(rest))
-        if outside.any() and agrees[outside].mean() >= 0.75:
-            return row
-    return None
+def _proof(own: Matrix, largest: Matrix, error: Matrix, allowed: Matrix, units: Matrix) -> Matrix:
+    """The digits of each column in which a row is the sum of parts. `largest` is the largest part in each.
+
+    Where a total is no sum, as in a rate, it lies among its parts, so only the other columns must agree.
+    """
+    above = np.abs(own) > largest
+    agrees = above & (error <= allowed)
+    return np.asarray(
+        _digits(own, error, np.maximum(units, _last_places(own) / 10))[
+            agrees & (agrees.sum() >= _AGREEING * above.sum())
+        ]
+    )
 
 
-def _nameless_mean(values: Matrix, means: Matrix, units: Matrix, nameless: Mask) -> int | None:
-    for row in (len(values) - 1, 0):
-        if nameless[row]:
-            error = np.abs(values[row] - means)
-            if (error <= units).all() and _digits(values[row], error, units).sum() >= _INNER_EVIDENCE:
-                return row
-    return None
+def is_sum_of_all(own: Matrix, rest: Matrix, unseen: Matrix | None, units: Matrix, at_edge: bool) -> bool:
+    """`unseen` has the `tallies` of the rows that a sample lacks."""
+    counts, sums = (tallies(rest) + (0 if unseen is None else unseen)).T
+    largest, rounding = np.fmax.reduce(np.abs(rest)), units * np.sqrt(counts) * _ROUNDING
+    # With slack, or away from the edge, a column or two agree by chance.
+    trials = [(depth, rounding, _INNER_EVIDENCE) for depth in range(1, _DEEPEST + 1)]
+    trials += [(1, rounding, _EDGE_EVIDENCE), (1, rounding + _SLACK * np.abs(own), _INNER_EVIDENCE)] * bool(
+        at_edge
+    )
+    return any(
+        _proof(own, largest, np.abs(own - sums / depth), allowed, units).sum() >= needed
+        for depth, allowed, needed in trials
+    )
 
 
-def _subtotals(values: Matrix, units: Matrix) -> Rows:
-    """Rows that are the sum of the rows just below them, or just above. Inner ones are found first."""
-    usable = ~(values < 0).any(axis=0)
+def is_mean_of(rest: Matrix, own: Matrix, units: Matrix) -> bool:
+    """Plain, or weighted by one of the columns, as a nation's rates are by its regions' populations."""
+    present, filled = ~np.isnan(rest), np.nan_to_num(rest)
+    weights = np.vstack([np.ones(len(rest)), filled.T[(filled >= 0).all(axis=0)]])
+    with np.errstate(divide="ignore", invalid="ignore"):
+        errors = np.abs(weights @ filled / (weights @ present) - own)
+    # Here a match counts only as far as it is closer than the rows are to each other.
+    agrees = errors <= _ROUNDING * units
+    digits = np.where(agrees, _digits(filled.std(axis=0), errors, units), 0).sum(axis=1)
+    return bool(((digits >= _EDGE_EVIDENCE) & (agrees.sum(axis=1) >= 0.8 * (~np.isnan(own)).sum())).any())
+
+
+def subtotals(values: Matrix, units: Matrix) -> tuple[Mask, int]:
+    """The rows that are the sum of those just above them, or just below; and how many rows they take in."""
+    # Sums of values that often repeat, as ages and ratings do, match by chance however many digits they have.
+    varied = [2 * len(np.unique(cells := column[column > 0])) > len(cells) for column in values.T]
+    usable = ~(values < 0).any(axis=0) & np.array(varied)
     amounts, units = np.nan_to_num(values[:, usable]), units[usable]
-    rows = np.arange(len(values))
-    for _ in range(EDGE if amounts.shape[1] >= 2 else 0):
-        below, above = _runs(amounts[rows], units), _runs(amounts[rows[::-1]], units)[::-1]
-        # Subtotals are a way of laying out a whole table. A lone match is chance.
-        runs = max(below, above, key=np.sum)
-        if 3 * runs.sum() < len(rows):
-            break
-        rows = rows[runs == 0]
-    return np.setdiff1d(np.arange(len(values)), rows)
+    # A column of large and uneven amounts proposes where a run starts, and all columns check it.
+    peaks = amounts.max(axis=0)
+    guides = np.argsort(-np.minimum(peaks / units, 1e4) * peaks / (amounts.mean(axis=0) + units))[:2]
+    found = [_spans(amounts[::way], units, guide)[::way] for guide in guides for way in (1, -1)]
+    spans = max(found, key=np.sum, default=np.zeros(len(values), np.intp))
+    return spans > 0, int(spans.sum())
 
 
-def _runs(amounts: Matrix, units: Matrix) -> Rows:
-    """For each row, how many of the next rows it is the sum of, or 0."""
-    count = len(amounts)
-    running = np.cumsum(amounts, axis=0)
-    starts = np.arange(count)
-    found = np.zeros(count, np.intp)
-    # Each of the most finely measured columns proposes where the run ends, and all columns check it.
-    for guide in np.argsort(-running[-1] / units)[:3]:
-        target = running[:, guide] + amounts[:, guide]
-        after = np.minimum(np.searchsorted(running[:, guide], target), count - 1)
-        nearer = target - running[after - 1, guide] < running[after, guide] - target
-        ends = np.maximum(after - nearer, starts)
-        error = np.abs(running[ends] - running - amounts)
-        # A sum is larger than its parts, and a repeated row is not.
-        larger = amounts > np.maximum(amounts[np.minimum(starts + 1, count - 1)], amounts[ends])
-        agrees = (error <= units * _ROUNDING * np.sqrt(ends - starts)[:, None]) & larger
-        evidence = np.where(agrees, _digits(amounts, error, units), 0).sum(axis=1)
-        most = agrees.sum(axis=1) >= np.maximum(2, 0.5 * (amounts > 0).sum(axis=1))
-        strong = evidence >= np.maximum(_SUBTOTAL_EVIDENCE, _DIGITS_A_COLUMN * agrees.sum(axis=1))
-        found = np.where((ends - starts >= 2) & most & strong, ends - starts, found)
-    return found
+def _spans(amounts: Matrix, units: Matrix, guide: int) -> Rows:
+    """(rows,) how many of the rows above it each row sums up, or 0.
+
+    A subtotal takes the place of its parts on a stack, so one pass also finds totals of subtotals.
+    """
+    spans, running = np.zeros(len(amounts), np.intp), np.zeros((len(amounts) + 1, amounts.shape[1]))
+    guiding, unit, needed = [0.0], float(units[guide]), 1.5 + np.log10(len(amounts))
+    for row, amount in enumerate(amounts[:, guide].tolist()):
+        top, wanted = len(guiding) - 1, guiding[-1] - amount
+        after = bisect_left(guiding, wanted)
+        for start in range(max(after - 1, 0), min(after + 2, top - 1)):
+            rounding = _ROUNDING * (top - start) ** 0.5
+            if amount and abs(guiding[start] - wanted) <= rounding * unit:
+                own, error = amounts[row], np.abs(running[top] - running[start] - amounts[row])
+                largest = np.diff(running[start : top + 1], axis=0).max(axis=0)
+                digits = _proof(own, largest, error, rounding * units, units)
+                # Columns rise and fall together, so the first digits of each are no evidence.
+                if np.maximum(digits - 1.5, 0).sum() >= needed:
+                    spans[row] = top - start
+                    del guiding[start + 1 :]
+                    break
+        running[len(guiding)] = running[len(guiding) - 1] + amounts[row]
+        guiding.append(guiding[-1] + amount)
+    return spans

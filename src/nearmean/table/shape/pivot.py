@@ -13,7 +13,8 @@ from nearmean.table.select import hints
 from nearmean.table.select.keys import combined, find_key, is_determined, key_candidates
 from nearmean.table.select.names import given_names, joined_name, saved_names
 from nearmean.table.select.pick import find_span, pick, wished
-from nearmean.table.select.roles import KEY_ROLES, Role, holds_numbers, judge, sampled_rows
+from nearmean.table.select.roles import KEY_ROLES, Role, holds_numbers, judge
+from nearmean.table.select.signs import sampled_rows
 from nearmean.table.shape.spread import Spread
 from nearmean.wording import InputError, Text, shaping
 
@@ -42,9 +43,10 @@ def pivoted(
         return tuple(left)
 
     name = "none" if (options.name or "").lower() == "none" else joined_name(spread.names)
-    columns, drop = carried_over(options.columns), carried_over(options.drop)
-    categories = carried_over(options.categories)
-    return wide, replace(options, columns=columns, categories=categories, drop=drop, name=name)
+    columns, categories, drop, keep = map(
+        carried_over, (options.columns, options.categories, options.drop, options.keep)
+    )
+    return wide, replace(options, columns=columns, categories=categories, drop=drop, keep=keep, name=name)
 
 
 def find_long(block: Block, options: ReadOptions, rows: int) -> Spread | None:
@@ -145,7 +147,7 @@ def _names_across(others: list[Column], across: list[Column], roles: dict[str, R
 
 
 def _roles(block: Block) -> dict[str, Role]:
-    rows = sampled_rows(len(block))
+    rows = sampled_rows(np.arange(len(block)))
     sample = block.take(rows)
     return dict(zip((one.name for one in block.columns), judge(sample.columns, sample.lines), strict=True))
 
@@ -174,4 +176,4 @@ def _is_indicator(column: Column) -> bool:
 
 def _is_subject(column: Column) -> bool:
     name = hints.words(column.name)
-    return bool(hints.AREA.search(name) or hints.NAME.search(name) or hints.CASE.fullmatch(name))
+    return bool(hints.AREA.search(name) or hints.NAME.search(name) or "case word" in hints.header_signs(name))

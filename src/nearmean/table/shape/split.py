@@ -9,7 +9,7 @@ import numpy as np
 from nearmean.table import limits
 from nearmean.table.cells.column import Block, Column, Origin
 from nearmean.table.cells.levels import as_levels
-from nearmean.table.options import ReadOptions
+from nearmean.table.options import ReadOptions, row_numbers
 from nearmean.table.select.choose import choose, counted_levels
 from nearmean.table.select.extract import listed_rows
 from nearmean.table.select.names import given_names, joined_name
@@ -18,8 +18,15 @@ from nearmean.table.shape.pivot import pivoted
 from nearmean.table.shape.where import selecting
 from nearmean.table.value import Rows, Table
 from nearmean.wording import InputError, Text, questions, reading
+from nearmean.wording.table.roles import DROPPED_ROWS
 
-_TOLD_BY_EACH_PART = (reading.NAMES, reading.PANEL_NAMES, reading.MARKED_TOTALS, reading.SUMMED_TOTALS)
+_TOLD_BY_EACH_PART = (
+    reading.NAMES,
+    reading.PANEL_NAMES,
+    reading.MARKED_TOTALS,
+    reading.SUMMED_TOTALS,
+    DROPPED_ROWS,
+)
 
 
 @dataclass(frozen=True)
@@ -61,16 +68,27 @@ def split(block: Block, origin: Origin, options: ReadOptions) -> Parts:
     for code, value in enumerate(values):
         rows = np.flatnonzero(codes == code)
         with in_group(name, value):
-            tables[value] = choose(block.take(rows), replace(origin, notes=notes), options).finish()
+            part = choose(
+                block.take(rows), replace(origin, notes=notes), _for_rows(options, block.lines[rows])
+            )
+            part.doubts += [doubt for doubt in draft.doubts if doubt.column]
+            tables[value] = part.finish()
         kept.append(rows[tables[value].kept])
     return Parts(name, tables, replace(draft.finish(), kept=np.concatenate(kept)))
+
+
+def _for_rows(options: ReadOptions, lines: Rows) -> ReadOptions:
+    return replace(
+        options, drop_rows=tuple(map(str, np.intersect1d(row_numbers(options.drop_rows), lines).astype(int)))
+    )
 
 
 def _names_within(block: Block, by: Column, options: ReadOptions) -> list[str]:
     """The columns that name the rows of the largest group. Over all groups they would pass for others."""
     codes = by.levels.codes
     with suppress(InputError):  # the whole table or that group will be refused in its turn
-        largest = choose(block.take(np.flatnonzero(codes == np.bincount(codes).argmax())), Origin(), options)
+        rows = np.flatnonzero(codes == np.bincount(codes).argmax())
+        largest = choose(block.take(rows), Origin(), _for_rows(options, block.lines[rows]))
         return [] if options.name else [column.name for column in largest.names]
     return []
 

@@ -13,7 +13,7 @@ from nearmean.declaring import flag
 from nearmean.table.cells.column import Block, Blocks, Origin
 from nearmean.table.formats.errors import reading_errors
 from nearmean.table.formats.source import format_of, opened, read_blocks
-from nearmean.table.options import ReadOptions
+from nearmean.table.options import ReadOptions, row_numbers
 from nearmean.table.select.choose import choose
 from nearmean.table.select.extract import Extract, Selection
 from nearmean.table.shape.pivot import find_long
@@ -51,7 +51,8 @@ def stream_file(
 ) -> StreamedTable:
     """Go on with a file whose first blocks are `held`. The list is emptied, so that their memory is free."""
     _refuse(shaping.NEEDS_MEMORY, pivot=options.pivots, transpose=options.transpose)
-    sampler, spill = Sampler(sample_size(column.heading for column in held[0].columns), wanted), None
+    size = sample_size(column.heading for column in held[0].columns)
+    sampler, spill = Sampler(size, wanted, row_numbers(options.drop_rows)), None
     if origin.path and origin.quick_to_reread:
         piece: Rereadable = _File(origin.path.absolute(), options)
     else:
@@ -87,7 +88,7 @@ def read_on_cluster(
     if not pieces:
         raise InputError(reading.NO_NUMBERS())
     size, rows = sample_size(pieces[0].headings), pieces[-1].start + pieces[-1].rows
-    work = partial(_sampled, size, wanted, min(1.0, 1.2 * size / rows))
+    work = partial(_sampled, size, wanted, row_numbers(options.drop_rows), min(1.0, 1.2 * size / rows))
     sampler = reduce(add, on_workers(client, work, pieces, partial(watch, terminal.READING())))
     passes = partial(Passes, pieces, stamp=stamp, watch=watch, client=client)
     address = client.scheduler.address
@@ -99,8 +100,10 @@ def _refuse(refusal: Phrase, **asked: bool) -> None:
         raise InputError(refusal(option=flag(name)))
 
 
-def _sampled(size: int, wanted: Sequence[str], share: float, piece: Rereadable) -> Sampler:
-    sampler = Sampler(size, wanted, share)
+def _sampled(
+    size: int, wanted: Sequence[str], lines: Sequence[int], share: float, piece: Rereadable
+) -> Sampler:
+    sampler = Sampler(size, wanted, lines, share)
     for block in piece.blocks():
         sampler.add(block, piece.start + sampler.rows)
     return sampler

@@ -9,6 +9,7 @@ from nearmean.declaring import list_items
 from nearmean.table.cells.blanks import low_rows
 from nearmean.table.cells.column import Block, Column, Heading, joined
 from nearmean.table.select.draft import Unseen
+from nearmean.table.select.signs import draws_at
 from nearmean.table.select.surveys import MOST_POINTS
 from nearmean.table.select.totals import EDGE
 from nearmean.table.stream.budget import FEWEST_SAMPLED
@@ -29,13 +30,15 @@ class Sampler:
     """Keeps the `size` rows with the lowest draws, which depend on a row's place alone.
 
     So the draw is the same however the file is cut. The sample also takes in both ends of the file, the rows
-    in `wanted`, and for each column the first rows with each kind of cell on which a decision can turn.
+    in `wanted` and on `lines`, and each column's first rows with each kind of cell that may turn a decision.
     """
 
-    def __init__(self, size: int, wanted: Sequence[str] = (), share: float = 1.0) -> None:
+    def __init__(
+        self, size: int, wanted: Sequence[str] = (), lines: Sequence[int] = (), share: float = 1.0
+    ) -> None:
         """`share` is an upper bound on the share of rows that will be drawn, where that is known."""
         self.rows = 0
-        self._size, self._bound = size, share
+        self._size, self._bound, self._lines = size, share, lines
         self._wanted = frozenset([*wanted, *list_items(wanted, is_name=lambda entry: False)])
         self._tallies: Matrix | float = 0.0
         self._parts: list[tuple[Block, Rows, Matrix]] = []
@@ -48,10 +51,11 @@ class Sampler:
         if not len(block):
             return
         places = np.arange(start, start + len(block))
-        draws = _draws(places)
+        draws = draws_at(places)
         draws[: EDGE * (self.rows == 0)] = -1
         for position, column in enumerate(block.columns):
             draws[[*self._witnesses(position, column), *self._new_points(position, column.numbers)]] = -1
+        draws[np.isin(block.lines, self._lines)] = -1
         if self._wanted:
             draws[self._wanted_rows(block, places)] = -1
         self.rows += len(block)
@@ -86,7 +90,7 @@ class Sampler:
         all_places, all_draws = np.concatenate(places), np.concatenate(draws)
         if len(all_draws) > self._size:
             # The true draws, so that the rows which were forced in do not shift the bound.
-            self._bound = min(self._bound, float(np.partition(_draws(all_places), self._size)[self._size]))
+            self._bound = min(self._bound, float(np.partition(draws_at(all_places), self._size)[self._size]))
         rows = np.flatnonzero(all_draws < self._bound)
         self._parts = [(joined(blocks).take(rows), all_places[rows], all_draws[rows])]
 
@@ -152,11 +156,3 @@ def _towering_rows(block: Block, sums: Matrix) -> Rows:
     pairs = [(column.numbers, total) for column, total in zip(block.columns, sums, strict=True) if total > 0]
     votes = sum(numbers >= 0.499 * total for numbers, total in pairs[:_VOTING_COLUMNS])
     return np.flatnonzero(2 * votes > min(len(pairs), _VOTING_COLUMNS))[:EDGE]
-
-
-def _draws(places: Rows) -> Matrix:
-    """SplitMix64's output function, as numbers from 0 to 1."""
-    bits = (places.astype(np.uint64) + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
-    for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
-        bits = (bits ^ (bits >> np.uint64(shift))) * np.uint64(factor)
-    return np.asarray((bits ^ (bits >> np.uint64(31))) / 2.0**64)

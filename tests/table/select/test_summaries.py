@@ -29,7 +29,7 @@ def test_rows_that_speak_for_all_the_others(read, rows, as_text, values, above, 
 
 @pytest.mark.parametrize(
     "names",
-    [{1: "1917", 2: "2012"}, {12: "Max"}, {3: "European Union"}, {1: "中国"}, {1: "甲省", 5: "乙省"}],
+    [{1: "1917", 2: "2012"}, {12: "Max"}, {3: "European Union"}, {1: "中国"}, {6: "甲省"}],
 )
 def test_names_that_only_resemble_them_stay(read, rows, as_text, names):
     for place, name in names.items():
@@ -46,10 +46,14 @@ def test_the_country_among_its_provinces(read, rows, as_text, values, names):
     np.testing.assert_array_equal(read(as_text(rows)).values, values[1:])
 
 
-@pytest.mark.parametrize(("step", "first"), [(200_000, 1), (1, 0)])
-def test_the_area_code_of_the_whole_country(read, rows, as_text, values, step, first):
-    coded = [["Kod", *rows[0]], *([f"{place * step:07}", *row] for place, row in enumerate(rows[1:]))]
-    np.testing.assert_array_equal(read(as_text(coded)).values, values[first:])
+def test_the_area_code_of_the_whole_country(read, rows, as_text, values):
+    def read_coded():
+        coded = ([f"{place * 200_000:07}", *row] for place, row in enumerate(rows[1:]))
+        return read(as_text([["Kod", *rows[0]], *coded]))
+
+    assert read_coded().n_rows == 12
+    rows[1][1:] = (values[1:].mean(axis=0) * 1.05).round(1)
+    np.testing.assert_array_equal(read_coded().values, values[1:])
 
 
 def test_a_total_marked_in_the_serial_column(read, as_text, values):

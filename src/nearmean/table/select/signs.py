@@ -1,0 +1,201 @@
+"""What the values of a column of numbers show, in any language. `scoring.py` weighs these signs."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Sequence, Set
+from functools import cached_property, lru_cache
+from typing import Any
+
+import numpy as np
+
+from nearmean.table.cells.column import Column
+from nearmean.table.select import hints
+from nearmean.table.value import Matrix, Rows
+
+JUDGED_ROWS = 2000
+_MOST_PEERS = 30
+_MOSTLY = 0.9
+"""A sign allows for a few odd cells."""
+_SPANS = {
+    "date word": (1800, np.inf),
+    "year word": (1000, 2100),
+    "time word": (1800, 2100),
+    "month word": (1, 12),
+}
+_WORTH_RELATING = (
+    "in front",
+    "among measurements",
+    "id word",
+    "code word",
+    "case word",
+    "phone word",
+    "crowded",
+)
+
+Signs = defaultdict[str, Any]
+"""A sign holds where its value is true."""
+
+
+def draws_at(places: Rows) -> Matrix:
+    """(rows,) a number from 0 to 1 that depends on a row's place alone: SplitMix64's output function."""
+    bits = (places.astype(np.uint64) + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
+    for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
+        bits = (bits ^ (bits >> np.uint64(shift))) * np.uint64(factor)
+    return np.asarray((bits ^ (bits >> np.uint64(31))) / 2.0**64)
+
+
+def sampled_rows(places: Rows) -> Rows:
+    """The rows with the lowest draws, which the sample of a stream holds too."""
+    if len(places) <= JUDGED_ROWS:
+        return np.arange(len(places))
+    return np.sort(np.argpartition(draws_at(places), JUDGED_ROWS)[:JUDGED_ROWS])
+
+
+@lru_cache(maxsize=1)
+def _sample_of(count: int) -> Rows:
+    return sampled_rows(np.arange(count))
+
+
+def sampled(column: Column) -> Column:
+    return column if len(column.numbers) <= JUDGED_ROWS else column.take(_sample_of(len(column.numbers)))
+
+
+def is_whole(values: Matrix) -> bool:
+    return not (values > np.floor(values)).any()
+
+
+def _ranked(values: Matrix) -> Matrix:
+    """(rows,) mid-ranks about their mean, of unit length, with 0 for a blank."""
+    ordered = np.sort(values[~np.isnan(values)])
+    ranks = np.searchsorted(ordered, values) + np.searchsorted(ordered, values, "right") - len(ordered)
+    centred = np.where(np.isnan(values), 0.0, ranks)
+    return np.asarray(centred / (np.linalg.norm(centred) or 1))
+
+
+class Neighbours:
+    """The columns that a column is compared with."""
+
+    def __init__(self, columns: Sequence[Column], numeric: Set[str]) -> None:
+        self.filled = [one for one in columns if one.typed is not None or not np.isnan(one.numbers).all()]
+        self.numeric = [column for column in columns if column.name in numeric]
+        self.worded = [column for column in self.filled if column.name not in numeric][:_MOST_PEERS]
+
+    @cached_property
+    def ranks(self) -> Matrix:
+        """(peers, rows), whose product with a column's ranks are Spearman's correlations."""
+        return np.array([_ranked(column.numbers) for column in self.numeric[:_MOST_PEERS]])
+
+
+def column_signs(column: Column, lines: Rows, neighbours: Neighbours) -> set[str]:
+    """`lines` (rows,) are the rows' numbers in the file."""
+    present, named = ~np.isnan(column.numbers), column.heading.named
+    if not len(values := column.numbers[present]) or (len(neighbours.numeric) == 1 and not named):
+        return set()
+    words = hints.header_signs(column.name) if named else frozenset()
+    has = Signs(bool, dict.fromkeys(words, True), unnamed=not named, units=column.units)
+    has["even steps"] = _has_even_steps(values, lines[present])
+    is_counted = has["even steps"] or np.mean(values % 1 == 0) >= _MOSTLY
+    if is_counted or words - {"amount word", "axis word"}:  # as few measurements are
+        levels, counts = np.unique(values, return_counts=True)
+        _add_calendar_signs(has, values, levels, counts)
+        _add_level_signs(has, values, levels)
+        if is_counted:
+            _add_id_signs(has, values, levels)
+            _add_comparisons(has, column, levels, neighbours)
+    return {sign for sign, holds in has.items() if holds}
+
+
+def _has_even_steps(values: Matrix, lines: Rows) -> bool:
+    """As line numbers and an instrument's axis have; or as 1, 2, 2, 4, where ties share a place."""
+    steps = np.diff(values)
+    if len(values) < 5 or min((steps > 0).mean(), (steps < 0).mean()) > 0.02:
+        return False
+    for each in (steps, steps / np.diff(lines)):
+        step = np.sort(each)[len(each) // 2]
+        if step and np.mean(np.abs(each - step) <= 0.01 * abs(step)) >= _MOSTLY:
+            return True
+    in_place = values[1:] == np.arange(2, len(values) + 1)
+    return bool(len(values) >= 15 and in_place.mean() >= 0.4 and (in_place | (steps == 0)).all())
+
+
+def _add_calendar_signs(has: Signs, values: Matrix, levels: Matrix, counts: Rows) -> None:
+    def within(low: float, high: float) -> bool:
+        return bool(np.mean((values >= low) & (values <= high)) >= _MOSTLY)
+
+    def has_part(unit: int, most: int) -> bool:
+        return is_whole(levels) and bool(np.isin(levels // unit % 100, range(1, most + 1)).all())
+
+    has["years"] = within(1900, 2040) and is_whole(levels) and len(levels) > 1
+    has["fits the calendar"] = has["years"] or any(
+        has[word] and within(*span) for word, span in _SPANS.items()
+    )
+    # Each of evenly spaced values comes about as often, as a panel's years do.
+    if (has["fits the calendar"] or has["year word"]) and len(levels) > 1 and np.ptp(np.diff(levels)) < 1e-3:
+        has["balanced"] = counts.max() <= 2 * np.median(counts) <= 4 * counts.min()
+    as_days = within(19000101, 21001231) and has_part(100, 12) and has_part(1, 31)
+    has["written as dates"] = len(values) >= 5 and (as_days or (within(190001, 210012) and has_part(1, 12)))
+
+
+def _add_level_signs(has: Signs, values: Matrix, levels: Matrix) -> None:
+    count, kinds = len(values), len(levels)
+    # Ties may share the mean of their places.
+    has["places"] = has["rank word"] and levels[0] >= 1 and is_whole(2 * levels) and 2 * kinds >= count >= 5
+    if 1 < kinds <= min(20, count / 2):
+        has["few levels"], has["two levels"] = True, kinds == 2
+        has["numbered levels"] = is_whole(levels) and -1 <= levels[0] <= 2 and levels[-1] <= 2 * kinds
+        has["levels from one"] = has["numbered levels"] and levels[0] == 1 and kinds > 2
+        has["in runs"] = np.count_nonzero(np.diff(values)) == kinds - 1 <= min(9, count // 15)
+
+
+def _add_id_signs(has: Signs, values: Matrix, levels: Matrix) -> None:
+    if levels[0] < 0 and not has["even steps"]:
+        return
+    count, kinds, steps, gaps = len(values), len(levels), np.diff(values), np.diff(levels)
+    has["whole"], has["distinct"] = True, kinds >= 0.95 * count >= 2
+    has["rising"] = has["even steps"] or (
+        kinds >= min(5, count) > 2 and np.mean(steps[steps != 0] > 0) >= _MOSTLY
+    )
+    has["from one"] = has["rising"] and levels[0] in (0, 1) and 1 <= np.median(gaps) <= 2
+    # Measurements that often differ by exactly 1 would often be equal too.
+    has["crowded"] = not has["even steps"] and (gaps == 1).sum() >= 8 + 20 * (count - kinds)
+    low, high = np.sort(values)[[count // 20, -1 - count // 20]]
+    has["one length"] = len(f"{low:.0f}") == len(f"{high:.0f}") >= 5
+    # Telephone and card numbers start alike and are not round, unlike large amounts.
+    has["long number"] = low >= 1e8 and high < 1.6 * low and kinds >= 5 and np.mean(levels % 100 > 0) > 0.8
+    # A short table may well measure x = 1, 2, 3, …, or 0, 1, 2, … deaths.
+    is_short = count < 30 if has["axis word"] else count < 15 and levels[0] != 1
+    has["short series"] = has["even steps"] and is_short and not (has["unnamed"] or has["id word"])
+
+
+def _add_comparisons(has: Signs, column: Column, levels: Matrix, neighbours: Neighbours) -> None:
+    numeric, rows, kinds = neighbours.numeric, len(column.numbers), len(levels)
+    peers = [other for other in numeric[:_MOST_PEERS] if other is not column]
+    has["in front"] = first = column is neighbours.filled[0]
+    if first and len(peers) >= 5:
+        has["far above the rest"] = (
+            np.nanmax(np.abs([one.numbers for one in peers])) < np.median(levels) / 100
+        )
+    if has["numbered levels"] or has["in runs"]:
+        sizes = np.array([len(one.levels) for one in peers])
+        has["among measurements"] = (sizes > 12).sum() >= max(2, 2 * ((sizes > 3) & (sizes <= 12)).sum())
+        at_edge = has["unnamed"] and has["among measurements"] and (first or column is neighbours.filled[-1])
+        has["unnamed at the edge"] = at_edge and (kinds <= 3 or has["levels from one"] or has["in runs"])
+    if has["numbered levels"] and 4 <= kinds <= 11:  # and two columns beside it have its range
+        at = bisect_left(numeric, column.heading.position, key=lambda one: one.heading.position)
+        beside = [one.numbers for one in numeric[max(at - 2, 0) : at + 3]]
+        ranges = zip(np.fmin.reduce(beside, axis=1), np.fmax.reduce(beside, axis=1), strict=True)
+        has["rating item"] = list(ranges).count((levels[0], levels[-1])) >= 3
+    # Where every row has a name of its own, only the header can tell a code from an amount.
+    words = hints.words(column.name)
+    names = (
+        one
+        for one in neighbours.worded
+        if 2 * kinds <= rows or (has["code word"] and hints.words(one.name) in words)
+    )
+    has["paired with words"] = kinds > 2 and any(
+        np.array_equal(one.levels.codes, column.levels.codes) for one in names
+    )
+    # A table that is sorted by a measurement relates its serial numbers to it.
+    if any(has[sign] for sign in _WORTH_RELATING) and not (has["rising"] or has["in runs"]):
+        sizes = np.abs(neighbours.ranks @ _ranked(column.numbers))
+        has["related"] = ((sizes > max(0.3, 3.5 / np.sqrt(rows))) & (sizes < 1 - 1e-9)).any()

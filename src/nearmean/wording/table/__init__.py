@@ -1,0 +1,1 @@
+"""What is said about the columns and rows of a table."""
