@@ -409,3 +409,18 @@ def test_every_screen_fits_a_narrow_window(tab, language):
         tab.keyboard.press("Escape")
         tab.click(button)
     check()
+
+
+@pytest.mark.parametrize(
+    ("answer", "option"), [("Cluster it", "--keep code_no"), ("Leave it out", "--drop code_no")]
+)
+def test_a_doubt_is_a_question_that_either_answer_settles(tab, answer, option):
+    rng = np.random.default_rng(0)
+    values = np.c_[rng.choice(9000, 40, replace=False), rng.uniform(10, 90, (40, 2))]
+    np.savetxt("coded.csv", values, "%g", ",", header="code_no,a,b", comments="")
+    tab.open("coded.csv")
+    assert "Column code_no was left out" in tab.inner_text("#doubts")
+    tab.screenshot(path="/tmp/roles/app.png")
+    tab.press_button(f"#doubts button:text('{answer}')")
+    assert tab.locator("#doubts").count() == 0
+    assert option in tab.command

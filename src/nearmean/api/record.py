@@ -44,6 +44,7 @@ def analysis_json(analysis: Analysis, trace: bool) -> Iterator[str]:
         "metric": analysis.options.metric,
         "iterations": fit.n_iter,
         "stop": fit.stop,
+        "stages": [asdict(stage) for stage in fit.stages],
         "search": fit.search and asdict(fit.search),
         "columns": [asdict(column) for column in analysis.columns],
         "clusters": [

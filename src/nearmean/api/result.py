@@ -17,6 +17,7 @@ from nearmean.api.record import analysis_json, grouped_json
 from nearmean.api.saved import SavedModel
 from nearmean.api.summary import summarise, summarise_groups
 from nearmean.api.terminal_text import TerminalText
+from nearmean.report.method import method
 from nearmean.wording import InputError, Language, Text, questions
 
 if TYPE_CHECKING:
@@ -61,6 +62,11 @@ class Result(Analysis, _Shown):
     def doubts(self) -> list[Text]:
         """The decisions about columns and rows to check. Each has the `option` that does otherwise."""
         return [question.text for question in questions_on([self])]
+
+    @property
+    def method(self) -> list[Text]:
+        """How the result was made, in a few sentences."""
+        return method(self)
 
     @property
     def model(self) -> SavedModel:

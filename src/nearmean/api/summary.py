@@ -10,6 +10,7 @@ from nearmean.analysis.grouped import Grouped
 from nearmean.analysis.model.saved import Assignment
 from nearmean.api.terminal_text import TerminalText
 from nearmean.engine.kernels.arrays import Floats
+from nearmean.report.method import method
 from nearmean.report.plain import spoken
 from nearmean.report.text_tables import as_text_table
 from nearmean.wording import Text, evidence, explaining, listings, report
@@ -72,7 +73,7 @@ def _describe(analysis: Analysis, screen: TerminalText, steps: bool) -> None:
     if analysis.asked.prove:
         screen.section(evidence.PROOF(), analysis.on_proof)
     screen.section(say.READ(), analysis.decisions)
-    screen.section(say.METHOD(), analysis.method)
+    screen.section(say.METHOD(), method(analysis))
     screen.section(say.NOTES(), analysis.notes)
 
 

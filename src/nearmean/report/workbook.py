@@ -18,6 +18,7 @@ from xlsxwriter.utility import xl_rowcol_to_cell
 from nearmean.analysis import Analysis, Listing
 from nearmean.analysis.grouped import Grouped
 from nearmean.report import summary
+from nearmean.report.method import method
 from nearmean.report.plain import display_width, paragraph, spoken
 from nearmean.report.rows import Cells, as_stored, flat, labelled_rows
 from nearmean.table import Table
@@ -135,7 +136,7 @@ class _WorkbookWriter:
             (say.DRIVERS(), worded(*evidence.on_importance, *evidence.on_rules)),
             (say.ROBUSTNESS(), worded(*evidence.on_firmness, *evidence.on_movers, *analysis.on_proof)),
             (say.READING(), analysis.decisions),
-            (say.METHOD(), analysis.method),
+            (say.METHOD(), method(analysis)),
             (say.REPRODUCE(), [summary.made_with(), summary.command(analysis)]),
         ]
         self._add_topics(topics)
@@ -149,7 +150,7 @@ class _WorkbookWriter:
                 summary.reason(each),
                 *each.notes,
                 *each.decisions,
-                *each.method,
+                *method(each),
             ]
             topics.append((grouped.title(value), lines))
         self._add_topics([*topics, (say.REPRODUCE(), [summary.made_with(), summary.command(grouped.first)])])

@@ -77,3 +77,9 @@ def test_a_second_row_that_numbers_replicates(read, rows, as_text, values, secon
     table = read(f"sample,acid,,colour,\n{second}\n" + as_text(rows[1:]))
     np.testing.assert_array_equal(table.values, values)
     assert table.columns[1::2] == ("acid 2", "colour 2")
+
+
+@pytest.mark.parametrize("units", ["万元", "金额单位：元", "(in thousands)"])
+def test_a_line_of_units_is_not_joined_to_the_names(read, rows, as_text, units):
+    table = read(as_text([["消费支出"], ["(2019年)", "", "", "", units], ["", *rows[0][1:]], *rows[1:]]))
+    assert table.columns == tuple(rows[0][1:])

@@ -35,3 +35,14 @@ def test_a_total_of_some_scattered_columns(take, measured):
     others = {name: np.sqrt(np.roll(measured.a, shift)) for shift, name in enumerate("pqrs", 1)}
     frame = measured.assign(**others, total=measured.sum(axis=1))
     assert take(frame).columns == tuple("abcpqrs")
+
+
+def test_a_ratio_that_hides_in_the_rounding_is_no_part(take, measured, said):
+    money = (measured[["a", "b"]] * 100).round()
+    table = take(money.assign(ratio=measured.c / 100, total=money.a + money.b))
+    assert "Left out total, which is the sum of a, b and would" in said(table)
+
+
+def test_dropping_a_column_lets_no_other_in(take, measured):
+    frame = measured.assign(all=measured.sum(axis=1), flag=EVEN + 1)
+    assert take(frame, drop=("b", "c")).columns == ("a",)

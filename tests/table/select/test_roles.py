@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from nearmean.table.select.scoring import COLUMN_WEIGHTS, DECIDES, ROW_WEIGHTS, SUM_WEIGHTS
 from nearmean.wording import InputError
 
 COUNT = 60
@@ -40,6 +41,11 @@ def with_column(read, as_text):
         ("x", [f"{value:05d}" for value in SCATTERED]),
         ("x", 13_800_000_001 + SCATTERED * 1010),
         ("year", 2000 + ROWS % 5),
+        ("anno", 2000 + ROWS % 5),
+        ("联系手机", [861_990_000_001, 20_000_001, *(19_900_000_000 + SCATTERED[2:] * 1013)]),
+        ("id_teilnehmer", np.sort(SCATTERED) + 0.1 * (ROWS % 30 == 7)),
+        ("Code secteur", SCATTERED),
+        ("nm", 900 - 2.5 * ROWS),
         ("x", 20200101 + ROWS % 28),
         ("x", [f"2020/1/{1 + row % 28}" for row in ROWS]),
         ("性别", 1 + ROWS % 2),
@@ -71,6 +77,11 @@ def test_what_is_no_measurement(with_column, said, name, cells):
         ("population", 100_000 + SCATTERED * 90),
         ("revenue", 10**10 + SCATTERED * 7_654_321 // 10 * 10 + 1),
         ("customers", SCATTERED),
+        ("phone", 20 + SCATTERED % 100),
+        ("sales to date", 2000 + SCATTERED),
+        ("shots_on_target", SCATTERED % 9),
+        ("time", 1820 + SCATTERED % 270),
+        ("age", [f"Name{'x' * row}" if row % 8 == 1 else 18 + row % 6 for row in ROWS]),
         ("salary", 1900 + ROWS * 7 % 200),
         ("years", ROWS % 9),
         ("rating", 1 + ROWS // 12),
@@ -192,3 +203,16 @@ def test_early_and_fractional_dates_are_no_measurements(take, header, first, ste
     noise = np.random.default_rng(0).normal(size=(2, 40))
     table = take(pd.DataFrame({"a": noise[0], "b": noise[1], header: first + step * np.arange(40)}))
     assert (header not in table.columns) == is_date
+
+
+def test_no_word_decides_alone():
+    weights = [*COLUMN_WEIGHTS.values(), *SUM_WEIGHTS.values(), *ROW_WEIGHTS.values()]
+    assert max(weight for own in weights for sign, weight in own.items() if sign.endswith("word")) < DECIDES
+
+
+def test_a_table_of_comments_is_not_clustered_on_its_likes(take):
+    comments = [f"the parcel came {row} days late and nobody said sorry" for row in ROWS]
+    frame = pd.DataFrame({"comment": comments, "likes": SCATTERED % 50})
+    with pytest.raises(InputError, match="mostly free text, in column comment"):
+        take(frame)
+    assert take(frame, columns=("likes",)).columns == ("likes",)

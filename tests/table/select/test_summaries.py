@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 
 
@@ -43,6 +44,7 @@ def test_names_that_only_resemble_them_stay(read, rows, as_text, names):
 def test_the_country_among_its_provinces(read, rows, as_text, values, names):
     for row, name in zip(rows[1:], names, strict=False):
         row[0] = name
+    rows[1][1:] = (values[1:].mean(axis=0) * 1.05).round(1)
     np.testing.assert_array_equal(read(as_text(rows)).values, values[1:])
 
 
@@ -106,3 +108,29 @@ def test_an_average_goes_if_its_numbers_bear_it_out(take, frame, values):
     assert take(frame).n_rows == 12
     frame.iloc[5, 1:] = np.delete(values, 5, axis=0).mean(axis=0) * 1.02
     assert take(frame).n_rows == 11
+
+
+@pytest.mark.parametrize("name", ["Total", "All", "Total Recall", "the average wait was long"])
+@pytest.mark.parametrize("place", [0, 1, 11])
+def test_a_name_alone_drops_no_row(take, frame, name, place):
+    frame.loc[place, "place"] = name
+    assert take(frame).n_rows == 12
+
+
+def test_a_nameless_row_of_correlations_at_the_foot(take, frame):
+    frame.loc[12] = [None, 0.11, -0.4, 0.03, 0.56]
+    assert take(frame).n_rows == 12
+
+
+def test_a_nation_whose_rates_are_weighted_by_population(take, frame, values):
+    rates = np.average(values[:, 1:], axis=0, weights=values[:, 0])
+    frame.loc[12] = ["Norland", None, *rates.round(2)]
+    assert take(frame).n_rows == 12
+
+
+def test_a_subtotal_that_does_not_add_up_goes_with_those_that_do(take, measured):
+    rows = []
+    for number, part in enumerate(np.split(measured.to_numpy(), 6)):
+        rows += [[f"District{number} area", *part.sum(axis=0) * (0.9 if number == 3 else 1)]]
+        rows += [[f"Town{number}{place}", *row] for place, row in enumerate(part)]
+    np.testing.assert_array_equal(take(pd.DataFrame(rows, columns=["place", *"abc"])).values, measured)

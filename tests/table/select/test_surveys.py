@@ -87,3 +87,16 @@ def test_ticked_options_are_no_numbers(read, answers, ticks):
 def test_decimal_commas_are_no_ticks(read, answers, cells):
     table = read(answers.assign(grade=np.resize(cells, 60)).to_csv(index=False, sep=";"))
     assert table.values[0, -1] == float(cells[0].replace(",", "."))
+
+
+def test_those_who_answered_nothing_are_left_out(take):
+    marks = np.random.default_rng(0).integers(1, 6, (60, 8))
+    marks[:4] = 0
+    np.testing.assert_array_equal(take(marks).values, marks[4:])
+    marks[4:] -= 1  # on a scale from 0, they have no symptom
+    assert take(marks).n_rows == 60
+
+
+def test_a_sampling_weight_is_no_measurement_but_a_body_weight_is(take, answers):
+    assert take(answers.assign(weight=SECONDS / SECONDS.mean())).columns == ITEMS
+    assert take(answers.assign(weight=45 + SECONDS / 20)).columns == (*ITEMS, "weight")

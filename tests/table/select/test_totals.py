@@ -45,3 +45,18 @@ def test_no_row_of_a_random_table_is_lost():
         kinds = rng.integers(0, 6, shape), rng.lognormal(4, 2, shape), level * rng.uniform(0.9, 1.1, shape)
         table = read_table(kinds[trial % 3].round(trial % 2), ReadOptions(columns=(f"1..{shape[1]}",)))
         assert len(table.values) == shape[0], trial
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_totals_nested_to_uneven_depths(seed):
+    rng, leaves = np.random.default_rng(seed), []
+
+    def tree(depth):
+        if depth == 4 or (depth > 1 and rng.random() < 0.6):
+            leaves.append(rng.uniform(100, 9000, 3).round(1))
+            return [leaves[-1]]
+        parts = [tree(depth + 1) for _ in range(rng.integers(2, 5))]
+        return [sum(part[0] for part in parts), *(row for part in parts for row in part)]
+
+    way = 1 - 2 * (seed % 2)
+    np.testing.assert_array_equal(read_table(np.array(tree(0))[::way]).values, leaves[::way])

@@ -300,3 +300,14 @@ def test_reshaping_a_stream_is_refused(tmp_path, frame, options):
     long.to_csv(path := tmp_path / "a.csv", index=False)
     with pytest.raises(InputError, match="needs all rows in memory"):
         analyze(path, 3, **options, **SMALL)
+
+
+def test_a_stream_has_the_doubts_and_drops_the_rows_of_a_table_in_memory(tmp_path, frame):
+    frame.assign(site=np.random.default_rng(1).integers(1, 5, ROWS)).to_csv(
+        path := tmp_path / "a.csv", index=False
+    )
+    streamed, held = (
+        read_table(path, ReadOptions(drop_rows=("3001,4002",)), memory) for memory in ("1MB", None)
+    )
+    assert streamed.is_sample and (streamed.n_rows, streamed.doubts) == (ROWS - 2, held.doubts)
+    assert "site" in [doubt.column for doubt in held.doubts]

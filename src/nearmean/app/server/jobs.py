@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from nearmean.app.server.store import Store
 from nearmean.app.server.workers import Workers
-from nearmean.app.work.order import Failure, Order, Progress, Reply, Wish
+from nearmean.app.work.order import Failure, JobStatus, Order, Reply, Wish
 
 _MOST_KEPT = 40
 _POLL = 0.25
@@ -18,7 +18,7 @@ _SILENCE = 10
 class _Job:
     waiting: dict[str, float]
     """When each tab last asked."""
-    state: Progress | Reply | Failure | None = None
+    state: JobStatus | Reply | Failure | None = None
     ended: threading.Event = field(default_factory=threading.Event)
 
     def is_wanted(self) -> bool:
@@ -31,7 +31,7 @@ class Jobs:
         self._jobs: dict[Wish, _Job] = {}
         self._lock = threading.Lock()
 
-    def ask(self, wish: Wish, tab: str) -> Progress | Reply | Failure | None:
+    def ask(self, wish: Wish, tab: str) -> JobStatus | Reply | Failure | None:
         """Waits a moment for the end, and otherwise tells how far it is."""
         with self._lock:
             job = self._jobs.pop(wish, None) or self._start(wish, tab)
@@ -53,7 +53,7 @@ class Jobs:
         files = {role: self._store.path(key) for role, key in wish.files}
         order, job = Order(wish, files, self._store.new_folder()), _Job({tab: time.monotonic()})
 
-        def tell(progress: Progress) -> None:
+        def tell(progress: JobStatus) -> None:
             job.state = progress
 
         def run() -> None:

@@ -14,7 +14,7 @@ from nearmean.analysis.options import LANGUAGES
 from nearmean.app.server import form
 from nearmean.app.server.jobs import Jobs
 from nearmean.app.server.store import MOST_BYTES, Store, check_size
-from nearmean.app.work.order import EXAMPLES, Failure, Progress, Reply, Wish
+from nearmean.app.work.order import EXAMPLES, Failure, JobStatus, Reply, Wish
 from nearmean.report.page import assets
 from nearmean.report.plain import spoken
 from nearmean.wording import InputError, Language, Phrase, Text, terminal
@@ -83,7 +83,7 @@ class Routes:
             return JSONResponse({"reply": state.content})
         if isinstance(state, Failure):
             return _failed(state)
-        progress = state or Progress(say.STARTING(), None)
+        progress = state or JobStatus(say.STARTING(), None)
         return JSONResponse({"progress": _in_both(progress.task), "share": progress.share})
 
     async def _withdraw(self, request: Request) -> Response:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from nearmean.app.work.order import Failure, Order, Progress, Reply
+from nearmean.app.work.order import Failure, JobStatus, Order, Reply
 from nearmean.app.work.process import STOP, work
 from nearmean.wording import app as say
 
@@ -31,7 +31,9 @@ class Worker:
     def is_alive(self) -> bool:
         return self._process.is_alive()
 
-    def carry_out(self, order: Order, tell: Callable[[Progress], None], is_wanted: Callable[[], bool]) -> Any:
+    def carry_out(
+        self, order: Order, tell: Callable[[JobStatus], None], is_wanted: Callable[[], bool]
+    ) -> Any:
         deadline = None
         with suppress(EOFError, OSError):
             self._pipe.send(order)
@@ -40,7 +42,7 @@ class Worker:
                     deadline = deadline or time.monotonic() + _GRACE
                     self._pipe.send(STOP)
                 if self._pipe.poll(_GLANCE):
-                    if not isinstance(message := self._pipe.recv(), Progress):
+                    if not isinstance(message := self._pipe.recv(), JobStatus):
                         return message
                     tell(message)
         self.kill()
@@ -62,7 +64,7 @@ class Workers:
             worker.kill()
 
     def carry_out(
-        self, order: Order, tell: Callable[[Progress], None], is_wanted: Callable[[], bool]
+        self, order: Order, tell: Callable[[JobStatus], None], is_wanted: Callable[[], bool]
     ) -> Reply | Failure | None:
         """None if it was stopped."""
         if (worker := self._take(is_wanted)) is None:

@@ -33,7 +33,7 @@ class Order:
 
 
 @dataclass(frozen=True)
-class Progress:
+class JobStatus:
     task: Text
     share: float | None
 

@@ -12,7 +12,7 @@ from types import FrameType
 from typing import Any
 
 from nearmean.app.work import tasks
-from nearmean.app.work.order import Failure, Order, Progress, Reply
+from nearmean.app.work.order import Failure, JobStatus, Order, Reply
 from nearmean.app.work.preview import sheets_in
 from nearmean.engine.jit import on_compile
 from nearmean.wording import InputError, Text, refusals, terminal
@@ -85,7 +85,7 @@ class _Loop:
                 raise _Stopped
 
     def _watch(self, task: Text, done: int, total: int) -> None:
-        self._pipe.send(Progress(task, done / total if 0 < done <= total else None))
+        self._pipe.send(JobStatus(task, done / total if 0 < done <= total else None))
 
     def _telling_of_compiling(self) -> Any:
         return on_compile(lambda: self._watch(terminal.COMPILING(), 0, 1))

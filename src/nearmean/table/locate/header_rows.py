@@ -82,6 +82,8 @@ def _is_upper_header(scan: RowScan, row: int, lower: list[int]) -> bool:
     filled, names = scan.grid.filled(row), header_names(scan.grid, lower)
     if len(scan.used) == 1 or hints.CAPTION.match(str(scan.grid.rows[row][filled[0]])):
         return False
+    if len(filled) <= 2 and hints.UNITS_LINE.search(str(scan.grid.rows[row][filled[-1]])):
+        return False
     if any(not names[column] for column in filled if column in scan.used):
         return True
     if any(left > scan.used[0] for left, _ in scan.grid.spans.get(row, [])):

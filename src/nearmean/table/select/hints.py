@@ -15,8 +15,8 @@ _HEADER_WORDS = {
         证号 货号 座号 号码 邮编 編號 序號 代碼""",
     "code word": r"""code kod c[oó]digo ^(?:code|kod|cod|c[oó]digo)_.* no nr key idx
         lp ^s_?n ^index 号""",
-    "case word": r"""^(?:customer|client|user|member|subject|patient|participant|person|sample|record|respondent)
-        ^(?:entry|serial|seq|case|用户|客户|会员|样品|样本|记录|被试|受访者)
+    "case word": r"""^(?:customer|client|user|member|subject|patient|participant|person|sample|record)
+        ^(?:respondent|entry|serial|seq|case|用户|客户|会员|样品|样本|记录|被试|受访者)
         (?:client|cust|customer|account|acct|employee|subject|sample|case|record)_?(?:num|number)""",
     "phone word": r"\w*phone(?:_number)? mobile tel 手机 电话 身份证 qq",
     "amount word": r"""^(?:no|number)_of_.* age count amount total sum price cost income salary sales score
@@ -105,6 +105,9 @@ NOTE = re.compile(
     re.IGNORECASE,
 )
 SEQUEL = re.compile(r"续\s*表|續\s*表|[(（]续\d*[)）]|\bcontinued\b", re.IGNORECASE)
+UNITS_LINE = re.compile(
+    r"(?:单\s*位|units?)\s*[:：]|^[(（]?[万亿千百]*[元人吨][)）]?$|^\(?in \w+s\b", re.IGNORECASE
+)
 CAPTION = re.compile(r"(?!其中).*(?:：|:$)")
 
 

@@ -47,7 +47,7 @@ SUM_WEIGHTS: Weights = {
 }
 ROW_WEIGHTS: Weights = {
     "total": {
-        "total word": 8, "summary word": 4, "statistic word": 3, "only country": 6, "among its parts": 6,
+        "total word": 8, "summary word": 4, "statistic word": 3, "only country": 6, "among its parts": 5,
         "odd label": 3, "labelled like subtotals": 4, "at the edge": 2, "in a block": 5,
         "possible": 2, "central": 3, "at the mean": 1, "towering": 4, "out of range": 5, "exact mean": 5,
         "sum of all": 11, "sum of neighbours": 6, "subtotals throughout": 4,

@@ -19,14 +19,14 @@ from nearmean.table.value import Matrix
 
 _MOST_ROWS, _MOST_COLUMNS, _LABEL_COLUMNS = 20_000, 60, 3
 _LONGEST_LABEL, _FEWEST_NAMES, _FEWEST_PARTS, _LONGEST_BLOCK = 80, 8, 3, 10
-_PROOFS = {"sum of all", "sum of neighbours", "exact mean"}
+_PROOFS, _WORDS = {"sum of all", "sum of neighbours", "exact mean"}, {"total word", "summary word"}
 
 RowSigns = defaultdict[str, Mask]
 """For each sign, (rows,) which rows have it."""
 
 
 def suspected_rows(draft: Draft, measurements: Sequence[Column]) -> Iterator[tuple[int, Suspicion, bool]]:
-    """Each row with a sign against it, the case, and whether that rests on arithmetic.
+    """Each row with a sign against it, the case, and whether that rests on arithmetic alone.
 
     A long table is judged as a stream is, on a sample with its two ends and its largest rows.
     """
@@ -44,7 +44,7 @@ def suspected_rows(draft: Draft, measurements: Sequence[Column]) -> Iterator[tup
     signs, marked = _signs(list(labels.values()), values[rows], unseen)
     for at in np.flatnonzero(marked):
         own = {sign for sign, having in signs.items() if having[at]}
-        yield int(rows[at]), strongest(own, ROW_WEIGHTS), bool(own & _PROOFS)
+        yield int(rows[at]), strongest(own, ROW_WEIGHTS), bool(own & _PROOFS) and not own & _WORDS
 
 
 def _signs(labels: Sequence[Column], values: Matrix, unseen: Matrix | None) -> tuple[RowSigns, Mask]:
@@ -80,9 +80,8 @@ def _signs(labels: Sequence[Column], values: Matrix, unseen: Matrix | None) -> t
         signs["exact mean"][row] = unseen is None and totals.is_mean_of(others[0], values[row], units)
     marked = np.any(list(signs.values()), axis=0)
     if (untried := plain & ~np.isin(places, tried)).sum() >= 3:
-        _add_sizes(
-            signs, values, Moments.of(values[untried]), Moments.of(values[plain & ~signs["sum of all"]]).means
-        )
+        all_plain = Moments.of(values[plain & ~signs["sum of all"]])
+        _add_sizes(signs, values, Moments.of(values[untried]), all_plain)
     signs["subtotals throughout"] = is_layout & (
         summed | signs["labelled like subtotals"] | signs["towering"]
     )
@@ -134,7 +133,7 @@ def _labelled_like(texts: Sequence[str], summed: Mask) -> list[int]:
     return max(shared, key=lambda rows: summed[rows].mean(), default=[])
 
 
-def _add_sizes(signs: RowSigns, values: Matrix, usual: Moments, means: Matrix) -> None:
+def _add_sizes(signs: RowSigns, values: Matrix, usual: Moments, all_plain: Moments) -> None:
     """How each row stands to the range of the usual rows, and to the means of all that are no totals."""
     judged = ~np.isnan(values) & (usual.highs > usual.lows)
 
@@ -142,7 +141,7 @@ def _add_sizes(signs: RowSigns, values: Matrix, usual: Moments, means: Matrix) -
         return np.asarray((holds & judged).sum(axis=1) >= np.maximum(share * judged.sum(axis=1), 1))
 
     # In a skewed column the SD is so large that nearly every row is within it.
-    gaps, spread = np.abs(values - means), np.minimum(usual.sds, usual.means - usual.lows)
+    gaps, spread = np.abs(values - all_plain.means), np.minimum(usual.sds, usual.means - usual.lows)
     unproven = ~signs["sum of neighbours"]
     signs["possible"] = mostly(values >= usual.lows)  # as a sum or as a mean
     signs["towering"] = unproven & mostly(values > np.maximum(1.5 * usual.highs, 0), 0.25)
