@@ -420,7 +420,6 @@ def test_a_doubt_is_a_question_that_either_answer_settles(tab, answer, option):
     np.savetxt("coded.csv", values, "%g", ",", header="code_no,a,b", comments="")
     tab.open("coded.csv")
     assert "Column code_no was left out" in tab.inner_text("#doubts")
-    tab.screenshot(path="/tmp/roles/app.png")
     tab.press_button(f"#doubts button:text('{answer}')")
     assert tab.locator("#doubts").count() == 0
     assert option in tab.command
