@@ -10,7 +10,7 @@ from nearmean.fit.settings import ALGORITHMS, INITS
 
 TOWNS = "examples/towns.csv"
 TEXTBOOK = [(3, 9), (2, 6), (8, 4), (7, 9), (6, 5), (8, 4), (10, 2), (4, 9), (8, 3), (2, 3), (3, 9)]
-BY_HAND = ("-k", 2, "--scale", "none", "--start-rows", "1,4", "--trace")
+BY_HAND = ("--header", "none", "-k", 2, "--scale", "none", "--start-rows", "1,4", "--trace")
 
 
 def towns():
@@ -111,7 +111,7 @@ def test_the_language_is_the_options_then_the_tables_then_the_locales(nearmean, 
     assert "clusters" in nearmean("examples/spending_zh.csv", "-k", 2, "--lang", "en").out
     monkeypatch.setenv("LANGUAGE", "zh_CN")
     assert "clusters" in nearmean(TOWNS, "-k", 2).out
-    assert "分为 2 类" in nearmean(csv(TEXTBOOK), "-k", 2).out
+    assert "分为 2 类" in nearmean(csv(TEXTBOOK), "--header", "none", "-k", 2).out
     assert "标准化方法" in nearmean("--help").out
     assert "nearmean predict" in nearmean("--lang=en", "-h").out
 

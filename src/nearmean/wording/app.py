@@ -202,6 +202,8 @@ CHOICE_LABELS = {
         "minmax": Phrase("From 0 to 1", "极差（0–1）"),
         "robust": Phrase("Robust", "稳健标准化"),
         "log": Phrase("Logarithms", "取对数"),
+        "within": Phrase("Spread within clusters", "按类内离散程度"),
+        "log-within": Phrase("Logarithms, then spread within", "取对数后按类内离散程度"),
         "share": Phrase("Shares of a row", "行内占比"),
         "clr": Phrase("Log-ratios", "中心对数比"),
         "km": Phrase("Places (km)", "经纬度（千米）"),

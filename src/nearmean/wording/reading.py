@@ -129,13 +129,13 @@ PANEL_NAMES = Phrase(
 SUMMED_COLUMN = Phrase(
     "Left out {column}, which is the sum of {parts} and would count them twice{@option}.",
     "“{column}”列是 {parts} 之和，为免重复计入，不参与聚类{@option}。",
-    option="--columns",
+    option="--keep",
 )
 LEFT_OUT = {
     role: Phrase(
         f"Left out as {english}: {{columns}}{{@option}}.",
         f"{chinese}不参与聚类：{{columns}}{{@option}}。",
-        option="--columns",
+        option="--keep",
         formal=f"The analysis left out {{columns}} as {english}.",
     )
     for role, english, chinese in [

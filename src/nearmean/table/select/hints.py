@@ -10,11 +10,12 @@ _HEADER_WORDS = {
     "id word": r"""id ^id_.* uid uuid pid zip zipcode postcode (?:zip|postal|post|area)_code fips isbn ssn
         stkcd ^code ^kod ^c[oó]digo ^unnamed(?:_0)+ ^index_level_\d ^rownames ^obs ^行政区划
         (?:row|user|cust|customer|client|emp|order|item|product|student|patient|subject|case|object|geo|hh)id
+        (?:study|location|person|school|store|sample|player|team)id 번호 코드 番号 コード ^код ^номер
         (?:member|cust|customer|client|card|account|invoice|order|roll|employee|patient|ticket)_?(?:no|nr|key)
         ^(?:s|sl|sr|seq|serial|row)_?(?:no|number|num) 编号 序号 代码 编码 学号 工号 考号 卡号 账号 帐号 单号
         证号 货号 座号 号码 邮编 編號 序號 代碼""",
     "code word": r"""code kod c[oó]digo ^(?:code|kod|cod|c[oó]digo)_.* no nr key idx
-        lp ^s_?n ^index 号""",
+        lp cd ^num(?:ber)? ^s_?n ^index 号""",
     "case word": r"""^(?:customer|client|user|member|subject|patient|participant|person|sample|record)
         ^(?:respondent|entry|serial|seq|case|用户|客户|会员|样品|样本|记录|被试|受访者)
         (?:client|cust|customer|account|acct|employee|subject|sample|case|record)_?(?:num|number)""",
@@ -27,6 +28,7 @@ _HEADER_WORDS = {
     "year word": r"""^(?:(?:fiscal|survey)_)?(?:year|yr|decade|season|jahr|rok|año|ano|année)
         ^(?:年|年份|年度|年代|统计年度)""",
     "month word": r"^(?:month|quarter|月|月份|季度)",
+    "day word": r"^(?:day|weekday|day_?of_?week|week|hour|日|星期)",
     "time word": r"^(?:(?:time|ref)_)?period ^time ^时间",
     "category word": r"""class label target type group cluster category segment gender sex region channel
         species variety cultivar outcome status race occupation ^(?:qcl|tsc|dis|clu\d+)_\d+ (?:是否|有无).*

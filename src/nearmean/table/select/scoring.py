@@ -22,7 +22,7 @@ Weights = Mapping[str, Mapping[str, int]]
 # fmt: off
 COLUMN_WEIGHTS: Weights = {
     "date": {
-        "date word": 7, "year word": 7, "month word": 7, "time word": 3,
+        "date word": 7, "year word": 7, "month word": 7, "day word": 4, "time word": 3,
         "fits the calendar": 5, "years": 2, "balanced": 4, "written as dates": 12, "units": -9,
     },
     "rank": {"rank word": 7, "places": 5},

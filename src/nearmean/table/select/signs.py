@@ -21,6 +21,7 @@ _SPANS = {
     "year word": (1000, 2100),
     "time word": (1800, 2100),
     "month word": (1, 12),
+    "day word": (0, 53),
 }
 _WORTH_RELATING = (
     "in front",

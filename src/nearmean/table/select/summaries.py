@@ -77,7 +77,7 @@ def _signs(labels: Sequence[Column], values: Matrix, unseen: Matrix | None) -> t
         others = [values[rows] for rows in (plain & (places != row), places != row) if rows.sum() >= 3]
         sums = (totals.is_sum_of_all(values[row], rest, unseen, units, near_an_end[row]) for rest in others)
         signs["sum of all"][row] = any(sums)
-        signs["exact mean"][row] = unseen is None and totals.is_mean_of(others[0], values[row], units)
+        signs["exact mean"][row] = totals.is_mean_of(values[row], others[0], unseen, units)
     marked = np.any(list(signs.values()), axis=0)
     if (untried := plain & ~np.isin(places, tried)).sum() >= 3:
         all_plain = Moments.of(values[plain & ~signs["sum of all"]])

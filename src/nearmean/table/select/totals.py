@@ -74,12 +74,13 @@ def is_sum_of_all(own: Matrix, rest: Matrix, unseen: Matrix | None, units: Matri
     )
 
 
-def is_mean_of(rest: Matrix, own: Matrix, units: Matrix) -> bool:
+def is_mean_of(own: Matrix, rest: Matrix, unseen: Matrix | None, units: Matrix) -> bool:
     """Plain, or weighted by one of the columns, as a nation's rates are by its regions' populations."""
+    counts, sums = (tallies(rest) + (0 if unseen is None else unseen)).T
     present, filled = ~np.isnan(rest), np.nan_to_num(rest)
-    weights = np.vstack([np.ones(len(rest)), filled.T[(filled >= 0).all(axis=0)]])
+    weights = filled.T[(filled >= 0).all(axis=0) & (unseen is None)]
     with np.errstate(divide="ignore", invalid="ignore"):
-        errors = np.abs(weights @ filled / (weights @ present) - own)
+        errors = np.abs(np.vstack([sums / counts, weights @ filled / (weights @ present)]) - own)
     # Here a match counts only as far as it is closer than the rows are to each other.
     agrees = errors <= _ROUNDING * units
     digits = np.where(agrees, _digits(filled.std(axis=0), errors, units), 0).sum(axis=1)
