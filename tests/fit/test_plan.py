@@ -92,3 +92,9 @@ def test_the_sample_stops_growing_with_the_rows():
     rows = (np.broadcast_to(np.arange(n, dtype=np.float32)[:, None], (n, 2)) for n in (400_000, 1_600_000))
     smaller, larger = (fit(X, Settings(2)).stages[0].rows for X in rows)
     assert smaller == larger < 5000
+
+
+@pytest.mark.parametrize(("n", "tol"), [(5000, "auto"), (100_000, 1e-4), (100_000, 0)])
+def test_over_relaxed_iterations_end_once_no_row_moves(n, tol):
+    stages = fit(blobs(n, 2, 3, spread=10)[0], Settings(3, tol=tol)).stages
+    assert 0 < max(stage.iterations for stage in stages if stage.name == RELAXED) < 20

@@ -75,7 +75,7 @@ class KMeans(Centroids):
     stages_ : list of Stage
         What ran, in order. Each has a `name`, `rows`, `parameters`, `iterations`, `sse` and `outcome`.
     search_ : Search or None
-        What the search gained, and how many independent searches agreed.
+        What the search gained, and how many of its chains ended at the same SSE.
     cutoff_ : float
         The squared distance beyond which a row is trimmed.
     """
@@ -146,7 +146,7 @@ class KMeans(Centroids):
         options = {name: getattr(self, name) for name in _PASSED_ON} | {"blanks": self.missing == "skip"}
         progress = _print_progress if self.verbose else None
         result = fit(rows, self._settings(rows, history=history, progress=progress, **options), weights)
-        if self.verbose:
+        if self.verbose and result.stages[-1].name != "assign":
             print(_STOPS[result.stop].format(result.n_iter - 1))
         self.cluster_centers_ = like(rows, result.centres.astype(precision_of(rows)))
         self.labels_, self.inertia_, self.n_iter_ = result.labels, result.sse, result.n_iter

@@ -7,7 +7,6 @@ from nearmean.engine.search.random_swap.chain import Annealing
 from nearmean.engine.search.random_swap.search import SwapBudget
 from nearmean.engine.search.split_merge.search import SplitMergeBudget
 from nearmean.engine.seeding.tiled import LANES
-from nearmean.engine.seeding.working_set import SKETCH_COLUMNS, is_sketched
 from nearmean.engine.sources.base import Source
 
 Refine = float | str
@@ -18,35 +17,35 @@ MANY_CLUSTERS = 100
 
 _BRISK = Annealing(temperature=0.05, patience=2.5, double_share=0.0, tournament_size=14)
 _PATIENT = Annealing(temperature=0.04, patience=10.0, double_share=0.25, tournament_size=6)
-_FAST_PASSES, _FRUGAL_PASSES, _THOROUGH_PASSES = 8, 35, 450
+_FAST_PASSES, _AUTO_PASSES, _THOROUGH_PASSES = 8, 35, 450
 """A chain's work, in brute-force passes over its points."""
 _CLUSTER_WORK = 5e4
-"""The frugal search has this besides for each cluster. It matters on small tables, where a pass costs
+"""Under "auto" it has this besides for each cluster. It matters on small tables, where a pass costs
 little."""
 _LEAST_WORK, _MOST_WORK, _SAMPLE_WORK = 3e6, 4e8, 8e7
 """The thorough search's limits for a chain; the last on a sample, whose fine detail is worth less."""
 
 
-def swap_budget(source: Source, n: int, k: int, refine: Refine, is_large: bool) -> SwapBudget:
-    """For n of the source's rows."""
-    one_pass = _pass_work(n, SKETCH_COLUMNS if is_sketched(n, source.d) else source.d, k)
+def swap_budget(source: Source, n: int, k: int, refine: Refine, is_approximate: bool) -> SwapBudget:
+    """For n working rows. Work is in vector instructions, each of about LANES multiply-adds."""
+    one_pass = _pass_work(n, source.d, k)
     if refine == "fast":  # a few swaps matter little among many clusters
         return SwapBudget(1, 2 * k, _FAST_PASSES * one_pass if k < MANY_CLUSTERS else 0, _BRISK)
     if isinstance(refine, str):
-        work = _frugal_work(source, n, k, one_pass)
+        work = _auto_work(source, n, k, one_pass)
         return SwapBudget(
             1 if work < 2e5 else 2, 20 * k, work, _BRISK, follow_every=max(work, _LEAST_WORK) / 3
         )
     chains, most = 8 if n <= 512 else 4, _MOST_WORK
-    if is_large:  # or about what one sweep over all rows costs
+    if is_approximate:  # or about what one sweep over all rows costs
         chains, most = 2, max(_SAMPLE_WORK, source.n * brute_force_work(min(source.d, 256), k) / LANES)
     work = min(max(_THOROUGH_PASSES * one_pass, _LEAST_WORK), most)
     return SwapBudget(chains, refine * (27 * k + 160), refine * work, _PATIENT)
 
 
-def _frugal_work(source: Source, n: int, k: int, one_pass: float) -> float:
+def _auto_work(source: Source, n: int, k: int, one_pass: float) -> float:
     """Fewer clusters have fewer local optima, and fewer rows converge sooner, so both get less."""
-    work = _FRUGAL_PASSES * min(math.sqrt((k + 2) / 50), 1) * one_pass
+    work = _AUTO_PASSES * min(math.sqrt((k + 2) / 50), 1) * one_pass
     if n < source.weight_and_count[1]:  # a sample gets less, unless sweeps over all rows will dwarf it anyway
         return max(0.8 * work, min(source.n * source.d * k / 4, _SAMPLE_WORK))
     return work * min(max(math.sqrt(n / 4000), 1), 1.3) + _CLUSTER_WORK * k * min(k / 10, 1) ** 2
@@ -62,10 +61,10 @@ def _pass_work(n: int, d: int, k: int) -> float:
     return -(-n // LANES) * (k * (d + 6) + 400)
 
 
-# Samples, as the least at which a fit still ends below every peer in benchmarks/race.py and default_grid.py.
+# Samples: the smallest whose SSE still beats the other libraries' in benchmarks/race.py and default_grid.py.
 
 _THOROUGH_ROWS, _THOROUGH_NARROW_ROWS, _THOROUGH_CLUSTER_ROWS = 12_000, 30_000, 24
-_FRUGAL_ROWS, _FRUGAL_CLUSTER_ROWS = 7000, 40
+_AUTO_ROWS, _AUTO_CLUSTER_ROWS = 7000, 40
 _GROWTH_CLUSTER_ROWS = 512
 
 
@@ -76,8 +75,8 @@ def swap_sample_size(source: Source, k: int, refine: Refine) -> int | None:
         if source.held and source.n <= size + _THOROUGH_ROWS:
             return None
         return max(size, min(_THOROUGH_NARROW_ROWS, source.n // 3)) if source.d <= 8 else size
-    least = min(1000 + 100 * k * k, _FRUGAL_ROWS + _FRUGAL_CLUSTER_ROWS * k) // (4 if refine == "fast" else 1)
-    size = max(int(least * min((source.n / least) ** 0.15, 2)), least)  # it doubles by 100 times the rows
+    least = min(1000 + 100 * k * k, _AUTO_ROWS + _AUTO_CLUSTER_ROWS * k) // (4 if refine == "fast" else 1)
+    size = max(int(least * min((source.n / least) ** 0.15, 2)), least)  # grows slowly with n, up to double
     taken_whole = (1.5 if refine == "fast" or k < 8 else 3) * size
     return None if source.held and source.n <= taken_whole else size
 
@@ -92,11 +91,20 @@ def growth_sample_size(source: Source, k: int) -> int | None:
 
 # Split and merge, from benchmarks/embeddings.py.
 
-REGROUP = SplitMergeBudget(growth_factor=2, split_steps=4, sweeps=2, rounds=1, neighbours=0)
-"""After swaps on a sketch, for the groups that the sketch blurs."""
+
+def regrouping_budget(k: int, refine: Refine) -> SplitMergeBudget:
+    """For wide rows that were not grown. Their sweeps are Lloyd's, over all clusters."""
+    rounds = (
+        int(k < MANY_CLUSTERS)
+        if refine == "fast"
+        else 3
+        if isinstance(refine, str)
+        else math.ceil(6 * refine)
+    )
+    return SplitMergeBudget(2, split_steps=4, sweeps=2, rounds=rounds, neighbours=k)
 
 
-def split_merge_budget(n: int, k: int, refine: Refine) -> SplitMergeBudget:
+def growth_budget(n: int, k: int, refine: Refine) -> SplitMergeBudget:
     if refine == "fast":
         return SplitMergeBudget(2, split_steps=2, sweeps=1, rounds=0, neighbours=64)
     if not isinstance(refine, str):

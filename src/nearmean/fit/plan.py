@@ -2,9 +2,11 @@
 
 A fit takes one of three courses:
 
-    small data   seed, iterate, search, polish
-    large data   sample, seed, search, carry the centres to all rows, iterate
-    wide rows    grow by splits, split and merge, iterate; or one of the above, if rounding blurs the rows
+    _seeded_course   where iterations are cheap: seed, iterate, search, polish
+    _search_first    where they are not: sample, seed, search, check the sample, iterate on all rows
+    _grown_course    where `_suits_growth`: grow by splits, split and merge, iterate; or falls back
+
+The search is by swaps, but for wide rows by splits and merges, and for one column by dynamic programming.
 """
 
 from dataclasses import replace
@@ -12,7 +14,7 @@ from dataclasses import replace
 from nearmean.engine.assign.base import brute_force_work
 from nearmean.engine.kernels.codes import MOST_COLUMNS
 from nearmean.engine.lloyd.stopping import Stopping
-from nearmean.engine.seeding.working_set import is_sketched
+from nearmean.engine.seeding.working_set import is_wide
 from nearmean.engine.sources.base import Source
 from nearmean.engine.sources.colours import is_image, palette_of
 from nearmean.engine.sources.dense import DenseBlock
@@ -31,13 +33,13 @@ from nearmean.fit.stages.seed import GivenStart, Reseed, Seed
 from nearmean.fit.stages.split_merge import Grow, SplitMerge
 from nearmean.fit.stages.swap import Swap
 
-_EFFORTS = {"auto": 0.05, "fast": 0.01}
-"""About what share of a thorough search each is."""
+_NOMINAL_EFFORTS = {"auto": 0.05, "fast": 0.01}
+"""What these count as where only a number will do, as under size bounds."""
 _FIRST_BATCH_EFFORT = 0.1
 
 # tol="auto" stops once the moving clusters gain no more than such a share of their SSE. See
 # benchmarks/race.py.
-_THOROUGH_GAIN, _FRUGAL_GAIN, _FAST_GAIN = 1e-5, 3e-4, 1e-3
+_THOROUGH_GAIN, _AUTO_GAIN, _FAST_GAIN = 1e-5, 3e-4, 1e-3
 _BEFORE_SEARCH_GAIN, _AFTER_GROWTH_GAIN = 3e-3, 1e-3
 _CHEAP_SWEEP = 2e7
 """Below this many multiply-adds for a sweep, it runs until no centre moves."""
@@ -45,11 +47,12 @@ _CHEAP_SWEEP = 2e7
 # Where growth overtakes the swaps. See benchmarks/embeddings.py, and benchmarks/gpu.py for the last.
 _GROWN_COLUMNS, _GROWN_WORK, _THOROUGH_GROWN_CLUSTERS, _GPU_GROWN_CLUSTERS = 48, 200_000, 64, 256
 _CROWDED_ROWS, _CROWDED_COLUMNS = 6, 128
-"""Clusters with so many rows for each of up to so many columns converge slowly, even after growth."""
+"""With over 6 d rows to a cluster, in at most 128 columns, Lloyd's iteration converges slowly even after
+growth."""
 
 _COUNTED_PIXELS = 300_000
-_LARGER_SAMPLE_SHARE = 12
-"""Between an even sample and all rows comes one of every so many rows, on which iterations are cheap."""
+_MIDDLE_SAMPLE_DIVISOR = 12
+"""Before iterating on all rows, a search's centres are iterated on a twelfth of them."""
 _SEARCH_ROUNDS = 4
 """The trimming cut-off and the blanks' fill follow the centres, so a search that gains is run again."""
 
@@ -86,7 +89,7 @@ def plan_first_batch(rows: Source, settings: Settings) -> Plan:
     if not search_effort(settings):
         return plan
     plan += _search(rows, rows.weight_and_count[1], replace(settings, refine=_FIRST_BATCH_EFFORT), True)
-    budget = effort.split_merge_budget(rows.n, settings.k, settings.refine)
+    budget = effort.growth_budget(rows.n, settings.k, settings.refine)
     return [Attempt([Grow(budget)], plan)] if _suits_growth(rows, settings) else plan
 
 
@@ -99,7 +102,7 @@ def search_effort(settings: Settings) -> float:
     if settings.k == 1:
         return 0.0
     if isinstance(settings.refine, str):
-        return 0.0 if is_given(settings) or settings.n_init == 1 else _EFFORTS[settings.refine]
+        return 0.0 if is_given(settings) or settings.n_init == 1 else _NOMINAL_EFFORTS[settings.refine]
     return float(settings.refine)
 
 
@@ -114,7 +117,7 @@ def _course(source: Source, settings: Settings) -> Plan:
 def _grown_course(source: Source, settings: Settings, stopping: Stopping) -> Plan:
     size = effort.growth_sample_size(source, settings.k)
     plan: Plan = [Sample(size, "sensitivity")] if size else []
-    plan.append(Grow(effort.split_merge_budget(source.n, settings.k, settings.refine)))
+    plan.append(Grow(effort.growth_budget(source.n, settings.k, settings.refine)))
     if settings.refine == "fast":
         return [*plan, Iterate("lloyd", replace(stopping, max_iter=0))]
     is_crowded = source.d <= _CROWDED_COLUMNS and source.n > _CROWDED_ROWS * settings.k * source.d
@@ -129,29 +132,31 @@ def _seeded_course(source: Source, settings: Settings, stopping: Stopping) -> Pl
         return _best_of(settings, stopping)
     size = effort.swap_sample_size(source, settings.k, settings.refine if searches else 1)
     n = min(source.weight_and_count[1], size or source.n)
-    is_large = bool(size) or is_sketched(source.n, source.d) or effort.has_few_passes(n, source.d, settings.k)
+    is_approximate = (
+        bool(size) or is_wide(source.n, source.d) or effort.has_few_passes(n, source.d, settings.k)
+    )
     is_column = _is_column(source)
     if (
         searches
         and is_named
         and _runs(settings) == 1
         and not is_column
-        and (is_large or settings.refine == "fast")
+        and (is_approximate or settings.refine == "fast")
     ):
-        return _search_first(source, settings, stopping, size, _search(source, n, settings, is_large))
+        return _search_first(source, settings, stopping, size, _search(source, n, settings, is_approximate))
     plan: Plan = [Sample(size, "sensitivity")] if size else []
     if not searches:
         return plan + _best_of(settings, stopping)
 
     first_stopping, method = stopping, _method(settings)
-    if _is_frugal(settings) and settings.tol == "auto":  # the search will change this run's result anyway
+    if _is_preset(settings) and settings.tol == "auto":  # the search will change this run's result anyway
         first_stopping = replace(stopping, relative_gain=_BEFORE_SEARCH_GAIN)
     elif settings.refine == "fast":
         first_stopping = replace(stopping, max_iter=0)
-    search = _search(source, n, settings, is_large)
+    search = _search(source, n, settings, is_approximate)
     search = [Attempt([SolveColumn()], search)] if is_column else search
-    method = OVER_RELAXED if _is_frugal(settings) and method == "lloyd" else method
-    search.append(Polish(method, replace(stopping, min_gain=None), keeps_numbers=not _is_frugal(settings)))
+    method = OVER_RELAXED if _is_preset(settings) and method == "lloyd" else method
+    search.append(Polish(method, replace(stopping, min_gain=None), keeps_numbers=not _is_preset(settings)))
     rounds: Plan = [WhileImproving(_SEARCH_ROUNDS, search)] if settings.trim or settings.blanks else search
     return plan + _best_of(settings, first_stopping) + rounds
 
@@ -160,13 +165,13 @@ def _search_first(
     source: Source, settings: Settings, stopping: Stopping, size: int | None, search: Plan
 ) -> Plan:
     """Where iterations are dear, the search comes before them, and gives them their start."""
-    is_even = _is_frugal(settings)
+    is_even = _is_preset(settings)
     plan: Plan = [Sample(size, "even" if is_even else "sensitivity")] if size else []
     plan += [_start(settings), *search * (2 if settings.trim else 1)]
     if size and is_even and search:
         larger: Plan = []
-        if isinstance(source, Memory) and source.n > 2 * _LARGER_SAMPLE_SHARE * size:
-            larger = [Sample(source.n // _LARGER_SAMPLE_SHARE, "even"), Relax(stopping, on_sample=True)]
+        if isinstance(source, Memory) and source.n > 2 * _MIDDLE_SAMPLE_DIVISOR * size:
+            larger = [Sample(source.n // _MIDDLE_SAMPLE_DIVISOR, "even"), Relax(stopping, on_sample=True)]
         # An even sample may miss far rows. That does no harm if they would be trimmed.
         again: Plan = [Sample(size, "far from centres"), Reseed(), *search]
         plan += (
@@ -176,14 +181,13 @@ def _search_first(
     return [*plan, Relax(stopping), Iterate(_method(settings), last_stopping)]
 
 
-def _search(source: Source, n: int, settings: Settings, is_large: bool) -> Plan:
-    """On n of the source's rows."""
-    budget = effort.swap_budget(source, n, settings.k, settings.refine, is_large)
-    if not budget.work:
-        return []
-    if is_sketched(n, source.d):
-        return [Swap(budget, is_large), SplitMerge(effort.REGROUP)]
-    return [Swap(budget, is_large)]
+def _search(source: Source, n: int, settings: Settings, is_approximate: bool) -> Plan:
+    """The search for n working rows. It `is_approximate` if they are a sample, or too many to converge on."""
+    if is_wide(n, source.d):
+        rounds = effort.regrouping_budget(settings.k, settings.refine)
+        return [SplitMerge(rounds)] if rounds.rounds else []
+    swaps = effort.swap_budget(source, n, settings.k, settings.refine, is_approximate)
+    return [Swap(swaps, is_approximate)] if swaps.work else []
 
 
 def _best_of(settings: Settings, stopping: Stopping) -> Plan:
@@ -200,11 +204,12 @@ def _runs(settings: Settings) -> int:
 
 
 def _method(settings: Settings) -> str:
-    """The other algorithms are Lloyd's, and only choose the assigner."""
+    """The update rule. "elkan" and "kdtree" are Lloyd's, and only choose the assigner."""
     return settings.algorithm if settings.algorithm in IMMEDIATE else "lloyd"
 
 
-def _is_frugal(settings: Settings) -> bool:
+def _is_preset(settings: Settings) -> bool:
+    """Whether there is a search, by refine="auto" or "fast"."""
     return isinstance(settings.refine, str) and bool(search_effort(settings))
 
 
@@ -214,7 +219,7 @@ def _is_column(source: Source) -> bool:
 
 
 def _counts_colours(source: Source, settings: Settings) -> bool:
-    """Only where that changes nothing but the random draws."""
+    """Whether to fit an image's distinct colours: only where that changes nothing but the random draws."""
     s = settings
     is_plain = s.tol == "auto" and s.history == "none" and s.keep_labels and s.algorithm not in IMMEDIATE
     return is_plain and isinstance(s.refine, str) and not source.weighted and source.n >= _COUNTED_PIXELS
@@ -236,7 +241,7 @@ def _suits_growth(source: Source, settings: Settings) -> bool:
         return False
     if isinstance(settings.refine, str):
         return n * d * k >= _GROWN_WORK
-    return is_sketched(n, d) and k >= _THOROUGH_GROWN_CLUSTERS
+    return is_wide(n, d) and k >= _THOROUGH_GROWN_CLUSTERS
 
 
 def _stopping(source: Source, settings: Settings) -> Stopping:
@@ -244,8 +249,8 @@ def _stopping(source: Source, settings: Settings) -> Stopping:
         shift = settings.tol and settings.tol * source.mean_variance()
         return Stopping(settings.max_iter, shift=shift, min_gain=settings.min_gain)
     gain, cheap_sweep = _THOROUGH_GAIN, _CHEAP_SWEEP
-    if _is_frugal(settings):  # as scikit-learn's rule is, this one is tighter for more columns
-        gain = _FAST_GAIN if settings.refine == "fast" else _FRUGAL_GAIN / min(source.d, 10) ** 2
+    if _is_preset(settings):  # as scikit-learn's rule is, this one is tighter for more columns
+        gain = _FAST_GAIN if settings.refine == "fast" else _AUTO_GAIN / min(source.d, 10) ** 2
         cheap_sweep /= 8
     is_cheap = source.n * brute_force_work(source.d, settings.k) < cheap_sweep
     return Stopping(settings.max_iter, relative_gain=0.0 if is_cheap else gain, min_gain=settings.min_gain)

@@ -32,8 +32,9 @@ class Search:
     gain: float
     """How much they lowered the SSE. An estimate if they came before Lloyd's iteration."""
     searches: int
+    """The chains of swaps; 1 for another search. Under refine="auto" they share their progress on the way."""
     agreed: int
-    """How many of the independent searches ended at the best partition."""
+    """How many of them ended at the best partition."""
     proven: bool
     """The result is the optimum: one column, solved by dynamic programming."""
     sample: int | None
@@ -52,7 +53,7 @@ class Search:
         if not searches:
             return cls(0.0, 0, 0, False, None)
         share = min(sum(stage.outcome.get("gain", 0.0) for stage in searches), 0.999)
-        last = next((stage for stage in reversed(searches) if stage.name == "swap"), searches[-1])
+        last = searches[-1]
         return cls(
             gain=share * sse / (1 - share) if before is None else before - sse,
             searches=last.parameters.get("chains", 1),

@@ -68,7 +68,7 @@ def test_labels_are_exact_however_many_centres_pass_the_screen(problem):
     (X, path), k = problem, len(problem[1][0])
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(byte_screen, "_allowance", lambda k: np.inf)
-        patch.setattr(byte_screen, "_LEAST_CELLS", 0)
+        patch.setattr(byte_screen, "_LEAST_CENTRE_CELLS", 0)
         assign, brute = (
             ByteScreen(rows_of(X), 2, lambda: BruteForce(rows_of(X), k, 1)),
             BruteForce(rows_of(X), k, 1),

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from oracle import blobs, same_partition, squares, unit
 
 from nearmean.engine.search.exact_1d.binned import optimal_centres
-from nearmean.engine.seeding.working_set import is_sketched
+from nearmean.engine.seeding.working_set import is_wide
 from nearmean.fit import Settings, fit
 
 
@@ -109,13 +109,13 @@ def test_a_sample_does_not_miss_a_few_far_rows():
 
 @pytest.mark.parametrize("metric", ["euclidean", "cosine"])
 @pytest.mark.parametrize("container", [np.asarray, scipy.sparse.csr_array])
-def test_wide_groups_are_found_through_a_sketch(container, metric):
+def test_wide_groups_are_found_from_a_start_on_a_sketch(container, metric):
     rng, truth = np.random.default_rng(0), np.arange(1500) % 20
     X = (rng.random((1500, 1000)) < np.where(np.arange(1000) // 50 == truth[:, None], 0.4, 0.01)).astype(
         float
     )
-    result = fit(container(X), Settings(20, "random", metric=metric))
-    assert is_sketched(*X.shape) and [stage.name for stage in result.stages][1:3] == ["swap", "split-merge"]
+    result = fit(container(X), Settings(20, metric=metric, trim=1e-9))  # trimming rules out growth
+    assert is_wide(*X.shape) and [stage.name for stage in result.stages][:2] == ["k-means++", "split-merge"]
     assert same_partition(result.labels, truth)
 
 

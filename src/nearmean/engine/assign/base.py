@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from nearmean.engine.assign.screen import load_centres, screen_for
-from nearmean.engine.assign.tiles import BATCH, tile_scratch_for
+from nearmean.engine.assign.tiles import CENTRE_BATCH, tile_scratch_for
 from nearmean.engine.kernels.arrays import Floats, Labels, padded_range
 from nearmean.engine.kernels.rows import Rows
 from nearmean.engine.kernels.threads import per_thread
@@ -27,7 +27,7 @@ class Assigner(ABC):
         self.rows, self.k, self.threads = rows, k, threads
         self.screen = screen_for(rows, k)
         self.labels: Labels = np.zeros(rows.n, np.int32)
-        self.all_centres = padded_range(k, BATCH)
+        self.all_centres = padded_range(k, CENTRE_BATCH)
         self.pairs = 0
         """How many distances the last call computed."""
         self._tile_scratch = per_thread(partial(tile_scratch_for, rows.d, k))

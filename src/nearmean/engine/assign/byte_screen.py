@@ -2,8 +2,8 @@
 floats.
 
 Rounding is bounded (see `kernels/codes.py`), so the labels stay exact: a centre that the bound cannot rule
-out is measured in float64. On some data the bound rules out too few. The screen then gives up, for good, and
-a float32 assigner takes over.
+out is measured in float64. On some data the bound rules out too few. The screen then gives up, as it does if
+a centre is too far out for float32, and a float32 assigner does the rest of the run.
 """
 
 from collections.abc import Callable
@@ -17,7 +17,7 @@ from nearmean.engine.assign.ranking import NO_SQUARES, groups_in_order, rank
 from nearmean.engine.assign.scorers import NO_CODES, ByteScorer, byte_scorer, encoder, float_scorer
 from nearmean.engine.assign.screen import load_centres, screen_for
 from nearmean.engine.assign.yinyang import GroupBounds, group_size_for
-from nearmean.engine.jit.bytes import PANEL, SPAN
+from nearmean.engine.jit.bytes import CENTRE_SPAN, PANEL
 from nearmean.engine.jit.cpu import BYTE_INSTRUCTION
 from nearmean.engine.kernels.arrays import Floats, Labels, aligned, squared_lengths
 from nearmean.engine.kernels.codes import MOST_COLUMNS, ByteFrame, frame_about, row_words
@@ -25,13 +25,13 @@ from nearmean.engine.kernels.rows import Rows, rows_of, squares_to_own
 from nearmean.engine.kernels.threads import run_spans
 
 # Where bytes overtake float32 on sentence vectors, such as those of docs/performance.md:
-_LEAST_COLUMNS, _LEAST_CLUSTERS, _LEAST_CELLS = 64, 48, 16_000
-_MOST_CENTRES_FOR_KEPT_CODES = 2048
+_LEAST_COLUMNS, _LEAST_CLUSTERS, _LEAST_CENTRE_CELLS = 64, 48, 16_000
+_RECODED_FROM_CLUSTERS = 2048
 """With more centres, encoding a row again is nothing beside scoring it, so its code is not kept."""
 
 
 def suits_bytes(d: int, k: int) -> bool:
-    is_large = k >= _LEAST_CLUSTERS and k * d >= _LEAST_CELLS
+    is_large = k >= _LEAST_CLUSTERS and k * d >= _LEAST_CENTRE_CELLS
     return bool(BYTE_INSTRUCTION) and is_large and _LEAST_COLUMNS <= d <= MOST_COLUMNS
 
 
@@ -41,7 +41,7 @@ def _allowance(k: int) -> float:
 
 
 def codes_of(rows: Rows, frame: ByteFrame, threads: int) -> Floats:
-    """(n, words)"""
+    """(n, words) each row's code."""
     codes = aligned(rows.n * row_words(frame)).reshape(rows.n, -1)
     run_spans(encoder(rows, frame, False, codes), rows.n, 2 * brute_force_work(rows.d, 0), threads)
     return codes
@@ -74,8 +74,8 @@ def nearest_n(
 
 
 class ByteScreen:
-    """An assigner. Its first call keeps nothing, as it may be the only one. Later calls keep the rows' codes,
-    and Yinyang's bounds if `keeps_bounds`."""
+    """Called as an `Assigner` is. Its first call keeps nothing, as it may be the only one. Later calls keep
+    the rows' codes, and Yinyang's bounds if `keeps_bounds`."""
 
     def __init__(
         self,
@@ -108,12 +108,13 @@ class ByteScreen:
             )
         if not self._kept:
             frame = frame_about(centres)
-            codes = codes_of(rows, frame, self.threads) if k < _MOST_CENTRES_FOR_KEPT_CODES else NO_CODES
+            codes = codes_of(rows, frame, self.threads) if k < _RECODED_FROM_CLUSTERS else NO_CODES
             # In so many columns, centres have no near neighbours to share a group with. But those far from
             # the origin have small clusters and move most, so grouping by that distance keeps the other
             # bounds tight.
             groups = groups_of(
-                squared_lengths(centres - frame.origin[: rows.d]).argsort(), group_size_for(rows, k, SPAN)
+                squared_lengths(centres - frame.origin[: rows.d]).argsort(),
+                group_size_for(rows, k, CENTRE_SPAN),
             )
             self._kept = frame, codes, GroupBounds(rows, groups, self.labels, self.threads)
         frame, codes, bounds = self._kept

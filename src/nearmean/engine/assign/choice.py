@@ -21,17 +21,17 @@ _FIRST_REVIEW, _TRIAL_CALLS = 8, 2
 
 def choose_assigner(n: int, d: int, k: int, algorithm: str, blanks: bool) -> str:
     in_bytes = suits_bytes(d, k) and algorithm != "kdtree" and not blanks
-    return "quantised" if in_bytes else _choose_in_floats(n, d, k, algorithm, blanks)
+    return "bytes" if in_bytes else _choose_in_floats(n, d, k, algorithm, blanks)
 
 
 def _choose_in_floats(n: int, d: int, k: int, algorithm: str, blanks: bool) -> str:
     if algorithm == "lloyd" or (algorithm == "auto" and n * brute_force_work(d, k) < _BOUNDED_WORK):
-        return "fused"
+        return "brute force"
     tree_wins = algorithm == "auto" and n >= 16 * k and k in _TREE_CLUSTERS.get(d, ())
     if (algorithm == "kdtree" or tree_wins) and not blanks:  # a row with a blank lies in no box
         return "kdtree"
     size = k * (d + 8)
-    first = "grouped" if k >= 2 * PANEL and (size >= 20_000 or d >= 128) else "bounded"
+    first = "yinyang" if k >= 2 * PANEL and (size >= 20_000 or d >= 128) else "hamerly"
     # With fewer columns, a trial costs too much.
     return (
         f"{first} at first" if algorithm == "auto" and k >= 2 * PANEL and size >= 8_000 and d >= 48 else first
@@ -43,7 +43,7 @@ def assigner_for(
 ) -> Callable[[Floats], Labels]:
     case = rows.n, rows.d, k, algorithm, blanks
     in_floats = partial(_ASSIGNERS[_choose_in_floats(*case)], rows, k, threads)
-    if choose_assigner(*case) == "quantised":
+    if choose_assigner(*case) == "bytes":
         return ByteScreen(rows, threads, in_floats, algorithm != "lloyd", centre_cache)
     return in_floats()
 
@@ -91,10 +91,10 @@ class Adaptive:
 
 
 _ASSIGNERS: dict[str, Callable[[Rows, int, int], Callable[[Floats], Labels]]] = {
-    "fused": BruteForce,
-    "bounded": Hamerly,
-    "grouped": Yinyang,
+    "brute force": BruteForce,
+    "hamerly": Hamerly,
+    "yinyang": Yinyang,
     "kdtree": KDTree,
-    "bounded at first": partial(Adaptive, grouped=False),
-    "grouped at first": partial(Adaptive, grouped=True),
+    "hamerly at first": partial(Adaptive, grouped=False),
+    "yinyang at first": partial(Adaptive, grouped=True),
 }

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from nearmean.engine.jit import inline, part, record
-from nearmean.engine.jit.bytes import BATCH, PANEL, SPAN
+from nearmean.engine.jit.bytes import BLOCK_COLUMNS, CENTRE_SPAN, PANEL, ROW_BATCH
 from nearmean.engine.jit.memory import OCTET, load
 from nearmean.engine.jit.vector import least, lowest_bit, minimum
 from nearmean.engine.kernels.arrays import Floats, Indices, Labels, aligned, round_up
@@ -26,19 +26,19 @@ Scorer: TypeAlias = Any
 @record
 class CentreGroups(NamedTuple):
     members: Labels
-    """(n_groups × span,) the centre in each lane, or k for none."""
+    """(n_groups × size,) the centre in each lane, or k for none."""
     group_of: Labels
     """(k,)"""
     n_groups: int
-    span: int
+    size: int
     """Lanes in a group."""
 
 
-def groups_of(order: Indices, span: int) -> CentreGroups:
+def groups_of(order: Indices, group_size: int) -> CentreGroups:
     k = len(order)
-    members, group_of = np.full(round_up(k, span), k, np.int32), np.empty(k, np.int32)
-    members[:k], group_of[order] = order, np.arange(k) // span
-    return CentreGroups(members, group_of, len(members) // span, span)
+    members, group_of = np.full(round_up(k, group_size), k, np.int32), np.empty(k, np.int32)
+    members[:k], group_of[order] = order, np.arange(k) // group_size
+    return CentreGroups(members, group_of, len(members) // group_size, group_size)
 
 
 @record
@@ -62,7 +62,7 @@ class GroupScratch(NamedTuple):
     values: Floats
     """One rotated row, on its way to bytes."""
     products: Labels
-    """(BATCH × SPAN,) from `byte_dots`."""
+    """(ROW_BATCH × CENTRE_SPAN,) from `byte_dots`."""
     spare: Floats
     """(1,) a row's squared distance, where the caller wants none."""
 
@@ -76,8 +76,8 @@ def group_scratch_for(scorer: Scorer, groups: CentreGroups) -> GroupScratch:
         np.zeros(CHUNK, np.int64),
         np.zeros((groups.n_groups, CHUNK + OCTET), np.int32),
         np.zeros(groups.n_groups + 1, np.int32),
-        aligned(round_up(scorer.centres.shape[1], SPAN)),
-        aligned(BATCH * SPAN, np.int32),
+        aligned(round_up(scorer.centres.shape[1], BLOCK_COLUMNS)),
+        aligned(ROW_BATCH * CENTRE_SPAN, np.int32),
         np.zeros(1),
     )
 
@@ -95,9 +95,9 @@ def enqueue(scratch: GroupScratch, slot: int, wanted: int) -> None:
 
 @inline
 def update_best_score(groups: CentreGroups, scratch: GroupScratch, slot: int, group: int) -> None:
-    first = slot * len(groups.members) + group * groups.span
+    first = slot * len(groups.members) + group * groups.size
     best_score = load(scratch.scores, first, PANEL)
-    for lane in range(PANEL, groups.span, PANEL):
+    for lane in range(PANEL, groups.size, PANEL):
         best_score = minimum(load(scratch.scores, first + lane, PANEL), best_score)
     scratch.best_scores[np.uintp(slot), np.uintp(group)] = least(best_score)
 
@@ -112,15 +112,16 @@ def score_queues(scorer: Scorer, groups: CentreGroups, scratch: GroupScratch) ->
             continue
         for place in range(size, size + OCTET):
             queue[place] = queue[size - 1]  # slots are scored in whole batches
-        scorer.score(scratch, queue, size, group * groups.span, groups.span, len(groups.members))
+        scorer.score(scratch, queue, size, group * groups.size, groups.size, len(groups.members))
         for place in range(size):
             update_best_score(groups, scratch, queue[place], group)
         scratch.sizes[group] = 0
-        pairs += size * groups.span
+        pairs += size * groups.size
     return pairs
 
 
 @inline
 def lets_too_many_through(measured: int, allowance: float, done: int, rows: int) -> bool:
-    """After `done` of the rows. The head start keeps a few hard rows from deciding it."""
+    """Whether the first `done` rows took more exact distances than allowed, with a grace for a few hard
+    rows."""
     return measured > allowance * (done + rows // 16 + 16)

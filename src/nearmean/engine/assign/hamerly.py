@@ -38,7 +38,7 @@ class BruteForce(Assigner):
     def _assign(self) -> int:
         return self.k * sum(run_spans(self._span, self.rows.n, self._work, self.threads))
 
-    def _span(self, start: int, stop: int, spans: Floats = NONE) -> int:
+    def _span(self, start: int, stop: int, bound_sums: Floats = NONE) -> int:
         listed, scratch = self._listed(), self._tile_scratch()
         measured = _assign_span(
             self.rows,
@@ -49,7 +49,7 @@ class BruteForce(Assigner):
             listed,
             self.margins,
             self.drifts,
-            spans,
+            bound_sums,
             scratch,
             self.labels,
         )
@@ -64,7 +64,7 @@ class Hamerly(BruteForce):
     Each cluster's drift is summed from the first call on, and a margin is stored with the drift so far added
     to it. So a skipped row costs one comparison, and nothing is written for it.
 
-    Only neighbours count towards a cluster's drift (Ryšavý and Hamerly 2016). A cluster's span is the
+    Only neighbours count towards a cluster's drift (Ryšavý and Hamerly 2016). A cluster's bound sum is the
     greatest sum of a row's distances to its two nearest centres. A centre that is farther than that from the
     cluster's own is farther from each of those rows than their runner-up.
     """
@@ -73,29 +73,29 @@ class Hamerly(BruteForce):
         super().__init__(rows, k, threads)
         self.margins, self.drifts = np.empty(rows.n), np.zeros(k)
         local = k >= 16 and rows.n >= 4 * k * k  # else finding the neighbours costs more than it saves
-        self.spans = np.zeros(k) if local else NONE
+        self.bound_sums = np.zeros(k) if local else NONE
         self._afresh, self._lock = True, threading.Lock()
 
     def _assign(self) -> int:
         if self._afresh:
-            self.margins[:], self.spans[:] = -np.inf, 0
+            self.margins[:], self.bound_sums[:] = -np.inf, 0
         else:
-            _add_drift(self.screen, self.spans, self.drifts)
-        job = self._span_among_neighbours if len(self.spans) else self._span
+            _add_drift(self.screen, self.bound_sums, self.drifts)
+        job = self._span_among_neighbours if len(self.bound_sums) else self._span
         pairs = self.k * sum(run_spans(job, self.rows.n, self._work, self.threads))
         # Spans only grow, so while nearly every row is measured anyway, the early ones are dropped.
-        self._afresh = 0.9 * self.rows.n * self.k < pairs and not self._afresh and len(self.spans) > 0
+        self._afresh = 0.9 * self.rows.n * self.k < pairs and not self._afresh and len(self.bound_sums) > 0
         return pairs
 
     def _span_among_neighbours(self, start: int, stop: int) -> int:
-        measured = self._span(start, stop, spans := np.zeros(self.k))
+        measured = self._span(start, stop, bound_sums := np.zeros(self.k))
         with self._lock:
-            np.maximum(self.spans, spans, out=self.spans)
+            np.maximum(self.bound_sums, bound_sums, out=self.bound_sums)
         return measured
 
 
 @kernel
-def _add_drift(screen: Screen, spans: Floats, drifts: Floats) -> None:
+def _add_drift(screen: Screen, bound_sums: Floats, drifts: Floats) -> None:
     """A margin shrinks by the move of the row's own centre, and by the longest move of another."""
     centres, moves = screen.centres, screen.moves
     fastest = runner_up = 0.0
@@ -103,14 +103,14 @@ def _add_drift(screen: Screen, spans: Floats, drifts: Floats) -> None:
         fastest, runner_up = max(fastest, move), max(runner_up, min(fastest, move))
     for j, move in enumerate(moves):
         others = runner_up if move == fastest else fastest
-        if len(spans):
-            spans[j], others = (spans[j] + move) * (1 + 1e-9), 0.0
+        if len(bound_sums):
+            bound_sums[j], others = (bound_sums[j] + move) * (1 + 1e-9), 0.0
             for other in range(len(moves)):
                 if other != j and moves[other] > others:
                     apart = 0.0
                     for t in range(centres.shape[1]):
                         apart += (centres[j, t] - centres[other, t]) ** 2
-                    others = others if np.sqrt(apart) > spans[j] else moves[other]
+                    others = others if np.sqrt(apart) > bound_sums[j] else moves[other]
         drifts[j] = (drifts[j] + move + others) * (1 + 1e-15)
 
 
@@ -124,7 +124,7 @@ def _assign_span(
     listed: Labels,
     margins: Floats,
     drifts: Floats,
-    spans: Floats,
+    bound_sums: Floats,
     scratch: TileScratch,
     labels: Labels,
 ) -> int:
@@ -155,7 +155,7 @@ def _assign_span(
                 labels[i] = j
                 if len(margins):
                     margins[i] = (drifts[j] + scratch.margins[lane] * unit) * (1 - 1e-15)
-                if len(spans) and scratch.spans[lane] * unit > spans[j]:
-                    spans[j] = scratch.spans[lane] * unit
+                if len(bound_sums) and scratch.bound_sums[lane] * unit > bound_sums[j]:
+                    bound_sums[j] = scratch.bound_sums[lane] * unit
         measured += count
     return measured

@@ -6,7 +6,7 @@ import numpy as np
 
 from nearmean.engine.assign.base import Assigner
 from nearmean.engine.assign.screen import Screen
-from nearmean.engine.assign.tiles import BATCH, WIDTH, TileScratch, assign_tile
+from nearmean.engine.assign.tiles import CENTRE_BATCH, WIDTH, TileScratch, assign_tile
 from nearmean.engine.jit import inline, kernel, record
 from nearmean.engine.kernels.arrays import Floats, Labels
 from nearmean.engine.kernels.kd_order import kd_order
@@ -50,7 +50,7 @@ class KDTree(Assigner):
         return sum(run_all(self._walk, self.trees, self.threads))
 
     def _walk(self, tree: Tree) -> int:
-        lists = np.empty((len(tree.owners).bit_length() + 1, self.k + BATCH), np.int32)
+        lists = np.empty((len(tree.owners).bit_length() + 1, self.k + CENTRE_BATCH), np.int32)
         lists[0, : self.k] = self.all_centres[: self.k]
         counts = np.full(len(lists), self.k, np.int32)
         return _walk(self.rows, self.screen, tree, lists, counts, self._tile_scratch(), self.labels)
@@ -127,9 +127,9 @@ def _walk(
         for leaf in range(first_leaf, first_leaf + span):
             members = tree.order[leaf * _LEAF : (leaf + 1) * _LEAF]
             if count > 1:
-                for place in range(count, count + BATCH):
+                for place in range(count, count + CENTRE_BATCH):
                     kept[place] = len(screen.centres)
-                padded = kept[: (count + BATCH - 1) // BATCH * BATCH]
+                padded = kept[: (count + CENTRE_BATCH - 1) // CENTRE_BATCH * CENTRE_BATCH]
                 for first in range(0, len(members), WIDTH):
                     for lane in range(assign_tile(rows, screen, members, first, padded, scratch)):
                         labels[np.uint32(members[first + lane])] = scratch.winners[lane]

@@ -23,7 +23,7 @@ from nearmean.engine.assign.groups import (
 )
 from nearmean.engine.assign.screen import UNDERFLOW
 from nearmean.engine.jit import inline, kernel
-from nearmean.engine.jit.bytes import PANEL, SPAN
+from nearmean.engine.jit.bytes import CENTRE_SPAN, PANEL
 from nearmean.engine.jit.memory import load, store
 from nearmean.engine.jit.vector import bits, equal, lowest_bit, splat
 from nearmean.engine.kernels.arrays import Floats, Labels, round_up
@@ -34,7 +34,7 @@ NO_SQUARES = np.empty((0, 1))
 """Asks for the labels alone."""
 
 
-def groups_in_order(k: int, step: int = SPAN) -> CentreGroups:
+def groups_in_order(k: int, step: int = CENTRE_SPAN) -> CentreGroups:
     return groups_of(np.arange(k), round_up(-(-k // MOST_GROUPS), step))
 
 
@@ -71,7 +71,7 @@ def _best_group(groups: CentreGroups, scratch: GroupScratch, slot: int) -> int:
 @inline
 def _take_best(groups: CentreGroups, scratch: GroupScratch, slot: int, group: int) -> int:
     """The best-scoring centre of a group. Its score becomes infinite, so that it is not taken again."""
-    first, lane, matches = slot * len(groups.members), group * groups.span - PANEL, 0
+    first, lane, matches = slot * len(groups.members), group * groups.size - PANEL, 0
     while not matches:
         lane += PANEL
         matches = bits(equal(load(scratch.scores, first + lane, PANEL), scratch.best_scores[slot, group]))
@@ -93,7 +93,7 @@ def _rank_row(
     kept: Labels,
     squares: Floats,
 ) -> int:
-    """Fill in one row's `kept` and `squares`. Returns the number of exact distances that this took.
+    """Fill in one row's `kept` and `squares`. Returns how many rivals were measured exactly.
 
     `squares[0]` begins negative if only the label is wanted. A lone candidate is then not measured at all.
     """
@@ -101,7 +101,7 @@ def _rank_row(
     if scratch.lengths[slot] != scratch.lengths[slot]:  # a blank or an overflow: the scores say nothing
         for lane in range(0, len(groups.members), PANEL):
             store(scratch.scores, slot * len(groups.members) + lane, splat(scratch.scores, 0.0, PANEL))
-            scratch.best_scores[slot, lane // groups.span] = 0
+            scratch.best_scores[slot, lane // groups.size] = 0
     found, measured, limit = 0, 0, np.inf
     while True:
         group = _best_group(groups, scratch, slot)

@@ -14,14 +14,14 @@ import numpy as np
 from nearmean.engine.assign.groups import CentreGroups, GroupScratch
 from nearmean.engine.assign.screen import Rounding, Screen, rounding_for, shifted, upper_bound
 from nearmean.engine.jit import inline, kernel, record
-from nearmean.engine.jit.bytes import BATCH, BLOCK, BLOCK_WORDS, PANEL, SPAN, byte_dots
+from nearmean.engine.jit.bytes import BLOCK_COLUMNS, BLOCK_WORDS, CENTRE_SPAN, PANEL, ROW_BATCH, byte_dots
 from nearmean.engine.jit.cpu import NATIVE
 from nearmean.engine.jit.memory import OCTET, dots, load, prefetch, store
 from nearmean.engine.jit.vector import as_floats, bits, equal, fma, lowest_bit, narrow, splat, total
 from nearmean.engine.kernels.arrays import Floats, Labels, aligned
 from nearmean.engine.kernels.codes import (
     ERROR_FACTOR,
-    LENGTH,
+    SQUARED_LENGTH,
     STEP,
     ByteFrame,
     centre_codes_for,
@@ -70,9 +70,9 @@ class FloatScorer(NamedTuple):
 
     @inline
     def score(
-        self, scratch: GroupScratch, queue: Labels, size: int, first: int, span: int, lanes: int
+        self, scratch: GroupScratch, queue: Labels, size: int, first: int, group_size: int, lanes: int
     ) -> None:
-        for lane in range(first, first + span, PANEL):
+        for lane in range(first, first + group_size, PANEL):
             start = lane * self.row_words
             centre_lengths = load(self.panels, start, PANEL)
             for place in range(0, size, _FLOAT_BATCH):
@@ -133,16 +133,16 @@ class ByteScorer(NamedTuple):
             prefetch_whole_row(rows, later)
             rotate(rows, i, self.frame, scratch.values)
             encode(scratch.values, self.frame, False, scratch.staged, slot)
-        scratch.lengths[slot] = scratch.staged[slot, LENGTH]
+        scratch.lengths[slot] = scratch.staged[slot, SQUARED_LENGTH]
 
     @inline
     def score(
-        self, scratch: GroupScratch, queue: Labels, size: int, first: int, span: int, lanes: int
+        self, scratch: GroupScratch, queue: Labels, size: int, first: int, group_size: int, lanes: int
     ) -> None:
         """|y|² + |e|² - 2 Y·E, less the product of the two error factors, which bounds twice Y·E's error."""
         panels, words, shrink = self.panels, self.centre_words, np.float32(1 - self.rounding.slop)
-        for start in range(first, first + span, SPAN):
-            for place in range(0, size, BATCH):
+        for start in range(first, first + group_size, CENTRE_SPAN):
+            for place in range(0, size, ROW_BATCH):
                 byte_dots(
                     panels,
                     start * words,
@@ -153,15 +153,17 @@ class ByteScorer(NamedTuple):
                     place,
                     scratch.products,
                 )
-                for lane in range(start, start + SPAN, PANEL):
+                for lane in range(start, start + CENTRE_SPAN, PANEL):
                     steps = panel_word(panels, words, lane, STEP) * -2.0
                     error_factors = panel_word(panels, words, lane, ERROR_FACTOR) * -1.0
-                    lengths = panel_word(panels, words, lane, LENGTH) * shrink
-                    for offset in range(BATCH):
+                    lengths = panel_word(panels, words, lane, SQUARED_LENGTH) * shrink
+                    for offset in range(ROW_BATCH):
                         slot = np.uint32(queue[np.uintp(place + offset)])
                         row = scratch.staged[slot]
-                        products = as_floats(load(scratch.products, offset * SPAN + lane - start, PANEL))
-                        scores = fma(error_factors, row[ERROR_FACTOR], lengths + row[LENGTH] * shrink)
+                        products = as_floats(
+                            load(scratch.products, offset * CENTRE_SPAN + lane - start, PANEL)
+                        )
+                        scores = fma(error_factors, row[ERROR_FACTOR], lengths + row[SQUARED_LENGTH] * shrink)
                         store(scratch.scores, slot * lanes + lane, fma(products * steps, row[STEP], scores))
 
     @inline
@@ -169,7 +171,7 @@ class ByteScorer(NamedTuple):
         """The score was lowered by the bound on its error, so the truth is at most twice that bound above
         it."""
         best_score, error_factor = scratch.best_scores[slot, group], np.float32(np.nan)
-        for lane in range(group * groups.span, (group + 1) * groups.span, PANEL):
+        for lane in range(group * groups.size, (group + 1) * groups.size, PANEL):
             there = bits(equal(load(scratch.scores, slot * len(groups.members) + lane, PANEL), best_score))
             if there:
                 error_factor = self.panels[
@@ -199,7 +201,7 @@ def byte_scorer(
 
 def encoder(rows: Rows, frame: ByteFrame, is_centre: bool, codes: Floats) -> Callable[[int, int], None]:
     job = partial(encode_rows, rows, frame, is_centre, codes)
-    return lambda start, stop: job(aligned(frame.blocks * BLOCK), start, stop)
+    return lambda start, stop: job(aligned(frame.blocks * BLOCK_COLUMNS), start, stop)
 
 
 @kernel

@@ -24,8 +24,8 @@ from nearmean.engine.kernels.arrays import Floats, Labels, aligned, round_up
 from nearmean.engine.kernels.rows import Rows, nearer_of, prefetch_row
 
 WIDTH = 2 * NATIVE
-"""Rows in a tile. Two registers of rows by BATCH centres keep both multiply-add units busy."""
-BATCH = 4
+"""Rows in a tile. Two registers of rows by CENTRE_BATCH centres keep both multiply-add units busy."""
+CENTRE_BATCH = 4
 
 
 @record
@@ -40,7 +40,7 @@ class TileScratch(NamedTuple):
     """(WIDTH,) the highest such score that the nearest centre could have."""
     margins: Floats
     """(WIDTH,) a lower bound on the distance to the runner-up, less an upper bound on that to the winner."""
-    spans: Floats
+    bound_sums: Floats
     """(WIDTH,) the sum of those two bounds."""
     winners: Labels
     nearest: Floats
@@ -50,7 +50,7 @@ class TileScratch(NamedTuple):
 
 
 def tile_scratch_for(d: int, k: int) -> TileScratch:
-    tile, scores = round_up(d, OCTET) * WIDTH, round_up(k, BATCH) * WIDTH
+    tile, scores = round_up(d, OCTET) * WIDTH, round_up(k, CENTRE_BATCH) * WIDTH
     room = aligned(tile + scores + 4 * WIDTH)
     ends = room[tile + scores :].reshape(4, WIDTH)
     return TileScratch(
@@ -116,8 +116,8 @@ def assign_tile(
 ) -> int:
     """Find the nearest candidate of up to WIDTH members, from `first` on. Returns how many members that was.
 
-    `candidates` ascend, and are padded to a multiple of BATCH. The answers are the scratch's `winners`, with
-    its `margins` and `spans` in scaled units; those are 0 after a near tie.
+    `candidates` ascend, and are padded to a multiple of CENTRE_BATCH. The answers are the scratch's
+    `winners`, with its `margins` and `bound_sums` in scaled units; those are 0 after a near tie.
     """
     fill_tile(rows, screen, members, first, scratch.tile)
     if rows.d >= OCTET:
@@ -130,9 +130,9 @@ def assign_tile(
 
     best = second = splat(scratch.tile, np.inf, WIDTH)
     winners = splat(scratch.winners, 0, WIDTH)
-    for place in range(0, len(candidates), BATCH):
-        scores = dots(scratch.tile, 0, screen.lines, candidates, place, WIDTH, BATCH)
-        for offset in range(BATCH):
+    for place in range(0, len(candidates), CENTRE_BATCH):
+        scores = dots(scratch.tile, 0, screen.lines, candidates, place, WIDTH, CENTRE_BATCH)
+        for offset in range(CENTRE_BATCH):
             score = scores[offset]
             store(scratch.scores, (place + offset) * WIDTH, score)
             winners = where(score < best, candidates[place + offset], winners)
@@ -145,7 +145,7 @@ def assign_tile(
     store(scratch.winners, 0, winners)
     far, near = root(minimum(lower, 1e36)) * (1 - 1e-6), root(upper)
     store(scratch.margins, 0, where(clear, far - near, 0.0))
-    store(scratch.spans, 0, where(clear, (far + near) * (1 + 1e-6), 0.0))
+    store(scratch.bound_sums, 0, where(clear, (far + near) * (1 + 1e-6), 0.0))
     count = min(WIDTH, len(members) - first)
     unclear = ~bits(clear) & ((1 << count) - 1)
     if unclear:

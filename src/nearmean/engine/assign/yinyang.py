@@ -87,7 +87,7 @@ class GroupBounds:
             self._scratch = per_thread(partial(group_scratch_for, scorer, groups))
         rescale, self._scale = min(scale / (self._scale or scale), FAR), scale
         moves, drifts = np.minimum(moves * (scale * _UP), 1e30), np.zeros(self.lowers.shape[1], np.float32)
-        drifts[: groups.n_groups] = np.append(moves, 0)[groups.members].reshape(-1, groups.span).max(axis=1)
+        drifts[: groups.n_groups] = np.append(moves, 0)[groups.members].reshape(-1, groups.size).max(axis=1)
         bounds = Bounds(self.lowers, self.uppers, self.labels, moves, drifts, rescale)
 
         def span(start: int, stop: int) -> int:
@@ -135,7 +135,7 @@ def _decide(
     slot: int,
     may_wait: bool,
 ) -> int:
-    """Label a scored row and renew its bounds. Returns the number of exact distances that this took.
+    """Label a scored row and renew its bounds. Returns how many rivals were measured exactly.
 
     With `may_wait`, a row that needs any is only prefetched, and -1 is returned: it is decided after the
     others.
@@ -161,7 +161,7 @@ def _decide(
         best_score = scratch.best_scores[slot, np.uintp(group)]
         if not best_score > limit:
             others = splat(lowers, np.inf, PANEL)
-            for first in range(group * groups.span, (group + 1) * groups.span, PANEL):
+            for first in range(group * groups.size, (group + 1) * groups.size, PANEL):
                 panel = load(scratch.scores, scores + first, PANEL)
                 out = panel > limit * _UP
                 others = minimum(where(out, panel, np.inf), others)

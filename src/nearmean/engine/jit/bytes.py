@@ -19,7 +19,7 @@ from nearmean.engine.jit.checked import Cells
 from nearmean.engine.jit.cpu import BYTE_INSTRUCTION, NATIVE
 from nearmean.engine.jit.vector import Vector, call, constant, halved, lanewise, primitive, spread, suffix
 
-BLOCK, BLOCK_WORDS = 64, 16
+BLOCK_COLUMNS, BLOCK_WORDS = 64, 16
 """A block is 64 columns, or 16 words. It is the unit of the rotation, and of a sum in 16 bits."""
 IN_16_BITS = BYTE_INSTRUCTION == "vpmaddubsw"
 BIAS = 64 if IN_16_BITS else 128 if BYTE_INSTRUCTION == "vpdpbusd" else 0
@@ -27,14 +27,14 @@ ROW_LANE_LENGTH, CENTRE_LANE_LENGTH = 143, 229
 """Their product is below 2¹⁵."""
 PANEL = 16
 """A panel is this many centres interleaved: word 0 of each, then word 1 of each, and so on."""
-SPAN, BATCH = 64, 6
+CENTRE_SPAN, ROW_BATCH = 64, 6
 """Centres and rows in one call of `byte_dots`."""
 
 _BYTE, _SHORT, _INT, _LONG = (ir.IntType(width) for width in (8, 16, 32, 64))
 _INTS, _SHORTS = ir.VectorType(_INT, NATIVE), ir.VectorType(_SHORT, 2 * NATIVE)
 _BYTES = ir.VectorType(_BYTE, 4 * NATIVE)
 _VECTORS = 2 if NATIVE == 8 else 4
-"""Registers of centres that meet BATCH rows at once. Their sums fill three quarters of the registers."""
+"""Registers of centres that meet ROW_BATCH rows at once. Their sums fill three quarters of the registers."""
 
 
 @primitive
@@ -127,7 +127,8 @@ def _add_pairs(builder: Any, shorts: Any) -> Any:
 def byte_dots(
     _: Any, panels: Any, start: Any, words: Any, blocks: Any, codes: Any, picks: Any, pick: Any, out: Any
 ) -> Any:
-    """Write to `out`, (BATCH, SPAN) int32, the dot products of BATCH coded rows with SPAN coded centres.
+    """Write to `out`, (ROW_BATCH, CENTRE_SPAN) int32, the dot products of ROW_BATCH coded rows with
+    CENTRE_SPAN coded centres.
 
     The rows are the lines of `codes` named from `picks[pick]` on. The centres' panels begin at `start`, and a
     centre's code has `words` words: see `kernels/codes.py` for its layout.
@@ -158,15 +159,18 @@ def byte_dots(
         def outputs(sums: Any, lane: Any) -> Any:
             for number, running in enumerate(sums):
                 for vector, total in enumerate(running):
-                    yield at(result.at(lane), number * SPAN + vector * NATIVE), builder.load(total)
+                    yield at(result.at(lane), number * CENTRE_SPAN + vector * NATIVE), builder.load(total)
 
         n_words, n_blocks = args[2:4]
         length = builder.extract_value(lines.field("shape"), 1)
-        picked = (named.read(at(named.at(args[6]), r), _INT) for r in range(BATCH))
+        picked = (named.read(at(named.at(args[6]), r), _INT) for r in range(ROW_BATCH))
         rows = [lines.at(builder.mul(builder.sext(i, _LONG), length)) for i in picked]
         byte_words = builder.mul(n_blocks, _LONG(BLOCK_WORDS))
 
-        with cgutils.for_range_slice(builder, _LONG(0), _LONG(SPAN), _LONG(_VECTORS * NATIVE)) as (lane, _):
+        with cgutils.for_range_slice(builder, _LONG(0), _LONG(CENTRE_SPAN), _LONG(_VECTORS * NATIVE)) as (
+            lane,
+            _,
+        ):
             panel = at(centres.at(args[1]), lane, n_words)
             places = (divmod(vector * NATIVE, PANEL) for vector in range(_VECTORS))
             heads = [at(at(panel, whole * PANEL, n_words), rest) for whole, rest in places]

@@ -13,8 +13,10 @@ bounds the error of a pair's squared distance.
 
 A code is a line of float32 words:
 
-    a row's      16 words of bytes for each block | STEP, LENGTH, ERROR_FACTOR, ROUNDED_LENGTH
-    a centre's   the bytes | what undoes the rows' bias: for each block, and for all | padding | those 4
+    a row's      its bytes | STEP, SQUARED_LENGTH, ERROR_FACTOR, ROUNDED_SQUARED_LENGTH
+    a centre's   its bytes | an offset for each block | their total | padding | the same four floats
+
+The offsets take the rows' bias out of a product: see `jit/bytes.py`.
 """
 
 import math
@@ -25,7 +27,7 @@ import numpy as np
 from nearmean.engine.jit import inline, kernel, part, record
 from nearmean.engine.jit.bytes import (
     BIAS,
-    BLOCK,
+    BLOCK_COLUMNS,
     BLOCK_WORDS,
     CENTRE_LANE_LENGTH,
     IN_16_BITS,
@@ -42,7 +44,7 @@ from nearmean.engine.jit.vector import Lanes, fma, maximum, most, narrow, splat,
 from nearmean.engine.kernels.arrays import Floats, Labels, aligned, round_up, squared_lengths
 from nearmean.engine.kernels.rows import Rows, octet
 
-STEP, LENGTH, ERROR_FACTOR, ROUNDED_LENGTH = range(-4, 0)
+STEP, SQUARED_LENGTH, ERROR_FACTOR, ROUNDED_SQUARED_LENGTH = range(-4, 0)
 """The last words of a code: the value of 1 in its bytes, the squared length, the factor above, and the
 rounded form's squared length. All are NaN where float32 cannot hold the vector."""
 MOST_COLUMNS = 2**16
@@ -73,12 +75,16 @@ def frame_about(vectors: Floats, scaled: bool = True, is_portable: bool = IN_16_
     some = vectors[:: 1 + len(vectors) // _SAMPLE_ROWS]
     squares = squared_lengths(some - some.mean(axis=0))
     some = some[squares <= 9 * np.sort(squares)[len(squares) // 2]]
-    origin = np.zeros(round_up(some.shape[1], BLOCK))
+    origin = np.zeros(round_up(some.shape[1], BLOCK_COLUMNS))
     origin[: some.shape[1]] = mean = some.mean(axis=0)
     scale = math.ldexp(1.0, -math.frexp(max(np.abs(some - mean).max(), 1e-150))[1]) if scaled else 1.0
     flips = np.arange(len(origin), dtype=np.uint64) ** 3 * np.uint64(0x9E3779B97F4A7C15) >> 63
     return ByteFrame(
-        origin, np.where(flips, -scale, scale) / math.sqrt(BLOCK), scale, len(origin) // BLOCK, is_portable
+        origin,
+        np.where(flips, -scale, scale) / math.sqrt(BLOCK_COLUMNS),
+        scale,
+        len(origin) // BLOCK_COLUMNS,
+        is_portable,
     )
 
 
@@ -93,7 +99,7 @@ def centre_words(frame: ByteFrame) -> int:
 def centre_codes_for(frame: ByteFrame, k: int) -> Floats:
     """(k + 1, words) to be filled in. The last, infinitely far, pads lists."""
     codes = aligned((k + 1) * centre_words(frame)).reshape(k + 1, -1)
-    codes[:, LENGTH] = codes[:, ROUNDED_LENGTH] = np.inf
+    codes[:, SQUARED_LENGTH] = codes[:, ROUNDED_SQUARED_LENGTH] = np.inf
     return codes
 
 
@@ -108,21 +114,21 @@ def rotate(rows: Rows, i: int, frame: ByteFrame, values: Floats) -> None:
         )
     for t in range(-(-rows.d // OCTET) * OCTET, len(values), OCTET):
         store(values, t, splat(values, 0.0, OCTET))
-    for t in range(0, len(values), BLOCK):
-        store(values, t, hadamard(load(values, t, BLOCK)))
+    for t in range(0, len(values), BLOCK_COLUMNS):
+        store(values, t, hadamard(load(values, t, BLOCK_COLUMNS)))
 
 
 @part
 def encode(values: Floats, frame: ByteFrame, is_centre: bool, codes: Floats, i: int) -> None:
     """Write a rotated vector as row i of `codes`."""
-    first, end, blocks = i * codes.shape[1], (i + 1) * codes.shape[1], len(values) // BLOCK
+    first, end, blocks = i * codes.shape[1], (i + 1) * codes.shape[1], len(values) // BLOCK_COLUMNS
     greatest_squares, lane_lengths, longest_lane = (
-        splat(values, 0.0, BLOCK),
+        splat(values, 0.0, BLOCK_COLUMNS),
         splat(values, 0.0, 2),
         splat(values, 0.0, 2),
     )
-    for t in range(0, len(values), BLOCK):
-        squares = load(values, t, BLOCK) * load(values, t, BLOCK)
+    for t in range(0, len(values), BLOCK_COLUMNS):
+        squares = load(values, t, BLOCK_COLUMNS) * load(values, t, BLOCK_COLUMNS)
         greatest_squares, sums = maximum(squares, greatest_squares), lane_sums(squares)
         lane_lengths, longest_lane = lane_lengths + sums, maximum(sums, longest_lane)
     length = total(lane_lengths)
@@ -136,9 +142,13 @@ def encode(values: Floats, frame: ByteFrame, is_centre: bool, codes: Floats, i: 
         )
     step = np.float32(step)
 
-    errors, integer_squares, offset = splat(values, 0.0, BLOCK), splat(values, 0.0, BLOCK), 0.0
+    errors, integer_squares, offset = (
+        splat(values, 0.0, BLOCK_COLUMNS),
+        splat(values, 0.0, BLOCK_COLUMNS),
+        0.0,
+    )
     for block in range(blocks):
-        cells = load(values, block * BLOCK, BLOCK)
+        cells = load(values, block * BLOCK_COLUMNS, BLOCK_COLUMNS)
         integers = rounded(cells * (1 / step))
         lost = fma(integers, -step, cells)
         errors, integer_squares = fma(lost, lost, errors), fma(integers, integers, integer_squares)
@@ -154,7 +164,7 @@ def encode(values: Floats, frame: ByteFrame, is_centre: bool, codes: Floats, i: 
         error_factor = max(np.sqrt(length) + _TINY, error / _CENTRE_ERROR)
     else:
         error_factor = 2 * (error + _CENTRE_ERROR * np.sqrt(rounded_length))
-    codes[i, STEP], codes[i, LENGTH], codes[i, ROUNDED_LENGTH] = step, length, rounded_length
+    codes[i, STEP], codes[i, SQUARED_LENGTH], codes[i, ROUNDED_SQUARED_LENGTH] = step, length, rounded_length
     codes[i, ERROR_FACTOR] = error_factor * 1.001  # for the rounding of the factor itself
 
 
@@ -182,7 +192,9 @@ def prefetch_code(codes: Floats, i: int) -> None:
 
 def rounding_errors(row_codes: Floats) -> Floats:
     """(n,) each row's |y - Y|², worked back from its error factor."""
-    errors: Floats = row_codes[:, ERROR_FACTOR] / 2 - _CENTRE_ERROR * np.sqrt(row_codes[:, ROUNDED_LENGTH])
+    errors: Floats = row_codes[:, ERROR_FACTOR] / 2 - _CENTRE_ERROR * np.sqrt(
+        row_codes[:, ROUNDED_SQUARED_LENGTH]
+    )
     return errors * errors
 
 

@@ -9,7 +9,13 @@ _OVERSHOOT = 0.9
 
 
 class RelaxedStep(Step):
+    """For one run."""
+
+    _former_means: Floats | None = None
+
     def resume(self, source: Source, last: Iteration) -> Floats:
-        if last.number == 1 or not last.totals.weights.all():
+        former, self._former_means = self._former_means, last.moved
+        # Once no row moves, overshooting would only circle the means and never reach them.
+        if former is None or not last.totals.weights.all() or not source.differ(former, last.moved):
             return last.moved
         return source.extrapolated(last.centres, last.moved, _OVERSHOOT)

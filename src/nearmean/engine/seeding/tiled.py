@@ -18,7 +18,7 @@ from nearmean.engine.kernels.rows import rows_of
 
 LANES = 16
 """Points in a tile, and tiles in a shelf. The same on every CPU, so that results are too."""
-_FLOAT32_SPAN = 1e5
+_FLOAT32_RATIO = 1e5
 """If the points' extent is over this many times the distance between neighbours, tiles are float64."""
 
 
@@ -55,7 +55,7 @@ def tile_points(points: Floats, weights: Floats, spherical: bool) -> tuple[Tiled
     stride = 1 + n // 512
     steps = np.abs(padded[1::stride] - padded[:-1:stride]).max(axis=1)
     steps = np.sort(steps[steps > 0])
-    dtype = np.float64 if len(steps) and steps[len(steps) // 10] < 1 / _FLOAT32_SPAN else np.float32
+    dtype = np.float64 if len(steps) and steps[len(steps) // 10] < 1 / _FLOAT32_RATIO else np.float32
     tiles = _across_lanes(padded[:, :d], dtype)
     shares = weights.take(order)
     shares /= shares.sum() / n

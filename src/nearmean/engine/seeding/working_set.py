@@ -1,4 +1,4 @@
-"""The rows that seeding and search work on: all of a small table, or a sample or sketch of a large one."""
+"""The rows that seeding and search work on: all of a small table, or a sample of a large one."""
 
 from collections.abc import Callable
 from functools import cached_property
@@ -13,11 +13,13 @@ from nearmean.engine.sources.base import Source
 from nearmean.engine.sources.block import Block
 from nearmean.engine.sources.memory import Memory
 
-SKETCH_COLUMNS = 32
+_SKETCH_COLUMNS = 32
 _WHOLE_COLUMNS, _WHOLE_CELLS = 64, 1_000_000
 
 
-def is_sketched(n: int, d: int) -> bool:
+def is_wide(n: int, d: int) -> bool:
+    """Too large to copy into tiles. Such rows are seeded on a sketch: their projection on a few
+    directions."""
     return d > _WHOLE_COLUMNS and n * d > _WHOLE_CELLS
 
 
@@ -27,7 +29,6 @@ class WorkingSet:
         self.places = np.arange(block.n) if places is None else places
         """Where each row is in the source."""
         self.rows = Memory(block)
-        self.sketched = is_sketched(block.n, block.d)
         self._filler: Floats | None = None
 
     @classmethod
@@ -64,8 +65,8 @@ class WorkingSet:
         """The points, and the row of the block behind each. Wide rows are first projected on a few
         directions."""
         block = self.block
-        if self.sketched:
-            points = block.sketch(SKETCH_COLUMNS, self.rng)
+        if is_wide(block.n, block.d):
+            points = block.sketch(_SKETCH_COLUMNS, self.rng)
             return tile_points(points, block.weights, False)
         return tile_points(self._filled(np.arange(block.n)), block.weights, block.settings.cosine)
 

@@ -56,7 +56,7 @@ def _assign_listed(
             i = listed[first + lane]
             labels[i], margins[i] = (
                 scratch.winners[lane],
-                (scratch.margins[lane] * unit) * (scratch.spans[lane] * unit),
+                (scratch.margins[lane] * unit) * (scratch.bound_sums[lane] * unit),
             )
             if not margins[i] > 0:  # the tile settled a near tie without the prices
                 best = second = np.inf

@@ -55,9 +55,10 @@ def _tile_labels(working: WorkingSet, centres: Floats, trim: float) -> tuple[Lab
         return labels, np.inf
     squares = working.block.distances(centres)[rows]
     is_kept = squares <= cutoff_of(squares, tiled.weights, trim)
-    means = np.zeros((k, tiled.points.shape[1]))
-    np.add.at(means, labels[is_kept], tiled.points[is_kept])
-    means /= np.maximum(np.bincount(labels[is_kept], minlength=k), 1)[:, None]
+    means, weights = np.zeros((k, tiled.points.shape[1])), tiled.weights * is_kept
+    np.add.at(means, labels, tiled.points * weights[:, None])
+    lengths = np.sqrt(squared_lengths(means)) if tiled.spherical else np.bincount(labels, weights, k)
+    means /= np.maximum(lengths, 1e-300)[:, None]
     cutoff = cutoff_of(squared_lengths(tiled.points - means[labels]), tiled.weights, trim)
     labels[~is_kept] = k
     return labels, cutoff

@@ -1,5 +1,4 @@
-"""Random swap (Fränti 2018): move a centre to a data point, repair the partition, and keep it if it is
-better.
+"""Random swap (Fränti 2018): move a centre to a data point, repair the partition, and keep or undo it.
 
 search.py     runs several chains of such trials side by side, and takes the best
 chain.py      one chain: which centre moves where, and which results are accepted

@@ -57,11 +57,14 @@ class Chain(NamedTuple):
     first_sse: Floats
     """(1,) at the first local optimum. A number that kernels change is an array of one."""
     accepted_sse: Floats
+    """(1,) of `accepted`."""
     best_sse: Floats
-    trials: Floats
-    """(1,) how many were made; -1 before the chain has started."""
+    """(1,) of `best_labels`."""
+    trials_made: Floats
+    """(1,) -1 before the chain has started."""
     squares: Floats
-    """(tiles × LANES,) each point's squared distance from its centre, in the accepted partition."""
+    """(tiles × LANES,) each point's squared distance from its nearest centre, or `trim_cost` if that is
+    less."""
     cumulative_sse: Floats
     """(tiles,) the weighted `squares`, summed up to each tile."""
     removal_costs: Floats
@@ -84,7 +87,7 @@ def chain_for(tiled: TiledPoints, labels: Labels, k: int, trim_cost: float, seed
         first_sse=numbers[0:1],
         accepted_sse=numbers[1:2],
         best_sse=numbers[2:3],
-        trials=numbers[3:4],
+        trials_made=numbers[3:4],
         squares=aligned(len(partition.labels), dtype),
         cumulative_sse=np.zeros(len(tiled.tiles)),
         removal_costs=np.zeros(k + 1),
@@ -99,27 +102,28 @@ def follow(chain: Chain, leader: Chain) -> None:
     chain.partition.state[:] = chain.accepted[:] = leader.accepted
     chain.best_labels[:], chain.best_sse[0] = leader.best_labels, leader.best_sse[0]
     chain.accepted_sse[0], chain.is_surveyed[0] = leader.accepted_sse[0], 0
-    chain.partition.drifts[:] = 0
 
 
 @kernel
 def run_trials(
-    tiled: TiledPoints, annealing: Annealing, trials: float, work: float, pause: float, chain: Chain
+    tiled: TiledPoints, annealing: Annealing, most_trials: float, most_work: float, pause: float, chain: Chain
 ) -> float:
     """Until the trials or the work run out, or the work reaches `pause`. Returns the budget's share spent."""
     partition, k = chain.partition, len(chain.partition.centres)
-    if chain.trials[0] < 0:
+    if chain.trials_made[0] < 0:
         initialise(tiled, partition)
-        chain.first_sse[0] = _converge(tiled, partition, np.inf, 0.0, min(work / 2, _MOST_FIRST_WORK))
-        chain.trials[0] = 0
+        chain.first_sse[0] = _converge(tiled, partition, np.inf, 0.0, min(most_work / 2, _MOST_FIRST_WORK))
+        chain.trials_made[0] = 0
         _accept(tiled, chain)
     while True:
         spent: float = (
-            max(chain.trials[0] / trials, partition.work[0] / work) if chain.best_sse[0] > 0 else 1.0
+            max(chain.trials_made[0] / most_trials, partition.work[0] / most_work)
+            if chain.best_sse[0] > 0
+            else 1.0
         )
         if spent >= 1 or partition.work[0] >= pause or partition.interrupted[0]:
             return min(spent, 1.0)
-        chain.trials[0] += 1
+        chain.trials_made[0] += 1
         if not chain.is_surveyed[0]:
             _survey(tiled, chain)
         # Metropolis' rule, drawn beforehand as the highest SSE to accept, so that a trial can stop early.
@@ -129,7 +133,9 @@ def run_trials(
         for _ in range(2 if _uniform(chain) < annealing.double_share else 1):
             _swap(tiled, chain, annealing.tournament_size)
         sweep(tiled, partition, False)  # only a Lloyd sweep hands the swapped centre its new points
-        sse = _converge(tiled, partition, threshold, annealing.patience, 1.25 * work)
+        sse = _converge(
+            tiled, partition, threshold, annealing.patience, 1.25 * most_work
+        )  # the last may overrun
         if sse < threshold and abs(sse - current) > _SAME_SSE * sse:
             _accept(tiled, chain)
         else:
@@ -185,11 +191,8 @@ def _accept(tiled: TiledPoints, chain: Chain) -> None:
 
 @inline
 def _undo(chain: Chain) -> None:
-    partition = chain.partition
-    _copy(chain.accepted, partition.state)
-    partition.peak_wcss[0] = 0
-    for tile in range(len(partition.drifts)):
-        partition.drifts[tile] = 0
+    _copy(chain.accepted, chain.partition.state)
+    chain.partition.peak_wcss[0] = 0
 
 
 @part
@@ -211,8 +214,8 @@ def _survey(tiled: TiledPoints, chain: Chain) -> None:
         so_far += total(squares * weights)
         chain.cumulative_sse[tile] = so_far
         # A guess at the second nearest centre's square, for a point that has none within the radius.
-        beyond = max(4 * radius * radius, chain.accepted_sse[0] / len(tiled.points))
-        store(chain.lane_costs, 0, maximum(minimum(other, beyond) - squares, 0.0) * weights)
+        guessed_second = max(4 * radius * radius, chain.accepted_sse[0] / len(tiled.points))
+        store(chain.lane_costs, 0, maximum(minimum(other, guessed_second) - squares, 0.0) * weights)
         for lane in range(LANES):
             chain.removal_costs[np.uint32(partition.labels[tile * LANES + lane])] += chain.lane_costs[lane]
     chain.is_surveyed[0] = 1

@@ -3,10 +3,12 @@
 Each tile has a radius and a margin. A centre farther than the radius from the tile's bounding box is nearest
 to none of its points, and is not tried. And until the centres within the radius have drifted by half the
 margin, none of its points can change cluster, so the tile is skipped (as Hamerly 2010 skips a point).
+That is exact for distances, and approximate for Hartigan's costs. A missed move only loses a gain.
 
 A visit finds the moves that look good, mostly in float32, against centres that stand still during a sweep.
 Each move is then checked in float64 against the clusters' true means, so the SSE is always that of the
 labels. Trimmed points form an extra cluster, number k, in which each costs `trim_cost` times its weight.
+The SSE here includes that cost.
 """
 
 import math
@@ -45,14 +47,13 @@ from nearmean.engine.seeding.tiled import LANES, TiledPoints, box_squares, tile_
 
 _TINY = 1e-30
 _PAIR_WORK, _TILE_WORK, _MOVE_WORK = 6, 60, 40
-"""The vector instructions for a tile against a centre, for a visit and for a move, apart from the
-columns'."""
+"""The vector instructions for a tile against a centre, for a visit and for a move. Columns are extra."""
 
 
 @record
 class TiledPartition(NamedTuple):
     state: Floats
-    """The memory behind the fields from `clusters` to `margins`, so that one copy saves or restores them."""
+    """The memory behind the fields from `clusters` to `drifts`, so that one copy saves or restores them."""
     clusters: Clusters
     """k + 1 of them, in float64. They follow each move at once."""
     labels: Labels
@@ -66,7 +67,7 @@ class TiledPartition(NamedTuple):
     radii: Floats
     """(shelves × LANES,) for each tile, how far from its box a centre can be and still matter."""
     margins: Floats
-    """For each tile, the least by which another centre is farther from a point than its own."""
+    """For each tile, the least lead that a point's own centre has over the next, less the drifts since."""
     drifts: Floats
     """For each tile, the longest move of a centre within its radius since the last sweep."""
     is_changed: Labels
@@ -95,14 +96,14 @@ def partition_for(tiled: TiledPoints, k: int, trim_cost: float) -> TiledPartitio
         ((k, d), dtype),  # centres
         ((round_up(k, LANES) // LANES, d, LANES), dtype),  # centre_panels
         ((k,), dtype),  # cluster_weights
-        *[((padded_tiles,), dtype)] * 2,  # radii, margins
+        *[((padded_tiles,), dtype)] * 3,  # radii, margins, drifts
     ]
     ends = list(
         accumulate(round_up(math.prod(shape) * np.dtype(each).itemsize, 64) for shape, each in fields)
     )
     state = aligned(ends[-1] // 8, np.float64)
     views = (np.ndarray(*field, state, start) for field, start in zip(fields, [0, *ends], strict=False))
-    means, mass, wcss, counts, labels, centres, centre_panels, cluster_weights, radii, margins = views
+    means, mass, wcss, counts, labels, centres, centre_panels, cluster_weights, radii, margins, drifts = views
     centre_panels[:] = np.inf  # so that spare lanes are near no box
     counters = np.zeros(3)
     return TiledPartition(
@@ -114,7 +115,7 @@ def partition_for(tiled: TiledPoints, k: int, trim_cost: float) -> TiledPartitio
         cluster_weights,
         radii,
         margins,
-        drifts=aligned(padded_tiles, dtype),
+        drifts,
         is_changed=np.zeros(k + 1, np.int32),
         targets=aligned(LANES, np.int32),
         trim_cost=float(trim_cost),
@@ -161,7 +162,8 @@ def rebuild_clusters(tiled: TiledPoints, partition: TiledPartition) -> None:
 
 @part
 def sweep(tiled: TiledPoints, partition: TiledPartition, hartigan: bool) -> int:
-    """Visit each tile whose margin is used up, then update the centres. Returns the number of moves.
+    """Visit each tile whose margin a new drift has used up, then update the centres. Returns the number of
+    moves.
 
     With `hartigan`, a point moves only if that lowers the SSE. Without, it goes to the nearest centre.
     """
@@ -297,13 +299,15 @@ def set_centre(partition: TiledPartition, j: int, points: Floats, i: int, length
 
 
 @inline
-def note_drift(tiled: TiledPoints, partition: TiledPartition, j: int, drift: float, beyond: float) -> None:
-    """Record a drift in each tile that has centre j within its radius plus `beyond`.
+def note_drift(
+    tiled: TiledPoints, partition: TiledPartition, j: int, drift: float, extra_radius: float
+) -> None:
+    """Record a drift in each tile that has centre j within its radius plus `extra_radius`.
 
-    `beyond` takes in the tiles that were near the centre's last place.
+    That takes in the tiles that were near the centre's last place.
     """
     for shelf in range(len(tiled.lows)):
-        radii = load(partition.radii, shelf * LANES, LANES) + beyond
+        radii = load(partition.radii, shelf * LANES, LANES) + extra_radius
         drifts = load(partition.drifts, shelf * LANES, LANES)
         is_far = box_squares(tiled, shelf, partition.centres[j]) > radii * radii
         store(partition.drifts, shelf * LANES, where(is_far, drifts, maximum(drifts, drift)))

@@ -59,21 +59,24 @@ def search_swaps(
     chains = [chain_for(tiled, labels, k, trim_cost, int(seed)) for seed in seeds]
     run_until = partial(run_trials, tiled, budget.annealing, float(budget.trials), float(budget.work))
     try:
+        pauses_to_follow = 1 + budget.follow_every // _REPORT_WORK if budget.follow_every < np.inf else np.inf
+        work_between = budget.follow_every / pauses_to_follow if pauses_to_follow < np.inf else _REPORT_WORK
         for pauses in count(1):
-            step = partial(run_until, pauses * min(budget.follow_every, _REPORT_WORK))
+            step = partial(run_until, pauses * work_between)
             job = partial(run_all, step, chains, threads if budget.work > _THREADED_WORK else 1)
             report(progress := min(run_aside(job) if budget.work > _INTERRUPTIBLE_WORK else job()))
             lowest = float(min(chain.best_sse[0] for chain in chains))
             agreeing = [chain for chain in chains if chain.best_sse[0] <= lowest * (1 + 1e-9)]
             if progress == 1:
                 break
-            if budget.follow_every < _REPORT_WORK:
+            if not pauses % pauses_to_follow:
                 for chain in chains:
                     follow(chain, agreeing[0])
     finally:
         for chain in chains:
             chain.partition.interrupted[0] = 1
-    gain = max(1 - lowest / float(agreeing[0].first_sse[0]), 0.0) if lowest else 0.0
+    first = float(agreeing[0].first_sse[0])
+    gain = max(1 - lowest / first, 0.0) if first else 0.0
     return SwapResult(
-        agreeing[0].best_labels, gain, len(agreeing), sum(int(chain.trials[0]) for chain in chains)
+        agreeing[0].best_labels, gain, len(agreeing), sum(int(chain.trials_made[0]) for chain in chains)
     )

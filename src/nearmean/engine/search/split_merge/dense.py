@@ -7,12 +7,12 @@ import numpy as np
 
 from nearmean.engine.assign.byte_screen import codes_of
 from nearmean.engine.jit import inline, kernel, record
-from nearmean.engine.jit.bytes import BLOCK, load_row_bytes
+from nearmean.engine.jit.bytes import BLOCK_COLUMNS, load_row_bytes
 from nearmean.engine.jit.memory import load, store
 from nearmean.engine.jit.vector import Lanes, fma, splat, total
 from nearmean.engine.kernels.arrays import Floats, Labels, aligned, squared_lengths
 from nearmean.engine.kernels.codes import (
-    ROUNDED_LENGTH,
+    ROUNDED_SQUARED_LENGTH,
     STEP,
     encode_rotated,
     frame_about,
@@ -51,40 +51,40 @@ class CodedPoints(NamedTuple):
 
     @inline
     def block(self, i: int, t: int) -> Lanes:
-        return load_row_bytes(self.codes, i * self.codes.shape[1] + t // 4, BLOCK)
+        return load_row_bytes(self.codes, i * self.codes.shape[1] + t // 4, BLOCK_COLUMNS)
 
     @inline
     def dot(self, vector: Floats, i: int) -> float:
-        products = splat(vector, 0.0, BLOCK)
-        for t in range(0, self.width, BLOCK):
-            products = fma(self.block(i, t), load(vector, t, BLOCK), products)
+        products = splat(vector, 0.0, BLOCK_COLUMNS)
+        for t in range(0, self.width, BLOCK_COLUMNS):
+            products = fma(self.block(i, t), load(vector, t, BLOCK_COLUMNS), products)
         product: float = total(products) * self.codes[i, STEP]
         return product
 
     @inline
     def add_to(self, vector: Floats, i: int, factor: float) -> None:
         step = factor * self.codes[i, STEP]
-        for t in range(0, self.width, BLOCK):
-            store(vector, t, fma(self.block(i, t), step, load(vector, t, BLOCK)))
+        for t in range(0, self.width, BLOCK_COLUMNS):
+            store(vector, t, fma(self.block(i, t), step, load(vector, t, BLOCK_COLUMNS)))
 
     @inline
     def clear(self, vector: Floats, rows: Labels) -> None:
-        for t in range(0, self.width, BLOCK):
-            store(vector, t, splat(vector, 0.0, BLOCK))
+        for t in range(0, self.width, BLOCK_COLUMNS):
+            store(vector, t, splat(vector, 0.0, BLOCK_COLUMNS))
 
     @inline
     def square(self, clusters: Clusters, j: int, i: int) -> float:
-        squares, step = splat(self.codes, 0.0, BLOCK), -self.codes[i, STEP]
-        for t in range(0, self.width, BLOCK):
-            differences = fma(self.block(i, t), step, load(clusters.means, j * self.width + t, BLOCK))
+        squares, step = splat(self.codes, 0.0, BLOCK_COLUMNS), -self.codes[i, STEP]
+        for t in range(0, self.width, BLOCK_COLUMNS):
+            differences = fma(self.block(i, t), step, load(clusters.means, j * self.width + t, BLOCK_COLUMNS))
             squares = fma(differences, differences, squares)
         return np.float64(total(squares))
 
     @inline
     def add_point(self, clusters: Clusters, j: int, i: int, weight: float, square: float) -> None:
         share, step = count_point(clusters, j, weight, square), -self.codes[i, STEP]
-        for t in range(0, self.width, BLOCK):
-            mean = load(clusters.means, j * self.width + t, BLOCK)
+        for t in range(0, self.width, BLOCK_COLUMNS):
+            mean = load(clusters.means, j * self.width + t, BLOCK_COLUMNS)
             store(clusters.means, j * self.width + t, fma(fma(self.block(i, t), step, mean), -share, mean))
 
 
@@ -94,7 +94,9 @@ class DensePartition(HartiganPartition):
         self._counted = np.flatnonzero(self.weights)
         some = block.take(self._counted[:: 1 + len(self._counted) // 128])
         self.frame = frame_about(some, scaled=not self.spherical, is_portable=True)
-        self.points = CodedPoints(codes_of(block.rows, self.frame, self.threads), self.frame.blocks * BLOCK)
+        self.points = CodedPoints(
+            codes_of(block.rows, self.frame, self.threads), self.frame.blocks * BLOCK_COLUMNS
+        )
         self.row_work = 200 + 4 * self.points.width
         self._rounding_sse = rounding_errors(self.points.codes) * self.weights
         self._is_finite = np.isfinite(self._rounding_sse.sum())
@@ -186,9 +188,9 @@ def _build_clusters(
             points.prefetch_point(members.order[min(place + 6, last)])
             i = members.order[place]
             points.add_to(mean, i, weights[i])
-            mass, squares = mass + weights[i], squares + weights[i] * points.codes[i, ROUNDED_LENGTH]
-        for t in range(0, points.width, BLOCK):
-            cells = load(mean, t, BLOCK) * (1 / mass)
+            mass, squares = mass + weights[i], squares + weights[i] * points.codes[i, ROUNDED_SQUARED_LENGTH]
+        for t in range(0, points.width, BLOCK_COLUMNS):
+            cells = load(mean, t, BLOCK_COLUMNS) * (1 / mass)
             store(mean, t, cells)
             squares -= mass * total(cells * cells)
         clusters.mass[j], clusters.wcss[j] = mass, max(squares, 0.0)

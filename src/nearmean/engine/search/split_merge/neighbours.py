@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from nearmean.engine.jit import inline, kernel, part, record
-from nearmean.engine.jit.bytes import BATCH, BLOCK, SPAN, byte_dots
+from nearmean.engine.jit.bytes import BLOCK_COLUMNS, CENTRE_SPAN, ROW_BATCH, byte_dots
 from nearmean.engine.jit.memory import load, store
 from nearmean.engine.jit.vector import (
     Lanes,
@@ -20,7 +20,7 @@ from nearmean.engine.jit.vector import (
 )
 from nearmean.engine.kernels.arrays import Floats, Labels, aligned, padded_range
 from nearmean.engine.kernels.codes import (
-    ROUNDED_LENGTH,
+    ROUNDED_SQUARED_LENGTH,
     STEP,
     ByteFrame,
     centre_codes_for,
@@ -34,7 +34,7 @@ from nearmean.engine.kernels.threads import run_spans
 from nearmean.engine.search.split_merge.hartigan import move_costs
 from nearmean.engine.search.split_merge.members import Members
 
-_CHUNK = 4 * BATCH
+_CHUNK = 4 * ROW_BATCH
 """Rows that are scored against a span of clusters while it is in the cache."""
 
 
@@ -60,7 +60,7 @@ class Candidates(NamedTuple):
     steps: Floats
     """(lanes,) each code's STEP, times -2."""
     lengths: Floats
-    """(lanes,) each code's ROUNDED_LENGTH."""
+    """(lanes,) each code's ROUNDED_SQUARED_LENGTH."""
     mass: Floats
     mean_lengths: Floats
     picks: Labels
@@ -70,7 +70,7 @@ class Candidates(NamedTuple):
 
 def _candidates_for(coded: CodedClusters, lanes: int) -> Candidates:
     steps, lengths, mass, mean_lengths = aligned(4 * lanes).reshape(4, lanes)
-    picks, products = np.zeros(_CHUNK, np.int32), aligned(BATCH * SPAN, np.int32)
+    picks, products = np.zeros(_CHUNK, np.int32), aligned(ROW_BATCH * CENTRE_SPAN, np.int32)
     return Candidates(
         aligned(lanes * coded.codes.shape[1]), steps, lengths, mass, mean_lengths, picks, products
     )
@@ -89,7 +89,7 @@ def _load_candidates(coded: CodedClusters, chosen: Labels, own: int, candidates:
         j = np.uint32(chosen[lane])
         candidates.steps[lane], candidates.lengths[lane] = (
             -2 * coded.codes[j, STEP],
-            coded.codes[j, ROUNDED_LENGTH],
+            coded.codes[j, ROUNDED_SQUARED_LENGTH],
         )
         mass, wcss = (clusters.mass[j], clusters.wcss[j]) if j < len(clusters.mass) else (1e30, 0.0)
         candidates.mass[lane], candidates.mean_lengths[lane] = (
@@ -123,11 +123,14 @@ def _costs(
     length: float,
     weight: float,
 ) -> Lanes:
-    products = as_floats(load(candidates.products, slot % BATCH * SPAN, SPAN)) * load(
-        candidates.steps, lane, SPAN
+    products = as_floats(load(candidates.products, slot % ROW_BATCH * CENTRE_SPAN, CENTRE_SPAN)) * load(
+        candidates.steps, lane, CENTRE_SPAN
     )
-    squares = fma(products, step, load(candidates.lengths, lane, SPAN) + length)
-    mass, mean_lengths = load(candidates.mass, lane, SPAN), load(candidates.mean_lengths, lane, SPAN)
+    squares = fma(products, step, load(candidates.lengths, lane, CENTRE_SPAN) + length)
+    mass, mean_lengths = (
+        load(candidates.mass, lane, CENTRE_SPAN),
+        load(candidates.mean_lengths, lane, CENTRE_SPAN),
+    )
     return move_costs(squares, mass, mean_lengths, weight, coded.clusters.spherical)
 
 
@@ -147,7 +150,9 @@ def propose(
         scratch = _candidates_for(coded, lists.shape[1]), np.empty(_CHUNK, np.float32)
         _propose_span(codes, weights, coded, members, lists, first, start, stop, *scratch, out)
 
-    run_spans(span, len(members.order), 600 + lists.shape[1] * (coded.blocks * BLOCK + 32) / 4, threads)
+    run_spans(
+        span, len(members.order), 600 + lists.shape[1] * (coded.blocks * BLOCK_COLUMNS + 32) / 4, threads
+    )
 
 
 @kernel
@@ -172,15 +177,21 @@ def _propose_span(
             count = min(_CHUNK, end - first)
             for slot in range(_CHUNK):
                 candidates.picks[slot], lowest[slot] = members.order[first + min(slot, count - 1)], np.inf
-            for lane in range(0, lists.shape[1], SPAN):
+            for lane in range(0, lists.shape[1], CENTRE_SPAN):
                 for slot in range(count):
                     if not lane:
-                        prefetch_code(codes, members.order[min(first + slot + 2 * BATCH, stop - 1)])
-                    if not slot % BATCH:
+                        prefetch_code(codes, members.order[min(first + slot + 2 * ROW_BATCH, stop - 1)])
+                    if not slot % ROW_BATCH:
                         _multiply(coded, candidates, lane, codes, slot)
                     i = np.uint32(candidates.picks[slot])
                     costs = _costs(
-                        coded, candidates, lane, slot, codes[i, STEP], codes[i, ROUNDED_LENGTH], weights[i]
+                        coded,
+                        candidates,
+                        lane,
+                        slot,
+                        codes[i, STEP],
+                        codes[i, ROUNDED_SQUARED_LENGTH],
+                        weights[i],
                     )
                     lowest_cost = least(costs)
                     if lowest_cost < lowest[slot]:
@@ -192,23 +203,25 @@ def _propose_span(
 
 
 def all_clusters_for(k: int, lists: int) -> Labels:
-    return padded_range(k, SPAN)[None].repeat(lists, axis=0)
+    return padded_range(k, CENTRE_SPAN)[None].repeat(lists, axis=0)
 
 
 def find_neighbours(means: Floats, coded: CodedClusters, wanted: int, threads: int) -> Labels:
     """(k, count) for each cluster, itself and the clusters that one of its typical rows would join most
     cheaply."""
     k, spreads = len(means), coded.clusters.wcss / coded.clusters.mass
-    all_centres = padded_range(k, SPAN)
+    all_centres = padded_range(k, CENTRE_SPAN)
     lists, shared = np.empty((k, wanted), np.int32), _candidates_for(coded, len(all_centres))
     _load_all_candidates(coded, all_centres, shared)
 
     def span(start: int, stop: int) -> None:
-        candidates = shared._replace(picks=shared.picks.copy(), products=aligned(BATCH * SPAN, np.int32))
+        candidates = shared._replace(
+            picks=shared.picks.copy(), products=aligned(ROW_BATCH * CENTRE_SPAN, np.int32)
+        )
         scores = aligned((_CHUNK + 1) * len(all_centres)).reshape(_CHUNK + 1, -1)
         _neighbours_span(means, spreads, coded, candidates, start, stop, scores, all_centres.copy(), lists)
 
-    run_spans(span, k, k * (coded.blocks * BLOCK + 200) / 4, threads)
+    run_spans(span, k, k * (coded.blocks * BLOCK_COLUMNS + 200) / 4, threads)
     return lists
 
 
@@ -220,13 +233,13 @@ def _keep_lowest(scores: Floats, keys: Floats, order: Labels, kept: Labels) -> N
     limit. Few scores are within it, and quickselect picks among those.
     """
     limit, count = -np.inf, 0
-    for first in range(0, len(kept), SPAN):
-        lowest_lanes = load(scores, first, SPAN)
+    for first in range(0, len(kept), CENTRE_SPAN):
+        lowest_lanes = load(scores, first, CENTRE_SPAN)
         for lane in range(first + len(kept), len(scores), len(kept)):
-            lowest_lanes = minimum(load(scores, lane, SPAN), lowest_lanes)
+            lowest_lanes = minimum(load(scores, lane, CENTRE_SPAN), lowest_lanes)
         limit = max(limit, most(lowest_lanes))
-    for lane in range(0, len(scores), SPAN):
-        close = ~bits(load(scores, lane, SPAN) > limit)
+    for lane in range(0, len(scores), CENTRE_SPAN):
+        close = ~bits(load(scores, lane, CENTRE_SPAN) > limit)
         while close:
             order[count] = lane + lowest_bit(close)
             keys[count] = scores[order[count]]
@@ -253,13 +266,13 @@ def _neighbours_span(
         count = min(_CHUNK, stop - first)
         for slot in range(_CHUNK):
             candidates.picks[slot] = first + min(slot, count - 1)
-        for lane in range(0, scores.shape[1], SPAN):
+        for lane in range(0, scores.shape[1], CENTRE_SPAN):
             for slot in range(count):
-                if not slot % BATCH:
+                if not slot % ROW_BATCH:
                     _multiply(coded, candidates, lane, means, slot)
                 step, length = (
                     means[first + slot, STEP],
-                    means[first + slot, ROUNDED_LENGTH] + spreads[first + slot],
+                    means[first + slot, ROUNDED_SQUARED_LENGTH] + spreads[first + slot],
                 )
                 store(
                     scores,
