@@ -66,7 +66,7 @@ def counted_levels(column: Column, option: str, most: int) -> tuple[str, ...]:
 def _leave_out_rows(draft: Draft, measurements: Sequence[Column], options: ReadOptions) -> bool:
     """Totals, and the rows of --drop-rows. Returns whether there were any."""
     lines, dropped, kept = draft.block.lines, row_numbers(options.drop_rows), row_numbers(options.keep_rows)
-    for number in np.setdiff1d(dropped, lines)[:1]:
+    for number in (number for number in dropped if number not in lines):
         raise InputError(say.NO_SUCH_ROW(row=number))
     reasons = {reading.MARKED_TOTALS: [], reading.SUMMED_TOTALS: [], say.DROPPED_ROWS: dropped}
     alike: defaultdict[tuple[str, Suspicion], list[int]] = defaultdict(list)

@@ -36,7 +36,7 @@ def suspected_rows(draft: Draft, measurements: Sequence[Column]) -> Iterator[tup
         return
     if draft.is_partial or len(rows) > _MOST_ROWS:
         peaks = [np.nan_to_num(column).argmax() for column in values.T]
-        rows = np.intersect1d(rows, np.r_[rows[:EDGE], rows[-EDGE:], sampled_rows(draft.places), peaks])
+        rows = rows[np.isin(rows, np.r_[rows[:EDGE], rows[-EDGE:], sampled_rows(draft.places), peaks])]
         unseen = totals.tallies(values) - totals.tallies(values[rows])
         unseen += draft.unseen.counts_and_sums(measurements, codes) if draft.unseen else 0
     in_front = draft.block.columns[: np.clip(measurements[0].heading.position, 1, _LABEL_COLUMNS)]
