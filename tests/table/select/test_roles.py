@@ -216,3 +216,8 @@ def test_a_table_of_comments_is_not_clustered_on_its_likes(take):
     with pytest.raises(InputError, match="mostly free text, in column comment"):
         take(frame)
     assert take(frame, columns=("likes",)).columns == ("likes",)
+
+
+def test_ranks_within_each_year_and_under_any_header(take, measured):
+    ranks = {"position": ROWS % 20 + 1, "ra": measured.a.round().rank()}
+    assert take(measured.assign(**ranks)).columns == tuple("abc")

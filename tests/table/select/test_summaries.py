@@ -134,3 +134,9 @@ def test_a_subtotal_that_does_not_add_up_goes_with_those_that_do(take, measured)
         rows += [[f"District{number} area", *part.sum(axis=0) * (0.9 if number == 3 else 1)]]
         rows += [[f"Town{number}{place}", *row] for place, row in enumerate(part)]
     np.testing.assert_array_equal(take(pd.DataFrame(rows, columns=["place", *"abc"])).values, measured)
+
+
+def test_a_region_beside_each_name_makes_no_row_a_total(take, measured):
+    measured.insert(0, "region", [f"Zone {row % 9}" for row in range(55)] + ["Sub-Saharan Africa"] * 5)
+    measured.insert(0, "country", [f"Land {row}" for row in range(60)])
+    assert take(measured).n_rows == 60

@@ -15,9 +15,9 @@ _HEADER_WORDS = {
         ^(?:s|sl|sr|seq|serial|row)_?(?:no|number|num) 编号 序号 代码 编码 学号 工号 考号 卡号 账号 帐号 单号
         证号 货号 座号 号码 邮编 編號 序號 代碼""",
     "code word": r"""code kod c[oó]digo ^(?:code|kod|cod|c[oó]digo)_.* no nr key idx
-        lp cd ^num(?:ber)? ^s_?n ^index 号""",
+        lp cd ^s_?n ^index 号""",
     "case word": r"""^(?:customer|client|user|member|subject|patient|participant|person|sample|record)
-        ^(?:respondent|entry|serial|seq|case|用户|客户|会员|样品|样本|记录|被试|受访者)
+        ^(?:num(?:ber)?|respondent|entry|serial|seq|case|用户|客户|会员|样品|样本|记录|被试|受访者)
         (?:client|cust|customer|account|acct|employee|subject|sample|case|record)_?(?:num|number)""",
     "phone word": r"\w*phone(?:_number)? mobile tel 手机 电话 身份证 qq",
     "amount word": r"""^(?:no|number)_of_.* age count amount total sum price cost income salary sales score
@@ -31,8 +31,8 @@ _HEADER_WORDS = {
     "day word": r"^(?:day|weekday|day_?of_?week|week|hour|日|星期)",
     "time word": r"^(?:(?:time|ref)_)?period ^time ^时间",
     "category word": r"""class label target type group cluster category segment gender sex region channel
-        species variety cultivar outcome status race occupation ^(?:qcl|tsc|dis|clu\d+)_\d+ (?:是否|有无).*
-        类别 类型 分类 种类 性别 标签 组别 分组 班级 民族 品种 职业 行业 专业 名称 婚姻状况""",
+        species variety cultivar outcome status race origin occupation ^(?:qcl|tsc|dis|clu\d+)_\d+
+        (?:是否|有无).* 类别 类型 分类 种类 性别 标签 组别 分组 班级 民族 品种 职业 行业 专业 名称 婚姻状况""",
     "sum word": r"total ^total_.* sum (?:总分|合计|总计|总和).*",
     "weight word": r"weights? \w*(?:wt|wgt) (?:wt|weight)_?\w* 权重 权数",
     # What shows that a table is a survey's export, and what such an export records beside the answers.

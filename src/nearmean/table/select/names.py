@@ -67,9 +67,10 @@ def _best_name(columns: Sequence[Column], roles: Sequence[Role]) -> Column | Non
         else:
             grade = (3 if role == "id" else 2) * (distinct >= 0.8)
         coded = all(text.isascii() and text == text.upper() and " " not in text for text in filled)
-        named = column.heading.index or hints.NAME.search(hints.words(column.name)) is not None
+        is_abbreviated = coded and len({len(text) for text in filled}) == 1 and len(filled[0]) <= 3
+        named = hints.NAME.search(hints.words(column.name)) is not None
         # A text id in front beats a column of remarks, but not one of names.
-        return grade, named, not (coded and len({len(text) for text in filled}) == 1 and len(filled[0]) <= 3)
+        return grade, column.heading.index or not is_abbreviated, column.heading.index or named
 
     candidates = [pair for pair in zip(columns, roles, strict=True) if pair[1] in ("text", "id", "date")]
     best = max(candidates, key=merit, default=None)

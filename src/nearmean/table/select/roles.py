@@ -24,7 +24,7 @@ KEY_ROLES = ("id", "date", "category", "text")
 
 MOST_LEVELS = 50
 _EXPORTED = {(CLUSTER_COLUMN.en, DISTANCE_COLUMN.en), (CLUSTER_COLUMN.zh, DISTANCE_COLUMN.zh)}
-_VOID_IF_COMMON = ("padded", "crowded", "rank word", "years", "long number", "code word")
+_VOID_IF_COMMON = ("padded", "crowded", "rank word", "own ranks", "years", "long number", "code word")
 """Where most columns have one of these signs, it is how the table was printed or what it measures."""
 
 

@@ -25,7 +25,7 @@ COLUMN_WEIGHTS: Weights = {
         "date word": 7, "year word": 7, "month word": 7, "day word": 4, "time word": 3,
         "fits the calendar": 5, "years": 2, "balanced": 4, "written as dates": 12, "units": -9,
     },
-    "rank": {"rank word": 7, "places": 5},
+    "rank": {"rank word": 7, "places": 5, "own ranks": 10},
     "id": {
         "id word": 9, "code word": 4, "case word": 5, "phone word": 3, "amount word": -6, "unnamed": 2,
         "whole": 3, "distinct": 1, "rising": 1, "from one": 4, "even steps": 4, "crowded": 4, "padded": 9,
@@ -35,7 +35,7 @@ COLUMN_WEIGHTS: Weights = {
     "category": {
         "category word": 7, "code word": 5, "amount word": -5, "unnamed at the edge": 3,
         "few levels": 3, "numbered levels": 2, "levels from one": 2, "among measurements": 2,
-        "two levels": 1, "in runs": 3, "related": -1, "paired with words": 4, "rating item": -4, "units": -9,
+        "two levels": 1, "in runs": 3, "paired with words": 4, "rating item": -4, "units": -9,
     },
     "bookkeeping": {
         "timer word": 7, "paradata word": 5, "questionnaire": 3, "export": 4, "before the items": 3,
@@ -48,9 +48,9 @@ SUM_WEIGHTS: Weights = {
 ROW_WEIGHTS: Weights = {
     "total": {
         "total word": 8, "summary word": 4, "statistic word": 3, "only country": 6, "among its parts": 5,
-        "odd label": 3, "labelled like subtotals": 4, "at the edge": 2, "in a block": 5,
-        "possible": 2, "central": 3, "at the mean": 1, "towering": 4, "out of range": 5, "exact mean": 5,
-        "sum of all": 11, "sum of neighbours": 6, "subtotals throughout": 4,
+        "one of several wholes": 3, "odd label": 3, "labelled like subtotals": 4, "at the edge": 2,
+        "in a block": 5, "possible": 2, "central": 3, "at the mean": 1, "towering": 4, "out of range": 5,
+        "exact mean": 5, "sum of all": 11, "sum of neighbours": 6, "subtotals throughout": 4,
     },
 }
 # fmt: on

@@ -25,7 +25,6 @@ _SPANS = {
 }
 _WORTH_RELATING = (
     "in front",
-    "among measurements",
     "id word",
     "code word",
     "case word",
@@ -95,6 +94,9 @@ def column_signs(column: Column, lines: Rows, neighbours: Neighbours) -> set[str
     words = hints.header_signs(column.name) if named else frozenset()
     has = Signs(bool, dict.fromkeys(words, True), unnamed=not named, units=column.units)
     has["even steps"] = _has_even_steps(values, lines[present])
+    count = len(values)
+    if count >= 15 and values.sum() == count * (count + 1) / 2:  # as ranks do, with ties sharing their mean
+        has["own ranks"] = values.min() >= 1 and count / 2 < values.max() <= count
     is_counted = has["even steps"] or np.mean(values % 1 == 0) >= _MOSTLY
     if is_counted or words - {"amount word", "axis word"}:  # as few measurements are
         levels, counts = np.unique(values, return_counts=True)
@@ -140,7 +142,9 @@ def _add_calendar_signs(has: Signs, values: Matrix, levels: Matrix, counts: Rows
 def _add_level_signs(has: Signs, values: Matrix, levels: Matrix) -> None:
     count, kinds = len(values), len(levels)
     # Ties may share the mean of their places.
-    has["places"] = has["rank word"] and levels[0] >= 1 and is_whole(2 * levels) and 2 * kinds >= count >= 5
+    has["places"] = (
+        has["rank word"] and levels[0] >= 1 and is_whole(2 * levels) and kinds >= min(8, count / 2) > 2
+    )
     if 1 < kinds <= min(20, count / 2):
         has["few levels"], has["two levels"] = True, kinds == 2
         has["numbered levels"] = is_whole(levels) and -1 <= levels[0] <= 2 and levels[-1] <= 2 * kinds

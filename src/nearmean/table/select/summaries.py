@@ -41,22 +41,24 @@ def suspected_rows(draft: Draft, measurements: Sequence[Column]) -> Iterator[tup
         unseen += draft.unseen.counts_and_sums(measurements, codes) if draft.unseen else 0
     in_front = draft.block.columns[: np.clip(measurements[0].heading.position, 1, _LABEL_COLUMNS)]
     labels = {column.name: column.take(rows) for column in draft.names + in_front}
-    signs, marked = _signs(list(labels.values()), values[rows], unseen)
+    signs, marked = _signs(list(labels.values()), len(draft.names), values[rows], unseen)
     for at in np.flatnonzero(marked):
         own = {sign for sign, having in signs.items() if having[at]}
         yield int(rows[at]), strongest(own, ROW_WEIGHTS), bool(own & _PROOFS) and not own & _WORDS
 
 
-def _signs(labels: Sequence[Column], values: Matrix, unseen: Matrix | None) -> tuple[RowSigns, Mask]:
+def _signs(
+    labels: Sequence[Column], naming: int, values: Matrix, unseen: Matrix | None
+) -> tuple[RowSigns, Mask]:
     """The signs, and the rows that have more of them than their size.
 
-    `values` is (rows, columns). If it is a sample, `unseen` has the `totals.tallies` of the other rows;
-    labels then count only at the two ends, and no subtotals are sought.
+    The first `naming` labels name the rows. If `values` (rows, columns) is a sample, `unseen` has the other
+    rows' `tallies`; labels then count only at the two ends, and no subtotals are sought.
     """
     count, places, units = len(values), np.arange(len(values)), totals.rounding_units(values)
     signs, near_an_end = RowSigns(lambda: np.zeros(count, bool)), np.minimum(places, places[::-1]) < EDGE
-    for column in labels:
-        for sign, having in _label_signs(column).items():
+    for at, column in enumerate(labels):
+        for sign, having in _label_signs(column, is_name=at < naming).items():
             signs[sign] |= having & (near_an_end | (unseen is None))
     labelled, worded = (
         np.any([places < 0, *signs.values()], axis=0),
@@ -88,7 +90,7 @@ def _signs(labels: Sequence[Column], values: Matrix, unseen: Matrix | None) -> t
     return signs, marked
 
 
-def _label_signs(column: Column) -> dict[str, Mask]:
+def _label_signs(column: Column, *, is_name: bool) -> dict[str, Mask]:
     if column.typed is None and not np.isnan(column.numbers).any():
         return {}
     texts, codes = column.levels.texts, column.levels.codes
@@ -101,8 +103,8 @@ def _label_signs(column: Column) -> dict[str, Mask]:
         return np.isin(np.arange(len(texts)), [at for at, key in keys if pattern.fullmatch(key)])
 
     found = {"total word": matching(hints.TOTAL)}
-    # One of a few kinds, such as 东部, is no label of a row.
-    if len(texts) >= min(_FEWEST_NAMES, len(codes)):
+    # In a column of kinds, 东部 or South Asia says where a row lies, and not what it is.
+    if (tells_apart := 2 * len(texts) > len(codes)) or (is_name and len(texts) >= _FEWEST_NAMES):
         found |= {"summary word": matching(hints.SUMMARY), "statistic word": matching(hints.STATISTIC)}
         if len(texts) >= 2 * _FEWEST_NAMES and (countries := matching(hints.COUNTRY)).sum() == 1:
             found["only country"] = countries & np.isin(np.arange(len(texts)), codes[[0, -1]])
@@ -112,13 +114,15 @@ def _label_signs(column: Column) -> dict[str, Mask]:
                 and matching(part).sum() >= _FEWEST_PARTS
             ):
                 found["among its parts"] = wholes | found.get("among its parts", False)
-    # A blank or a year among names, or a word among serial numbers.
-    worded, kinds = (
-        np.any(list(found.values()), axis=0),
-        np.array([2 * bool(t) - t[:4].isdecimal() for t in texts]),
+        if "among its parts" in found and found["among its parts"].sum() >= _FEWEST_PARTS:
+            found["one of several wholes"] = found["among its parts"]
+    # A blank, a year or capitals among names, or a word among serial numbers.
+    kinds = np.array(
+        [1 if t[:4].isdecimal() else 2 + (t.isupper() and len(t) > 8) if t else 0 for t in texts]
     )
+    worded = np.any(list(found.values()), axis=0)
     is_rare = np.bincount(kinds[codes])[kinds] <= np.clip(len(codes) / 4, 1, _LONGEST_BLOCK)
-    found["odd label"] = is_rare & ~worded & (2 * len(texts) > len(codes))
+    found["odd label"] = is_rare & ~worded & tells_apart
     # Where most labels have such words, the rows are statistics themselves.
     return {sign: having[codes] for sign, having in found.items()} if worded[codes].mean() <= 0.5 else {}
 
