@@ -32,7 +32,8 @@ _HEADER_WORDS = {
     "time word": r"^(?:(?:time|ref)_)?period ^time ^时间",
     "category word": r"""class label target type group cluster category segment gender sex region channel
         species variety cultivar outcome status race origin occupation ^(?:qcl|tsc|dis|clu\d+)_\d+
-        (?:是否|有无).* 类别 类型 分类 种类 性别 标签 组别 分组 班级 民族 品种 职业 行业 专业 名称 婚姻状况""",
+        (?:是否|有无).* 类别 类型 分类 种类 性别 标签 组别 分组 班级 民族 品种 职业 行业 专业 名称
+        婚姻状况""",
     "sum word": r"total ^total_.* sum (?:总分|合计|总计|总和).*",
     "weight word": r"weights? \w*(?:wt|wgt) (?:wt|weight)_?\w* 权重 权数",
     # What shows that a table is a survey's export, and what such an export records beside the answers.

@@ -74,12 +74,7 @@ def _earlier_results(numeric: Sequence[Column]) -> dict[str, Role]:
     found: dict[str, Role] = {}
     for cluster, distance in zip(numeric[-2::-2], numeric[::-2], strict=False):
         names = tuple(re.sub(r"[\W\d_]+$", "", column.name) for column in (cluster, distance))
-        if (
-            cluster.heading.measured
-            or names not in _EXPORTED
-            or not is_whole(cluster.numbers)
-            or is_whole(distance.numbers)
-        ):
+        if names not in _EXPORTED or not is_whole(cluster.numbers) or is_whole(distance.numbers):
             break
         found |= {cluster.name: "result", distance.name: "result"}
     return found

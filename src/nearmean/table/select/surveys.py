@@ -86,24 +86,23 @@ def _has_unanswered_rows(items: Sequence[Column]) -> bool:
 
 def add_signs(columns: Sequence[Column], signs: Mapping[str, set[str]]) -> None:
     """To the columns whose headers suggest bookkeeping or a weight: what shows that this is a survey."""
-    for name in _timers_of_items([column for column in columns if column.name in signs]):
-        signs[name] |= {"timer word", "export"}
+    for name in (timers := _timers_of_items([column for column in columns if column.name in signs])):
+        signs[name].add("timer word")
     words = {"timer word", "paradata word", "weight word"}
     if not any(own & words for own in signs.values()):
         return
     first_item = _first_battery([_answers(column) for column in columns])
-    marks = sum("export word" in hints.header_signs(column.name) for column in columns)
+    marks = sum("export word" in hints.header_signs(column.name) for column in columns) + bool(timers)
     for place, column in enumerate(columns):
         if (own := signs.get(column.name, set())) & words:
+            values = column.numbers[~np.isnan(column.numbers)]
             found = {
                 "questionnaire": first_item is not None,
                 "before the items": place < (first_item or 0),
-                "export": marks >= (2 if first_item is None else 1)
-                or any("export" in one for one in signs.values()),
-                "mean of one": np.nanmin(column.numbers, initial=0) == 0
-                and 0.8 < np.nanmean(column.numbers) < 1.25,
+                "export": marks + (first_item is not None) >= 2,
+                "mean of one": (values >= 0).all() and abs(values.sum() - len(values)) < 0.2 * len(values),
             }
-            own |= {sign for sign, holds in found.items() if holds}
+            own.update(filter(found.get, found))
 
 
 def _answers(column: Column) -> set[str]:
