@@ -10,14 +10,14 @@ from typing import Any, TypeVar, cast
 
 import numpy as np
 
-from nearmean.table.cells.column import Block, Column, Origin, joined
+from nearmean.table.assemble.draft import Draft
+from nearmean.table.assemble.extract import matrix
+from nearmean.table.cells.column import CellBlock, Column, Origin, joined
 from nearmean.table.formats.source import read_blocks
 from nearmean.table.options import ReadOptions
+from nearmean.table.pick import by_name
 from nearmean.table.select.choose import choose
-from nearmean.table.select.draft import Draft
-from nearmean.table.select.extract import matrix
 from nearmean.table.select.names import given_names, name_columns, saved_names
-from nearmean.table.select.pick import by_name
 from nearmean.table.select.roles import Role, judge
 from nearmean.table.shape.pivot import as_fitted, pivoted
 from nearmean.table.shape.positions import splits_named
@@ -63,7 +63,7 @@ def read_table(
         stamp, budget = Stamp(source), Budget(memory)
         origin.memory = budget.bytes
         blocks = meeting(read_blocks(source, options, origin), options, origin)
-        held: list[Block] = []
+        held: list[CellBlock] = []
         for block in blocks:
             held.append(block)
             if not budget.admits(block):
@@ -123,7 +123,7 @@ def _new_rows(
     block = _whole(source, replace(options, categories=labels), origin)
     if options.transpose:
         turned = _decided(block, origin, options)
-        block = Block(cast("list[Column]", list(turned.original)), turned.lines)
+        block = CellBlock(cast("list[Column]", list(turned.original)), turned.lines)
         origin.notes = list(turned.decisions)
     block = as_fitted(block, columns, named_by, origin.notes)
     keep_codes = options.keep_codes or blanks.keeps_codes
@@ -192,17 +192,17 @@ def _with_own_weights(options: ReadOptions, origin: Origin) -> ReadOptions:
     return replace(options, weight=own)
 
 
-def _decided(block: Block, origin: Origin, options: ReadOptions) -> Table:
+def _decided(block: CellBlock, origin: Origin, options: ReadOptions) -> Table:
     block, options = pivoted(block, options, origin.notes, origin.memory)
     table = choose(block, origin, options).finish()
     return transposed(table) if options.transpose else table
 
 
-def _whole(source: Any, options: ReadOptions, origin: Origin) -> Block:
+def _whole(source: Any, options: ReadOptions, origin: Origin) -> CellBlock:
     return _gathered(list(meeting(read_blocks(source, options, origin), options, origin)))
 
 
-def _gathered(blocks: list[Block]) -> Block:
+def _gathered(blocks: list[CellBlock]) -> CellBlock:
     """Join the blocks, and empty the list so that their memory is free again."""
     if not any(len(block) and block.columns for block in blocks):
         raise InputError(reading.NO_NUMBERS())
@@ -211,7 +211,7 @@ def _gathered(blocks: list[Block]) -> Block:
     return whole
 
 
-def _matched(block: Block, names: Sequence[str]) -> list[Column]:
+def _matched(block: CellBlock, names: Sequence[str]) -> list[Column]:
     """Names such as v[1], v[2] are together one column, where the file has lists called v."""
     stems = [re.sub(r"\[\d+\]$", "", name) for name in names]
     lists = by_name([column for column in block.columns if column.heading.nested], stems)
@@ -227,7 +227,7 @@ def _matched(block: Block, names: Sequence[str]) -> list[Column]:
     return [column for column in found if column]
 
 
-def _judged_others(block: Block, used: Sequence[Column]) -> tuple[list[Column], list[Role]]:
+def _judged_others(block: CellBlock, used: Sequence[Column]) -> tuple[list[Column], list[Role]]:
     taken = {column.name for column in used}
     others = [column for column in block.columns if column.name not in taken]
     return others, judge(others, np.arange(len(block)))

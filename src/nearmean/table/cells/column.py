@@ -252,7 +252,7 @@ def unless_empty(objects: NDArray[np.object_]) -> NDArray[np.object_] | None:
 
 
 @dataclass(frozen=True)
-class Block:
+class CellBlock:
     columns: list[Column]
     lines: Rows
     """The number of each row in the file, from 1."""
@@ -260,15 +260,15 @@ class Block:
     def __len__(self) -> int:
         return len(self.lines)
 
-    def take(self, rows: Rows) -> "Block":
-        return Block([column.take(rows) for column in self.columns], self.lines[rows])
+    def take(self, rows: Rows) -> "CellBlock":
+        return CellBlock([column.take(rows) for column in self.columns], self.lines[rows])
 
 
-def joined(blocks: Sequence[Block]) -> Block:
+def joined(blocks: Sequence[CellBlock]) -> CellBlock:
     if len(blocks) == 1:
         return blocks[0]
     columns = [joined_column(parts) for parts in zip(*(block.columns for block in blocks), strict=True)]
-    return Block(columns, np.concatenate([block.lines for block in blocks]))
+    return CellBlock(columns, np.concatenate([block.lines for block in blocks]))
 
 
 def joined_column(parts: Sequence[Column]) -> Column:
@@ -316,4 +316,4 @@ class Origin:
     """The bytes that the run may use, for a reader that cannot work in blocks."""
 
 
-Blocks = Iterator[Block]
+Blocks = Iterator[CellBlock]

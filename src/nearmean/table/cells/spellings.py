@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from nearmean.table.cells.column import Block, Column
+from nearmean.table.cells.column import CellBlock, Column
 from nearmean.table.options import ReadOptions
-from nearmean.table.select.pick import find_span, wished
+from nearmean.table.pick import find_span, wished
 from nearmean.table.shape.where import equated_names
 
 
-def spelt_columns(first: Block, options: ReadOptions) -> list[bool]:
+def spelt_columns(first: CellBlock, options: ReadOptions) -> list[bool]:
     """Those that an option names, and those that may hold names or levels to judge by the first block."""
     given = [
         options.name,
@@ -26,9 +26,9 @@ def spelt_columns(first: Block, options: ReadOptions) -> list[bool]:
     return [column.name in named or not _holds_amounts(column) for column in first.columns]
 
 
-def with_spellings(block: Block, spelt: Sequence[bool]) -> Block:
+def with_spellings(block: CellBlock, spelt: Sequence[bool]) -> CellBlock:
     pairs = zip(block.columns, spelt, strict=True)
-    return Block([column if kept else column.without_spelling() for column, kept in pairs], block.lines)
+    return CellBlock([column if kept else column.without_spelling() for column, kept in pairs], block.lines)
 
 
 def _holds_amounts(column: Column) -> bool:

@@ -11,7 +11,7 @@ import pyarrow.csv
 
 from nearmean.table.cells import numbers as cells
 from nearmean.table.cells.column import (
-    Block,
+    CellBlock,
     Column,
     Heading,
     from_cells,
@@ -32,7 +32,7 @@ _WORD = r"^([^\PLCERU][^$]*|[CERU]([^NUMS$][^$]*)?)$"
 _CODE = r"^\s*(0\d+|-?\d{16,})\s*$"
 
 
-def regular_block(text: str, first_line: int, schema: TextSchema, spelt: Sequence[bool]) -> Block | None:
+def regular_block(text: str, first_line: int, schema: TextSchema, spelt: Sequence[bool]) -> CellBlock | None:
     """The block, if each line is one full row of data. Anything else is left to the careful reader."""
     if schema.separator == " ":
         text = "\n".join(" ".join(line.split()) for line in text.split("\n"))
@@ -58,7 +58,7 @@ def regular_block(text: str, first_line: int, schema: TextSchema, spelt: Sequenc
     if "'" in text:
         arrays = [pc.replace_substring_regex(array, f"^'({cells.FORMULA})", r"\1") for array in arrays]
     parts = zip(schema.headings, arrays, schema.decimals, spelt, strict=True)
-    block = Block([_from_text(*part) for part in parts], np.arange(first_line, first_line + count))
+    block = CellBlock([_from_text(*part) for part in parts], np.arange(first_line, first_line + count))
     numbers, words = np.zeros(count, np.intp), np.zeros(count, np.intp)
     for position in np.flatnonzero(schema.numeric):
         numbers += ~np.isnan(block.columns[position].numbers)
@@ -82,12 +82,12 @@ def typed_headings(
 
 def from_table(
     heads: list[Heading], table: pa.Table, decimal: Decimal = "point", first_line: int = 1
-) -> Block:
+) -> CellBlock:
     columns = [
         replace(_from_array(head, table.column(place), decimal), stored=(table.select([place]),))
         for place, head in enumerate(heads)
     ]
-    return Block(columns, np.arange(first_line, first_line + len(table)))
+    return CellBlock(columns, np.arange(first_line, first_line + len(table)))
 
 
 def plain(array: Any) -> Any:

@@ -15,7 +15,7 @@ import chardet
 
 from nearmean.table import limits
 from nearmean.table.cells import numbers as cells
-from nearmean.table.cells.column import Block, Blocks, Origin
+from nearmean.table.cells.column import Blocks, CellBlock, Origin
 from nearmean.table.cells.spellings import spelt_columns, with_spellings
 from nearmean.table.formats import arff
 from nearmean.table.formats.separators import Separator, find_separator, with_header_separated
@@ -32,7 +32,7 @@ _ENCODING_SAMPLE = 4 * 2**20
 _FEWEST_LINES = 100
 _FOOTNOTE_CHARACTERS = 2000
 _PIECES_AHEAD = 3
-_Parsing = tuple[str, bool, int, Future[Block | None]]
+_Parsing = tuple[str, bool, int, Future[CellBlock | None]]
 
 
 @contextmanager
@@ -129,7 +129,7 @@ def _parsed_ahead(
         yield from waiting
 
 
-def _regular(piece: str, last: bool, line: int, schema: TextSchema, spelt: list[bool]) -> Block | None:
+def _regular(piece: str, last: bool, line: int, schema: TextSchema, spelt: list[bool]) -> CellBlock | None:
     # Only a long file pays for importing Arrow.
     from nearmean.table.formats.arrow import regular_block
 

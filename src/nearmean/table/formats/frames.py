@@ -9,8 +9,8 @@ import numpy as np
 from nearmean.table import limits
 from nearmean.table.cells import numbers as cells
 from nearmean.table.cells.column import (
-    Block,
     Blocks,
+    CellBlock,
     Column,
     Heading,
     from_cells,
@@ -48,7 +48,7 @@ def _as_array(values: Any) -> Any:
     return np.asarray(values) if hasattr(values, "dtype") else np.array(values, dtype=object)
 
 
-def _pandas_block(frame: Any, decimal: Decimal | None) -> Block:
+def _pandas_block(frame: Any, decimal: Decimal | None) -> CellBlock:
     labels = [label if isinstance(label, tuple) else (label,) for label in frame.columns]
     names = [" ".join(filter(None, map(cells.shown, label))) for label in labels]
     if type(frame.columns).__name__ == "RangeIndex":
@@ -64,7 +64,7 @@ def _pandas_block(frame: Any, decimal: Decimal | None) -> Block:
     else:
         labelled = range(0)
     pairs = zip(headings(names, kinds, labelled), series, strict=True)
-    return Block([_pandas_column(*pair, decimal) for pair in pairs], np.arange(1, len(frame) + 1))
+    return CellBlock([_pandas_column(*pair, decimal) for pair in pairs], np.arange(1, len(frame) + 1))
 
 
 def _pandas_column(heading: Heading, series: Any, decimal: Decimal | None) -> Column:
@@ -97,7 +97,7 @@ def _list_column(heading: Heading, lists: Any) -> Column | None:
     return None
 
 
-def _arrow_block(heads: list[Heading], table: Any, decimal: Decimal | None) -> Block:
+def _arrow_block(heads: list[Heading], table: Any, decimal: Decimal | None) -> CellBlock:
     from nearmean.table.formats.arrow import from_table, typed_headings
 
     heads = typed_headings(heads, table.schema, lambda place: table[place].chunks)
@@ -110,7 +110,7 @@ def _pandas_array(series: Any) -> Any:
     return np.where(np.asarray(series.isna()), "", np.asarray(series.astype(object)))
 
 
-def _array_block(array: Any, decimal: Decimal | None, first_line: int = 1) -> Block:
+def _array_block(array: Any, decimal: Decimal | None, first_line: int = 1) -> CellBlock:
     if array.dtype.names and array.ndim == 1:
         heads, arrays = headings(array.dtype.names), [array[name] for name in array.dtype.names]
     elif array.ndim in (1, 2) and not array.dtype.names:
@@ -123,7 +123,7 @@ def _array_block(array: Any, decimal: Decimal | None, first_line: int = 1) -> Bl
 
 def named_block(
     heads: list[Heading], arrays: list[Any], decimal: Decimal | None, first_line: int = 1
-) -> Block:
+) -> CellBlock:
     lines = np.arange(first_line, first_line + (len(arrays[0]) if arrays else 0))
 
     def column(heading: Heading, array: Any) -> Column:
@@ -136,7 +136,7 @@ def named_block(
             heading, found, decimal or decimal_marks([heading], [found], lines.tolist(), ",")[0]
         )
 
-    return Block([column(*pair) for pair in zip(heads, arrays, strict=True)], lines)
+    return CellBlock([column(*pair) for pair in zip(heads, arrays, strict=True)], lines)
 
 
 def as_cell(cell: Any) -> Cell:

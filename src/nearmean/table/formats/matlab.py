@@ -19,7 +19,7 @@ from nearmean.table.locate.body import first_block
 from nearmean.table.locate.grid import CellGrid
 from nearmean.table.locate.header import headings
 from nearmean.table.options import ReadOptions
-from nearmean.table.select.pick import pick_sheet
+from nearmean.table.pick import pick_sheet
 from nearmean.table.stream.budget import least_bytes
 from nearmean.wording import InputError, reading
 

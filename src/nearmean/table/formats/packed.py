@@ -18,7 +18,7 @@ import chardet
 from nearmean.table import limits
 from nearmean.table.cells.column import Origin
 from nearmean.table.options import ReadOptions
-from nearmean.table.select.pick import pick_sheet
+from nearmean.table.pick import pick_sheet
 from nearmean.table.stream.scratch import scratch_errors
 from nearmean.wording import InputError, reading
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from nearmean.table import limits
 from nearmean.table.cells import numbers as cells
-from nearmean.table.cells.column import Block, Blocks, Column, Origin
+from nearmean.table.cells.column import Blocks, CellBlock, Column, Origin
 from nearmean.table.formats.delimited import decoded
 from nearmean.table.formats.frames import as_cell, object_column
 from nearmean.table.locate.body import first_block
@@ -19,7 +19,7 @@ from nearmean.table.locate.grid import CellGrid
 from nearmean.table.locate.header import headings
 from nearmean.table.locate.orientation import outer_keys
 from nearmean.table.options import ReadOptions
-from nearmean.table.select.pick import pick_sheet
+from nearmean.table.pick import pick_sheet
 from nearmean.wording import InputError, reading
 
 _BLANKS = re.compile(r"(?:[\s\ufeff]+|```\w*|//.*)*")
@@ -75,7 +75,7 @@ def read_json(file: IO[bytes], options: ReadOptions, origin: Origin) -> Blocks:
         yield first_block(CellGrid(rows), options, origin)[0]
 
 
-def record_block(records: list[dict[Any, Any]], options: ReadOptions) -> Block:
+def record_block(records: list[dict[Any, Any]], options: ReadOptions) -> CellBlock:
     """Fields go by their paths, so that a key "a.b" and a nested a: {b} are two columns."""
     flat = [dict(_fields(record, (), _DEEPEST)) for record in records]
     paths = list(dict.fromkeys(path for record in flat for path in record))
@@ -88,7 +88,7 @@ def record_block(records: list[dict[Any, Any]], options: ReadOptions) -> Block:
     ]
     if sum(column.typed is None and not np.isnan(column.numbers).all() for column in columns) >= 2:
         columns = [_as_list(one) if 0 < one.heading.length < _SHORTEST_VECTOR else one for one in columns]
-    return Block(columns, np.arange(1, len(flat) + 1))
+    return CellBlock(columns, np.arange(1, len(flat) + 1))
 
 
 def _as_list(column: Column) -> Column:

@@ -7,7 +7,7 @@ import numpy as np
 
 from nearmean.table.cells import column
 from nearmean.table.cells import numbers as cells
-from nearmean.table.cells.column import Block, Heading, Mask, Origin
+from nearmean.table.cells.column import CellBlock, Heading, Mask, Origin
 from nearmean.table.cells.decimals import decimal_marks
 from nearmean.table.cells.numbers import NUMBER, Cell, Decimal
 from nearmean.table.locate.grid import CellGrid
@@ -39,7 +39,7 @@ def first_block(
     *,
     whole: bool = True,
     categorical: Container[int] = (),
-) -> tuple[Block, TextSchema]:
+) -> tuple[CellBlock, TextSchema]:
     found = with_sequels(grid) if whole and options.header is None else None
     found = found or find_table(grid, options.header, whole=whole)
     if whole and not options.columns:
@@ -61,7 +61,7 @@ def first_block(
 
 def later_block(
     rows: list[list[Cell]], lines: list[int], schema: TextSchema, origin: Origin, *, last: bool
-) -> Block:
+) -> CellBlock:
     width = len(schema.headings)
     grid = CellGrid([*rows, [""] * width], [*lines, 0], separator=schema.separator)
     body, below = continued(grid, np.pad(schema.numeric, (0, grid.width - width)), schema.header, last=last)
@@ -70,9 +70,9 @@ def later_block(
     return _typed(schema, body_columns(grid, body, width), [lines[row] for row in body])
 
 
-def _typed(schema: TextSchema, columns: list[list[Cell]], lines: list[int]) -> Block:
+def _typed(schema: TextSchema, columns: list[list[Cell]], lines: list[int]) -> CellBlock:
     parts = zip(schema.headings, columns, schema.decimals, strict=True)
-    return Block([column.from_cells(*part) for part in parts], np.array(lines, np.intp))
+    return CellBlock([column.from_cells(*part) for part in parts], np.array(lines, np.intp))
 
 
 def _note_layout(grid: CellGrid, layout: Layout, origin: Origin) -> None:

@@ -10,14 +10,14 @@ from typing import cast
 import numpy as np
 
 from nearmean.table import limits
+from nearmean.table.assemble.draft import Draft, Unseen
 from nearmean.table.cells import blanks
-from nearmean.table.cells.column import Block, Column, Origin
+from nearmean.table.cells.column import CellBlock, Column, Origin
 from nearmean.table.cells.levels import levels_of
 from nearmean.table.options import Missing, ReadOptions, row_numbers
+from nearmean.table.pick import pick, pick_one
 from nearmean.table.select import overweight, surveys
-from nearmean.table.select.draft import Draft, Unseen
 from nearmean.table.select.names import given_names, name_columns
-from nearmean.table.select.pick import pick, pick_one
 from nearmean.table.select.roles import Role, likeliest_vectors, weigh, words_per_cell
 from nearmean.table.select.scoring import Suspicion
 from nearmean.table.select.signs import sampled_rows
@@ -32,7 +32,7 @@ _SENTENCE = 6
 """In words."""
 
 
-def choose(block: Block, origin: Origin, options: ReadOptions, unseen: Unseen | None = None) -> Draft:
+def choose(block: CellBlock, origin: Origin, options: ReadOptions, unseen: Unseen | None = None) -> Draft:
     draft = Draft(block, origin, unseen, keep_codes=options.keep_codes, splits=find_splits(block))
     choice = _Choice(draft, options)
     choice.judge()

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from nearmean.table.cells.column import Block, Column
+from nearmean.table.cells.column import CellBlock, Column
+from nearmean.table.pick import by_name, pick
 from nearmean.table.select import hints
-from nearmean.table.select.keys import find_key
-from nearmean.table.select.pick import by_name, pick
 from nearmean.table.select.roles import KEY_ROLES, Role
 from nearmean.table.select.signs import sampled
+from nearmean.table.shape.keys import find_key
 
 _AND = " + "
 _PANEL_DENSITY = 0.2
@@ -19,7 +19,7 @@ def joined_name(columns: Sequence[Column]) -> str | None:
     return _AND.join(column.name for column in columns) or None
 
 
-def saved_names(block: Block, name: str | None) -> list[Column]:
+def saved_names(block: CellBlock, name: str | None) -> list[Column]:
     """The columns of a `joined_name`, if all are there."""
     for names in [[name], name.split(_AND)] if name else []:
         if all(found := by_name(block.columns, names)):
@@ -27,7 +27,7 @@ def saved_names(block: Block, name: str | None) -> list[Column]:
     return []
 
 
-def given_names(block: Block, wish: str | None) -> list[Column]:
+def given_names(block: CellBlock, wish: str | None) -> list[Column]:
     if wish is None or wish.lower() == "none":
         return []
     return saved_names(block, wish) or pick(block.columns, [wish])

@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from nearmean.table.assemble.draft import Draft
 from nearmean.table.cells import blanks
 from nearmean.table.cells import numbers as cells
 from nearmean.table.cells.column import Column, Mask
 from nearmean.table.moments import Moments
 from nearmean.table.select import hints, totals
-from nearmean.table.select.draft import Draft
 from nearmean.table.select.scoring import ROW_WEIGHTS, Suspicion, strongest
 from nearmean.table.select.signs import sampled_rows
 from nearmean.table.select.totals import EDGE

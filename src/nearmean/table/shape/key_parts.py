@@ -4,12 +4,12 @@ import re
 
 import numpy as np
 
-from nearmean.table.cells.column import Block, Column, Heading
+from nearmean.table.cells.column import CellBlock, Column, Heading
 
 _JOINED = re.compile(r"(\w+(?:,\w+)+)\\\w+")
 
 
-def with_key_parts(block: Block) -> Block:
+def with_key_parts(block: CellBlock) -> CellBlock:
     """They go after the file's own columns. The header alone decides, so that all blocks agree."""
     key, columns = block.columns[0], list(block.columns)
     joined = _JOINED.fullmatch(key.name)
@@ -21,4 +21,4 @@ def with_key_parts(block: Block) -> Block:
         parts = np.array([parts[place] if len(parts) == len(names) else None for parts in keys], object)
         heading = Heading(name, len(columns), part_of=key.name)
         columns.append(Column(heading, np.full(len(parts), np.nan), parts))
-    return Block(columns, block.lines)
+    return CellBlock(columns, block.lines)

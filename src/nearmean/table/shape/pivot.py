@@ -7,14 +7,14 @@ from itertools import combinations
 
 import numpy as np
 
-from nearmean.table.cells.column import Block, Column
+from nearmean.table.cells.column import CellBlock, Column
 from nearmean.table.options import ReadOptions
+from nearmean.table.pick import find_span, pick, wished
 from nearmean.table.select import hints
-from nearmean.table.select.keys import combined, find_key, is_determined, key_candidates
 from nearmean.table.select.names import given_names, joined_name, saved_names
-from nearmean.table.select.pick import find_span, pick, wished
 from nearmean.table.select.roles import KEY_ROLES, Role, holds_numbers, judge
 from nearmean.table.select.signs import sampled_rows
+from nearmean.table.shape.keys import combined, find_key, is_determined, key_candidates
 from nearmean.table.shape.spread import Spread
 from nearmean.wording import InputError, Text, shaping
 
@@ -25,8 +25,8 @@ _FULL, _SPARSE = 0.5, 0.05
 
 
 def pivoted(
-    block: Block, options: ReadOptions, notes: list[Text], memory: int | None
-) -> tuple[Block, ReadOptions]:
+    block: CellBlock, options: ReadOptions, notes: list[Text], memory: int | None
+) -> tuple[CellBlock, ReadOptions]:
     """The spread table, and the options that are left to apply to it."""
     spread = _asked(block, options) if options.pivots else find_long(block, options, len(block))
     if spread is None:
@@ -49,7 +49,7 @@ def pivoted(
     return wide, replace(options, columns=columns, categories=categories, drop=drop, keep=keep, name=name)
 
 
-def find_long(block: Block, options: ReadOptions, rows: int) -> Spread | None:
+def find_long(block: CellBlock, options: ReadOptions, rows: int) -> Spread | None:
     """One column of values, and others that say of whom and of what. `block` may be a sample of `rows`."""
     if options.pivot is not None or options.categories or not 3 <= len(block.columns) <= _WIDEST_LONG_TABLE:
         return None
@@ -80,7 +80,7 @@ def find_long(block: Block, options: ReadOptions, rows: int) -> Spread | None:
     return Spread(names, across, measures) if all(_is_attribute(column, key) for column in beside) else None
 
 
-def as_fitted(block: Block, columns: Sequence[str], named_by: str | None, notes: list[Text]) -> Block:
+def as_fitted(block: CellBlock, columns: Sequence[str], named_by: str | None, notes: list[Text]) -> CellBlock:
     """New rows, spread if that gives the columns of the model. It may have 0.5 where the file has 0.50."""
     names = saved_names(block, named_by)
     if not names or set(columns) <= {column.name for column in block.columns}:
@@ -110,7 +110,7 @@ def _first_levels(column: Column) -> list[str]:
     return [text.removesuffix(" 00:00:00") for text in column.levels.texts[:1000]]
 
 
-def _asked(block: Block, options: ReadOptions) -> Spread:
+def _asked(block: CellBlock, options: ReadOptions) -> Spread:
     across, roles = pick(block.columns, [str(options.pivot)]), _roles(block)
     others = [column for column in block.columns if all(column is not one for one in across)]
     if not (names := given_names(block, options.name)):
@@ -146,7 +146,7 @@ def _names_across(others: list[Column], across: list[Column], roles: dict[str, R
     return [max(labels, key=lambda column: (_is_subject(column), roles[column.name] in KEY_ROLES))]
 
 
-def _roles(block: Block) -> dict[str, Role]:
+def _roles(block: CellBlock) -> dict[str, Role]:
     rows = sampled_rows(np.arange(len(block)))
     sample = block.take(rows)
     return dict(zip((one.name for one in block.columns), judge(sample.columns, sample.lines), strict=True))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from nearmean.table.cells.column import Block, Column, Heading
+from nearmean.table.cells.column import CellBlock, Column, Heading
 from nearmean.table.select import hints
 from nearmean.table.value import Matrix
 
@@ -34,17 +34,17 @@ def is_fine_position(text: str) -> bool:
     return len(_FINE.findall(text)) == 2 and _PAIR.fullmatch(text) is not None
 
 
-def find_splits(block: Block) -> list[Split]:
+def find_splits(block: CellBlock) -> list[Split]:
     return [split for column in block.columns if column.typed is not None and (split := _split(column))]
 
 
-def splits_named(block: Block, names: Sequence[str]) -> list[Split]:
+def splits_named(block: CellBlock, names: Sequence[str]) -> list[Split]:
     wanted = set(names) - {column.name for column in block.columns}
     splits = (Split(column.name, order) for column in block.columns for order in (False, True))
     return [split for split in splits if wanted.intersection(split.names)]
 
 
-def with_positions(block: Block, splits: Sequence[Split]) -> Block:
+def with_positions(block: CellBlock, splits: Sequence[Split]) -> CellBlock:
     columns = list(block.columns)
     for split in splits:
         texts = next(column for column in columns if column.name == split.column).texts()
@@ -55,7 +55,7 @@ def with_positions(block: Block, splits: Sequence[Split]) -> Block:
                 text if text and np.isnan(one) else None for text, one in zip(texts, degrees, strict=True)
             ]
             columns.append(Column(heading, degrees.copy(), np.array(words, object) if any(words) else None))
-    return Block(columns, block.lines)
+    return CellBlock(columns, block.lines)
 
 
 def _split(column: Column) -> Split | None:

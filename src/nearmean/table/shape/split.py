@@ -7,13 +7,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from nearmean.table import limits
-from nearmean.table.cells.column import Block, Column, Origin
+from nearmean.table.assemble.extract import listed_rows
+from nearmean.table.cells.column import CellBlock, Column, Origin
 from nearmean.table.cells.levels import as_levels
 from nearmean.table.options import ReadOptions, row_numbers
+from nearmean.table.pick import by_name, pick_one
 from nearmean.table.select.choose import choose, counted_levels
-from nearmean.table.select.extract import listed_rows
 from nearmean.table.select.names import given_names, joined_name
-from nearmean.table.select.pick import by_name, pick_one
 from nearmean.table.shape.pivot import pivoted
 from nearmean.table.shape.where import selecting
 from nearmean.table.value import Rows, Table
@@ -48,7 +48,7 @@ def in_group(column: str, value: str) -> Iterator[None]:
         raise InputError(questions.IN_GROUP(group=group, cause=error.text)) from error
 
 
-def split(block: Block, origin: Origin, options: ReadOptions) -> Parts:
+def split(block: CellBlock, origin: Origin, options: ReadOptions) -> Parts:
     name = pick_one(block.columns, str(options.by), "--by").name
     block, options = _shaped(block, name, options, origin)
     block = selecting(block, [name])
@@ -83,7 +83,7 @@ def _for_rows(options: ReadOptions, lines: Rows) -> ReadOptions:
     )
 
 
-def _names_within(block: Block, by: Column, options: ReadOptions) -> list[str]:
+def _names_within(block: CellBlock, by: Column, options: ReadOptions) -> list[str]:
     """The columns that name the rows of the largest group. Over all groups they would pass for others."""
     codes = by.levels.codes
     with suppress(InputError):  # the whole table or that group will be refused in its turn
@@ -93,7 +93,7 @@ def _names_within(block: Block, by: Column, options: ReadOptions) -> list[str]:
     return []
 
 
-def _shaped(block: Block, by: str, options: ReadOptions, origin: Origin) -> tuple[Block, ReadOptions]:
+def _shaped(block: CellBlock, by: str, options: ReadOptions, origin: Origin) -> tuple[CellBlock, ReadOptions]:
     """A long table is spread first, though not unasked across the column `by`, which names no row either."""
     told: list[Text] = []
     wide, left = pivoted(block, options, told, origin.memory)

@@ -7,12 +7,12 @@ from functools import cached_property
 import numpy as np
 
 from nearmean.table import limits
+from nearmean.table.assemble.extract import Instances, strays
 from nearmean.table.cells import numbers as cells
-from nearmean.table.cells.column import Block, Column, firsts
+from nearmean.table.cells.column import CellBlock, Column, firsts
 from nearmean.table.locate.header import headings
 from nearmean.table.select import hints
-from nearmean.table.select.extract import Instances, strays
-from nearmean.table.select.keys import combined, is_determined
+from nearmean.table.shape.keys import combined, is_determined
 from nearmean.table.stream.budget import analysis_bytes
 from nearmean.table.value import Rows
 from nearmean.wording import InputError, Text, reading, shaping
@@ -37,8 +37,8 @@ class Spread:
         return [f"{measure.name} {level}" for measure in self.measures for level in levels]
 
     def applied(
-        self, block: Block, notes: list[Text], memory: int | None = None, *, may_be_sparse: bool = True
-    ) -> Block:
+        self, block: CellBlock, notes: list[Text], memory: int | None = None, *, may_be_sparse: bool = True
+    ) -> CellBlock:
         """Columns that have one value for each name come along."""
         rows, places = combined(self.names), self._places
         self._refuse_repeats(rows * len(places) + places, block.lines)
@@ -65,7 +65,7 @@ class Spread:
         found = (strays(one, one.word_rows(), block.lines, place) for place, one in enumerate(self.measures))
         if (words := sum(found, Instances())).count:
             notes.append(reading.STRAYS(**words.values()))
-        return Block(columns, block.lines[starts])
+        return CellBlock(columns, block.lines[starts])
 
     @cached_property
     def _places(self) -> Rows:

@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from nearmean.table import limits
-from nearmean.table.cells.column import Block, Column, Origin
+from nearmean.table.assemble.draft import Draft
+from nearmean.table.cells.column import CellBlock, Column, Origin
 from nearmean.table.locate.header import headings
 from nearmean.table.moments import Moments
-from nearmean.table.select.draft import Draft
 from nearmean.table.value import Table
 from nearmean.wording import InputError, shaping
 
@@ -26,7 +26,7 @@ def transposed(table: Table) -> Table:
     names = Column(first, np.full(len(table.columns), np.nan), np.array(table.columns, object))
     columns = [Column(heading, row) for heading, row in zip(heads, scores, strict=True)]
     notes = [*table.decisions, shaping.TRANSPOSED(columns=len(table.columns), rows=table.n_rows)]
-    block = Block([names, *columns], np.arange(1, len(table.columns) + 1))
+    block = CellBlock([names, *columns], np.arange(1, len(table.columns) + 1))
     draft = Draft(block, Origin(table.path, table.sheet, table.title, notes), keep_codes=True)
     draft.names, draft.used = [names], columns
     return replace(draft.finish(), language=table.language, standardised=True)

@@ -11,10 +11,10 @@ import numpy as np
 
 from nearmean.declaring import list_items
 from nearmean.table.cells import numbers as cells
-from nearmean.table.cells.column import Block, Blocks, Column, Mask, Origin
+from nearmean.table.cells.column import Blocks, CellBlock, Column, Mask, Origin
 from nearmean.table.cells.levels import level_key
 from nearmean.table.options import ReadOptions
-from nearmean.table.select.pick import find_column, no_such_column, with_nearest
+from nearmean.table.pick import find_column, no_such_column, with_nearest
 from nearmean.table.stream.scratch import Spill
 from nearmean.wording import InputError, reading, shaping
 
@@ -69,13 +69,13 @@ def meeting(blocks: Blocks, options: ReadOptions, origin: Origin) -> Blocks:
     origin.notes.append(shaping.WHERE(kept=kept, rows=read, conditions=options.where))
 
 
-def selecting(block: Block, names: Collection[str]) -> Block:
+def selecting(block: CellBlock, names: Collection[str]) -> CellBlock:
     """The block, with these columns marked as the ones by which rows were selected."""
     columns = [
         replace(one, heading=replace(one.heading, selects_rows=True)) if one.name in names else one
         for one in block.columns
     ]
-    return Block(columns, block.lines)
+    return CellBlock(columns, block.lines)
 
 
 def equated_names(conditions: Sequence[str]) -> list[str]:
@@ -84,7 +84,7 @@ def equated_names(conditions: Sequence[str]) -> list[str]:
     return [_unquoted(text[: sign.start()]) for text, sign in signs if _plain(sign[0]) not in _ORDERS]
 
 
-def _subset(block: Block, masks: Sequence[Mask]) -> Block:
+def _subset(block: CellBlock, masks: Sequence[Mask]) -> CellBlock:
     rows = np.flatnonzero(np.all(masks, axis=0))
     if len(rows) == len(block):
         return block
@@ -92,7 +92,7 @@ def _subset(block: Block, masks: Sequence[Mask]) -> Block:
         replace(column.take(rows), stored=tuple(part.take(rows) for part in column.stored))
         for column in block.columns
     ]
-    return Block(columns, block.lines[rows])
+    return CellBlock(columns, block.lines[rows])
 
 
 class _Waiting:
@@ -100,9 +100,9 @@ class _Waiting:
 
     def __init__(self) -> None:
         self._spill: Spill | None = None
-        self._last: list[Block] = []
+        self._last: list[CellBlock] = []
 
-    def add(self, block: Block) -> None:
+    def add(self, block: CellBlock) -> None:
         if not len(block):
             return
         if self._last:
@@ -131,9 +131,9 @@ class _Condition(ABC):
         return True
 
     @abstractmethod
-    def met(self, block: Block) -> Mask: ...
+    def met(self, block: CellBlock) -> Mask: ...
 
-    def observe(self, block: Block) -> Mask:
+    def observe(self, block: CellBlock) -> Mask:
         """Take note of the block's cells, and return the rows that may turn out to meet the condition."""
         column, rows = self._cells(block), self.met(block)
         self._low = np.fmin.reduce(column.numbers, initial=self._low)
@@ -169,7 +169,7 @@ class _Condition(ABC):
         """The values that it asks for, and that no cell so far has had."""
         return []
 
-    def _cells(self, block: Block) -> Column:
+    def _cells(self, block: CellBlock) -> Column:
         return block.columns[self.column.heading.position]
 
     def _number(self, text: str) -> float:
@@ -188,7 +188,7 @@ class _Order(_Condition):
         if np.isnan(self._number(value)) and not _moment(value):
             raise InputError(shaping.NOT_ORDERED(condition=text, value=value))
 
-    def met(self, block: Block) -> Mask:
+    def met(self, block: CellBlock) -> Mask:
         column, compare, number = self._cells(block), _ORDERS[self.sign], self._number(self.value)
         found: Mask = compare(column.numbers, number)
         if cells.is_code(self.value):  # long integers that differ can round to one float
@@ -221,12 +221,12 @@ class _Equality(_Condition):
     def is_settled(self) -> bool:
         return self.value in self._seen
 
-    def met(self, block: Block) -> Mask:
+    def met(self, block: CellBlock) -> Mask:
         matches = [self._match(value) for value in self._values()]
         rows = self._rows(self._cells(block), [match for match in matches if match is not None])
         return np.asarray(np.any([np.zeros(len(block), bool), *rows], axis=0) != (self.sign == "!="))
 
-    def observe(self, block: Block) -> Mask:
+    def observe(self, block: CellBlock) -> Mask:
         column = self._cells(block)
         matches = list({match for value in (self.value, *self._items) for match in self._matches(value)})
         rows = self._rows(column, matches)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from nearmean.table.cells.column import Block
+from nearmean.table.cells.column import CellBlock
 from nearmean.wording import InputError, large
 
 _CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
@@ -28,7 +28,7 @@ class Budget:
     def bytes(self) -> int:
         return self._given or _machine_memory() // 2
 
-    def admits(self, block: Block) -> bool:
+    def admits(self, block: CellBlock) -> bool:
         """Whether the rows still fit with these. The first block always does."""
         is_first = not self._spent
         words = sum(int(np.count_nonzero(one.typed_rows() | one.spelt_rows())) for one in block.columns)

@@ -10,12 +10,12 @@ from pathlib import Path
 from typing import Any
 
 from nearmean.declaring import flag
-from nearmean.table.cells.column import Block, Blocks, Origin
+from nearmean.table.assemble.extract import Extract, Selection
+from nearmean.table.cells.column import Blocks, CellBlock, Origin
 from nearmean.table.formats.errors import reading_errors
 from nearmean.table.formats.source import format_of, opened, read_blocks
 from nearmean.table.options import ReadOptions, row_numbers
 from nearmean.table.select.choose import choose
-from nearmean.table.select.extract import Extract, Selection
 from nearmean.table.shape.pivot import find_long
 from nearmean.table.stream.budget import Budget
 from nearmean.table.stream.passes import Passes, Rereadable, StreamedTable
@@ -40,7 +40,7 @@ class _File:
 
 
 def stream_file(
-    held: list[Block],
+    held: list[CellBlock],
     rest: Blocks,
     origin: Origin,
     options: ReadOptions,

@@ -9,8 +9,8 @@ from typing import Any, ClassVar, Protocol
 
 import numpy as np
 
+from nearmean.table.assemble.extract import Extract, Selection
 from nearmean.table.cells.column import Blocks
-from nearmean.table.select.extract import Extract, Selection
 from nearmean.table.shape.positions import with_positions
 from nearmean.table.stream.quantiles import exact_quantiles
 from nearmean.table.stream.scratch import Scratch

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 import numpy as np
 
 from nearmean.declaring import list_items
+from nearmean.table.assemble.draft import Unseen
 from nearmean.table.cells.blanks import low_rows
-from nearmean.table.cells.column import Block, Column, Heading, joined
-from nearmean.table.select.draft import Unseen
+from nearmean.table.cells.column import CellBlock, Column, Heading, joined
 from nearmean.table.select.signs import draws_at
 from nearmean.table.select.surveys import MOST_POINTS
 from nearmean.table.select.totals import EDGE
@@ -41,13 +41,13 @@ class Sampler:
         self._size, self._bound, self._lines = size, share, lines
         self._wanted = frozenset([*wanted, *list_items(wanted, is_name=lambda entry: False)])
         self._tallies: Matrix | float = 0.0
-        self._parts: list[tuple[Block, Rows, Matrix]] = []
-        self._tail: list[tuple[Block, Rows, Matrix]] = []
+        self._parts: list[tuple[CellBlock, Rows, Matrix]] = []
+        self._tail: list[tuple[CellBlock, Rows, Matrix]] = []
         self._firsts: dict[int, float] = {}
         self._points: defaultdict[int, list[float]] = defaultdict(list)
         self._shown: Counter[tuple[int, str]] = Counter()
 
-    def add(self, block: Block, start: int) -> None:
+    def add(self, block: CellBlock, start: int) -> None:
         if not len(block):
             return
         places = np.arange(start, start + len(block))
@@ -73,14 +73,14 @@ class Sampler:
         self._keep(later._parts)
         return self
 
-    def sample(self) -> tuple[Block, Unseen]:
+    def sample(self) -> tuple[CellBlock, Unseen]:
         self._thin()
         blocks, places, _ = zip(*self._parts, *self._tail, strict=True)
         unique, rows = np.unique(np.concatenate(places), return_index=True)
         block = joined(blocks).take(rows)
         return block, Unseen(self.rows - len(block), unique, self._tallies - _tallies(block))
 
-    def _keep(self, parts: list[tuple[Block, Rows, Matrix]]) -> None:
+    def _keep(self, parts: list[tuple[CellBlock, Rows, Matrix]]) -> None:
         self._parts += parts
         if len(self._parts) > 64 or sum(len(block) for block, _, _ in self._parts) > 2 * self._size:
             self._thin()
@@ -129,7 +129,7 @@ class Sampler:
                 return
             yield from rows.tolist()
 
-    def _wanted_rows(self, block: Block, places: Rows) -> Rows:
+    def _wanted_rows(self, block: CellBlock, places: Rows) -> Rows:
         found = np.isin(
             places + 1, [int(word) for word in self._wanted if word.isdecimal() and len(word) < 18]
         )
@@ -140,7 +140,7 @@ class Sampler:
         return np.flatnonzero(found)
 
 
-def _tallies(block: Block) -> Matrix:
+def _tallies(block: CellBlock) -> Matrix:
     """See `Unseen.tallies`."""
 
     def tally(numbers: Matrix) -> tuple[int, float]:
@@ -151,7 +151,7 @@ def _tallies(block: Block) -> Matrix:
     return np.array([(tally(numbers), tally(numbers[low_rows(numbers)[0]])) for numbers in columns])
 
 
-def _towering_rows(block: Block, sums: Matrix) -> Rows:
+def _towering_rows(block: CellBlock, sums: Matrix) -> Rows:
     """The rows that are as much as all the others in most columns, as a total is wherever it stands."""
     pairs = [(column.numbers, total) for column, total in zip(block.columns, sums, strict=True) if total > 0]
     votes = sum(numbers >= 0.499 * total for numbers, total in pairs[:_VOTING_COLUMNS])

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import IO
 
-from nearmean.table.cells.column import Block, Blocks
+from nearmean.table.cells.column import Blocks, CellBlock
 from nearmean.wording import InputError, large
 
 
@@ -48,7 +48,7 @@ class Spill:
         self._scratch = Scratch()
         self._offsets: list[int] = []
 
-    def add(self, block: Block) -> None:
+    def add(self, block: CellBlock) -> None:
         self._offsets.append(self._scratch.file.tell())
         self._scratch.write(pickle.dumps(block, pickle.HIGHEST_PROTOCOL))
 

@@ -17,7 +17,7 @@ from nearmean.table.formats.excel.sparse_sheets import Places, packed
 from nearmean.table.locate.body import first_block
 from nearmean.table.locate.grid import CellGrid
 from nearmean.table.options import ReadOptions
-from nearmean.table.select.pick import pick_sheet
+from nearmean.table.pick import pick_sheet
 from nearmean.wording import InputError, reading
 
 # The stream that holds a locked .xlsx, and the FilePass record at the start of a locked .xls.

@@ -11,7 +11,7 @@ import numpy as np
 
 from nearmean.table.cells import blanks
 from nearmean.table.cells import numbers as cells
-from nearmean.table.cells.column import Block, Column, Mask
+from nearmean.table.cells.column import CellBlock, Column, Mask
 from nearmean.table.cells.levels import as_levels, indicators
 from nearmean.table.moments import Moments
 from nearmean.table.options import Missing
@@ -85,7 +85,7 @@ class Instances:
         return {"count": self.count, "items": items}
 
 
-def listed_rows(block: Block, rows: Rows, names: Sequence[Column]) -> Instances:
+def listed_rows(block: CellBlock, rows: Rows, names: Sequence[Column]) -> Instances:
     def describe(row: int) -> Text:
         line, name = int(block.lines[row]), "".join(_names(names, np.array([row])))
         return reading.NAMED_ROW(line=line, name=cells.quoted(name)) if name else reading.ROW(line=line)
@@ -156,7 +156,9 @@ class Census:
 class Extract:
     """The numbers of the rows that stay. No blank is filled yet."""
 
-    def __init__(self, block: Block, selection: Selection, rows: Rows, values: Matrix | None = None) -> None:
+    def __init__(
+        self, block: CellBlock, selection: Selection, rows: Rows, values: Matrix | None = None
+    ) -> None:
         """`rows` are those that are no totals, and `values` their numbers if these are at hand."""
         self._block, self._selection, self._rows = block, selection, rows
         self._columns = {column.name: column for column in block.columns}

@@ -6,13 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from nearmean.table.cells import blanks
-from nearmean.table.cells.column import Block, Column, Mask, Origin, joined_column
-from nearmean.table.cells.levels import levels_of
-from nearmean.table.moments import quantiles
-from nearmean.table.options import Missing
-from nearmean.table.select import hints
-from nearmean.table.select.extract import (
+from nearmean.table.assemble.extract import (
     Census,
     Extract,
     Selection,
@@ -21,6 +15,12 @@ from nearmean.table.select.extract import (
     matrix,
     row_names,
 )
+from nearmean.table.cells import blanks
+from nearmean.table.cells.column import CellBlock, Column, Mask, Origin, joined_column
+from nearmean.table.cells.levels import levels_of
+from nearmean.table.moments import quantiles
+from nearmean.table.options import Missing
+from nearmean.table.select import hints
 from nearmean.table.select.names import joined_name
 from nearmean.table.select.roles import as_category
 from nearmean.table.shape.positions import Split, with_positions
@@ -51,7 +51,7 @@ class Unseen:
 class Draft:
     def __init__(
         self,
-        block: Block,
+        block: CellBlock,
         origin: Origin,
         unseen: Unseen | None = None,
         *,
