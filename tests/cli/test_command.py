@@ -1,4 +1,6 @@
+import io
 import shlex
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -10,22 +12,35 @@ from nearmean.fit.settings import ALGORITHMS, INITS
 
 TOWNS = "examples/towns.csv"
 TEXTBOOK = [(3, 9), (2, 6), (8, 4), (7, 9), (6, 5), (8, 4), (10, 2), (4, 9), (8, 3), (2, 3), (3, 9)]
-BY_HAND = ("--header", "none", "-k", 2, "--scale", "none", "--start-rows", "1,4", "--trace")
+BY_HAND = ("-k", 2, "--scale", "none", "--start-rows", "1,4", "--trace")
+
+
+@pytest.fixture
+def pipe(monkeypatch, csv):
+    """Put rows on standard input."""
+
+    def run(rows):
+        monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(Path(csv(rows)).read_bytes())))
+
+    return run
 
 
 def towns():
     return pd.read_csv(TOWNS, skiprows=1, index_col=0)
 
 
-def test_the_textbook_example_step_by_step(nearmean, csv):
-    result = nearmean(csv(TEXTBOOK), *BY_HAND, "--json").json
+def test_the_textbook_example_step_by_step(nearmean, pipe):
+    pipe(TEXTBOOK)
+    result = nearmean("-", *BY_HAND, "--json").json
     first, last = result["history"][0], result["history"][-1]
     np.testing.assert_allclose(first["centres"], [[2.8, 7.2], [47 / 6, 4.5]])
     np.testing.assert_allclose(last["centres"], [[3.5, 7.5], [8, 3.6]])
     assert [first["sse"], last["sse"], result["sse"]] == pytest.approx([69.9333, 62.2, 62.2], abs=1e-4)
     assert last["distance_sum"] == pytest.approx(21.8186, abs=1e-4)
 
-    text = nearmean(csv(TEXTBOOK), *BY_HAND).out
+    pipe(TEXTBOOK)
+    text = nearmean("-", *BY_HAND).out
+    assert "--decimal comma" in text
     for shown in ("SSE 69.9333", "(7.8333, 4.5)", "rows 1, 2, 8, 10, 11", "21.8186", "3 iterations"):
         assert shown in text
 
@@ -107,11 +122,12 @@ def test_chinese_tables_line_up(nearmean):
     assert len({cell_len(line) for line in lines[top : top + 8]}) == 1
 
 
-def test_the_language_is_the_options_then_the_tables_then_the_locales(nearmean, csv, monkeypatch):
+def test_the_language_is_the_options_then_the_tables_then_the_locales(nearmean, pipe, monkeypatch):
     assert "clusters" in nearmean("examples/spending_zh.csv", "-k", 2, "--lang", "en").out
     monkeypatch.setenv("LANGUAGE", "zh_CN")
     assert "clusters" in nearmean(TOWNS, "-k", 2).out
-    assert "分为 2 类" in nearmean(csv(TEXTBOOK), "--header", "none", "-k", 2).out
+    pipe(TEXTBOOK)
+    assert "分为 2 类" in nearmean("-", "-k", 2).out
     assert "标准化方法" in nearmean("--help").out
     assert "nearmean predict" in nearmean("--lang=en", "-h").out
 

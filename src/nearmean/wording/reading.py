@@ -351,6 +351,11 @@ AMBIGUOUS_DECIMAL = Phrase(
     "Give --decimal point or --decimal comma.",
     "{place}的“{cell}”分不清是小数点还是千位分隔符，请用 --decimal point 或 --decimal comma 指明小数点。",
 )
+TWO_COLUMNS = Phrase(
+    'Lines such as "{cell}" were read as two numbers, not as one with a decimal comma{@option}.',
+    "“{cell}”这样的行已按两个数读取，而非以逗号为小数点的一个数{@option}。",
+    option="--decimal comma",
+)
 ONE_COLUMN_OR_TWO = Phrase(
     '"{cell}" may be one number or two. For one, give --decimal comma, or --decimal point if the comma marks '
     "thousands. For two, give --header none.",

@@ -1,6 +1,9 @@
+import io
+
 import numpy as np
 import pytest
 
+from nearmean.table import ReadOptions, read_table
 from nearmean.wording import InputError
 
 
@@ -65,3 +68,15 @@ def test_pairs_of_integers_are_two_columns(read, as_text):
     pairs = np.random.default_rng(0).integers(0, 200, (100, 2)).tolist()
     assert read(as_text(pairs)).values.tolist() == pairs
     assert read("1,5\n7,2\n3,3\n", header="none").values.tolist() == [[1, 5], [7, 2], [3, 3]]
+
+
+def test_piped_pairs_are_two_columns_unless_they_look_like_thousands(monkeypatch, said):
+    def piped(text, **options):
+        monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(text.encode())))
+        return read_table("-", ReadOptions(**options))
+
+    table = piped("3,9\n2,6\n8,4\n")
+    assert table.values.tolist() == [[3, 9], [2, 6], [8, 4]] and "--decimal comma" in said(table)
+    assert piped("3,9\n2,6\n8,4\n", decimal="comma").values.ravel().tolist() == [3.9, 2.6, 8.4]
+    with pytest.raises(InputError, match="one number or two"):
+        piped("1,200\n1,350\n12,000\n")

@@ -212,7 +212,12 @@ def from_cells(heading: Heading, column: Sequence[Cell], decimal: Decimal) -> Co
     units: dict[int, str] = {}
     stored = []
     for row, cell in enumerate(column):
-        if isinstance(cell, str):
+        if type(cell) is float and abs(cell) <= cells.LARGEST:
+            numbers[row] = cell
+            stored.append(cell)
+        elif isinstance(cell, str) and decimal == "point" and cells.AS_PRINTED.fullmatch(cell):
+            numbers[row] = float(cell)
+        elif isinstance(cell, str):
             number = cells.parse(cell, decimal) if cell else None
             if number:
                 numbers[row] = number.value

@@ -19,6 +19,9 @@ FORMULA = r"'*[\t\r ]*[=+\-@]"
 """How the text starts that a CSV export guards with an apostrophe, lest a spreadsheet run it."""
 
 _PLAIN = re.compile(r"[+-]?(?:\d{1,100}(?:\.\d*)?|\.\d+)", re.ASCII)
+AS_PRINTED = re.compile(r"(?=.{1,15}$)-?(?!0\.0000)(?:0|[1-9]\d*)(?:\.\d*[1-9])?", re.ASCII)
+"""Numbers that `shown` gives back letter for letter, as it does nearly all."""
+_STORED = (float, int, np.number)
 NOTED_YEAR = re.compile(r"((?:19|20)\d\d) ?(?:(?:\(?[1-9]\),?)+|[a-z]\)|⁽?[¹²³⁴-⁹]⁾?|[①-⑨])", re.ASCII)
 """A year with a footnote's mark, which loses its superscript when it is saved: 20221) is 2022."""
 _MARK = re.compile(
@@ -85,7 +88,7 @@ def is_mark(text: str) -> bool:
 
 
 def is_stored_number(cell: Cell) -> bool:
-    return isinstance(cell, float | int | np.number) and not isinstance(cell, bool)
+    return isinstance(cell, _STORED) and not isinstance(cell, bool)
 
 
 def is_code(text: str) -> bool:

@@ -94,7 +94,7 @@ def _blocks(
     pieces = _pieces(text)
     piece, last = next(pieces)
     lines = _lines(piece.removeprefix("\ufeff"))
-    separator = separator or find_separator(lines, options.decimal, options.header, is_wide=origin.is_wide)
+    separator = separator or find_separator(lines, options.decimal, options.header, origin)
     lines = with_header_separated(lines, separator)
     grid = CellGrid(*separator.split(lines, 1), separator=separator.mark)
     block, schema = first_block(grid, options, origin, whole=last, categorical=nominal)

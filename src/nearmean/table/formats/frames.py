@@ -53,8 +53,8 @@ def _pandas_block(frame: Any, decimal: Decimal | None) -> CellBlock:
     names = [" ".join(filter(None, map(cells.shown, label))) for label in labels]
     if type(frame.columns).__name__ == "RangeIndex":
         names = [""] * len(names)
-    series = [frame.iloc[:, position] for position in range(len(names))]
-    kinds = {place for place, one in enumerate(series) if one.dtype.name == "category"}
+    series = [one for _, one in frame.items()]
+    kinds = {place for place, one in enumerate(series) if one.dtype.kind == "O" and one.dtype == "category"}
     index = frame.index
     if any(name is not None for name in index.names) or index.dtype.kind not in "iu":
         # Last, so that the columns keep their numbers.
@@ -68,6 +68,8 @@ def _pandas_block(frame: Any, decimal: Decimal | None) -> CellBlock:
 
 
 def _pandas_column(heading: Heading, series: Any, decimal: Decimal | None) -> Column:
+    if isinstance(series.dtype, np.dtype) and series.dtype.kind in "fiu":
+        return _number_column(heading, series.to_numpy())
     is_listed = series.dtype.kind == "O" and isinstance(next(iter(series.dropna()), None), list | np.ndarray)
     if is_listed and (column := _list_column(heading, series)):
         return column
@@ -128,8 +130,7 @@ def named_block(
 
     def column(heading: Heading, array: Any) -> Column:
         if array.dtype.kind in "fiu" and array.ndim == 1:
-            own = array.astype(array.dtype.newbyteorder("="))
-            return replace(from_numbers(heading, own), stored=(own,))
+            return _number_column(heading, array)
         stored = array.astype("datetime64[us]") if array.dtype.kind == "M" else array
         found = [as_cell(cell) for cell in stored.tolist()]
         return from_cells(
@@ -137,6 +138,11 @@ def named_block(
         )
 
     return CellBlock([column(*pair) for pair in zip(heads, arrays, strict=True)], lines)
+
+
+def _number_column(heading: Heading, array: Any) -> Column:
+    own = array.astype(array.dtype.newbyteorder("="))
+    return replace(from_numbers(heading, own), stored=(own,))
 
 
 def as_cell(cell: Any) -> Cell:

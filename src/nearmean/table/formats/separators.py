@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import dropwhile
 
 from nearmean.table.cells import numbers as cells
+from nearmean.table.cells.column import Origin
 from nearmean.table.cells.numbers import NUMBER, PADDING, WORD, Cell, Decimal
 from nearmean.table.shape.positions import is_fine_position
 from nearmean.wording import InputError, reading
@@ -15,7 +16,7 @@ _MARKS = ("\t", ";", "|", ",", "，", "；")
 _ANY_MARK = rf" *[{''.join(_MARKS)}][ \t]*| {{2,}}"
 _RUNS = (re.compile(r"[^\t]+"), re.compile(r'"[^"]*"|[^ \t\u3000]+'))
 _LONGEST_NAME = 20
-_SAMPLE_LINES = 200
+_SAMPLE_LINES, _POSITION_LINES = 200, 50
 _SAMPLE_CHARACTERS = 50_000
 
 
@@ -75,12 +76,9 @@ def _unwrapped(cell: str) -> str:
 
 
 def find_separator(
-    lines: list[str], decimal: Decimal | None, header: str | None, *, is_wide: bool = False
+    lines: list[str], decimal: Decimal | None, header: str | None, origin: Origin
 ) -> Separator:
-    """The separator under which lines of one length hold the most digits as numbers.
-
-    `is_wide` says that the table is known to have several columns.
-    """
+    """The separator under which lines of one length hold the most digits as numbers."""
     sample = _sample(lines)
     marks = [mark for mark in _MARKS if any(mark in line for line in sample)]
     if decimal == "comma" and not any('"' in line for line in sample):
@@ -95,9 +93,8 @@ def find_separator(
             best, digits, evenness = Separator(candidate.mark, candidate.run, fields), found, even
     if not digits and marks and NUMBER not in (cells.kind(line.strip(PADDING + '"')) for line in sample):
         return Separator(marks[0])  # no numbers yet
-    return (
-        _ONE_COLUMN if best.mark == "," and not is_wide and _is_one_column(sample, decimal, header) else best
-    )
+    is_one = best.mark == "," and not origin.is_wide and _is_one_column(sample, decimal, header, origin)
+    return _ONE_COLUMN if is_one else best
 
 
 def with_header_separated(lines: list[str], separator: Separator) -> list[str]:
@@ -114,7 +111,7 @@ def with_header_separated(lines: list[str], separator: Separator) -> list[str]:
     return [*lines[:above], separator.mark.join(names) + "\n", *lines[above + 1 :]]
 
 
-def _is_one_column(sample: list[str], decimal: Decimal | None, header: str | None) -> bool:
+def _is_one_column(sample: list[str], decimal: Decimal | None, header: str | None, origin: Origin) -> bool:
     """Whether the commas are inside numbers, as in 1,200 or 1,5. If they may be either, it asks."""
     filled = [line.strip(PADDING) for line in sample if line.strip(PADDING)]
     body = dropwhile(lambda line: "," not in line and cells.kind(line) == WORD, filled)
@@ -131,11 +128,14 @@ def _is_one_column(sample: list[str], decimal: Decimal | None, header: str | Non
     are_integers = len(set(map(len, ends))) > 1 and 1 + len(ends) / 25 < zeros < len(ends) / 4
     if (header or "").lower() == "none" or are_integers:
         return False
-    if decimal is None:
-        raise InputError(
-            reading.ONE_COLUMN_OR_TWO(cell=cells.quoted(next(one for one in texts if "," in one)))
-        )
-    return True
+    if decimal:
+        return True
+    cell = cells.quoted(next(text for text in texts if "," in text))
+    # Standard input comes from programs, which write no decimal commas.
+    if origin.path is None and not all(cells.parse(text, "point") for text in texts):
+        origin.notes.append(reading.TWO_COLUMNS(cell=cell))
+        return False
+    raise InputError(reading.ONE_COLUMN_OR_TWO(cell=cell))
 
 
 def _sample(lines: list[str]) -> list[str]:
@@ -149,7 +149,9 @@ def _sample(lines: list[str]) -> list[str]:
 
 def _keeps_positions(separator: Separator, sample: list[str]) -> bool:
     """Whether it gives even lines with a position in each. Cut inside, those would pass for numbers."""
-    header, *rows = [row for row in separator.split(sample, 1, strict=False)[0] if row] or [[]]
+    header, *rows = [row for row in separator.split(sample[:_POSITION_LINES], 1, strict=False)[0] if row] or [
+        []
+    ]
     if len(header) < 2 or any(len(row) != len(header) for row in rows):
         return False
     if any(re.search(r"\d\.\d", str(cell)) for cell in header):
@@ -163,9 +165,8 @@ def _score(separator: Separator, sample: list[str]) -> tuple[int, float, int]:
     digits, count = Counter[int](), Counter[int]()
     rows = [row for row in separator.split(sample, 1, strict=False)[0] if NUMBER in map(cells.kind, row)]
     for row, length in zip(rows, _lengths(rows) if separator.run else map(len, rows), strict=True):
-        digits[length] += sum(
-            map(str.isdigit, "".join(str(cell) for cell in row if cells.kind(cell) == NUMBER))
-        )
+        numbers = "".join([str(cell) for cell in row if cells.kind(cell) == NUMBER])
+        digits[length] += sum(map(str.isdigit, numbers))
         count[length] += 1
     fields = max(count, key=lambda length: (digits[length], -length), default=0)
     if fields < 2:

@@ -42,12 +42,11 @@ def summed_columns(values: Matrix, names: Sequence[str]) -> Iterator[tuple[int, 
     width = len(names)
     if width < 3 or len(values) < _FEWEST_ROWS:
         return
-    units, titled = rounding_units(values), ["sum word" in hints.header_signs(name) for name in names]
-    for column, parts in _likely_sums(np.nan_to_num(values), titled):
-        if parts := _parts_that_add_up(values, units, column, parts):
+    for column, parts in _likely_sums(np.nan_to_num(values), names):
+        if parts := _parts_that_add_up(values, column, parts):
             signs = {
                 "adds up": True,
-                "sum word": titled[column],
+                "sum word": "sum word" in hints.header_signs(names[column]),
                 "three parts": len(parts) >= 3,
                 "half of the columns": 2 * len(parts) >= width - 1,
                 "all other columns": len(parts) == width - 1,
@@ -55,7 +54,7 @@ def summed_columns(values: Matrix, names: Sequence[str]) -> Iterator[tuple[int, 
             yield column, parts, strongest(set(filter(signs.get, signs)), SUM_WEIGHTS)
 
 
-def _likely_sums(values: Matrix, titled: Sequence[bool]) -> Iterator[tuple[int, list[int]]]:
+def _likely_sums(values: Matrix, names: Sequence[str]) -> Iterator[tuple[int, list[int]]]:
     """The column whose mean is all the others' together; else those that regression explains in full."""
     means, spreads, everyone = values.mean(axis=0), values.std(axis=0), np.arange(values.shape[1])
     whole = int(np.abs(2 * means - means.sum()).argmin())
@@ -64,9 +63,9 @@ def _likely_sums(values: Matrix, titled: Sequence[bool]) -> Iterator[tuple[int, 
     elif len(everyone) <= min(_WIDEST_SEARCHED, len(values) - 2):
         scores = (values - means) / np.where(spreads > 0, spreads, 1)
         inflation = np.linalg.inv(scores.T @ scores / len(values) + 1e-9 * np.eye(len(everyone))).diagonal()
-        explained = sorted(
-            np.flatnonzero(inflation > 100).tolist(), key=lambda at: (not titled[at], -abs(means[at]))
-        )
+        titled = ["sum word" in hints.header_signs(name) for name in names]
+        explained = np.flatnonzero(inflation > 100).tolist()
+        explained.sort(key=lambda at: (not titled[at], -abs(means[at])))
         for column in explained[:_MOST_TRIED]:
             from scipy.optimize import nnls  # slow to import, and seldom needed
 
@@ -75,7 +74,7 @@ def _likely_sums(values: Matrix, titled: Sequence[bool]) -> Iterator[tuple[int, 
             yield column, others[weights > 0.5].tolist()
 
 
-def _parts_that_add_up(values: Matrix, units: Matrix, column: int, parts: list[int]) -> list[int]:
+def _parts_that_add_up(values: Matrix, column: int, parts: list[int]) -> list[int]:
     """None if they do not. A column that is small enough to hide in the rounding is no part."""
     rows = values[~np.isnan(values[:, column])]
     claimed, amounts = rows[:, column], np.nan_to_num(rows[:, parts])
@@ -85,7 +84,7 @@ def _parts_that_add_up(values: Matrix, units: Matrix, column: int, parts: list[i
     needed = np.abs(errors[:, None] + amounts).mean(axis=0) > np.abs(errors).mean()
     parts, errors = np.compress(needed, parts).tolist(), claimed - amounts[:, needed].sum(axis=1)
     # Rounding is allowed for only where it is small beside the column's spread.
-    rounding = 0.5 * (units[column] + units[parts].sum()) + 1e-4 * np.abs(claimed)
+    rounding = 0.5 * rounding_units(values[:, [column, *parts]]).sum() + 1e-4 * np.abs(claimed)
     allowed = np.minimum(rounding, 0.02 * claimed.std()) + 1e-9 * np.abs(claimed)
     is_copy = (np.abs(amounts - claimed[:, None]) <= allowed[:, None]).mean(axis=0).max(initial=0) > 0.9
     return parts if np.mean(np.abs(errors) <= allowed) >= _AGREEING and not is_copy else []

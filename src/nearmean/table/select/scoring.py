@@ -74,6 +74,6 @@ class Suspicion(NamedTuple):
 
 def strongest(signs: Set[str], weights: Weights) -> Suspicion:
     """The role with the highest score. Of those that are beyond doubt, the first listed."""
-    scores = {role: sum(own.get(sign, 0) for sign in signs) for role, own in weights.items()}
+    scores = {role: sum([own[sign] for sign in own.keys() & signs]) for role, own in weights.items()}
     role = max(scores, key=lambda role: min(scores[role], CLOSE.stop))
     return Suspicion(role, scores[role])

@@ -18,19 +18,24 @@ _DEEPEST = 3
 """So many levels of subtotals may stand apart from their parts."""
 # Evidence is counted in digits that agree: a chance match to six digits takes a million tries.
 _EDGE_EVIDENCE, _INNER_EVIDENCE = 3.5, 6.0
+_SHARED = 1.5
+"""Columns rise and fall together, so the first digits of each are no evidence of a subtotal."""
 
 
 def tallies(values: Matrix) -> Matrix:
     """(columns, 2) the count and the sum of each column's cells."""
-    return np.array([(np.count_nonzero(~np.isnan(column)), np.nansum(column)) for column in values.T])
+    present = ~np.isnan(values)
+    return np.column_stack([present.sum(axis=0), values.sum(axis=0, where=present)])
 
 
 def _last_places(values: Matrix) -> Matrix:
     """The place of each number's last digit that is not 0: 0.1 for 3.5, and 100 for 2,400."""
-    places = np.full(values.shape, 1e-7)
-    for decimals in range(6, -7, -1):
-        places[np.abs(values - values.round(decimals)) < 1e-9] = 10.0**-decimals
-    return places
+    places = 10.0 ** np.arange(-6, 7).reshape(-1, *[1] * values.ndim)
+    return np.asarray(
+        np.where(
+            np.abs(values - np.rint(values / places) * places) < 1e-9 + 1e-15 * np.abs(values), places, 1e-7
+        ).max(axis=0)
+    )
 
 
 def rounding_units(values: Matrix) -> Matrix:
@@ -52,11 +57,9 @@ def _proof(own: Matrix, largest: Matrix, error: Matrix, allowed: Matrix, units: 
     """
     above = np.abs(own) > largest
     agrees = above & (error <= allowed)
-    return np.asarray(
-        _digits(own, error, np.maximum(units, _last_places(own) / 10))[
-            agrees & (agrees.sum() >= _AGREEING * above.sum())
-        ]
-    )
+    if agrees.sum() < max(1, _AGREEING * above.sum()):
+        return np.zeros(0)
+    return np.asarray(_digits(own, error, np.maximum(units, _last_places(own) / 10))[agrees])
 
 
 def is_sum_of_all(own: Matrix, rest: Matrix, unseen: Matrix | None, units: Matrix, at_edge: bool) -> bool:
@@ -101,13 +104,32 @@ def subtotals(values: Matrix, units: Matrix) -> tuple[Mask, int]:
     return spans > 0, int(spans.sum())
 
 
+def _best_plain_run(amounts: Matrix, units: Matrix, guide: int) -> float:
+    """A bound on the evidence for a first subtotal, which spares most tables the loop of `_spans`."""
+    running = np.vstack([np.zeros_like(units), amounts.cumsum(axis=0)])
+    after = np.searchsorted(running[:, guide], running[:-1, guide] - amounts[:, guide])
+    rows, starts = (
+        np.tile(np.arange(len(amounts)), 3),
+        np.r_[after - 1, after, after + 1].clip(0, len(amounts)),
+    )
+    rounding = _ROUNDING * np.sqrt(np.abs(rows - starts))
+    gaps = np.abs(running[rows, guide] - running[starts, guide] - amounts[rows, guide])
+    near = (rows - starts >= 2) & (gaps <= rounding * units[guide])
+    own = amounts[rows[near]]
+    errors = np.abs(running[rows[near]] - running[starts[near]] - own)
+    digits = np.maximum(_digits(own, errors, units) - _SHARED, 0)
+    return float(digits.sum(axis=1, where=errors <= rounding[near, None] * units).max(initial=0))
+
+
 def _spans(amounts: Matrix, units: Matrix, guide: int) -> Rows:
     """(rows,) how many of the rows above it each row sums up, or 0.
 
     A subtotal takes the place of its parts on a stack, so one pass also finds totals of subtotals.
     """
     spans, running = np.zeros(len(amounts), np.intp), np.zeros((len(amounts) + 1, amounts.shape[1]))
-    guiding, unit, needed = [0.0], float(units[guide]), 1.5 + np.log10(len(amounts))
+    guiding, unit, needed = [0.0], float(units[guide]), _SHARED + np.log10(len(amounts))
+    if _best_plain_run(amounts, units, guide) < needed:
+        return spans
     for row, amount in enumerate(amounts[:, guide].tolist()):
         top, wanted = len(guiding) - 1, guiding[-1] - amount
         after = bisect_left(guiding, wanted)
@@ -117,8 +139,7 @@ def _spans(amounts: Matrix, units: Matrix, guide: int) -> Rows:
                 own, error = amounts[row], np.abs(running[top] - running[start] - amounts[row])
                 largest = np.diff(running[start : top + 1], axis=0).max(axis=0)
                 digits = _proof(own, largest, error, rounding * units, units)
-                # Columns rise and fall together, so the first digits of each are no evidence.
-                if np.maximum(digits - 1.5, 0).sum() >= needed:
+                if np.maximum(digits - _SHARED, 0).sum() >= needed:
                     spans[row] = top - start
                     del guiding[start + 1 :]
                     break
