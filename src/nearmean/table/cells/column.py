@@ -46,6 +46,8 @@ class Heading:
     """The source stores its numbers in single precision."""
     selects_rows: bool = False
     """--by, or an equality in --where, goes by its cells."""
+    description: str = ""
+    """The variable label of an SPSS or Stata file."""
 
     @property
     def width(self) -> int:

@@ -29,6 +29,8 @@ def read_statistical(file: IO[bytes], options: ReadOptions, *, stata: bool) -> B
         raise
     labels = {name: about.variable_value_labels[name] for name in data if _is_category(name, data, about)}
     heads = headings(list(data), {place for place, name in enumerate(data) if name in labels})
+    described = zip(heads, about.column_labels, strict=True)
+    heads = [replace(head, description=(label or "").strip()) for head, label in described]
     block = named_block(heads, [np.array(values, dtype=object) for values in data.values()], options.decimal)
     for place, (name, values) in enumerate(data.items()):
         if name in labels:
