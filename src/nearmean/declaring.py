@@ -85,7 +85,7 @@ def _or(words: tuple[str, ...], wanted: Text) -> Text:
 
 def _as_tuple(value: Any) -> tuple[str, ...]:
     if isinstance(value, Mapping):
-        return tuple(f"{key}={item}" for key, item in value.items())
+        return tuple(f"{key}={','.join(_as_tuple(item))}" for key, item in value.items())
     return (str(value),) if isinstance(value, str) or not isinstance(value, Iterable) else (*map(str, value),)
 
 

@@ -6,12 +6,17 @@ from typing import Annotated, Literal, get_args
 
 from nearmean.declaring import LIST, SWITCH, Option, flag, list_items, one_of, word
 from nearmean.wording import InputError, questions, shaping, usage
-from nearmean.wording.table import roles
+from nearmean.wording.table import deriving, roles
 
 Missing = Literal["skip", "mean", "median", "zero", "drop"]
 MISSING: tuple[str, ...] = get_args(Missing)
 _CONDITIONS = replace(LIST, placeholder="CONDITION")
+_FORMULAS, _SCORES = (replace(LIST, placeholder=f"NAME={what}") for what in ("FORMULA", "ITEMS"))
 DecimalMark = Literal["point", "comma"]
+
+
+def is_none(wish: str) -> bool:
+    return wish.lower() == "none"
 
 
 def row_numbers(wishes: Sequence[str]) -> list[int]:
@@ -38,6 +43,12 @@ class ReadOptions:
     weight: Annotated[str | None, Option(word("COLUMN"), questions.WEIGHT_HELP)] = None
     where: Annotated[tuple[str, ...], Option(_CONDITIONS, shaping.WHERE_HELP, for_predict=True)] = ()
     by: Annotated[str | None, Option(word("COLUMN"), questions.BY_HELP)] = None
+    per: Annotated[str | None, Option(word("COLUMN|none"), deriving.PER_HELP)] = None
+    derive: Annotated[tuple[str, ...], Option(_FORMULAS, deriving.DERIVE_HELP)] = ()
+    ratings: Annotated[tuple[str, ...], Option(LIST, deriving.RATINGS_HELP)] = ()
+    score: Annotated[tuple[str, ...], Option(_SCORES, deriving.SCORE_HELP)] = ()
+    reverse: Annotated[tuple[str, ...], Option(LIST, deriving.REVERSE_HELP)] = ()
+    profile: Annotated[tuple[str, ...], Option(LIST, deriving.PROFILE_HELP)] = ()
     pivot: Annotated[str | None, Option(word("COLUMN|none"), shaping.PIVOT_HELP)] = None
     transpose: Annotated[bool, Option(SWITCH, shaping.TRANSPOSE_HELP, for_predict=True)] = False
     sheet: Annotated[str | None, Option(word("SHEET"), usage.SHEET, for_predict=True)] = None
@@ -53,12 +64,16 @@ class ReadOptions:
     keep_codes: Annotated[bool, Option(SWITCH, shaping.KEEP_CODES_HELP, for_predict=True)] = False
 
     def __post_init__(self) -> None:
-        for name in ("label", "weight", "by"):
-            if self.transpose and getattr(self, name) is not None:
+        for name in ("label", "weight", "by", "profile"):
+            if self.transpose and getattr(self, name) not in (None, ()):
                 raise InputError(
                     questions.NOT_TOGETHER(first=flag(name), second="--transpose", why=questions.OF_ROWS())
                 )
 
     @property
     def pivots(self) -> bool:
-        return self.pivot is not None and self.pivot.lower() != "none"
+        return self.pivot is not None and not is_none(self.pivot)
+
+    @property
+    def groups(self) -> bool:
+        return self.per is not None and not is_none(self.per)

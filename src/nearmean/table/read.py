@@ -12,10 +12,12 @@ import numpy as np
 
 from nearmean.table.assemble.draft import Draft
 from nearmean.table.assemble.extract import matrix
-from nearmean.table.cells.column import CellBlock, Column, Origin, joined
+from nearmean.table.cells.column import Blocks, CellBlock, Column, Origin
+from nearmean.table.derive.steps import Derivation, gathered, replayed
 from nearmean.table.formats.source import read_blocks
 from nearmean.table.options import ReadOptions
 from nearmean.table.pick import by_name
+from nearmean.table.recipe import Recipe
 from nearmean.table.select.choose import choose
 from nearmean.table.select.names import given_names, name_columns, saved_names
 from nearmean.table.select.roles import Role, judge
@@ -62,17 +64,20 @@ def read_table(
     def read(options: ReadOptions, origin: Origin) -> Table:
         stamp, budget = Stamp(source), Budget(memory)
         origin.memory = budget.bytes
-        blocks = meeting(read_blocks(source, options, origin), options, origin)
+        steps = Derivation(_blocks(source, options, origin), options, origin, watch)
+        blocks, options = steps.blocks, steps.options
         held: list[CellBlock] = []
         for block in blocks:
             held.append(block)
             if not budget.admits(block):
                 options = _with_own_weights(options, origin)
-                return stream_file(held, blocks, origin, options, stamp, budget, wanted, watch)
-        table = _decided(_gathered(held), origin, _with_own_weights(options, origin))
+                return steps.described(
+                    stream_file(held, blocks, origin, options, stamp, budget, wanted, watch)
+                )
+        table = _decided(gathered(held), origin, _with_own_weights(options, origin))
         if table.n_rows < _FEWEST_ROWS and (origin.next_sheets or options.sheet != asked_sheet):
             raise InputError(reading.FEW_ROWS(count=table.n_rows))
-        return table
+        return steps.described(table)
 
     asked_sheet = options.sheet
     return _from_a_usable_sheet(read, options)
@@ -84,11 +89,14 @@ def read_parts(source: Any, options: ReadOptions, memory: str | int | None) -> P
     def read(options: ReadOptions, origin: Origin) -> Parts:
         budget, held = Budget(memory), []
         origin.memory = budget.bytes
-        for block in meeting(read_blocks(source, options, origin), options, origin):
+        steps = Derivation(_blocks(source, options, origin), options, origin)
+        for block in steps.blocks:
             held.append(block)
             if not budget.admits(block):
                 raise InputError(shaping.NEEDS_MEMORY(option="--by"))
-        return split(_gathered(held), origin, _with_own_weights(options, origin))
+        parts = split(gathered(held), origin, _with_own_weights(steps.options, origin))
+        tables = {value: steps.described(table) for value, table in parts.tables.items()}
+        return Parts(parts.column, tables, steps.described(parts.whole))
 
     return _from_a_usable_sheet(read, options)
 
@@ -100,9 +108,11 @@ def read_new_rows(
     options: ReadOptions = _DEFAULTS,
     named_by: str | None = None,
     levels: LevelsOf | None = None,
+    recipe: Recipe | None = None,
 ) -> Table:
     """Read the named columns, in that order. None is judged, and no row is taken for a total."""
-    return _from_a_usable_sheet(partial(_new_rows, source, columns, blanks, named_by, levels or {}), options)
+    read = partial(_new_rows, source, columns, blanks, named_by, levels or {}, recipe or Recipe())
+    return _from_a_usable_sheet(read, options)
 
 
 def _new_rows(
@@ -111,6 +121,7 @@ def _new_rows(
     blanks: Blanks,
     named_by: str | None,
     levels: LevelsOf,
+    recipe: Recipe,
     options: ReadOptions,
     origin: Origin,
 ) -> Table:
@@ -120,7 +131,8 @@ def _new_rows(
         source = source.to_frame().T  # one row of a DataFrame
     # Named as categories, the model's levels and names keep their text in a long file too.
     labels = (*levels, *(named_by or "").split(" + "))
-    block = _whole(source, replace(options, categories=labels), origin)
+    blocks = _blocks(source, replace(options, categories=labels), origin)
+    block = gathered(list(replayed(blocks, recipe, columns, options, origin) if recipe else blocks))
     if options.transpose:
         turned = _decided(block, origin, options)
         block = CellBlock(cast("list[Column]", list(turned.original)), turned.lines)
@@ -150,7 +162,7 @@ def _new_rows(
 
 def read_centres(source: Any, columns: Sequence[str]) -> Matrix:
     """A centre a row, in original units: by name under a header, else by position."""
-    block = _whole(source, _DEFAULTS, Origin(is_wide=len(columns) > 1))
+    block = gathered(list(_blocks(source, _DEFAULTS, Origin(is_wide=len(columns) > 1))))
     if any(column.heading.named for column in block.columns):
         used = _matched(block, columns)
     else:
@@ -198,17 +210,8 @@ def _decided(block: CellBlock, origin: Origin, options: ReadOptions) -> Table:
     return transposed(table) if options.transpose else table
 
 
-def _whole(source: Any, options: ReadOptions, origin: Origin) -> CellBlock:
-    return _gathered(list(meeting(read_blocks(source, options, origin), options, origin)))
-
-
-def _gathered(blocks: list[CellBlock]) -> CellBlock:
-    """Join the blocks, and empty the list so that their memory is free again."""
-    if not any(len(block) and block.columns for block in blocks):
-        raise InputError(reading.NO_NUMBERS())
-    whole = joined(blocks)
-    blocks.clear()
-    return whole
+def _blocks(source: Any, options: ReadOptions, origin: Origin) -> Blocks:
+    return meeting(read_blocks(source, options, origin), options, origin)
 
 
 def _matched(block: CellBlock, names: Sequence[str]) -> list[Column]:

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from nearmean.table.moments import Moments, quantiles
 from nearmean.table.options import Missing
+from nearmean.table.recipe import Recipe, Survey
 from nearmean.wording import InputError, Language, Text, questions
 
 Matrix = NDArray[np.float64]
@@ -53,6 +54,15 @@ class Category:
     levels: tuple[str, ...]
     codes: Rows
     """For each kept row, its index in `levels`, or -1 if blank."""
+
+
+@dataclass(frozen=True)
+class Measure:
+    """A column of numbers that takes no part."""
+
+    name: str
+    numbers: Matrix
+    """(kept rows,) with NaN for a blank."""
 
 
 @dataclass(frozen=True)
@@ -154,6 +164,12 @@ class Table(Chunk):
     sheet: str | None
     title: str | None
     """The first line above the header."""
+    recipe: Recipe = field(default_factory=Recipe, kw_only=True)
+    source_header: tuple[str, ...] = field(default=(), kw_only=True)
+    """The file's columns before the recipe."""
+    survey: Survey | None = field(default=None, kw_only=True)
+    profiled: tuple[Category | Measure, ...] = field(default=(), kw_only=True)
+    """The columns that are tested against the clusters."""
 
     is_sample: ClassVar[bool] = False
     """Whether `values` holds only some of the rows."""

@@ -172,8 +172,11 @@ class Draft:
         return frozenset(
             one.name
             for one in self.block.columns
-            if one.name not in amounts
-            and (one.name in labels or one.heading.selects_rows or has_own_text(one))
+            if (one.heading.measured and one.spelling is not None)  # marks keep the file's words
+            or (
+                one.name not in amounts
+                and (one.name in labels or one.heading.selects_rows or has_own_text(one))
+            )
         )
 
     def _codes(self, columns: Sequence[Column]) -> Codes:

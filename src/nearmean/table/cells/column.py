@@ -1,7 +1,7 @@
 """A column of a file, and a block of rows made of such columns."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import count
@@ -321,6 +321,8 @@ class Origin:
     """Several columns are expected of it, so 1,5 is two numbers."""
     memory: int | None = None
     """The bytes that the run may use, for a reader that cannot work in blocks."""
+    verbatim: Collection[int] = ()
+    """The positions of columns that a reader may leave unparsed from now on, with Arrow's cells in `stored`."""
 
 
 Blocks = Iterator[CellBlock]

@@ -17,6 +17,7 @@ def spelt_columns(first: CellBlock, options: ReadOptions) -> list[bool]:
         options.label,
         options.by,
         options.pivot,
+        options.per,
         *options.categories,
         *options.drop,
         *options.keep,

@@ -9,7 +9,7 @@ import numpy as np
 from nearmean.table import limits
 from nearmean.table.assemble.extract import listed_rows
 from nearmean.table.cells.column import CellBlock, Column, Origin
-from nearmean.table.cells.levels import as_levels
+from nearmean.table.cells.levels import as_levels, levels_of
 from nearmean.table.options import ReadOptions, row_numbers
 from nearmean.table.pick import by_name, pick_one
 from nearmean.table.select.choose import choose, counted_levels
@@ -57,6 +57,8 @@ def split(block: CellBlock, origin: Origin, options: ReadOptions) -> Parts:
     draft = choose(
         block, origin, replace(options, drop=(*options.drop, *_names_within(block, column, options)))
     )
+    if options.where and len(levels_of(column.take(draft.kept))) == 1:
+        raise InputError(questions.ONE_GROUP_LEFT(conditions=options.where, column=name))
     values = counted_levels(column.take(draft.kept), "--by", limits.GROUPS)
     codes = as_levels(column, values).codes
     notes = [note for note in draft.notes if note.phrase not in _TOLD_BY_EACH_PART]

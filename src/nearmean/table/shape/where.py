@@ -78,6 +78,10 @@ def selecting(block: CellBlock, names: Collection[str]) -> CellBlock:
     return CellBlock(columns, block.lines)
 
 
+def filtered_names(conditions: Sequence[str], columns: Sequence[Column]) -> list[str]:
+    return [_condition(text, columns).column.name for text in conditions]
+
+
 def equated_names(conditions: Sequence[str]) -> list[str]:
     """Whatever may be a column's name before = or != in the conditions."""
     signs = ((text, sign) for text in conditions for sign in _SIGN.finditer(text))

@@ -73,8 +73,14 @@ def read_on_cluster(
     """A Parquet file or a folder of them, which the workers must find under the same path."""
     from nearmean.table.formats import parquet
 
+    lists = ("where", "derive", "ratings", "score", "reverse", "profile")
+    asked = {name: bool(getattr(options, name)) for name in lists}
     _refuse(
-        shaping.NOT_ON_A_CLUSTER, where=bool(options.where), pivot=options.pivots, transpose=options.transpose
+        shaping.NOT_ON_A_CLUSTER,
+        **asked,
+        per=options.groups,
+        pivot=options.pivots,
+        transpose=options.transpose,
     )
     if not isinstance(source, str | os.PathLike) or source == "-":
         raise InputError(large.NOT_PARQUET())

@@ -1,0 +1,1 @@
+"""From raw material to measurements: ratings, scores, formulas, and one row for each name of a log."""
