@@ -1,9 +1,8 @@
 """Whether columns are points in time, or along another axis, so that a row is a curve."""
 
-import os
 import re
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from nearmean.wording.table import deriving
 
@@ -14,7 +13,7 @@ _CYCLES = [
         for names in (deriving.MONTHS, deriving.WEEKDAYS)
         for words in (names.en, names.zh)
     ),
-    [f"{number}月" for number in ["一", "二", "三", "四", "五", "六", "七", "八", "九", "十", "十一", "十二"]],
+    [f"{number}月" for number in (*"一二三四五六七八九十", "十一", "十二")],
     [f"星期{number}" for number in "一二三四五六日"],
 ]
 _OF_TIME = re.compile(
@@ -25,7 +24,12 @@ _OF_TIME = re.compile(
 
 def point_names(columns: Sequence[str]) -> list[str]:
     """Without the words that all start with: 07:00 for "kWh 07:00"."""
-    shared = os.path.commonprefix(list(columns))
+    shared = "".join(
+        first
+        for first, _ in takewhile(
+            lambda pair: pair[0] == pair[1], zip(min(columns), max(columns), strict=False)
+        )
+    )
     start = max(shared.rfind(" "), shared.rfind("_")) + 1
     is_needed = _OF_TIME.search(shared[:start].lower().replace("_", " "))  # as in "week 7"
     return [name if is_needed else name[start:] for name in columns]

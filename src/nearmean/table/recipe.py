@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 DateFormat = Literal["ymd", "dmy", "mdy", "hm", "unix", "days"]
-"""The order of a date's parts, or hours and minutes alone; or a number, which counts seconds from 1970, or days from any start."""
+"""The order of a date's parts, or a time alone; or a count of seconds from 1970, or of days."""
 DatePart = Literal["hour", "weekday", "month", "quarter", "year"]
 
 

@@ -203,7 +203,7 @@ SEE_GROUPS = {
 }
 METHOD_OF_FIRST = Phrase("Data and method, shown for {group}", "数据与方法（以 {group} 为例）")
 ONE_GROUP_LEFT = Phrase(
-    "The filter {conditions} leaves one value of {column}, and --by needs two or more. Widen --where, or leave "
-    "out --by.",
+    "The filter {conditions} leaves one value of {column}, and --by needs two or more. Widen --where, or "
+    "leave out --by.",
     "筛选条件 {conditions} 只留下“{column}”的一种取值，而 --by 至少需要两种。请放宽 --where，或去掉 --by。",
 )

@@ -9,8 +9,8 @@ WHERE_HELP = Phrase(
 PIVOT_HELP = Phrase(
     "Spread this column's values into columns, with one row for each name; or a part of its dates, as in "
     "time:hour (or weekday, month, quarter, year). none keeps a long table long.",
-    "把该列的各个取值展开成列， 每个对象一行； 日期可取其一部分， 如 时间:hour （或 weekday、month、quarter、year）。 "
-    "none 表示长表保持原样。",
+    "把该列的各个取值展开成列， 每个对象一行； 日期可取其一部分， 如 时间:hour "
+    "（或 weekday、month、quarter、year）。 none 表示长表保持原样。",
 )
 TRANSPOSE_HELP = Phrase("Cluster the columns, each standardised first.", "对变量（列）聚类，各列先标准化。")
 KEEP_CODES_HELP = Phrase(

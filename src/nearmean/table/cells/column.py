@@ -322,7 +322,7 @@ class Origin:
     memory: int | None = None
     """The bytes that the run may use, for a reader that cannot work in blocks."""
     verbatim: Collection[int] = ()
-    """The positions of columns that a reader may leave unparsed from now on, with Arrow's cells in `stored`."""
+    """The positions of columns that a reader may now leave unparsed, with Arrow's cells in `stored`."""
 
 
 Blocks = Iterator[CellBlock]

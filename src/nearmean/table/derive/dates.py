@@ -67,14 +67,14 @@ def days_of(column: Column, format: DateFormat, lines: Rows) -> Matrix:
     with suppress(pa.ArrowInvalid):  # A cast that fails is slow, so one cell is tried first.
         for some in (texts[:1], texts):
             seconds = some.cast(pa.timestamp("us")).cast(pa.int64())
-        return np.asarray(seconds) / (1e6 * _DAY)
+        return np.asarray(seconds, np.float64) / (1e6 * _DAY)
     encoded = pc.dictionary_encode(texts, null_encoding="encode")
     days, codes = _from_text(encoded.dictionary, format), np.asarray(encoded.indices)
     for code in np.flatnonzero(np.isnan(days)):
         if (text := encoded.dictionary[code].as_py()) and not cells.is_mark(text):
             place = reading.CELL(line=int(lines[(codes == code).argmax()]), column=column.name)
             raise InputError(say.NOT_A_DATE(place=place, cell=cells.quoted(text), order=say.ORDERS[format]()))
-    return days[codes]
+    return np.take(days, codes)
 
 
 def _from_text(texts: Any, format: DateFormat) -> Matrix:
@@ -87,7 +87,7 @@ def _from_text(texts: Any, format: DateFormat) -> Matrix:
 
     def place_among(name: str, words: list[str]) -> Rows:
         start = pc.utf8_slice_codeunits(pc.ascii_lower(pc.struct_field(parts, name)), 0, 3)
-        return np.asarray(pc.index_in(start, pa.array(words)).fill_null(-1)) + 1
+        return np.asarray(pc.index_in(start, pa.array(words)).fill_null(-1), np.intp) + 1
 
     year, month, day = (
         number("year"),

@@ -1,8 +1,8 @@
 """One row for each name of a log. Arrow groups the lines.
 
-A line is first cut down to its keys and the arguments of the aggregates. Lines that outgrow their share of the
-memory are dealt by name into scratch files, each of which is then grouped by itself, as in a Grace hash
-join (Kitsuregawa, Tanaka and Moto-oka 1983). So every aggregate is exact, `distinct` too.
+A line is first cut down to its keys and the arguments of the aggregates. Lines that outgrow their share of
+the memory are dealt by name into scratch files, each of which is then grouped by itself, as in a Grace hash
+join. So every aggregate is exact, `distinct` too.
 """
 
 from collections.abc import Iterator, Sequence

@@ -106,7 +106,7 @@ class Plan:
         taken |= {*items, *dropped, *self._named_by(*options.categories, *options.profile)}
         if not options.columns:
             self.background = [
-                one.name for one in columns if scores.is_background(one.name) and one.name not in taken
+                one.name for one in columns if scores.is_background(one) and one.name not in taken
             ]
 
     def _take_formulas(self) -> None:

@@ -18,8 +18,8 @@ FEWEST_ITEMS = 5
 _FEWEST_ROWS = 30
 _BACKGROUND = re.compile(
     r"(?:.* )?(?:age|gender|sex|income|education|educ?|marital(?: status)?|birth ?year|year of birth)"
-    r"(?: group| level| band| range)?|.{0,8}(?:年龄|性别|收入|学历|教育程度|文化程度|年级|婚姻状况|工龄|生活费)"
-    r"(?:段|水平|范围)?[是为]?"
+    r"(?: group| level| band| range)?|height|weight|bmi|身高|体重"
+    r"|.{0,8}(?:年龄|性别|收入|学历|教育程度|文化程度|年级|婚姻状况|工龄|生活费)(?:段|水平|范围)?[是为]?"
 )
 
 
@@ -29,7 +29,7 @@ def find_items(columns: Sequence[Column], rated: Collection[str]) -> list[Column
     tops: dict[str, int] = {}
     for column in numeric if len(columns[0].numbers) >= _FEWEST_ROWS else ():
         marks = {value for value in surveys.points(column.numbers) if 0 <= value <= 11}
-        if len(marks) >= 3 and max(marks) - min(marks) <= len(marks) and not is_background(column.name):
+        if len(marks) >= 3 and max(marks) - min(marks) <= len(marks) and not is_background(column):
             tops[column.name] = max(marks)
     counts = Counter(tops.values())
     shared = {top for top, count in counts.items() if count >= FEWEST_ITEMS and top in (4, 5, 6, 7)}
@@ -38,9 +38,11 @@ def find_items(columns: Sequence[Column], rated: Collection[str]) -> list[Column
     return [one for one in numeric if one.name in rated or tops.get(one.name, 99) <= highest]
 
 
-def is_background(name: str) -> bool:
-    """Whether the header says who answered, not what they think."""
-    return _BACKGROUND.fullmatch(hints.words(name)) is not None
+def is_background(column: Column) -> bool:
+    """Whether it says who answered, not what they think. A sampling weight is left to the roles."""
+    title = hints.words(column.name)
+    is_sampling_weight = title == "weight" and abs(np.nan_to_num(column.numbers).mean() - 1) < 0.2
+    return _BACKGROUND.fullmatch(title) is not None and not is_sampling_weight
 
 
 def scale_ends(items: Matrix) -> float:

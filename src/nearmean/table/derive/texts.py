@@ -15,7 +15,7 @@ def texts_of(column: Column) -> Any:
     """Null for a blank. 17850.0 is 17850, since pandas writes ids so once one of them is missing."""
     numbers = column.numbers
     is_blank = np.isnan(numbers)
-    if is_blank.all() and column.stored and isinstance(column.stored[0], pa.Table):
+    if column.stored and is_blank.all() and isinstance(column.stored[0], pa.Table):
         array = plain(pa.concat_tables(column.stored).column(0))
         if getattr(array.type, "tz", None):
             array = pc.local_timestamp(array)

@@ -1,6 +1,6 @@
 """Columns from Arrow arrays: the quick way through long text files, and the only way into Parquet."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -32,7 +32,9 @@ _WORD = r"^([^\PLCERU][^$]*|[CERU]([^NUMS$][^$]*)?)$"
 _CODE = r"^\s*(0\d+|-?\d{16,})\s*$"
 
 
-def regular_block(text: str, first_line: int, schema: TextSchema, spelt: Sequence[bool]) -> CellBlock | None:
+def regular_block(
+    text: str, first_line: int, schema: TextSchema, spelt: Sequence[bool], verbatim: Container[int] = ()
+) -> CellBlock | None:
     """The block, if each line is one full row of data. Anything else is left to the careful reader."""
     if schema.separator == " ":
         text = "\n".join(" ".join(line.split()) for line in text.split("\n"))
@@ -58,7 +60,8 @@ def regular_block(text: str, first_line: int, schema: TextSchema, spelt: Sequenc
     if "'" in text:
         arrays = [pc.replace_substring_regex(array, f"^'({cells.FORMULA})", r"\1") for array in arrays]
     parts = zip(schema.headings, arrays, schema.decimals, spelt, strict=True)
-    block = CellBlock([_from_text(*part) for part in parts], np.arange(first_line, first_line + count))
+    columns = [_unparsed(*part[:2]) if part[0].position in verbatim else _from_text(*part) for part in parts]
+    block = CellBlock(columns, np.arange(first_line, first_line + count))
     numbers, words = np.zeros(count, np.intp), np.zeros(count, np.intp)
     for position in np.flatnonzero(schema.numeric):
         numbers += ~np.isnan(block.columns[position].numbers)
@@ -81,10 +84,16 @@ def typed_headings(
 
 
 def from_table(
-    heads: list[Heading], table: pa.Table, decimal: Decimal = "point", first_line: int = 1
+    heads: list[Heading],
+    table: pa.Table,
+    decimal: Decimal = "point",
+    first_line: int = 1,
+    verbatim: Container[int] = (),
 ) -> CellBlock:
     columns = [
-        replace(_from_array(head, table.column(place), decimal), stored=(table.select([place]),))
+        _unparsed(head, table.column(place))
+        if place in verbatim
+        else replace(_from_array(head, table.column(place), decimal), stored=(table.select([place]),))
         for place, head in enumerate(heads)
     ]
     return CellBlock(columns, np.arange(first_line, first_line + len(table)))
@@ -116,6 +125,11 @@ def python_cells(array: Any) -> list[Any]:
             pa.timestamp("us", kind.tz) if pa.types.is_timestamp(kind) else coarser, safe=False
         )
     return list(array.to_pylist())
+
+
+def _unparsed(heading: Heading, array: Any) -> Column:
+    """See `Origin.verbatim`."""
+    return Column(heading, np.full(len(array), np.nan), stored=(pa.table({heading.name: array}),))
 
 
 def _from_array(heading: Heading, array: Any, decimal: Decimal) -> Column:

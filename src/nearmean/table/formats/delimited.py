@@ -104,7 +104,7 @@ def _blocks(
         return
     spelt = spelt_columns(block, options)
     yield with_spellings(block, spelt)
-    for piece, last, line, parsing in _parsed_ahead(pieces, len(lines) + 1, schema, spelt):
+    for piece, last, line, parsing in _parsed_ahead(pieces, len(lines) + 1, schema, spelt, origin):
         if (regular := parsing.result()) is not None:
             yield regular
         else:
@@ -116,25 +116,28 @@ def _blocks(
 
 
 def _parsed_ahead(
-    pieces: Iterator[tuple[str, bool]], line: int, schema: TextSchema, spelt: list[bool]
+    pieces: Iterator[tuple[str, bool]], line: int, schema: TextSchema, spelt: list[bool], origin: Origin
 ) -> Iterator[_Parsing]:
     """Each piece with its first line's number. Arrow frees the interpreter, so threads parse the next few."""
     waiting: deque[_Parsing] = deque()
     with ThreadPoolExecutor(_PIECES_AHEAD) as threads:
         for piece, last in pieces:
-            waiting.append((piece, last, line, threads.submit(_regular, piece, last, line, schema, spelt)))
+            parsing = threads.submit(_regular, piece, last, line, schema, spelt, origin.verbatim)
+            waiting.append((piece, last, line, parsing))
             line += piece.count("\n")
             if len(waiting) > _PIECES_AHEAD:
                 yield waiting.popleft()
         yield from waiting
 
 
-def _regular(piece: str, last: bool, line: int, schema: TextSchema, spelt: list[bool]) -> CellBlock | None:
+def _regular(
+    piece: str, last: bool, line: int, schema: TextSchema, spelt: list[bool], verbatim: Container[int]
+) -> CellBlock | None:
     # Only a long file pays for importing Arrow.
     from nearmean.table.formats.arrow import regular_block
 
     is_noted = last and hints.NOTE.search(piece[-_FOOTNOTE_CHARACTERS:])
-    return None if is_noted else regular_block(piece, line, schema, spelt)
+    return None if is_noted else regular_block(piece, line, schema, spelt, verbatim)
 
 
 def _lines(piece: str) -> list[str]:

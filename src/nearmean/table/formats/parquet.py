@@ -37,13 +37,12 @@ class RowGroups:
     implied: dict[str, Any]
     """The columns that the file does not hold: a partition's one cell, or an index that is a range."""
 
-    def blocks(self) -> Blocks:
+    def blocks(self, origin: Origin | None = None) -> Blocks:
         done, size = 0, max(100, BLOCK_CELLS // _width(self.headings))
         with reading_errors("Parquet"), _opened(self.file) as file:
             for batch in file.iter_batches(size, row_groups=self.groups, use_threads=False):
-                yield from_table(
-                    self.headings, self._completed(batch, done), first_line=self.start + done + 1
-                )
+                table, verbatim = self._completed(batch, done), origin.verbatim if origin else ()
+                yield from_table(self.headings, table, "point", self.start + done + 1, verbatim)
                 done += len(batch)
 
     def _completed(self, batch: pa.RecordBatch, done: int) -> pa.Table:
@@ -61,7 +60,7 @@ class RowGroups:
 def read_parquet(source: File, origin: Origin) -> Blocks:
     pieces = row_groups(source)
     for piece in pieces:
-        for block in piece.blocks():
+        for block in piece.blocks(origin):
             origin.share_read = block.lines.max(initial=0) / (pieces[-1].start + pieces[-1].rows)
             yield block
 

@@ -11,8 +11,8 @@ DERIVE_HELP = Phrase(
     '按公式生成新变量， 如 "人均=收入/人口"； 配合 --per 如 "M=sum(数量*单价)"。 可多次给出。',
 )
 RATINGS_HELP = Phrase(
-    "The words of a scale from its lowest, read as 1, 2, 3. The usual wordings need no option; none keeps them "
-    "as words.",
+    "The words of a scale from its lowest, read as 1, 2, 3. The usual wordings need no option; none keeps "
+    "them as words.",
     "量表的各选项， 从低到高记为 1、2、3…； 常见措辞无需指定， none 表示保留文字。",
 )
 SCORE_HELP = Phrase(
@@ -115,7 +115,7 @@ OPPOSED = Phrase(
 UNIFORM = Phrase(
     "{count:,} of {rows:,} gave one answer to all {items:,} items; they are kept.",
     "{rows:,} 份问卷中有 {count:,} 份对全部 {items:,} 个题项选了同一答案，已保留。",
-    formal="Of {rows:,} respondents, {count:,} gave the same answer to all {items:,} items; they were retained.",
+    formal="Of {rows:,} respondents, {count:,} gave the same answer to all {items:,} items, and were kept.",
 )
 FIRST_ROWS = Phrase("The items were judged on the first {rows:,} rows.", "对题项的判断依据前 {rows:,} 行。")
 BACKGROUND = Phrase(
@@ -172,7 +172,7 @@ NEEDS_PER = Phrase(
     "{what} 需要汇总多条记录，请用 --per 指定按哪一列汇总。",
 )
 NOTHING_PER = Phrase(
-    "No date or amount changes within one {names}, so --per has nothing to add up. Give a formula with --derive.",
+    "No date or amount changes within one {names}, so --per has nothing to add up. Use --derive.",
     "同一“{names}”的记录中没有变化的日期或数值，--per 无可汇总。请用 --derive 给出公式。",
 )
 NO_NAMED_LINE = Phrase("Every line has a blank in {columns}.", "每条记录的“{columns}”都为空。")
