@@ -167,6 +167,8 @@ class Table(Chunk):
     recipe: Recipe = field(default_factory=Recipe, kw_only=True)
     source_header: tuple[str, ...] = field(default=(), kw_only=True)
     """The file's columns before the recipe."""
+    descriptions: Mapping[str, str] = field(default_factory=dict, kw_only=True)
+    """The variable labels of an SPSS or Stata file, by column."""
     survey: Survey | None = field(default=None, kw_only=True)
     profiled: tuple[Category | Measure, ...] = field(default=(), kw_only=True)
     """The columns that are tested against the clusters."""

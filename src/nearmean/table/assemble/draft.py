@@ -159,6 +159,7 @@ class Draft:
             path=self.origin.path,
             sheet=self.origin.sheet,
             title=self.origin.title,
+            descriptions={one.name: told for one in self.block.columns if (told := one.heading.description)},
         )
 
     def _spelt(self) -> frozenset[str]:

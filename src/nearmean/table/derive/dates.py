@@ -11,6 +11,7 @@ from nearmean.table.cells import numbers as cells
 from nearmean.table.cells.column import Column
 from nearmean.table.derive.texts import texts_of
 from nearmean.table.recipe import DateFormat, DatePart
+from nearmean.table.select.signs import sampled
 from nearmean.table.value import Matrix, Rows
 from nearmean.wording import InputError, Language, reading
 from nearmean.wording.table import deriving as say
@@ -33,7 +34,7 @@ _LATEST_IN_SECONDS = 1e11
 
 def find_format(column: Column, is_whole: bool, saved: DateFormat | None = None) -> DateFormat:
     """`is_whole` says that no later cell can tell the day from the month. `saved` then settles it."""
-    if not column.is_worded():
+    if not sampled(column).is_worded():
         numbers = column.numbers[~np.isnan(column.numbers)]
         if not len(numbers):
             raise InputError(say.NO_DATES(column=column.name))

@@ -11,7 +11,7 @@ from nearmean.table.cells.column import CellBlock, Column
 from nearmean.table.derive.formula import quoted
 from nearmean.table.select import hints
 from nearmean.table.select.roles import Role, judge
-from nearmean.table.select.signs import sampled_rows
+from nearmean.table.select.signs import sampled, sampled_rows
 from nearmean.table.shape.keys import combined, is_determined
 from nearmean.wording import InputError, Language
 from nearmean.wording.table import deriving as say
@@ -124,7 +124,7 @@ class Log:
 
 
 def _is_dated(column: Column, role: Role) -> bool:
-    if column.is_worded():
+    if (column := sampled(column)).is_worded():
         return role == "date" and not all(
             ":" in text[:3] for text in column.take(column.word_rows()[:1]).texts()
         )

@@ -19,6 +19,7 @@ from nearmean.table.pick import find_column, find_span, no_such_column, pick, pi
 from nearmean.table.recipe import DateFormat, DatePart, Recipe, Survey
 from nearmean.table.select import hints, surveys
 from nearmean.table.select.names import given_names
+from nearmean.table.select.signs import sampled
 from nearmean.table.value import Codes, Matrix
 from nearmean.wording import InputError, Language, Text, reading
 from nearmean.wording.table import deriving as say
@@ -207,7 +208,8 @@ class Plan:
         columns = [column for column in self.block.columns if column.name in wanted]
         formats: dict[str, DateFormat] = {}
         for column in columns:
-            first = column.take(column.word_rows()[:1]).as_typed() if column.is_worded() else []
+            few = sampled(column)
+            first = few.take(few.word_rows()[:1]).as_typed() if few.is_worded() else []
             if column.name in dated or any(map(cells.is_date, first)):
                 from nearmean.table.derive.dates import find_format
 

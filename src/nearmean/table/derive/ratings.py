@@ -44,25 +44,35 @@ def _bipolar(yes: str, no: str, *other_noes: str) -> list[list[str]]:
 _CHINESE_STEMS = "同意 赞同 赞成 认同 认可 满意 符合 重要 愿意 喜欢 了解 熟悉 关注 信任 可能 需要 支持 担心"
 _ENGLISH_STEMS = "agree satisfied important likely favorable favourable comfortable interested true easy"
 _SCALES = [
-    *(_bipolar(stem, f"不{stem}", f"不[太大很]{stem}") for stem in _CHINESE_STEMS.split()),
-    *(_bipolar(stem, f"(dis|un|not){stem}") for stem in _ENGLISH_STEMS.split()),
-    _bipolar("good|好", "bad|poor|差|不好", "不太好"),
-    [["verypoor", "terrible"], ["poor"], ["fair|average|ok(ay)?"], ["good"], ["verygood", "excellent"]],
-    [
-        [r"notatall\w*|notimportant"],
-        [r"notvery\w+|notso\w+", r"(slightly|alittle)\w*"],
-        [r"somewhat\w*", r"moderately\w*"],
-        [r"quite\w*", r"very\w*"],
-        [r"extremely\w*"],
-    ],
-    [
-        ["never|从不|从[来未](不|没有)?|没有", "almostnever|hardlyever|几乎(不|没有|从不)"],
-        ["rarely|seldom|很少|较少|极少", "occasionally|偶尔"],
-        ["sometimes|有时候?|一般"],
-        ["often|frequently|经常|常常|较多", "usually|veryoften|mostofthetime|通常"],
-        ["almostalways|几乎总是", "always|allthetime|总是|一直|每次"],
-    ],
+    *((stem, _bipolar(stem, f"不{stem}", f"不[太大很]{stem}")) for stem in _CHINESE_STEMS.split()),
+    *((stem, _bipolar(stem, f"(dis|un|not){stem}")) for stem in _ENGLISH_STEMS.split()),
+    ("good bad 好 差", _bipolar("good|好", "bad|poor|差|不好", "不太好")),
+    (
+        "good poor",
+        [["terrible", "verypoor"], ["poor"], ["fair|average|ok(ay)?"], ["good"], ["verygood", "excellent"]],
+    ),
+    (
+        "very slightly extremely moderately",
+        [
+            [r"notatall\w*|notimportant"],
+            [r"notvery\w+|notso\w+", r"(slightly|alittle)\w*"],
+            [r"somewhat\w*", r"moderately\w*"],
+            [r"quite\w*", r"very\w*"],
+            [r"extremely\w*"],
+        ],
+    ),
+    (
+        "never rarely sometimes often always 从 少 偶尔 有时 经常 总是",
+        [
+            ["never|从不|从[来未](不|没有)?|没有", "almostnever|hardlyever|几乎(不|没有|从不)"],
+            ["rarely|seldom|很少|较少|极少", "occasionally|偶尔"],
+            ["sometimes|有时候?|一般"],
+            ["often|frequently|经常|常常|较多", "usually|veryoften|mostofthetime|通常"],
+            ["almostalways|几乎总是", "always|allthetime|总是|一直|每次"],
+        ],
+    ),
 ]
+"""Each with some words, one of which a column must have. That spares other tables the patterns."""
 _NO_ANSWER = re.compile(
     r"i?(dont|donot)know.*|notapplicable|noanswer|noopinion|refused?|prefernot.*|不知道|不清楚|说不清|拒答"
 )
@@ -86,8 +96,10 @@ def usual_marks(columns: Sequence[Column]) -> dict[str, Marks]:
         silent = {word for word in counts if _NO_ANSWER.fullmatch(_bare(word))}
         if len(answers := [word for word in counts if word not in silent]) < 2:
             continue
-        found = [{word: rank for word in answers if (rank := _rank(word, scale))} for scale in _SCALES]
-        best = max(range(len(found)), key=lambda scale: len(found[scale]))
+        found = {at: _ranks(answers, scale) for at, (cue, scale) in enumerate(_SCALES) if _has(cue, answers)}
+        if not found:
+            continue
+        best = max(found, key=lambda scale: len(found[scale]))
         if sum(map(counts.__getitem__, found[best])) >= _KNOWN_SHARE * sum(map(counts.__getitem__, answers)):
             scale_of[column.name] = best
             ranks[best] |= found[best]
@@ -170,10 +182,13 @@ def _bare(word: str) -> str:
     return re.sub(r"\W", "", _NUMBERING.sub("", unicodedata.normalize("NFKC", word)))
 
 
-def _rank(word: str, scale: list[list[str]]) -> _Rank | None:
-    bare = _bare(word)
-    ranked = (((step, at), pattern) for step, own in enumerate(scale) for at, pattern in enumerate(own))
-    return next((rank for rank, pattern in ranked if re.fullmatch(pattern, bare)), None)
+def _has(cues: str, words: Sequence[str]) -> bool:
+    return any(cue in word for cue in cues.split() for word in words)
+
+
+def _ranks(words: Sequence[str], scale: list[list[str]]) -> dict[str, _Rank]:
+    ranked = [((step, at), pattern) for step, own in enumerate(scale) for at, pattern in enumerate(own)]
+    return {word: rank for word in words for rank, pattern in ranked if re.fullmatch(pattern, _bare(word))}
 
 
 def _marks(ranks: Mapping[str, _Rank]) -> dict[str, float]:

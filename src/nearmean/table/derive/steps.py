@@ -17,6 +17,7 @@ from nearmean.table.pick import by_name, find_span, pick, wished
 from nearmean.table.recipe import Recipe
 from nearmean.table.select.names import joined_name
 from nearmean.table.select.roles import MOST_LEVELS, as_category, holds_numbers
+from nearmean.table.select.signs import sampled
 from nearmean.table.shape.keys import combined, is_determined
 from nearmean.table.shape.where import filtered_names
 from nearmean.table.stream.budget import Budget
@@ -155,7 +156,7 @@ def _grouped(
     lines, dropped = Lines(recipe), row_numbers(options.drop_rows)
     parsed = {*lines.numeric_inputs, *recipe.ratings, *filtered_names(options.where, head.columns)}
     origin.verbatim = {
-        one.heading.position for one in head.columns if one.name not in parsed and one.is_worded()
+        one.heading.position for one in head.columns if one.name not in parsed and sampled(one).is_worded()
     }
     grouping = Grouping(lines, [one.heading for one in keys], attributes, Budget(origin.memory).bytes)
     for block in filter(len, blocks):
