@@ -63,11 +63,11 @@ def test_a_row_that_takes_a_cluster_by_itself(towns):
 
 
 def test_a_column_is_in_doubt_only_while_it_decides_the_clusters(towns):
-    towns["site"] = np.resize([0, 1, 2], 60)
+    towns["spot"] = np.resize([0, 1, 0, 2, 0, 1], 60)
     assert analyze(towns, 3, scale="none").doubts == []
     towns[[*"abc"]] /= 1000
     (doubt,) = analyze(towns, 3, scale="none").to_dict()["doubts"]
-    assert (doubt["column"], doubt["decisive"], doubt["option"]) == ("site", True, "--drop site")
+    assert (doubt["column"], doubt["decisive"], doubt["option"]) == ("spot", True, "--drop spot")
 
 
 def test_groups_share_a_doubt_and_drop_their_own_rows(towns):

@@ -147,6 +147,7 @@ LEFT_OUT = {
         ("date", "dates", "日期列"),
         ("category", "categories", "分类变量"),
         ("text", "text", "文本列"),
+        ("mixed", "numbers mixed with words", "数字与文字混杂的列"),
         ("nested", "lists, records or bytes", "列表、结构或二进制列"),
         ("constant", "constant", "取值全部相同的列"),
         ("sparse", "mostly blank", "缺失过半的列"),

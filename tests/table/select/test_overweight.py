@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 
 RARE, EVEN = np.arange(60) == 7, np.arange(60) % 2
@@ -46,3 +47,12 @@ def test_a_ratio_that_hides_in_the_rounding_is_no_part(take, measured, said):
 def test_dropping_a_column_lets_no_other_in(take, measured):
     frame = measured.assign(all=measured.sum(axis=1), flag=EVEN + 1)
     assert take(frame, drop=("b", "c")).columns == ("a",)
+
+
+def test_a_total_of_subtotals_with_one_mistyped_cell(take):
+    parts = np.random.default_rng(0).integers(100, 900, (60, 8)) * [1, 10, 10, 100, 100, 100, 10, 10]
+    frame = pd.DataFrame(parts, columns=[*"abcdefgh"])
+    frame = frame.assign(left=frame.a + frame.b + frame.c, right=frame.d + frame.e + frame.f)
+    frame["total"] = frame.left + frame.right + 9000 * (frame.index == 7)
+    table = take(frame)
+    assert "total" not in table.columns or "total" in [one.column for one in table.doubts if one.is_close]

@@ -221,3 +221,35 @@ def test_a_table_of_comments_is_not_clustered_on_its_likes(take):
 def test_ranks_within_each_year_and_under_any_header(take, measured):
     ranks = {"position": ROWS % 20 + 1, "ra": measured.a.round().rank()}
     assert take(measured.assign(**ranks)).columns == tuple("abc")
+
+
+@pytest.mark.parametrize("levels", [3, 1000])
+def test_stray_names_among_numbers_are_never_printed(take, measured, said, levels):
+    names = ["Ann Lee", "Bo Chen", "Cy Diaz", "Di Egan", "Ed Fox"]
+    table = take(measured[:16].assign(age=[*names, *(20 + np.arange(11) % levels)]))
+    assert table.columns == (*"abc",) and not table.categories and table.name_column is None
+    assert "mixed with words: age" in said(table)
+
+
+@pytest.mark.parametrize(
+    ("cells", "suspected"),
+    [
+        (np.repeat(SCATTERED[:12] % 500, 5), "category"),  # one code for each run of rows
+        (np.resize([3, 17, 40, 52], COUNT), "category"),  # a designed experiment
+        (1950 + SCATTERED % 70, "date"),
+    ],
+)
+def test_a_hunch_raises_a_doubt_and_drops_nothing(take, measured, cells, suspected):
+    table = take(measured.assign(zz=cells))
+    assert table.columns == (*"abc", "zz")
+    assert [(one.column, one.suspected, one.is_close) for one in table.doubts] == [("zz", suspected, True)]
+
+
+def test_distinct_whole_numbers_in_front_are_doubted_unless_related(take, measured):
+    def doubted(cells):
+        table = take(measured.assign(zz=cells)[["zz", *"abc"]])
+        assert "zz" in table.columns
+        return [doubt.column for doubt in table.doubts if doubt.is_close]
+
+    assert doubted(SCATTERED) == ["zz"]
+    assert doubted((measured.a * 100 + measured.b * 20).round()) == []

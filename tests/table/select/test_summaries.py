@@ -140,3 +140,17 @@ def test_a_region_beside_each_name_makes_no_row_a_total(take, measured):
     measured.insert(0, "region", [f"Zone {row % 9}" for row in range(55)] + ["Sub-Saharan Africa"] * 5)
     measured.insert(0, "country", [f"Land {row}" for row in range(60)])
     assert take(measured).n_rows == 60
+
+
+@pytest.mark.parametrize(("name", "is_doubted"), [("Norland", True), ("Aaland", False)])
+def test_a_middling_first_row_is_doubted_if_it_is_out_of_order(take, values, name, is_doubted):
+    frame = pd.DataFrame([(values.mean(axis=0) * 1.1).round(2), *values], columns=[*"abcd"])
+    table = take(frame.assign(place=[name, *(f"{letter}town" for letter in "BCDEFGHIJKLM")]))
+    assert table.n_rows == 13
+    assert [doubt.row for doubt in table.doubts if doubt.is_close] == [name] * is_doubted
+
+
+def test_a_blank_measurement_is_no_label_and_a_zero_is_no_mean(take):
+    half = np.random.default_rng(0).normal(size=(15, 2))
+    assert take(np.vstack([[np.nan, 0.01], half, -half])).n_rows == 31
+    assert take(np.vstack([half, -half, [0, 0]])).n_rows == 31

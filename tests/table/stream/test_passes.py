@@ -303,11 +303,22 @@ def test_reshaping_a_stream_is_refused(tmp_path, frame, options):
 
 
 def test_a_stream_has_the_doubts_and_drops_the_rows_of_a_table_in_memory(tmp_path, frame):
-    frame.assign(site=np.random.default_rng(1).integers(1, 5, ROWS)).to_csv(
+    frame.assign(spot=np.random.default_rng(1).integers(1, 5, ROWS)).to_csv(
         path := tmp_path / "a.csv", index=False
     )
     streamed, held = (
         read_table(path, ReadOptions(drop_rows=("3001,4002",)), memory) for memory in ("1MB", None)
     )
     assert streamed.is_sample and (streamed.n_rows, streamed.doubts) == (ROWS - 2, held.doubts)
-    assert "site" in [doubt.column for doubt in held.doubts]
+    assert "spot" in [doubt.column for doubt in held.doubts]
+
+
+@pytest.mark.parametrize("rows", [1500, 4200])
+def test_a_wide_stream_treats_subtotals_as_memory_does(tmp_path, monkeypatch, rows):
+    monkeypatch.undo()  # the sample's real size
+    parts = np.random.default_rng(0).lognormal(9, 1, (rows // 300, 300, 500)).round(1)
+    parts[:, -1] = parts[:, :-1].sum(axis=1)
+    np.save(path := tmp_path / "a.npy", parts.reshape(rows, -1))
+    streamed, held = (read_table(path, ReadOptions(), memory) for memory in ("1MB", None))
+    assert (streamed.n_rows, streamed.doubts) == (held.n_rows, held.doubts)
+    assert rows > 4000 or held.n_rows == rows - 5

@@ -87,7 +87,8 @@ def find_separator(
         if _keeps_positions(separator, sample):
             return separator
     best, digits, evenness = _ONE_COLUMN, 0, 0.0
-    for candidate in [*map(Separator, marks), *(Separator(" ", run) for run in _RUNS)]:
+    runs = [run for run in _RUNS if any(len(run.findall(line)) > 1 for line in sample)]
+    for candidate in [*map(Separator, marks), *(Separator(" ", run) for run in runs)]:
         found, even, fields = _score(candidate, sample)
         if found > digits and (not candidate.run or not digits or even >= max(evenness, 0.9)):
             best, digits, evenness = Separator(candidate.mark, candidate.run, fields), found, even

@@ -15,25 +15,25 @@ _HEADER_WORDS = {
         ^(?:s|sl|sr|seq|serial|row)_?(?:no|number|num) 编号 序号 代码 编码 学号 工号 考号 卡号 账号 帐号 单号
         证号 货号 座号 号码 邮编 編號 序號 代碼""",
     "code word": r"""code kod c[oó]digo ^(?:code|kod|cod|c[oó]digo)_.* no nr key idx
-        lp cd ^s_?n ^index 号""",
+        lp (?:\w+)?cd\d* ^s_?n ^index 号""",
     "case word": r"""^(?:customer|client|user|member|subject|patient|participant|person|sample|record)
         ^(?:num(?:ber)?|respondent|entry|serial|seq|case|用户|客户|会员|样品|样本|记录|被试|受访者)
         (?:client|cust|customer|account|acct|employee|subject|sample|case|record)_?(?:num|number)""",
-    "phone word": r"\w*phone(?:_number)? mobile tel 手机 电话 身份证 qq",
     "amount word": r"""^(?:no|number)_of_.* age count amount total sum price cost income salary sales score
         rating mark dose value population 数 量 额 率 值 价 分 年龄 人口 收入 面积""",
     "axis word": r"^[xyz]\d?",
     "rank word": r"rank(?:ing)? ^rank(?:ing)?_.* rk ^(?:pos|position|place|platz|rang) 排名 名次 位次 排行",
     "date word": r"date ^date_.* datetime timestamp 日期 时间戳 年月",
-    "year word": r"""^(?:(?:fiscal|survey)_)?(?:year|yr|decade|season|jahr|rok|año|ano|année)
-        ^(?:年|年份|年度|年代|统计年度)""",
+    "year word": r"year yr decade season jahr rok año ano anno année tahun yıl год 연도 ^年 年份 年度 年代",
     "month word": r"^(?:month|quarter|月|月份|季度)",
     "day word": r"^(?:day|weekday|day_?of_?week|week|hour|日|星期)",
     "time word": r"^(?:(?:time|ref)_)?period ^time ^时间",
     "category word": r"""class label target type group cluster category segment gender sex region channel
-        species variety cultivar outcome status race origin occupation ^(?:qcl|tsc|dis|clu\d+)_\d+
-        (?:是否|有无).* 类别 类型 分类 种类 性别 标签 组别 分组 班级 民族 品种 职业 行业 专业 名称
-        婚姻状况""",
+        species variety outcome status race ethnicity occupation profession industry sector department major
+        marital marriage religion nationality country state province district zone site treatment
+        sexo g[eé]nero tipo grupo clase categor[ií]a regi[oó]n kategori kelas klasse geschlecht 성별
+        ^(?:qcl|tsc|dis|clu\d+)_\d+ (?:是否|有无).* 类别 类型 分类 种类 性别 标签 组别 分组 班级 民族 品种
+        职业 行业 专业 名称 婚姻(?:状况)? 地区 区域 省份 部门 户口 户籍 政治面貌""",
     "sum word": r"total ^total_.* sum (?:总分|合计|总计|总和).*",
     "weight word": r"weights? \w*(?:wt|wgt) (?:wt|weight)_?\w* 权重 权数",
     # What shows that a table is a survey's export, and what such an export records beside the answers.
@@ -50,7 +50,8 @@ _HEADER_WORDS = {
 # A row's label is matched whole, without its spaces or a remark in brackets.
 _BLOCS = r"""(?:arab)?world wld 世界 全球 eu ea eea\d* efta euro(?:zone|pe) g-?7 g20 oavg 欧盟.* 欧元区
     (?:europeanunion|euroarea|oecd|(?:eu|ea)\d\d)(?![a-z]{8}).*
-    (?:high|low|.*middle)income.* .*(?:smallstates|dividend) i(?:brd|da)(?:only|blend|total|&.*)
+    (?:high|low|.*middle)income.* .*(?:countries|economies|smallstates|dividend)
+    i(?:brd|da)(?:only|blend|total|&.*)
     (?:eastasia|europe|latinamerica|middleeast|centraleurope)(?:&|and|,).* africa(?:eastern|western).*
     (?:southasia|sub-saharanafrica|fragileand|heavilyindebted|leastdeveloped).*"""
 _REGIONS = r"(?:东部|中部|西部|东北|华北|华东|华中|华南|中南|西南|西北)(?:地区)?"
@@ -76,8 +77,8 @@ def _pattern(listed: str, before: str = "", after: str = r"(?:[(\[:].*|\.)?") ->
 
 
 _HEADERS = {sign: _pattern(listed, "(?<![a-z])", "$") for sign, listed in _HEADER_WORDS.items()}
-_PREPOSITION = re.compile(
-    r"(?<!^no)(?<!^number)(?<!^duration) (?:of|on|per|to|by|in|for|at|from|with) .+|[是为]$"
+_TAIL = re.compile(
+    r"(?<!^no)(?<!^number)(?<!^duration) (?:of|on|per|to|by|in|for|at|from|with) .+|[是为]$| 0{4}$"
 )
 TOTAL, SUMMARY, STATISTIC, COUNTRY = map(_pattern, (_TOTAL, _SUMMARY, _STATISTIC, _COUNTRIES))
 WHOLES = {_pattern(whole): _pattern(parts) for whole, parts in _WHOLES.items()}
@@ -121,8 +122,12 @@ def words(name: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", text.casefold()))
 
 
-@lru_cache(maxsize=1 << 12)
 def header_signs(name: str) -> frozenset[str]:
     """What follows a preposition is not what the column is: `minutes on phone` are minutes."""
-    head = _PREPOSITION.sub("", words(name))
+    return _header_signs(re.sub(r"\d", "0", name))  # the columns of a wide table differ only in their digits
+
+
+@lru_cache(maxsize=1 << 12)
+def _header_signs(name: str) -> frozenset[str]:
+    head = _TAIL.sub("", words(name))
     return frozenset(sign for sign, pattern in _HEADERS.items() if pattern.search(head))

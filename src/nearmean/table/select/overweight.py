@@ -42,16 +42,18 @@ def summed_columns(values: Matrix, names: Sequence[str]) -> Iterator[tuple[int, 
     width = len(names)
     if width < 3 or len(values) < _FEWEST_ROWS:
         return
-    for column, parts in _likely_sums(np.nan_to_num(values), names):
-        if parts := _parts_that_add_up(values, column, parts):
-            signs = {
-                "adds up": True,
-                "sum word": "sum word" in hints.header_signs(names[column]),
-                "three parts": len(parts) >= 3,
-                "half of the columns": 2 * len(parts) >= width - 1,
-                "all other columns": len(parts) == width - 1,
-            }
-            yield column, parts, strongest(set(filter(signs.get, signs)), SUM_WEIGHTS)
+    likely = _likely_sums(np.nan_to_num(values), names)
+    sums = {column: own for column, parts in likely if (own := _parts_that_add_up(values, column, parts))}
+    for column, parts in sums.items():
+        signs = {
+            "adds up": True,
+            "sum word": "sum word" in hints.header_signs(names[column]),
+            "three parts": len(parts) >= 3,
+            "total of totals": any(part in sums for part in parts),
+            "half of the columns": 2 * len(parts) >= width - 1,
+            "all other columns": len(parts) == width - 1,
+        }
+        yield column, parts, strongest(set(filter(signs.get, signs)), SUM_WEIGHTS)
 
 
 def _likely_sums(values: Matrix, names: Sequence[str]) -> Iterator[tuple[int, list[int]]]:
@@ -70,7 +72,11 @@ def _likely_sums(values: Matrix, names: Sequence[str]) -> Iterator[tuple[int, li
             from scipy.optimize import nnls  # slow to import, and seldom needed
 
             others = np.delete(everyone, column)
-            weights = nnls(values[:, others], values[:, column], maxiter=100 * len(others))[0]
+            terms, claimed = values[:, others], values[:, column]
+            weights = nnls(terms, claimed, maxiter=100 * len(others))[0]
+            # Again without the rows that fit worst, since one mistyped total hides the small parts.
+            rows = np.argsort(np.abs(terms @ weights - claimed))[: int(_AGREEING * len(values)) + 1]
+            weights = nnls(terms[rows], claimed[rows], maxiter=100 * len(others))[0]
             yield column, others[weights > 0.5].tolist()
 
 

@@ -18,7 +18,7 @@ from nearmean.wording.report import CLUSTER_COLUMN, DISTANCE_COLUMN
 
 Role = Literal[
     "measurement", "id", "date", "category", "text", "vectors", "nested", "constant", "sparse", "empty",
-    "result", "rank", "bookkeeping", "weight", "flag", "sum",
+    "result", "rank", "bookkeeping", "weight", "flag", "sum", "mixed",
 ]  # fmt: skip
 KEY_ROLES = ("id", "date", "category", "text")
 
@@ -108,6 +108,11 @@ def _word_role(column: Column) -> Role:
     if sum(map(cells.is_date, words)) >= 0.8 * len(words):
         return "date"
     texts = list(filter(None, sample.texts()))
+    # A word that comes once among numbers may be a name typed in the wrong column, and must not be printed.
+    if 2 * len(words) <= len(texts) and any(
+        n == 1 and not re.search(r"\d", str(word)) for word, n in Counter(words).items()
+    ):
+        return "mixed"
     levels = len(set(texts))
     if levels == 1 and len(texts) == len(sample.numbers) > 1:
         return "constant"

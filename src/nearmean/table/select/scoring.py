@@ -23,18 +23,18 @@ Weights = Mapping[str, Mapping[str, int]]
 COLUMN_WEIGHTS: Weights = {
     "date": {
         "date word": 7, "year word": 7, "month word": 7, "day word": 4, "time word": 3,
-        "fits the calendar": 5, "years": 2, "balanced": 4, "written as dates": 12, "units": -9,
+        "fits the calendar": 5, "years": 4, "balanced": 4, "written as dates": 12, "units": -9,
     },
     "rank": {"rank word": 7, "places": 5, "own ranks": 10},
     "id": {
-        "id word": 9, "code word": 4, "case word": 5, "phone word": 3, "amount word": -6, "unnamed": 2,
+        "id word": 9, "code word": 4, "case word": 5, "amount word": -6, "unnamed in front": 2,
         "whole": 3, "distinct": 1, "rising": 1, "from one": 4, "even steps": 4, "crowded": 4, "padded": 9,
-        "one length": 1, "long number": 7, "far above the rest": 3, "paired with words": 3, "in front": 2,
+        "long number": 7, "far above the rest": 3, "paired with words": 3, "in front": 2,
         "related": -2, "short series": -6, "rating item": -6, "units": -9,
     },
     "category": {
         "category word": 7, "code word": 5, "amount word": -5, "unnamed at the edge": 3,
-        "few levels": 3, "numbered levels": 2, "levels from one": 2, "among measurements": 2,
+        "repeats": 3, "numbered levels": 2, "like codes": 2, "among measurements": 2,
         "two levels": 1, "in runs": 3, "paired with words": 4, "rating item": -4, "units": -9,
     },
     "bookkeeping": {
@@ -53,6 +53,14 @@ ROW_WEIGHTS: Weights = {
         "exact mean": 5, "sum of all": 11, "sum of neighbours": 6, "subtotals throughout": 4,
     },
 }
+HUNCHES: Weights = {
+    "id": {"in front": 3, "clumped": 1, "code word": 2},
+    "rank": {"rank word": 2},
+    "category": {"clumped": 4, "equal counts": 6, "code word": 1},
+    "sum": {"total of totals": 1},
+    "total": {"summary word": 3, "odd label": 2, "stranger": 5},
+}
+"""Weights that raise a doubt, and never leave anything out: their signs are too often true of data."""
 # fmt: on
 
 
@@ -74,6 +82,12 @@ class Suspicion(NamedTuple):
 
 def strongest(signs: Set[str], weights: Weights) -> Suspicion:
     """The role with the highest score. Of those that are beyond doubt, the first listed."""
-    scores = {role: sum([own[sign] for sign in own.keys() & signs]) for role, own in weights.items()}
+
+    def total(own: Mapping[str, int]) -> int:
+        return sum([own[sign] for sign in own.keys() & signs])
+
+    scores = {role: total(own) for role, own in weights.items()}
+    for role in HUNCHES.keys() & scores:
+        scores[role] = max(scores[role], min(scores[role] + total(HUNCHES[role]), DECIDES - 1))
     role = max(scores, key=lambda role: min(scores[role], CLOSE.stop))
     return Suspicion(role, scores[role])

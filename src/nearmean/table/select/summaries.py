@@ -13,7 +13,7 @@ from nearmean.table.cells.column import Column, Mask
 from nearmean.table.moments import Moments
 from nearmean.table.select import hints, totals
 from nearmean.table.select.scoring import ROW_WEIGHTS, Suspicion, strongest
-from nearmean.table.select.signs import sampled_rows
+from nearmean.table.select.signs import JUDGED_ROWS, SAMPLED_CELLS, sampled_rows
 from nearmean.table.select.totals import EDGE
 from nearmean.table.value import Matrix
 
@@ -28,18 +28,23 @@ RowSigns = defaultdict[str, Mask]
 def suspected_rows(draft: Draft, measurements: Sequence[Column]) -> Iterator[tuple[int, Suspicion, bool]]:
     """Each row with a sign against it, the case, and whether that rests on arithmetic alone.
 
-    A long table is judged as a stream is, on a sample with its two ends and its largest rows.
+    A long table is judged as a stream is, on a sample with its two ends and any row that is half of a column.
     """
     values, codes = draft.numbers(measurements := measurements[:_MOST_COLUMNS])
     rows, unseen = np.flatnonzero(blanks.measured_rows(values)), None
     if len(rows) < 4:
         return
-    if draft.is_partial or len(rows) > _MOST_ROWS:
-        peaks = [np.nan_to_num(column).argmax() for column in values.T]
+    # Below these limits a stream's sample is the whole table, so both are judged alike.
+    count, width = len(draft.block) + (draft.unseen.rows if draft.unseen else 0), len(draft.block.columns)
+    if draft.is_partial or count > np.clip(SAMPLED_CELLS // width, JUDGED_ROWS, _MOST_ROWS):
+        whole = totals.tallies(values)
+        whole += draft.unseen.counts_and_sums(measurements, codes) if draft.unseen else 0
+        peaks = np.flatnonzero(values >= np.where(whole[:, 1] > 0, 0.499 * whole[:, 1], np.inf)) // len(whole)
         rows = rows[np.isin(rows, np.r_[rows[:EDGE], rows[-EDGE:], sampled_rows(draft.places), peaks])]
-        unseen = totals.tallies(values) - totals.tallies(values[rows])
-        unseen += draft.unseen.counts_and_sums(measurements, codes) if draft.unseen else 0
-    in_front = draft.block.columns[: np.clip(measurements[0].heading.position, 1, _LABEL_COLUMNS)]
+        unseen = whole - totals.tallies(values[rows])
+    in_front = draft.block.columns[: min(measurements[0].heading.position, _LABEL_COLUMNS)]
+    if not in_front and len(measurements[0].word_rows()):  # a label typed over the first measurement
+        in_front = [measurements[0]]
     labels = {column.name: column.take(rows) for column in draft.names + in_front}
     signs, marked = _signs(list(labels.values()), len(draft.names), values[rows], unseen)
     for at in np.flatnonzero(marked):
@@ -72,7 +77,9 @@ def _signs(
     # Subtotals are a way of laying out a whole table. A lone match may be chance.
     is_layout = summed.sum() >= 2 and 3 * parts >= count
     signs["sum of neighbours"] = summed
-    signs["labelled like subtotals"][_labelled_like(labels[0].texts(), summed) if is_layout else []] = True
+    signs["labelled like subtotals"][
+        _labelled_like(labels[0].texts(), summed) if is_layout and labels else []
+    ] = True
     plain = ~(summed | signs["labelled like subtotals"] | (labelled & ~signs["odd label"]))
     tried = [0, count - 1, int(np.bincount(np.nan_to_num(np.abs(values)).argmax(axis=0)).argmax())]
     for row in set(tried):
@@ -84,6 +91,8 @@ def _signs(
     if (untried := plain & ~np.isin(places, tried)).sum() >= 3:
         all_plain = Moments.of(values[plain & ~signs["sum of all"]])
         _add_sizes(signs, values, Moments.of(values[untried]), all_plain)
+    if naming:
+        signs["stranger"] = signs["middling"] & _strangers(labels[0])
     signs["subtotals throughout"] = is_layout & (
         summed | signs["labelled like subtotals"] | signs["towering"]
     )
@@ -127,6 +136,19 @@ def _label_signs(column: Column, *, is_name: bool) -> dict[str, Mask]:
     return {sign: having[codes] for sign, having in found.items()} if worded[codes].mean() <= 0.5 else {}
 
 
+def _strangers(names: Column) -> Mask:
+    """(rows,) the first and the last row, if they have a plain name that is not in alphabetical order.
+
+    A whole may then stand there under its own name. In Chinese it would have a word such as 省 or 全.
+    """
+    found, places = np.zeros(len(names.numbers), bool), np.arange(len(names.numbers))
+    for row, end in ((0, places[:4]), (-1, places[-4:])):
+        texts = [text.casefold() for text in names.take(end).texts()]
+        is_plain = re.fullmatch(r"[^\d\u3040-\ud7af]+", texts[row]) is not None
+        found[row] = is_plain and len(set(texts)) == 4 and texts[row] != sorted(texts)[row]
+    return found
+
+
 def _labelled_like(texts: Sequence[str], summed: Mask) -> list[int]:
     """The rows whose labels have the word that most subtotals have, and few other rows."""
     having: defaultdict[str, list[int]] = defaultdict(list)
@@ -150,5 +172,6 @@ def _add_sizes(signs: RowSigns, values: Matrix, usual: Moments, all_plain: Momen
     signs["possible"] = mostly(values >= usual.lows)  # as a sum or as a mean
     signs["towering"] = unproven & mostly(values > np.maximum(1.5 * usual.highs, 0), 0.25)
     signs["central"] = unproven & mostly(gaps <= 0.5 * spread) & ~signs["towering"]
+    signs["middling"] = mostly(gaps <= 0.6 * spread)
     signs["at the mean"] = mostly(gaps <= 0.1 * spread)
     signs["out of range"] = mostly(values < usual.lows - np.abs(usual.lows) / 2) & (judged.sum(axis=1) > 1)

@@ -85,8 +85,9 @@ def is_mean_of(own: Matrix, rest: Matrix, unseen: Matrix | None, units: Matrix) 
     with np.errstate(divide="ignore", invalid="ignore"):
         errors = np.abs(np.vstack([sums / counts, weights @ filled / (weights @ present)]) - own)
     # Here a match counts only as far as it is closer than the rows are to each other.
+    # A mean of 0 is none: it is the middle of any symmetric design.
     agrees = errors <= _ROUNDING * units
-    digits = np.where(agrees, _digits(filled.std(axis=0), errors, units), 0).sum(axis=1)
+    digits = np.where(agrees & (own != 0), _digits(filled.std(axis=0), errors, units), 0).sum(axis=1)
     return bool(((digits >= _EDGE_EVIDENCE) & (agrees.sum(axis=1) >= 0.8 * (~np.isnan(own)).sum())).any())
 
 
