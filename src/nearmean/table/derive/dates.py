@@ -101,6 +101,7 @@ def _from_text(texts: Any, format: DateFormat) -> Matrix:
     months = (12 * (year - 1970) + month - 1).astype("datetime64[M]")
     dates = months.astype("datetime64[D]") + (day - 1).astype("timedelta64[D]")
     is_date = (month >= 1) & (month <= 12) & (dates.astype("datetime64[M]") == months) & (hour <= 24)
+    is_date &= np.asarray(parts.is_valid())
     seconds = 3600 * hour + 60 * number("minute") + number("second")
     return np.where(is_date, dates.astype(np.int64) + seconds / _DAY, np.nan)
 

@@ -5,7 +5,8 @@ the memory are dealt by name into scratch files, each of which is then grouped b
 join. So every aggregate is exact, `distinct` too.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -28,7 +29,8 @@ from nearmean.table.value import Matrix
 from nearmean.wording import InputError, Language, Text
 from nearmean.wording.table import deriving as say
 
-_PARTS = 32
+_PARTS, _PARTS_AT_ONCE = 64, 2
+_BYTES_AT_ONCE = 2**23
 _SHARE_OF_MEMORY = 16
 """The lines that wait take one part in so many."""
 _IN_ARROW: dict[str, tuple[Any, ...]] = {
@@ -54,25 +56,30 @@ class _Partitions:
         """The first column holds the names."""
         self._waiting.append(lines)
         self._bytes += lines.nbytes
-        if self._bytes > self._room:
-            self._files = self._files or [Scratch() for _ in range(_PARTS)]
-            self._spill(lines.schema)
+        if not self._files and self._bytes > self._room:
+            self._files = [Scratch() for _ in range(_PARTS)]
+            for scratch in self._files:
+                scratch.write(lines.schema.serialize())
+        if self._files and self._bytes > min(self._room, _BYTES_AT_ONCE):
+            self._spill()
 
-    def parts(self) -> Iterator[Any]:
+    def map(self, work: Callable[[Any], Any]) -> list[Any]:
         if not self._files:
-            yield pa.Table.from_batches(self._waiting)
-            return
-        self._spill(None)
-        for scratch in self._files:
+            return [work(pa.Table.from_batches(self._waiting))]
+
+        def on_file(scratch: Scratch) -> Any:
             with closing(scratch):
                 scratch.file.seek(0)
-                yield pa.ipc.open_stream(scratch.file.read()).read_all()
+                return work(pa.ipc.open_stream(scratch.file.read()).read_all())
 
-    def _spill(self, schema: Any) -> None:
-        for scratch in self._files:
-            if not scratch.file.tell():
-                scratch.write(schema.serialize())
-        for lines in filter(len, self._waiting):
+        self._spill()
+        with ThreadPoolExecutor(_PARTS_AT_ONCE) as threads:
+            return list(threads.map(on_file, self._files))
+
+    def _spill(self) -> None:
+        for lines in filter(
+            len, pa.Table.from_batches(self._waiting).combine_chunks().to_batches() if self._waiting else ()
+        ):
             parts = _byte_sums(lines.column(0)) % _PARTS
             ordered, counts = (
                 lines.take(np.argsort(parts, kind="stable")),
@@ -87,7 +94,9 @@ def _byte_sums(names: Any) -> Any:
     """A hash of each name, none of which is empty. Arrow offers none."""
     _, offsets, data = names.buffers()
     starts = np.frombuffer(offsets, np.int32, len(names) + 1, 4 * names.offset)
-    return np.add.reduceat(np.frombuffer(data, np.uint8, starts[-1]), starts[:-1], dtype=np.uint8)
+    codes = np.frombuffer(data, np.uint8, starts[-1])
+    # Plain sums of a few digits would crowd into a few parts.
+    return np.add.reduceat(codes * codes * codes + (codes >> 1), starts[:-1], dtype=np.uint8)
 
 
 @dataclass
@@ -149,7 +158,8 @@ class Grouping:
 
     def grouped(self) -> CellBlock:
         """The names in the order met, their attributes, and the formulas."""
-        recipe, groups = self._recipe, pa.concat_tables(map(self._grouped, self._partitions.parts()))
+        recipe, groups = self._recipe, pa.concat_tables(self._partitions.map(self._grouped))
+        pa.default_memory_pool().release_unused()
         groups = _named(groups).sort_by(f"{_LINE}_min")
         used = pc.sum(groups[f"{_LINE}_count"]).as_py()
         if not used:

@@ -1,6 +1,8 @@
 """Put a recipe between a file's blocks and the choice of columns: a new one, or a saved model's."""
 
+from collections import deque
 from collections.abc import Collection, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 from itertools import chain
 from typing import TypeVar, cast
@@ -28,7 +30,7 @@ from nearmean.wording import InputError, questions, reading, terminal
 from nearmean.wording.table import deriving as say
 
 _Table = TypeVar("_Table", bound=Table)
-_MOST_CODES = 6
+_MOST_CODES, _BLOCKS_AHEAD = 6, 4
 
 
 class Derivation:
@@ -159,9 +161,19 @@ def _grouped(
         one.heading.position for one in head.columns if one.name not in parsed and sampled(one).is_worded()
     }
     grouping = Grouping(lines, [one.heading for one in keys], attributes, Budget(origin.memory).bytes)
-    for block in filter(len, blocks):
+
+    def add(block: CellBlock) -> None:
         grouping.add(lines.applied(block), np.isin(block.lines, dropped) if dropped else None)
-        watch(terminal.READING(), int(1000 * origin.share_read), 1000)
+
+    waiting: deque[Future[None]] = deque()
+    with ThreadPoolExecutor(1) as thread:  # so that the file is read meanwhile
+        for block in filter(len, blocks):
+            waiting.append(thread.submit(add, block))
+            if len(waiting) > _BLOCKS_AHEAD:
+                waiting.popleft().result()
+            watch(terminal.READING(), int(1000 * origin.share_read), 1000)
+    for added in waiting:
+        added.result()
     origin.quick_to_reread = False
     block = grouping.grouped()
     origin.notes += grouping.notes + lines.notes()

@@ -20,7 +20,8 @@ def texts_of(column: Column) -> Any:
         if getattr(array.type, "tz", None):
             array = pc.local_timestamp(array)
         texts = pc.utf8_trim(array.cast(pa.string()), cells.PADDING)
-        return pc.if_else(pc.equal(texts, ""), None, texts)
+        is_empty = pc.equal(pc.binary_length(texts), 0)
+        return pc.if_else(is_empty, None, texts) if is_empty.true_count else texts
     is_whole = (numbers == np.floor(numbers)) & (np.abs(numbers) < 2**53)
     texts = pa.array(np.where(is_whole, numbers, 0).astype(np.int64), mask=~is_whole).cast(pa.string())
     if (is_fraction := ~(is_whole | is_blank)).any():

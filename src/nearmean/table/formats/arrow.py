@@ -38,12 +38,14 @@ def regular_block(
     """The block, if each line is one full row of data. Anything else is left to the careful reader."""
     if schema.separator == " ":
         text = "\n".join(" ".join(line.split()) for line in text.split("\n"))
-    if not schema.separator.isascii() or "\0" in text or '="' in text or f'{schema.separator} "' in text:
+    is_oddly_quoted = '"' in text and ('="' in text or f'{schema.separator} "' in text)
+    if not schema.separator.isascii() or "\0" in text or is_oddly_quoted:
         return None
+    encoded = text.encode()
     names = [str(position) for position in range(schema.fields)]
     try:
         table = pyarrow.csv.read_csv(
-            pa.BufferReader(text.encode()),
+            pa.BufferReader(encoded),
             pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=4 * len(text) + 1),
             pyarrow.csv.ParseOptions(delimiter=schema.separator, ignore_empty_lines=False),
             pyarrow.csv.ConvertOptions(
@@ -53,7 +55,7 @@ def regular_block(
     except pa.ArrowInvalid:
         return None
     width, count = len(schema.headings), table.num_rows
-    lines = text.count("\n") + (not text.endswith("\n"))
+    lines = np.count_nonzero(np.frombuffer(encoded, np.uint8) == ord("\n")) + (not text.endswith("\n"))
     if count != lines or any(array.null_count < count for array in table.columns[width:]):
         return None
     arrays = table.columns[:width]
@@ -183,7 +185,7 @@ def _parsed(heading: Heading, array: Any, decimal: Decimal) -> Column:
         numbers = np.asarray(pc.replace_substring(bare, ",", ".").cast(pa.float64())).copy()
     odd = ~(np.abs(numbers) <= cells.LARGEST) & np.asarray(array.is_valid())
     if (whole := numbers == np.floor(numbers)).any():
-        led = np.asarray(pc.starts_with(pc.ascii_ltrim_whitespace(array), "0").fill_null(False))
+        led = np.asarray(pc.less(array, "1").fill_null(False))  # by a zero, a sign or a space
         rows = np.flatnonzero(whole & (led | (np.abs(numbers) >= 1e15)))
         odd[rows] |= np.asarray(pc.match_substring_regex(array.take(rows), _CODE))
     if not odd.any():

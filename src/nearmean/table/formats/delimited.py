@@ -159,8 +159,8 @@ def _pieces(text: IO[str]) -> Iterator[tuple[str, bool]]:
 def _piece(text: IO[str], size: int) -> str:
     lines = iter(lambda: _line(text), "")
     parts = [text.read(size), _line(text)]
-    parts += islice(lines, max(0, _FEWEST_LINES - parts[0].count("\n")))
-    quotes = sum(part.count('"') for part in parts)
+    parts += islice(lines, _FEWEST_LINES + 1 - len(parts[0].split("\n", _FEWEST_LINES)))
+    quotes = sum(part.count('"') for part in parts if '"' in part)
     for line in islice(lines, 1000 * (quotes % 2)):
         parts.append(line)
         if line.count('"') % 2:
