@@ -61,11 +61,13 @@ def test_a_file_may_hold_nothing_but_words(read):
 def test_other_words_are_given_or_left(take, measured):
     frame = in_words(answers(3), "cold|mild|hot")
     assert (take(frame, ratings=("cold,mild,hot",)).values == answers(3).to_numpy()).all()
-    with pytest.raises(ValueError, match="No column is in the words low, high.*mild"):
+    with pytest.raises(ValueError, match=r"No column is in the words low, high.*mild"):
         take(frame, ratings=("low", "high"))
     grades = ["Poor", "Fair", "Good"] * 20
     assert take(measured.assign(grade=grades)).columns == ("a", "b", "c")
-    assert take(measured.assign(one=grades, two=grades), ratings=("none",)).columns == ("a", "b", "c")
+    assert take(measured.assign(one=grades, two=grades)).columns == ("a", "b", "c")
+    frame = measured[["a"]].assign(one=grades, two=grades)
+    assert (take(frame).columns, take(frame, ratings=("none",)).columns) == (("a", "one", "two"), ("a",))
 
 
 def test_scores_take_the_place_of_their_items(take, said):

@@ -59,7 +59,10 @@ class Plan:
         columns = [one for one in self.block.columns if one.typed is not None and one.name not in words]
         given = ratings.given_marks(columns, options.ratings) if options.ratings else {}
         others = [column for column in columns if column.name not in given]
-        self._extend(ratings=ratings.usual_marks(others) | given)
+        usual = ratings.usual_marks(others)
+        self._extend(
+            ratings=usual | given if usual and scores.are_items(usual, self.block.columns) else given
+        )
         self.notes += ratings.notes(columns, self.recipe.ratings)
 
     def _take_scores(self) -> None:
@@ -105,7 +108,7 @@ class Plan:
             self.notes.append(say.FIRST_ROWS(rows=len(self.block)))
         taken = self._named_by(options.name, options.label, options.by, options.weight, *options.keep)
         taken |= {*items, *dropped, *self._named_by(*options.categories, *options.profile)}
-        if not options.columns:
+        if not options.columns and (len(items) >= scores.FEWEST_ITEMS or measured):
             self.background = [
                 one.name for one in columns if scores.is_background(one) and one.name not in taken
             ]

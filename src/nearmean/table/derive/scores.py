@@ -38,6 +38,13 @@ def find_items(columns: Sequence[Column], rated: Collection[str]) -> list[Column
     return [one for one in numeric if one.name in rated or tops.get(one.name, 99) <= highest]
 
 
+def are_items(rated: Collection[str], columns: Sequence[Column]) -> bool:
+    """Whether these columns of ratings in words are what the table is about. Two of poor, fair and good
+    beside seven measurements are not."""
+    others = [one for one in columns if not one.is_worded() and not surveys.points(one.numbers)]
+    return len(rated) >= min(FEWEST_ITEMS, sum(not is_background(one) for one in others))
+
+
 def is_background(column: Column) -> bool:
     """Whether it says who answered, not what they think. A sampling weight is left to the roles."""
     title = hints.words(column.name)

@@ -9,13 +9,13 @@ from nearmean.declaring import list_items
 from nearmean.table.assemble.draft import Unseen
 from nearmean.table.cells.blanks import low_rows
 from nearmean.table.cells.column import CellBlock, Column, Heading, joined
-from nearmean.table.select.signs import draws_at
+from nearmean.table.select.signs import SAMPLED_CELLS, draws_at
 from nearmean.table.select.surveys import MOST_POINTS
 from nearmean.table.select.totals import EDGE
 from nearmean.table.stream.budget import FEWEST_SAMPLED
 from nearmean.table.value import Matrix, Rows
 
-_MOST_SAMPLED, _SAMPLED_CELLS = 100_000, 2_000_000
+_MOST_SAMPLED, SAMPLED_CELLS = 100_000, 2_000_000
 _WITNESSES = EDGE + 1
 """More than the totals at the top of a file can use up."""
 _VOTING_COLUMNS = 20
@@ -23,7 +23,7 @@ _VOTING_COLUMNS = 20
 
 def sample_size(headings: Iterable[Heading]) -> int:
     width = sum(heading.width for heading in headings)
-    return min(_MOST_SAMPLED, max(FEWEST_SAMPLED, _SAMPLED_CELLS // width))
+    return min(_MOST_SAMPLED, max(FEWEST_SAMPLED, SAMPLED_CELLS // width))
 
 
 class Sampler:
