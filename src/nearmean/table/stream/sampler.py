@@ -15,7 +15,7 @@ from nearmean.table.select.totals import EDGE
 from nearmean.table.stream.budget import FEWEST_SAMPLED
 from nearmean.table.value import Matrix, Rows
 
-_MOST_SAMPLED, SAMPLED_CELLS = 100_000, 2_000_000
+_MOST_SAMPLED = 100_000
 _WITNESSES = EDGE + 1
 """More than the totals at the top of a file can use up."""
 _VOTING_COLUMNS = 20
