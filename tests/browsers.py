@@ -1,19 +1,41 @@
-"""A real browser. Without one its tests skip, unless NEARMEAN_REQUIRE_BROWSER=1."""
+"""The system's own browsers. Without one its tests skip, unless NEARMEAN_REQUIRE_BROWSER=1."""
 
 import os
 import shutil
+from contextlib import contextmanager
 from importlib.util import find_spec
 
 import pytest
 
 
-@pytest.fixture(scope="module")
-def browser():
-    chromium = shutil.which("chromium")
-    if not (chromium and find_spec("playwright")):
-        required = os.environ.get("NEARMEAN_REQUIRE_BROWSER") == "1"
-        (pytest.fail if required else pytest.skip)("needs Playwright, and chromium on the PATH")
+@contextmanager
+def launcher():
+    """Gives a function from "chromium" or "firefox" to that browser, started when first asked for."""
+    if not find_spec("playwright"):
+        lacking("Playwright")
     from playwright.sync_api import sync_playwright
 
+    started = {}
+
+    def browser(name):
+        if name not in started:
+            path = shutil.which(name) or shutil.which(f"{name}-esr") or lacking(f"{name} on the PATH")
+            # This channel drives an unpatched Firefox, by WebDriver BiDi.
+            channel = "moz-firefox" if name == "firefox" else None
+            started[name] = playwright[name].launch(executable_path=path, channel=channel)
+        return started[name]
+
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
+        yield browser
+        for each in started.values():
+            each.close()
+
+
+def lacking(what):
+    (pytest.fail if os.environ.get("NEARMEAN_REQUIRE_BROWSER") == "1" else pytest.skip)(f"needs {what}")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with launcher() as launch:
+        yield launch("chromium")

@@ -10,7 +10,8 @@ from pathlib import Path
 import httpx
 import psutil
 import pytest
-from browsers import browser  # noqa: F401
+from app.tabs import GATE, Tab
+from browsers import launcher
 from command_fixtures import csv, folder, nearmean  # noqa: F401
 
 
@@ -25,7 +26,7 @@ class App:
         return self.client.post("files", params={"name": name}, content=content).json()
 
     def poll(self, wish, tab="tab"):
-        return self.client.post("ask", params={"tab": tab}, json=wish)
+        return self.client.post("ask", params={"asker": tab}, json=wish)
 
     def ask(self, wish, tab="tab"):
         while "progress" in (answer := self.poll(wish, tab).json()):
@@ -61,3 +62,64 @@ def started(tmp_path_factory):
 def app(started):
     with started("--no-browser") as running:
         yield running
+
+
+@pytest.fixture(scope="module")
+def launch():
+    with launcher() as launch_browser:
+        yield launch_browser
+
+
+@pytest.fixture
+def browser_name():
+    """`in_both_browsers` overrides it."""
+    return "chromium"
+
+
+@pytest.fixture
+def new_tab(launch, browser_name, app):
+    """Holds the whole test to no console error, and no request for anything but the app."""
+    rights = ["clipboard-read", "clipboard-write"] if browser_name == "chromium" else None
+    context = launch(browser_name).new_context(viewport={"width": 1280, "height": 800}, permissions=rights)
+    context.set_default_timeout(
+        int(os.environ.get("APP_TIMEOUT", 120_000))
+    )  # the kernels may have to compile
+    context.add_init_script(GATE)
+    faults = []
+    context.on("console", lambda message: faults.append(message.text))
+    context.on("weberror", lambda error: faults.append(error.error))
+
+    def open_tab(address=app.address):
+        page = context.new_page()
+        page.on(
+            "request",
+            lambda request: request.url.startswith((address, "data:")) or faults.append(request.url),
+        )
+        page.goto(address)
+        page.wait_for_selector("#start-view:visible, #desk:visible")
+        return Tab(page)
+
+    yield open_tab
+    context.close()
+    assert faults == []
+
+
+@pytest.fixture
+def tab(new_tab):
+    return new_tab()
+
+
+@pytest.fixture
+def panel(csv):  # noqa: F811
+    """Made up: 18 towns in three years, and a row with no year."""
+    rows = [
+        [
+            f"town {chr(97 + town)}",
+            year,
+            10 * (town % 3) + town / 9 + year % 7,
+            40 - 9 * (town % 3) + (town * year) % 5 / 4,
+        ]
+        for year in (2019, 2020, 2021)
+        for town in range(18)
+    ]
+    return csv([*rows, ["town z", "", 3.5, 30.5]], "town,year,income,rent", "panel.csv")

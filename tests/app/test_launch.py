@@ -7,8 +7,7 @@ from pathlib import Path
 import pytest
 
 from nearmean.app import shortcut
-from nearmean.app.server.form import OFFERED
-from nearmean.app.work.order import EXAMPLES
+from nearmean.app.work.order import EXAMPLES, OFFERED
 from nearmean.wording import app as say
 
 

@@ -15,7 +15,7 @@ import pytest
 
 from nearmean.analysis.options import OPTIONS
 from nearmean.app.server import store
-from nearmean.app.server.form import OFFERED
+from nearmean.app.work.order import OFFERED
 from nearmean.wording import InputError
 
 TOWNS = Path(__file__).parents[2] / "examples" / "towns.csv"
@@ -102,7 +102,7 @@ def test_no_option_of_the_form_is_a_path_or_an_address(app, towns):
 
 def test_no_request_can_name_a_file(app, towns):
     for key in (str(TOWNS), "..", f"{towns['key']}/../{towns['key']}"):
-        assert "no longer has" in app.ask(wish({"key": key}))["refusal"]["en"]
+        assert "no longer has" in app.ask(wish({"key": key}))["refusal"]["en"][0]
     assert app.poll(wish(towns, "write") | {"kind": "html/../../x.html"}).status_code == 400
     assert app.client.get("%2e%2e%2flaunch.py").status_code == 404
     assert app.client.post("examples/%2e%2e%2flaunch.py").status_code == 404
@@ -180,17 +180,17 @@ def test_a_message_names_no_folder_of_the_app(app, towns):
     refusal = app.ask(
         {"task": "answer", "files": {"table": towns["key"], "model": model["key"]}, "options": {}}
     )
-    assert "model.json" in refusal["refusal"]["zh"] and "nearmean-app" not in str(refusal)
+    assert "model.json" in refusal["refusal"]["zh"][0] and "nearmean-app" not in str(refusal)
 
 
 def test_a_tab_neither_waits_for_another_nor_stops_its_work(app, towns, endless):
     app.poll(endless, "first"), app.poll(endless, "second")
-    app.client.post("withdraw", params={"tab": "second"}, json=endless)
+    app.client.post("withdraw", params={"asker": "second"}, json=endless)
     folders = set(app.scratch.glob("*/*"))
     while "reply" not in app.poll(wish(towns, k="5"), "third").json():
         assert "progress" in app.poll(endless, "first").json()
     assert folders < set(app.scratch.glob("*/*"))  # work that is stopped loses its folder
-    app.client.post("withdraw", params={"tab": "first"}, json=endless)
+    app.client.post("withdraw", params={"asker": "first"}, json=endless)
     eventually(lambda: not folders <= set(app.scratch.glob("*/*")))
 
 
@@ -199,6 +199,6 @@ def test_a_worker_that_dies_costs_only_its_own_work(app, towns, endless):
     eventually(lambda: app.poll(endless).json()["progress"]["en"] != "Getting ready")
     for worker in app.workers:
         worker.kill()
-    assert "ended unexpectedly" in app.ask(endless)["refusal"]["en"]
+    assert "ended unexpectedly" in app.ask(endless)["refusal"]["en"][0]
     assert app.ask(wish(towns)) == earlier
     assert app.ask(wish(towns, k="2"))["reply"]["k"] == 2

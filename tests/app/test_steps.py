@@ -7,113 +7,12 @@ from pathlib import Path
 import numpy as np
 import openpyxl
 import pytest
+from app.tabs import CUSTOMERS, TOWNS, contents, in_both_browsers, portraits
 
 from nearmean import analyze
 
-TOWNS, CUSTOMERS = "examples/towns.csv", "examples/customers.csv"
 
-
-class Tab:
-    def __init__(self, page):
-        self.page = page
-
-    def __getattr__(self, name):
-        return getattr(self.page, name)
-
-    def answered(self, act):
-        """Does something that takes a step, and waits for its answer or its refusal."""
-        self.evaluate("window.earlier = document.querySelector('#preview thead')")
-        act()
-        self.wait_for_function(
-            "() => document.querySelector('#preview thead') !== earlier"
-            " || !document.getElementById('problem').hidden"
-        )
-
-    def choose(self, button, path):
-        with self.expect_file_chooser() as chooser:
-            self.click(button)
-        chooser.value.set_files(path)
-
-    def open(self, path):
-        if self.is_hidden("#choose"):
-            self.click("#another")
-        self.answered(lambda: self.choose("#choose", path))
-
-    def press_button(self, selector):
-        self.answered(lambda: self.click(selector))
-
-    def select(self, selector, value):
-        self.answered(lambda: self.select_option(selector, value))
-
-    def set_role(self, column, role):
-        self.select(f"[aria-label='Role of {column}']", role)
-
-    def set_options(self, **options):
-        self.click("#open-options")
-        if self.is_hidden("#advanced-fields"):
-            self.click("#options summary")
-        for name, value in options.items():
-            field = self.locator(f"#options [name={name}]")
-            (field.select_option if field.evaluate("each => each.options") else field.fill)(value)
-        self.press_button("#options .primary")
-
-    @property
-    def command(self):
-        self.click("#open-downloads")
-        text = self.inner_text("#command code")
-        self.keyboard.press("Escape")
-        return text
-
-    @property
-    def portraits(self):
-        return [text.strip() for text in self.locator(".portrait h3").all_text_contents()]
-
-    def download(self, selector):
-        with self.expect_download() as download:
-            self.click(selector)
-        download.value.save_as(path := Path("downloads", download.value.suggested_filename))
-        return path
-
-
-def portraits(path, **options):
-    result = analyze(path, **options)
-    return [cluster.label.render(options.get("lang", "en")) for cluster in result.clusters]
-
-
-def contents(path):
-    """Of a zip, its parts but for the one with the time of writing."""
-    if not zipfile.is_zipfile(path):
-        return Path(path).read_bytes()
-    with zipfile.ZipFile(path) as archive:
-        return {name: archive.read(name) for name in archive.namelist() if name != "docProps/core.xml"}
-
-
-@pytest.fixture
-def new_tab(browser, app):
-    """Holds the whole test to no console message, and no request for anything but the app."""
-    rights, faults = ["clipboard-read", "clipboard-write"], []
-    context = browser.new_context(viewport={"width": 1100, "height": 800}, permissions=rights)
-    context.set_default_timeout(120_000)  # the kernels may have to compile
-    context.on("console", lambda message: faults.append(message.text))
-    context.on("weberror", lambda error: faults.append(error.error))
-
-    def open_tab(address=app.address):
-        page = context.new_page()
-        page.on("request", lambda request: request.url.startswith(address) or faults.append(request.url))
-        page.goto(address)
-        page.wait_for_selector("#start-view:visible, #desk:visible")
-        return Tab(page)
-
-    yield open_tab
-    context.close()
-    assert faults == []
-
-
-@pytest.fixture
-def tab(new_tab):
-    return new_tab()
-
-
+@in_both_browsers
 def test_a_dropped_file_gets_the_answer_and_then_the_whole_report(tab):
     carried = tab.evaluate_handle(
         "text => { const to = new DataTransfer(); to.items.add(new File([text], 'towns.csv')); return to }",
@@ -122,6 +21,7 @@ def test_a_dropped_file_gets_the_answer_and_then_the_whole_report(tab):
     tab.answered(lambda: tab.dispatch_event(".dropzone", "drop", {"dataTransfer": carried}))
     assert str(analyze(TOWNS).headline) in tab.inner_text("#answer")
     assert tab.portraits == portraits(TOWNS)
+    tab.whole_report()
     tab.fill("#search", "ashby")
     assert tab.inner_text("#found") == "Showing 1 of 1"
     assert tab.inner_text("#reproduce code") == tab.command == "nearmean towns.csv --lang en"
@@ -139,7 +39,7 @@ def test_pasted_cells_are_a_table_that_can_be_saved(tab):
 def test_a_file_given_to_the_command_is_open_in_its_language(started, new_tab):
     with started(TOWNS, "--no-browser", "--lang", "zh") as other:
         tab = new_tab(other.address)
-        tab.wait_for_selector("#desk")
+        tab.settle()
         assert tab.portraits == portraits(TOWNS, lang="zh")
         tab.press_button("#language")
         assert (tab.portraits, tab.inner_text("#open-downloads")) == (portraits(TOWNS), "Download")
@@ -180,6 +80,7 @@ def test_numeric_codes_can_be_a_category_and_a_measurement_again(tab, tmp_path):
         assert tab.inner_text(f"#preview th.{role}:text-is('zone')")
 
 
+@in_both_browsers
 def test_each_role_can_be_given_and_taken_back(tab):
     tab.press_button("#examples [value='customers.csv']")
     tab.click("[data-view=table]")
@@ -196,7 +97,6 @@ def test_each_role_can_be_given_and_taken_back(tab):
         tab.set_role(column, role)
         assert tab.inner_text(f"#preview th.{role}:text-is('{column}')")
         assert str(analyze(CUSTOMERS, **options).headline) in tab.text_content("#answer")
-    assert tab.locator("#classes").text_content()
 
 
 def test_a_column_of_positions_is_one_measurement(tab, csv):
@@ -221,10 +121,11 @@ def test_quick_clicks_add_up_and_make_no_refusal(tab):
     tab.open(TOWNS)
     tab.evaluate("for (const _ of 'abcd') document.getElementById('one-more').click()")
     tab.wait_for_selector("#what-changed")
-    tab.wait_for_selector("#members")
+    tab.whole_report()
     assert tab.portraits == portraits(TOWNS, k=analyze(TOWNS).k + 4) and tab.is_hidden("#problem")
 
 
+@in_both_browsers
 def test_alternatives_show_what_changed_and_can_be_undone(tab):
     tab.open(TOWNS)
     first, k = tab.portraits, len(tab.portraits)
@@ -255,6 +156,7 @@ def test_a_notes_advice_is_taken_with_a_click(tab):
     assert tab.command == "nearmean customers.csv --scale log --lang en"
 
 
+@in_both_browsers
 def test_groups_are_shown_side_by_side_and_one_at_a_time(tab):
     tab.open(CUSTOMERS)
     tab.set_options(by="channel")
@@ -266,12 +168,13 @@ def test_groups_are_shown_side_by_side_and_one_at_a_time(tab):
     assert contents(tab.download("#kinds [value=csv]")) == contents(*grouped.write("by.csv"))
 
 
+@in_both_browsers
 def test_downloads_equal_what_the_shown_command_writes(tab, nearmean, monkeypatch):
     tab.open(TOWNS)
     tab.press_button("#fewer")
     tab.click("#rename")
     tab.locator("#renaming input").first.fill("Rich, by far")
-    tab.press_button("#renaming .primary")
+    tab.press_button("#asking .primary")
     assert tab.portraits[0].endswith("Rich, by far")
     tab.press_button("#language")
     downloads = {}
@@ -286,6 +189,7 @@ def test_downloads_equal_what_the_shown_command_writes(tab, nearmean, monkeypatc
     assert [kind for kind in downloads if downloads[kind] != contents(f"out.{kind}")] == []
 
 
+@in_both_browsers
 def test_new_rows_are_assigned_by_the_present_result_or_a_saved_model(tab, new_tab, nearmean, monkeypatch):
     result, new_rows = analyze(CUSTOMERS, lang="en"), "examples/new_customers.csv"
     result.save("examples/my model.json")
@@ -306,12 +210,12 @@ def test_new_rows_are_assigned_by_the_present_result_or_a_saved_model(tab, new_t
     assert downloaded == contents("out.csv")
 
 
-def test_a_bad_file_gets_the_commands_message_and_the_result_stays(tab, nearmean):
+def test_a_bad_file_gets_the_commands_message_and_the_result_is_a_click_away(tab, nearmean):
     tab.open(TOWNS)
     Path("broken.xlsx").write_bytes(b"PK\x03\x04 cut off")
     tab.open("broken.xlsx")
-    assert tab.inner_text("#problem [role=alert]") == nearmean("broken.xlsx").err.strip()
-    tab.click("#another")
+    assert nearmean("broken.xlsx").err.strip().endswith(tab.inner_text("#problem [role=alert] p"))
+    tab.press_button("#leave-problem")
     assert tab.portraits == portraits(TOWNS) and tab.is_visible("#answer")
 
 
@@ -319,8 +223,10 @@ def test_a_refusal_offers_the_option_that_mends_it(tab):
     with zipfile.ZipFile("both.zip", "w") as archive:
         archive.write(TOWNS, "towns.csv"), archive.write(CUSTOMERS, "customers.csv")
     tab.open("both.zip")
-    tab.select_option("#problem [name=sheet]", "towns.csv")
-    tab.press_button("#problem .primary")
+    tab.wait_for_selector("#sheet-field")
+    tab.click("#problem .advice")
+    tab.select_option("#asking [name=sheet]", "towns.csv")
+    tab.press_button("#asking .primary")
     assert tab.portraits == portraits(TOWNS)
 
 
@@ -329,7 +235,7 @@ def test_names_stay_text(tab, csv):
     rows = [[f"{markup}{row}", row % 2 * 9 + row / 7, row % 2 * 9 + row % 3 / 2] for row in range(12)]
     tab.open(csv(rows, f"name,{markup},</script>y", "&lt;b&gt;.csv"))
     tab.press_button("#one-more")
-    tab.wait_for_selector("#members")
+    tab.whole_report()
     assert markup in tab.inner_text(".portrait") and markup in tab.text_content("#preview")
     assert tab.inner_text("#file-name") == "&lt;b&gt;.csv"
     assert tab.locator("#planted").count() == 0
@@ -340,17 +246,16 @@ def test_long_work_shows_progress_outlives_a_reload_and_can_be_cancelled(tab, cs
     tab.press_button("#one-more")
     earlier = tab.portraits
     tab.click("#open-options")
-    tab.click("#options summary")
-    tab.fill("#options [name=n_init]", "10000000")
-    tab.click("#options .primary")
+    tab.click("#asking summary")
+    tab.fill("#asking [name=n_init]", "10000000")
+    tab.click("#asking .primary")
     tab.wait_for_selector("#progress progress")
     tab.reload()
-    tab.wait_for_selector("#desk")
-    tab.click("#progress button")
-    tab.wait_for_selector("#members")
+    tab.press_button("#answering button")
     assert tab.portraits == earlier and "--n-init" not in tab.command
 
 
+@in_both_browsers
 def test_two_tabs_keep_their_own_work_through_a_reload(tab, new_tab):
     other = new_tab()
     tab.open(TOWNS)
@@ -358,18 +263,18 @@ def test_two_tabs_keep_their_own_work_through_a_reload(tab, new_tab):
     tab.press_button("#one-more")
     for each, expected in [(tab, tab.portraits), (other, portraits(CUSTOMERS))]:
         each.reload()
-        each.wait_for_selector("#desk")
+        each.wait_for_selector(".portrait")
         assert each.portraits == expected
     tab.press_button("#undo")
     assert tab.portraits == portraits(TOWNS)
 
 
 def test_the_keyboard_is_enough(tab):
-    def reach(selector):
-        for _ in range(40):
+    def reach(selector, key="Tab"):
+        for _ in range(80):
             if tab.locator(f"{selector}:focus").count():
                 return
-            tab.keyboard.press("Tab")
+            tab.keyboard.press(key)
         pytest.fail(f"Tab never reaches {selector}")
 
     def press(key):
@@ -384,7 +289,7 @@ def test_the_keyboard_is_enough(tab):
     reach("#role-1")
     press("End")
     assert tab.locator("#role-1:focus").input_value() == "unused"
-    reach("#open-downloads")
+    reach("#open-downloads", "Shift+Tab")
     tab.keyboard.press("Enter")
     with tab.expect_download() as download:
         tab.keyboard.press("Enter")
@@ -403,8 +308,10 @@ def test_every_screen_fits_a_narrow_window(tab, language):
         tab.click("#language")
     check()
     tab.open(CUSTOMERS)
-    tab.wait_for_selector("#members")
-    for button in ("#rename", "#open-options", "#open-downloads", "[data-view=table]", "[data-view=assign]"):
+    tab.whole_report()
+    tab.click("#choices summary")
+    dialogs = "#rename", "#open-filter", "#open-options", "#open-downloads"
+    for button in (*dialogs, "[data-view=table]", "[data-view=assign]"):
         check()
         tab.keyboard.press("Escape")
         tab.click(button)
@@ -419,7 +326,7 @@ def test_a_doubt_is_a_question_that_either_answer_settles(tab, answer, option):
     values = np.c_[rng.choice(9000, 40, replace=False), rng.uniform(10, 90, (40, 2))]
     np.savetxt("coded.csv", values, "%g", ",", header="code_no,a,b", comments="")
     tab.open("coded.csv")
-    assert "Column code_no was left out" in tab.inner_text("#doubts")
-    tab.press_button(f"#doubts button:text('{answer}')")
-    assert tab.locator("#doubts").count() == 0
+    assert "Column code_no was left out" in tab.inner_text("#questions")
+    tab.press_button(f"#questions button:text('{answer}')")
+    assert tab.locator("#questions p, #doubts").count() == 0
     assert option in tab.command

@@ -4,17 +4,11 @@ from dataclasses import MISSING
 from typing import Any, get_args
 
 from nearmean.analysis.options import FIELDS, OPTIONS, PREDICT_OPTIONS
-from nearmean.app.work.order import Task, Wish
+from nearmean.app.work.order import OFFERED, Task, Wish
 from nearmean.declaring import SWITCH, flag
 from nearmean.wording import Language, Phrase
 from nearmean.wording import app as say
 
-OFFERED = {
-    name: option
-    for name, option in OPTIONS.items()
-    if option.takes.placeholder not in ("FILE", "PATH", "ADDRESS")
-}
-"""No request may name a path or an address."""
 _FILE_ROLES = ("table", "model", "before")
 
 
@@ -33,6 +27,7 @@ def fields(language: Language) -> dict[str, dict[str, Any]]:
             else str(FIELDS[name].default),
             "isList": option.takes.is_list,
             "isSwitch": option.takes is SWITCH,
+            "namesCells": option.takes.is_list or "COLUMN" in (option.takes.placeholder or ""),
             "isForPredict": name in PREDICT_OPTIONS,
         }
         for name, option in OFFERED.items()
@@ -43,7 +38,7 @@ def wish_of(body: Any) -> Wish:
     """Raises ValueError for anything that the page would not send."""
     match body:
         case {"task": str(task), "files": dict(files), "options": dict(options)} if task in get_args(Task):
-            kind, group = body.get("kind"), body.get("group")
+            kind, group, names = body.get("kind"), body.get("group"), body.get("names", {})
         case _:
             raise ValueError(body)
     known = OFFERED.keys() & (PREDICT_OPTIONS if "model" in files else OPTIONS)
@@ -53,8 +48,14 @@ def wish_of(body: Any) -> Wish:
         raise ValueError(files)
     if kind not in (list(say.DOWNLOADS) if task == "write" else [None]) or not isinstance(group, str | None):
         raise ValueError(kind, group)
+    if not isinstance(names, dict) or not all(isinstance(name, str) for name in names.values()):
+        raise ValueError(names)
     frozen = {name: tuple(value) if isinstance(value, list) else value for name, value in options.items()}
-    return Wish(body["task"], tuple(sorted(files.items())), tuple(sorted(frozen.items())), kind, group)
+    return Wish(body["task"], _pairs(files), _pairs(frozen), kind, group, _pairs(names))
+
+
+def _pairs(mapping: dict[str, Any]) -> tuple[tuple[str, Any], ...]:
+    return tuple(sorted(mapping.items()))
 
 
 def _is_typed(name: str, value: object) -> bool:

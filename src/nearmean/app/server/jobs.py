@@ -11,13 +11,13 @@ from nearmean.app.work.order import Failure, JobStatus, Order, Reply, Wish
 _MOST_KEPT = 40
 _POLL = 0.25
 _SILENCE = 10
-"""Seconds after which a tab that no longer asks is taken to be closed."""
+"""Seconds after which an asker that no longer asks is taken to be a closed tab."""
 
 
 @dataclass
 class _Job:
     waiting: dict[str, float]
-    """When each tab last asked."""
+    """When each asker last asked."""
     state: JobStatus | Reply | Failure | None = None
     ended: threading.Event = field(default_factory=threading.Event)
 
@@ -31,11 +31,11 @@ class Jobs:
         self._jobs: dict[Wish, _Job] = {}
         self._lock = threading.Lock()
 
-    def ask(self, wish: Wish, tab: str) -> JobStatus | Reply | Failure | None:
+    def ask(self, wish: Wish, asker: str) -> JobStatus | Reply | Failure | None:
         """Waits a moment for the end, and otherwise tells how far it is."""
         with self._lock:
-            job = self._jobs.pop(wish, None) or self._start(wish, tab)
-            job.waiting[tab] = time.monotonic()
+            job = self._jobs.pop(wish, None) or self._start(wish, asker)
+            job.waiting[asker] = time.monotonic()
             self._jobs[wish] = job
             for old in [old for old, each in self._jobs.items() if each.ended.is_set()][:-_MOST_KEPT]:
                 del self._jobs[old]
@@ -44,14 +44,14 @@ class Jobs:
                 self._jobs.pop(wish, None)
         return job.state
 
-    def withdraw(self, wish: Wish, tab: str) -> None:
-        """The work stops, unless another tab waits for it."""
+    def withdraw(self, wish: Wish, asker: str) -> None:
+        """The work stops, unless another asker waits for it."""
         if job := self._jobs.get(wish):
-            job.waiting.pop(tab, None)
+            job.waiting.pop(asker, None)
 
-    def _start(self, wish: Wish, tab: str) -> _Job:
+    def _start(self, wish: Wish, asker: str) -> _Job:
         files = {role: self._store.path(key) for role, key in wish.files}
-        order, job = Order(wish, files, self._store.new_folder()), _Job({tab: time.monotonic()})
+        order, job = Order(wish, files, self._store.new_folder()), _Job({asker: time.monotonic()})
 
         def tell(progress: JobStatus) -> None:
             job.state = progress

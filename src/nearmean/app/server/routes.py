@@ -1,5 +1,7 @@
 """What the page can ask for."""
 
+import re
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -10,20 +12,24 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import FileResponse, JSONResponse, Response
 from starlette.routing import Mount, Route
 
-from nearmean.analysis.options import LANGUAGES
+from nearmean.analysis.model.file import FORMAT
 from nearmean.app.server import form
 from nearmean.app.server.jobs import Jobs
 from nearmean.app.server.store import MOST_BYTES, Store, check_size
+from nearmean.app.work.advice import with_controls
 from nearmean.app.work.order import EXAMPLES, Failure, JobStatus, Reply, Wish
 from nearmean.report.page import assets
 from nearmean.report.plain import spoken
-from nearmean.wording import InputError, Language, Phrase, Text, terminal
+from nearmean.wording import InputError, Language, Phrase, Text, refusals
 from nearmean.wording import app as say
 
 _STATIC = Path(__file__).parents[1] / "static"
 # Windows may have another type for .js in its registry, which `mimetypes` reads.
 _MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
 _MOST_WISH_BYTES = 16 * 2**20
+_PASSING = (say.CRASHED, refusals.OUT_OF_MEMORY)
+"""Another try may do better."""
+_MODEL_MARK = re.compile(rf'"format"\s*:\s*"{FORMAT}"'.encode())
 
 
 class Routes:
@@ -43,7 +49,10 @@ class Routes:
             Route("/", self._asset),
             Route("/{name}", self._asset),
         ]
-        handlers: Any = {InputError: _refusal, ClientDisconnect: lambda *_: Response(status_code=400)}
+        handlers: Any = {
+            InputError: lambda _, error: _refused(error.text),
+            ClientDisconnect: lambda *_: Response(status_code=400),
+        }
         return Starlette(routes=[Mount(prefix, routes=routes)], exception_handlers=handlers)
 
     async def _asset(self, request: Request) -> Response:
@@ -78,24 +87,24 @@ class Routes:
         return FileResponse(path, filename=path.name, media_type="application/octet-stream")
 
     async def _ask(self, request: Request) -> Response:
-        state = await run_in_threadpool(self._jobs.ask, *await _wish_and_tab(request))
+        state = await run_in_threadpool(self._jobs.ask, *await _wish_and_asker(request))
         if isinstance(state, Reply):
             return JSONResponse({"reply": state.content})
         if isinstance(state, Failure):
-            return _failed(state)
+            return _refused(state.cause)
         progress = state or JobStatus(say.STARTING(), None)
-        return JSONResponse({"progress": _in_both(progress.task), "share": progress.share})
+        return JSONResponse({"progress": _in_both(spoken, progress.task), "share": progress.share})
 
     async def _withdraw(self, request: Request) -> Response:
-        self._jobs.withdraw(*await _wish_and_tab(request))
+        self._jobs.withdraw(*await _wish_and_asker(request))
         return JSONResponse({})
 
 
-async def _wish_and_tab(request: Request) -> tuple[Wish, str]:
+async def _wish_and_asker(request: Request) -> tuple[Wish, str]:
     if not 0 < int(request.headers.get("content-length", 0)) <= _MOST_WISH_BYTES:
         raise HTTPException(413)
     try:
-        return form.wish_of(await request.json()), request.query_params.get("tab", "")
+        return form.wish_of(await request.json()), request.query_params.get("asker", "")
     except (ValueError, RecursionError):
         raise HTTPException(400) from None
 
@@ -105,29 +114,28 @@ def _catalogue(language: Language) -> dict[str, Any]:
         return {key: phrase().render(language) for key, phrase in phrases.items()}
 
     return {
-        "words": worded(say.PAGE),
+        "words": worded(say.PAGE | say.JOBS),
         "roles": worded(say.ROLES),
         "examples": worded(say.EXAMPLES),
         "downloads": {
             kind: worded({"name": name, "about": about}) for kind, (name, about) in say.DOWNLOADS.items()
         },
+        "values": {name: worded(labels) for name, labels in say.VALUE_LABELS.items()},
         "fields": form.fields(language),
     }
 
 
-def _described(path: Path) -> dict[str, str]:
-    return {"key": path.parent.name, "name": path.name}
+def _described(path: Path) -> dict[str, Any]:
+    with path.open("rb") as file:
+        is_model = _MODEL_MARK.search(file.read(2**16)) is not None
+    return {"key": path.parent.name, "name": path.name, "isModel": is_model}
 
 
-def _in_both(text: Text) -> dict[str, str]:
-    return {language: spoken(text, "zh" if language == "zh" else "en") for language in LANGUAGES}
+def _in_both(render: Callable[[Text, Language], object], text: Text) -> dict[str, object]:
+    """The page can change its language while it shows this."""
+    return {"en": render(text, "en"), "zh": render(text, "zh")}
 
 
-def _failed(failure: Failure) -> Response:
+def _refused(cause: Text) -> Response:
     """A refusal is an answer like any other, which the page shows."""
-    message = _in_both(terminal.ERROR(cause=failure.cause))
-    return JSONResponse({"refusal": message, "sheets": failure.sheets})
-
-
-def _refusal(_: Request, error: InputError) -> Response:
-    return _failed(Failure(error.text))
+    return JSONResponse({"refusal": _in_both(with_controls, cause), "mayPass": cause.phrase in _PASSING})

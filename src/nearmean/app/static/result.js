@@ -1,39 +1,80 @@
-/** The report's own sections, with the few controls that the app sets among them. */
+/** The report's own sections, with what the app sets among them: questions, facts, changes and advice. */
 
-import { byId, listed, make } from "./elements.js";
-import { catalogue, currentStep, say } from "./state.js";
+import { askNames } from "./dialogs.js";
+import { bullets, button, byId, labelled, make, menu, plainButton, render } from "./elements.js";
+import { replacing } from "./filter.js";
+import { known } from "./follow.js";
+import { withControls } from "./form.js";
+import { asked, change, edit, isSame, update } from "./model.js";
+import { say } from "./words.js";
+
+let drawn;
+
+/** Whether the result on the page is the one asked for. New names do not outdate it: they are written in. */
+export const isUpToDate = () => known.isCurrent || (known.step && isSame({ ...known.step, names: {} }, { ...asked(), names: {} }));
+
+export function drawResult() {
+  const { answer } = known;
+  const reply = known.report ?? answer;
+  if (reply !== drawn) drawReport((drawn = reply));
+  render(byId("group"), answer?.groups && asked().options.by && groupMenu(answer.groups));
+  render(byId("questions"), answer?.questions.filter(isOpen).map(question));
+  answer?.clusters.forEach(({ rows, name }, at) => {
+    for (const each of byId("report").querySelectorAll(`[data-name-of="${at + 1}"]`)) render(each, asked().names[rows] ?? name);
+  });
+  byId("resume").hidden = !known.isReportPaused;
+}
 
 /** The server has escaped every name in `html`, and the page's policy runs no script that it could hold. */
-export function drawReport(html, { names, changes, questions }, { change, rename }) {
-  const report = byId("report");
-  report.innerHTML = html;
+function drawReport(reply) {
+  const [report, focused] = [byId("report"), document.activeElement.id];
+  report.innerHTML = reply?.html ?? "";
+  if (!reply) return;
+  const { advice, facts, changes } = known.answer;
+  report.querySelector("#doubts")?.remove();
   mountReport(report.firstElementChild);
-  for (const note of report.querySelectorAll("#answer li")) offerAdvice(note, change);
-  const doubts = report.querySelectorAll("#doubts li");
-  questions.forEach((question, at) => ask(doubts[at], question, change));
-  if (names) report.querySelector("#clusters h2").after(make("button", { id: "rename", className: "plain", onclick: rename }, say("rename")));
-  if (changes) byId("answer").after(make("aside", { id: "what-changed" }, make("b", {}, say("changes")), make("ul", {}, ...listed(changes))));
-  // Further down, the contents move nothing that is being read when they arrive.
-  byId("figures")?.before(report.querySelector("nav"));
+  for (const each of report.querySelectorAll("li, p")) {
+    if (Object.hasOwn(advice, each.textContent)) render(each, withControls(advice[each.textContent]));
+  }
+  if (facts.length) byId("answer").append(Object.assign(bullets(facts), { id: "facts" }));
+  if (changes) byId("clusters").after(make("aside", { id: "what-changed" }, make("b", {}, say("changes")), bullets(changes)));
+  report.querySelector("#clusters h2, #groups h2").append(plainButton(say("rename"), askNames, { id: "rename" }));
+  if (focused) byId(focused)?.focus({ preventScroll: true });
 }
 
-/** A doubt becomes a question. Either answer settles it. */
-function ask(item, question, change) {
-  const buttons = ["include", "leaveOut"].map((answer) => {
-    const [name, value] = question[answer];
-    return make("button", { onclick: () => change({ [name]: [...(currentStep().options[name] ?? []), value] }) }, say(answer));
-  });
-  item.replaceChildren(question.text, ...buttons);
+/** A group that the filter has taken away is no longer the one shown. */
+export const shownGroup = () => (known.answer?.groups?.includes(asked().group) ? asked().group : "");
+
+function groupMenu(groups) {
+  const { by } = asked().options;
+  const choices = [["", say("sideBySide")], ...groups.map((value) => [value, `${by} = ${value}`])];
+  return [
+    labelled(say("show"), menu({ id: "group-field" }, choices, shownGroup(), (group) => edit({ group }))),
+    shownGroup() && plainButton(say("groupAlone"), () => takeGroupAlone(shownGroup()), { id: "group-alone" }),
+  ];
 }
 
-/** Advice such as "--scale log" becomes a button that takes it. */
-function offerAdvice(note, change) {
-  const pieces = note.textContent.split(/(--[a-z-]+ (?:[a-z]+|\d+(?:\.\d+)?))/).map((text) => {
-    const [flag, value] = text.split(" ");
-    const [name, field] = Object.entries(catalogue().fields).find(([, each]) => each.flag === flag) ?? [];
-    const choice = field?.choices.find(([each]) => each === value);
-    if (!field || field.isList || field.isSwitch || !(choice || value >= 0)) return text;
-    return make("button", { className: "advice", onclick: () => change({ [name]: value }) }, say("setting", field.label, choice?.[1] ?? value));
-  });
-  note.replaceChildren(...pieces);
+export function takeGroupAlone(value) {
+  const { by } = asked().options;
+  change({ by: "", where: replacing(by, [`${by}=${value}`]) });
+}
+
+const isOpen = ({ include, leaveOut }) => ![include, leaveOut].some(([name, value]) => asked().options[name]?.includes(value));
+
+/** Either answer settles it. */
+function question(doubt) {
+  const reply = (answer) => {
+    const [name, value] = doubt[answer];
+    const onclick = () => {
+      byId("questions").focus({ preventScroll: true });
+      change({ [name]: [...(asked().options[name] ?? []), value] });
+    };
+    return button(say(answer), onclick);
+  };
+  return make("p", {}, make("span", {}, doubt.text), make("span", { className: "actions" }, reply("include"), reply("leaveOut")));
+}
+
+export function pauseReport(isReportPaused) {
+  known.isReportPaused = isReportPaused;
+  update();
 }

@@ -1,97 +1,89 @@
-/** Talking to the server, with progress and a way to cancel. */
+/** Talking to the server. An outcome is { reply }, or { refusal } in both languages. */
 
-import { make } from "./elements.js";
-import { say, setup, state } from "./state.js";
+import { inBoth, setup } from "./words.js";
 
-const TAB = crypto.randomUUID();
+const MOST_KEPT = 24;
+/** By wish. The same wish always has the same outcome, so Undo needs no request. */
+const outcomes = new Map();
 
-export class Refusal extends Error {
-  constructor(message, sheets = []) {
-    super(message);
-    this.sheets = sheets;
-  }
+export function outcomeOf(wish) {
+  const key = JSON.stringify(wish);
+  const outcome = outcomes.get(key);
+  if (outcomes.delete(key)) outcomes.set(key, outcome); // the last in use is the last to go
+  return outcome;
 }
+
+export const forget = (wish) => outcomes.delete(JSON.stringify(wish));
 
 async function post(path, body, signal) {
-  let answer;
   try {
-    answer = await (await fetch(path, { method: "POST", body, signal })).json();
-  } catch (error) {
-    throw signal?.aborted ? error : new Refusal(say("ended"));
-  }
-  if (answer.refusal) throw new Refusal(answer.refusal[state.language], answer.sheets);
-  return answer;
-}
-
-/** One piece of work at a time, shown in `element`. Starting another cancels it. */
-export class Activity {
-  #controller;
-
-  constructor(element) {
-    this.text = make("span", { role: "status" });
-    this.bar = make("progress");
-    this.button = make("button", { className: "plain", onclick: () => this.cancel() });
-    this.element = element;
-    element.append(this.text, this.bar, this.button);
-  }
-
-  cancel() {
-    this.#controller?.abort();
-  }
-
-  get isIdle() {
-    return !this.#controller;
-  }
-
-  /** Runs `work(requests)`, and ends quietly if that is cancelled. */
-  async run(work) {
-    this.cancel();
-    const { signal } = (this.#controller = new AbortController());
-    try {
-      await work({
-        ask: (wish) => this.#ask(wish, signal),
-        upload: (file) => this.#upload(file, signal),
-        example: (name) => post(`examples/${name}`, null, signal),
-      });
-    } catch (error) {
-      if (!signal.aborted) throw error;
-    } finally {
-      if (signal === this.#controller?.signal) {
-        this.#controller = null;
-        this.element.hidden = true;
-      }
-    }
-  }
-
-  #show(text, share = null) {
-    if (this.text.textContent !== text) this.text.textContent = this.bar.ariaLabel = text;
-    share === null ? this.bar.removeAttribute("value") : (this.bar.value = share);
-    this.button.textContent = say("cancel");
-    this.element.hidden = false;
-  }
-
-  async #ask(wish, signal) {
-    const body = JSON.stringify(wish);
-    try {
-      for (;;) {
-        const { reply, progress, share } = await post(`ask?tab=${TAB}`, body, signal);
-        signal.throwIfAborted();
-        if (reply) return reply;
-        this.#show(progress[state.language], share);
-      }
-    } finally {
-      if (signal.aborted) post(`withdraw?tab=${TAB}`, body).catch(() => {});
-    }
-  }
-
-  async #upload(file, signal) {
-    if (file.size > setup.mostBytes) throw new Refusal(say("tooLarge"));
-    this.#show(say("sending", file.name));
-    await file.slice(0, 1).arrayBuffer().catch(() => Promise.reject(new Refusal(say("unreadable", file.name))));
-    return post(`files?name=${encodeURIComponent(file.name)}`, file, signal);
+    return await (await fetch(path, { method: "POST", body, signal })).json();
+  } catch {
+    return { refusal: inBoth("ended"), mayPass: true };
   }
 }
+
+/** Works on one wish at a time. */
+export class Lane {
+  #work;
+
+  /** `onOutcome` is called when a wish has its outcome, and `onProgress` while it has none. */
+  constructor(onOutcome, onProgress) {
+    Object.assign(this, { onOutcome, onProgress });
+  }
+
+  get isBusy() {
+    return Boolean(this.#work);
+  }
+
+  /** { progress, share }, once the work has taken a moment. */
+  get status() {
+    return this.#work?.status;
+  }
+
+  /** Works on the first of `wishes` that has no outcome, and stops any other work. */
+  pursue(wishes) {
+    const body = JSON.stringify(wishes.find((wish) => wish && !outcomeOf(wish)));
+    if (body === this.#work?.body) return;
+    this.#work?.stop();
+    this.#work = body && this.#start(body);
+  }
+
+  #start(body) {
+    const [asker, controller] = [crypto.randomUUID(), new AbortController()];
+    const stop = () => {
+      controller.abort();
+      post(`withdraw?asker=${asker}`, body);
+    };
+    const work = { body, stop };
+    const poll = async () => {
+      const outcome = await post(`ask?asker=${asker}`, body, controller.signal);
+      if (controller.signal.aborted) return;
+      if (outcome.progress) {
+        work.status = outcome;
+        this.onProgress();
+        return poll();
+      }
+      outcomes.set(body, outcome);
+      for (const old of [...outcomes.keys()].slice(0, -MOST_KEPT)) outcomes.delete(old);
+      this.#work = undefined;
+      this.onOutcome();
+    };
+    poll();
+    return work;
+  }
+}
+
+/** The stored file's { key, name, isModel }, or a refusal. */
+export async function upload(file, signal) {
+  if (file.size > setup.mostBytes) return { refusal: inBoth("tooLarge") };
+  const isReadable = await file.slice(0, 1).arrayBuffer().then(() => true, () => false);
+  if (!isReadable) return { refusal: inBoth("unreadable", file.name) };
+  return post(`files?name=${encodeURIComponent(file.name)}`, file, signal);
+}
+
+export const example = (name, signal) => post(`examples/${name}`, null, signal);
 
 export function save({ key, name }) {
-  make("a", { href: `files/${key}`, download: name }).click();
+  Object.assign(document.createElement("a"), { href: `files/${key}`, download: name }).click();
 }

@@ -6,6 +6,7 @@ from nearmean.analysis import Options, format_numbers
 from nearmean.analysis.reproduce import reproduce_line
 from nearmean.api import load_model
 from nearmean.api.arguments import make_options
+from nearmean.app.work.advice import with_controls
 from nearmean.app.work.order import Order
 from nearmean.report.plain import spoken
 from nearmean.wording import Text, listings, terminal
@@ -41,7 +42,7 @@ def carry_out(order: Order) -> dict[str, Any]:
         "headline": tell(headline(rows=count, k=len(found.model.names)))[0],
         "header": tell(table.name_column or listings.ROW(), *titles),
         "rows": rows,
-        "notes": tell(*cut_short, *table.decisions),
+        "notes": [with_controls(text, found.language) for text in (*cut_short, *table.decisions)],
         "command": _command(model.name, source.name, make_options(options)),
     }
 

@@ -4,10 +4,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
+from nearmean.analysis.options import OPTIONS
 from nearmean.wording import Text
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
-Task = Literal["answer", "report", "write"]
+Task = Literal["source", "answer", "scores", "report", "write"]
+OFFERED = {
+    name: option
+    for name, option in OPTIONS.items()
+    if option.takes.placeholder not in ("FILE", "PATH", "ADDRESS")
+}
+"""No request may name a path or an address."""
 
 
 @dataclass(frozen=True)
@@ -22,6 +29,8 @@ class Wish:
     """Which download to write."""
     group: str | None = None
     """Under --by, the value to show."""
+    names: tuple[tuple[str, str], ...] = ()
+    """The user's names for clusters, each under the fingerprint of the rows that it was given to."""
 
 
 @dataclass(frozen=True)
@@ -46,5 +55,3 @@ class Reply:
 @dataclass(frozen=True)
 class Failure:
     cause: Text
-    sheets: tuple[str, ...] = ()
-    """Those to choose from, if that is what the file needs."""

@@ -3,7 +3,9 @@
 import _thread
 import os
 import signal
+import sys
 import threading
+import time
 import traceback
 from contextlib import suppress
 from dataclasses import replace
@@ -13,14 +15,15 @@ from typing import Any
 
 from nearmean.app.work import tasks
 from nearmean.app.work.order import Failure, JobStatus, Order, Reply
-from nearmean.app.work.preview import sheets_in
 from nearmean.engine.jit import on_compile
 from nearmean.wording import InputError, Text, refusals, terminal
 from nearmean.wording import app as say
 
 STOP = "stop"
 _FRAGILE = ("importlib", "numba", "llvmlite", "multiprocessing", "threading", "concurrent")
-"""Stopped halfway, these would stay broken. The server says STOP again until it is heard."""
+"""Stopped halfway, these would stay broken."""
+_UNWINDING = 0.2
+"""Seconds for stopped work to clean up. The server repeats STOP, since a callback can swallow the first."""
 
 
 class _Stopped(KeyboardInterrupt):
@@ -36,9 +39,11 @@ class _Loop:
         self._pipe = pipe
         self._orders: SimpleQueue[Order] = SimpleQueue()
         self._is_stoppable = self._is_told_to_stop = False
+        self._stopped_at: float | None = None
 
     def run(self) -> None:
         signal.signal(signal.SIGINT, self._interrupt)
+        sys.unraisablehook = _report_unless_stopped
         threading.Thread(target=self._listen, daemon=True).start()
         with self._telling_of_compiling():
             for step in tasks.WARMING:
@@ -57,8 +62,18 @@ class _Loop:
 
     def _interrupt(self, _: int, frame: FrameType | None) -> None:
         """A Ctrl-C in the terminal comes here too, and is the server's to act on."""
-        if self._is_stoppable and self._is_told_to_stop and not _is_fragile(frame):
-            self._is_stoppable = False
+        if not (self._is_stoppable and self._is_told_to_stop):
+            return
+        if (caller := _caller_of_fragile(frame)) is None:
+            self._stop()
+        else:  # Work spends most of its time waiting for threads, so stop at the line after the wait.
+            caller.f_trace = self._stop
+            sys.settrace(lambda *_: None)
+
+    def _stop(self, *_: object) -> None:
+        is_unwinding = self._stopped_at is not None and time.monotonic() < self._stopped_at + _UNWINDING
+        if self._is_stoppable and not is_unwinding:
+            self._stopped_at = time.monotonic()
             raise _Stopped
 
     def _outcome(self, order: Order) -> Reply | Failure | None:
@@ -68,7 +83,7 @@ class _Loop:
         except _Stopped:
             return None
         except InputError as error:
-            return Failure(_without_folders(error.text, order), sheets_in([error.text]))
+            return Failure(_without_folders(error.text, order))
         except MemoryError:
             return Failure(refusals.OUT_OF_MEMORY())
         except Exception:
@@ -76,12 +91,14 @@ class _Loop:
             return Failure(say.CRASHED())
 
     def _reply(self, order: Order) -> Reply:
-        self._is_stoppable = True
+        self._is_stoppable, self._stopped_at = True, None
         try:
             return Reply(tasks.carry_out(order, self._watch))
         finally:
-            was_stopped, self._is_stoppable = not self._is_stoppable, False
-            if was_stopped:  # Native code may have turned the interruption into another error.
+            self._is_stoppable = False
+            sys.settrace(None)
+            # Native code may have turned the interruption into another error.
+            if self._stopped_at is not None:
                 raise _Stopped
 
     def _watch(self, task: Text, done: int, total: int) -> None:
@@ -91,12 +108,20 @@ class _Loop:
         return on_compile(lambda: self._watch(terminal.COMPILING(), 0, 1))
 
 
-def _is_fragile(frame: FrameType | None) -> bool:
+def _caller_of_fragile(frame: FrameType | None) -> FrameType | None:
+    """The frame from which the outermost fragile call was made, if the work is inside one."""
+    caller = None
     while frame and frame.f_code is not _Loop._reply.__code__:
         if frame.f_globals.get("__name__", "").startswith(_FRAGILE):
-            return True
+            caller = frame.f_back
         frame = frame.f_back
-    return False
+    return caller
+
+
+def _report_unless_stopped(unraisable: "sys.UnraisableHookArgs") -> None:
+    """Python prints what is raised in a finalizer, and carries on."""
+    if unraisable.exc_type is not _Stopped:
+        sys.__unraisablehook__(unraisable)
 
 
 def _without_folders(text: Text, order: Order) -> Text:

@@ -6,22 +6,21 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from nearmean.analysis import Analysis
-from nearmean.api import GroupedResult, Result, analyze
+from nearmean.api import Result, analyze
 from nearmean.api.arguments import make_options
 from nearmean.api.calls import answered
-from nearmean.app.work import assigning, changes
+from nearmean.app.work import assigning, changes, source
+from nearmean.app.work.answer import answer, scores, shown_of
+from nearmean.app.work.naming import Found, named
 from nearmean.app.work.order import EXAMPLES, Order
-from nearmean.app.work.preview import preview, questions
-from nearmean.report import summary
-from nearmean.report.plain import spoken
 from nearmean.table.watching import Watcher
 from nearmean.wording import app as say
 from nearmean.wording import terminal
 
-Found = Result | GroupedResult
-_latest: dict[object, Found] = {}
-"""One result, for the report and the downloads that follow its answer."""
+_fitted: dict[object, Found] = {}
+"""The last fit. Other names and another language need no new one."""
+_worded: dict[object, Found] = {}
+"""The same as it was last named, with the evidence that the report and the downloads share."""
 
 WARMING: tuple[Callable[[], object], ...] = (
     lambda: analyze(EXAMPLES / "towns.csv").notes,
@@ -32,65 +31,55 @@ WARMING: tuple[Callable[[], object], ...] = (
 
 
 def carry_out(order: Order, watch: Watcher) -> dict[str, Any]:
+    watch(terminal.READING(), 0, 1)
+    wish = order.wish
     if "model" in order.files:
-        watch(terminal.READING(), 0, 1)
         return assigning.carry_out(order)
-    task = {"answer": _answer, "report": _report, "write": _write}[order.wish.task]
+    if wish.task == "source":
+        return source.described(order.files["table"], make_options(dict(wish.options)).reading)
+    if wish.task == "scores":
+        # With k left open it may be another fit, which must not displace the one shown.
+        return scores(_fitted.get(_fit_key(order)) or _fit(order, watch), wish.group)
+    task = {"answer": _answer, "report": _report, "write": _write}[wish.task]
     return task(_result(order, watch), order, watch)
 
 
-def _result(order: Order, watch: Watcher) -> Found:
+def _fit_key(order: Order) -> object:
+    return order.files["table"], *(pair for pair in order.wish.options if pair[0] != "lang")
+
+
+def _fit(order: Order, watch: Watcher) -> Found:
     table = order.files["table"]
-    if (key := (table, order.wish.options)) not in _latest:
-        _latest.clear()
-        options = make_options(dict(order.wish.options))
-        watch(terminal.READING(), 0, 1)
-        _latest[key] = answered(table, options, table.name, watch)
-    return _latest[key]
+    return answered(table, make_options(dict(order.wish.options)), table.name, watch)
 
 
-def _shown(found: Found, order: Order) -> Analysis | None:
-    """None for the groups side by side."""
-    return found.groups.get(order.wish.group or "") if isinstance(found, GroupedResult) else found
+def _result(order: Order, watch: Watcher) -> Found:
+    fit_key, language = _fit_key(order), dict(order.wish.options).get("lang")
+    if (key := (fit_key, language, order.wish.names)) not in _worded:
+        _worded.clear()
+        if fit_key not in _fitted:
+            _fitted.clear()
+            _fitted[fit_key] = _fit(order, watch)
+        _worded[key] = named(_fitted[fit_key], dict(order.wish.names), language)
+    return _worded[key]
 
 
 def _answer(found: Found, order: Order, watch: Watcher) -> dict[str, Any]:
-    from nearmean.report.figures import Lettering
-    from nearmean.report.page.body import opening, side_by_side
-
     watch(terminal.DESCRIBING(), 0, 1)
-    language, shown = found.language, _shown(found, order)
-    if isinstance(found, GroupedResult):
-        first = shown or found.first
-        return {
-            "html": opening(Lettering(shown)) if shown else side_by_side(found),
-            "k": first.k,
-            "groups": [[value, spoken(found.title(value), language)] for value in found.groups],
-            "command": summary.command(first),
-            "reading": preview(first, language),
-            "questions": questions([shown] if shown else found.groups.values(), language),
-            "kinds": [kind for kind in say.DOWNLOADS if kind != "json"],
-        }
-    changes.keep(found, order.folder)
-    return {
-        "html": opening(Lettering(found)),
-        "k": found.k,
-        "names": [spoken(cluster.name, language) for cluster in found.clusters],
-        "command": summary.command(found),
-        "reading": preview(found, language),
-        "questions": questions([found], language),
-        "kinds": list(say.DOWNLOADS),
-        "partition": order.folder.name,
-        "changes": changes.since(order.files["before"], found) if "before" in order.files else None,
-    }
+    reply = answer(found, order.wish.group)
+    if isinstance(found, Result):
+        changes.keep(found, order.folder)
+        reply["partition"] = order.folder.name
+        reply["changes"] = changes.since(order.files["before"], found) if "before" in order.files else None
+    return reply
 
 
 def _report(found: Found, order: Order, watch: Watcher) -> dict[str, Any]:
     from nearmean.report.figures import Gallery, Lettering
     from nearmean.report.page.body import sections
 
-    if (shown := _shown(found, order)) is None:
-        return _answer(found, order, watch)
+    if (shown := shown_of(found, order.wish.group)) is None:
+        return answer(found, None)
     watch(say.GATHERING(), 0, 1)
     gallery = Gallery(Lettering(shown))
     for done, name in enumerate(gallery.names):

@@ -1,0 +1,44 @@
+"""The user's names belong to sets of rows, so a cluster that keeps its rows keeps its name."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from hashlib import blake2b
+
+from nearmean.analysis import Analysis
+from nearmean.analysis.describe.renaming import cluster_names
+from nearmean.api import GroupedResult, Result
+from nearmean.app.work.changes import shape_of
+from nearmean.wording import Language
+
+Found = Result | GroupedResult
+
+
+def analyses_of(found: Found) -> list[Analysis]:
+    return list(found.groups.values()) if isinstance(found, GroupedResult) else [found]
+
+
+def fingerprints(analyses: Sequence[Analysis]) -> list[str]:
+    """One for each number that all the analyses have: under --by, a name holds in every group."""
+
+    def fingerprint(label: int) -> str:
+        digest = blake2b(shape_of(analyses[0]).encode(), digest_size=8)
+        for each in analyses:
+            digest.update(each.table.lines[each.labels == label].tobytes())
+        return digest.hexdigest()
+
+    return [fingerprint(label) for label in range(min(each.k for each in analyses))]
+
+
+def named(found: Found, names: Mapping[str, str], language: Language | None) -> Found:
+    """The same fit, as --cluster-names and --lang would have given it."""
+    own = enumerate(fingerprints(analyses_of(found)) if names else [], 1)
+    # In an entry with two = signs, a comma would start the next entry.
+    entries = tuple(f"{number}={names[rows].replace('=', '＝')}" for number, rows in own if rows in names)
+
+    def renamed(analysis: Analysis) -> Analysis:
+        asked = replace(analysis.asked, cluster_names=entries, lang=language)
+        return replace(analysis, asked=asked, given_names=cluster_names(entries, analysis.k))
+
+    if isinstance(found, GroupedResult):
+        return replace(found, groups={value: renamed(each) for value, each in found.groups.items()})
+    return Result.of(renamed(found))
