@@ -54,3 +54,11 @@ def test_the_largest_of_several_tables_is_read_and_the_other_named(read, rows, a
     np.testing.assert_array_equal(table.values, values)
     assert "Other tables, not read, start at row 1" in said(table)
     assert read(text, header="1").values.tolist() == [[1, 5], [4, 2]]
+
+
+def test_rows_that_say_absent_are_no_headers(read, rows, as_text):
+    for row in (2, 3, 8):
+        rows[row][1:] = ["请假"] * 4
+    rows[5][2] = "请假"
+    table = read(as_text(rows))
+    assert (table.columns, table.n_rows) == (tuple(rows[0][1:]), 9)

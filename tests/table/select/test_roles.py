@@ -253,3 +253,13 @@ def test_distinct_whole_numbers_in_front_are_doubted_unless_related(take, measur
 
     assert doubted(SCATTERED) == ["zz"]
     assert doubted((measured.a * 100 + measured.b * 20).round()) == []
+
+
+def test_a_rating_stays_whatever_its_header_and_saved_spss_results_go(take):
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame(rng.integers(1, 6, (COUNT, 4)), columns=["safe", "Status", "fun", "sporty"])
+    assert take(frame.assign(QCL_2=rng.random(COUNT))).columns == tuple(frame.columns)
+
+
+def test_a_price_per_unit(take, measured):
+    assert take(measured.assign(price=[f"{one}元/平米" for one in SCATTERED])).values[0, 3] == SCATTERED[0]

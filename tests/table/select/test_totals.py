@@ -60,3 +60,10 @@ def test_totals_nested_to_uneven_depths(seed):
 
     way = 1 - 2 * (seed % 2)
     np.testing.assert_array_equal(read_table(np.array(tree(0))[::way]).values, leaves[::way])
+
+
+def test_regions_between_a_nation_and_its_states(take):
+    states = np.random.default_rng(0).integers(10**5, 10**6, (30, 3))
+    regions = [states[start::4].sum(axis=0) for start in range(4)]
+    table = take(np.vstack([states.sum(axis=0), *regions, states]) + 0.0)
+    np.testing.assert_array_equal(table.values, states)

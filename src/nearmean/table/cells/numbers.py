@@ -36,7 +36,8 @@ _UNITS = "%|‰|元|美元|人|户|岁|分|个|次|件|天|吨|亩|米|平米|�
 _DRESSED = re.compile(
     rf"'?(?P<open>\()?(?P<sign>[+-])? ?(?P<currency>{_CURRENCY})? ?(?P<inner>[+-])?"
     r"(?P<digits>[\d.,](?:[\d.,' ]*[\d.])?)(?P<exponent>[eE][+-]?\d{1,3})?"
-    rf" ?(?P<myriad>万亿|万|亿|(?(currency)[KMB]|(?!)))?(?P<unit>{_UNITS}|{_CURRENCY})?(?(open)\))"
+    rf" ?(?P<myriad>万亿|万|亿|(?(currency)[KMB]|(?!)))?"
+    rf"(?P<unit>(?:{_UNITS}|{_CURRENCY})(?:/(?:{_UNITS}|月|年))?)?(?(open)\))"
     # A footnote's mark, an interval as the WHO adds it, or Eurostat's flags.
     r"(?: ?\*+| ?\[\w{1,3}\]| ?\[[\d. ]+-[\d. ]+\]| [bcdefinprsuz]{1,4}| ?\([bdefiprsu]{1,4}\))?",
     re.ASCII,

@@ -1,5 +1,6 @@
 """The raw cells of a sheet or a text file, before anything is known of the table in them."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -9,6 +10,8 @@ from numpy.typing import NDArray
 from nearmean.table import limits
 from nearmean.table.cells import numbers as cells
 from nearmean.table.cells.numbers import Cell
+
+_FEWEST_FILLERS = 5
 
 Merge = tuple[tuple[int, int], tuple[int, int]]
 """The first and the last (row, column) of a merged cell."""
@@ -47,7 +50,24 @@ class CellGrid:
     @cached_property
     def kinds(self) -> NDArray[np.int8]:
         flat = (cells.kind(cell) for row in self.rows for cell in row)
-        return np.fromiter(flat, np.int8, len(self.rows) * self.width).reshape(len(self.rows), self.width)
+        kinds = np.fromiter(flat, np.int8, len(self.rows) * self.width).reshape(len(self.rows), self.width)
+        self._mark_fillers(kinds)
+        return kinds
+
+    def _mark_fillers(self, kinds: NDArray[np.int8]) -> None:
+        """A word such as "absent" that recurs among the numbers stands for a blank, and makes no header."""
+        numbers, words = kinds == cells.NUMBER, kinds == cells.WORD
+        numeric = numbers.sum(axis=0) > words.sum(axis=0)
+        places: defaultdict[str, list[tuple[int, int]]] = defaultdict(list)
+        for row, column in np.argwhere(words & numeric).tolist():
+            places[str(self.rows[row][column])].append((row, column))
+        for rows, columns in (np.array(own).T for own in places.values() if len(own) >= _FEWEST_FILLERS):
+            if (
+                len(set(rows)) >= 3
+                and len(set(columns)) >= 2
+                and numbers[np.unique(rows)][:, np.unique(columns)].any()
+            ):
+                kinds[rows, columns] = cells.MARK
 
     def filled(self, row: int) -> list[int]:
         return [column for column, cell in enumerate(self.rows[row]) if cell != ""]

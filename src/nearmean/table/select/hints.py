@@ -32,7 +32,7 @@ _HEADER_WORDS = {
         species variety outcome status race ethnicity occupation profession industry sector department major
         marital marriage religion nationality country state province district zone site treatment
         sexo g[eé]nero tipo grupo clase categor[ií]a regi[oó]n kategori kelas klasse geschlecht 성별
-        ^(?:qcl|tsc|dis|clu\d+)_\d+ (?:是否|有无).* 类别 类型 分类 种类 性别 标签 组别 分组 班级 民族 品种
+        ^(?:tsc|dis|clu\d+)_\d+ (?:是否|有无).* 类别 类型 分类 种类 性别 标签 组别 分组 班级 民族 品种
         职业 行业 专业 名称 婚姻(?:状况)? 地区 区域 省份 部门 户口 户籍 政治面貌""",
     "sum word": r"total ^total_.* sum (?:总分|合计|总计|总和).*",
     "weight word": r"weights? \w*(?:wt|wgt) (?:wt|weight)_?\w* 权重 权数",

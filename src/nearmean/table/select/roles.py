@@ -66,6 +66,8 @@ def _stated_role(column: Column) -> Role | None:
     heading = column.heading
     if heading.measured:
         return "measurement"
+    if re.fullmatch(r"QCL_\d+", heading.name):  # SPSS's name for a saved cluster or distance
+        return "result"
     return "category" if heading.categorical else "id" if heading.index or heading.corner else None
 
 

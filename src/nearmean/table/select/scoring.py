@@ -35,7 +35,7 @@ COLUMN_WEIGHTS: Weights = {
     "category": {
         "category word": 7, "code word": 5, "amount word": -5, "unnamed at the edge": 3,
         "repeats": 3, "numbered levels": 2, "like codes": 2, "among measurements": 2,
-        "two levels": 1, "in runs": 3, "paired with words": 4, "rating item": -4, "units": -9,
+        "two levels": 1, "in runs": 3, "paired with words": 4, "rating item": -5, "units": -9,
     },
     "bookkeeping": {
         "timer word": 7, "paradata word": 5, "questionnaire": 3, "export": 4, "before the items": 3,
@@ -50,7 +50,8 @@ ROW_WEIGHTS: Weights = {
         "total word": 8, "summary word": 4, "statistic word": 3, "only country": 6, "among its parts": 5,
         "one of several wholes": 3, "odd label": 3, "labelled like subtotals": 4, "at the edge": 2,
         "in a block": 5, "possible": 2, "central": 3, "at the mean": 1, "towering": 4, "out of range": 5,
-        "exact mean": 5, "sum of all": 11, "sum of neighbours": 6, "subtotals throughout": 4,
+        "exact mean": 5, "sum of all": 11, "second breakdown": 8,
+        "sum of neighbours": 6, "subtotals throughout": 4,
     },
 }
 HUNCHES: Weights = {

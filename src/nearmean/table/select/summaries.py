@@ -19,7 +19,10 @@ from nearmean.table.value import Matrix
 
 _MOST_ROWS, _MOST_COLUMNS, _LABEL_COLUMNS = 20_000, 60, 3
 _LONGEST_LABEL, _FEWEST_NAMES, _FEWEST_PARTS, _LONGEST_BLOCK = 80, 8, 3, 10
-_PROOFS, _WORDS = {"sum of all", "sum of neighbours", "exact mean"}, {"total word", "summary word"}
+_PROOFS, _WORDS = (
+    {"sum of all", "sum of neighbours", "exact mean", "second breakdown"},
+    {"total word", "summary word"},
+)
 
 RowSigns = defaultdict[str, Mask]
 """For each sign, (rows,) which rows have it."""
@@ -87,6 +90,8 @@ def _signs(
         sums = (totals.is_sum_of_all(values[row], rest, unseen, units, near_an_end[row]) for rest in others)
         signs["sum of all"][row] = any(sums)
         signs["exact mean"][row] = totals.is_mean_of(values[row], others[0], unseen, units)
+    for end in (places, places[::-1]) if unseen is None else ():
+        signs["second breakdown"][end[1 : 1 + totals.short_breakdown(values[end], units)]] = True
     marked = np.any(list(signs.values()), axis=0)
     if (untried := plain & ~np.isin(places, tried)).sum() >= 3:
         all_plain = Moments.of(values[plain & ~signs["sum of all"]])

@@ -66,7 +66,7 @@ def _near_codes(scales: Mapping[str, set[int]]) -> dict[str, set[int]]:
         is_unbroken = bool(scale) and len(scale) == max(scale) - min(scale) + 1
         if below and is_unbroken and len(scale) > len(below) and max(below) < min(scale) - 1:
             codes[name] = below
-    fives = [name for name, values in scales.items() if values <= {*range(1, 6), 8, 9} and len(values) > 3]
+    fives = [name for name, values in scales.items() if values <= {*range(6), 8, 9} and len(values) > 3]
     topped = [name for name in fives if scales[name] & {8, 9}]
     if len(topped) >= max(_ITEMS, sum(bool(values & {6, 7}) for values in scales.values())):
         codes |= {name: {8, 9} for name in fives}

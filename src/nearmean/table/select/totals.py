@@ -14,6 +14,7 @@ _ROUNDING = 0.6
 _SLACK = 0.005
 """A published total may miss the sum of its parts by this share."""
 _AGREEING = 0.7
+_LONGEST_BREAKDOWN = 10
 _DEEPEST = 3
 """So many levels of subtotals may stand apart from their parts."""
 # Evidence is counted in digits that agree: a chance match to six digits takes a million tries.
@@ -89,6 +90,20 @@ def is_mean_of(own: Matrix, rest: Matrix, unseen: Matrix | None, units: Matrix) 
     agrees = errors <= _ROUNDING * units
     digits = np.where(agrees & (own != 0), _digits(filled.std(axis=0), errors, units), 0).sum(axis=1)
     return bool(((digits >= _EDGE_EVIDENCE) & (agrees.sum(axis=1) >= 0.8 * (~np.isnan(own)).sum())).any())
+
+
+def short_breakdown(values: Matrix, units: Matrix) -> int:
+    """How many rows under the first add up to it, if the many after them do too, as regions and states."""
+    total, running = (
+        values[0],
+        np.nancumsum(values[1 : min(_LONGEST_BREAKDOWN, len(values) // 3) + 1], axis=0),
+    )
+    for count in np.flatnonzero((np.abs(running - total) <= 3 * units).mean(axis=1) >= 0.5) + 1:
+        parts, rest = values[1 : count + 1], np.nansum(values[count + 1 :], axis=0)
+        is_again = np.mean(np.abs(rest - total) <= 0.05 * np.abs(total)) >= 0.5
+        if is_again and is_sum_of_all(total, parts, None, units, at_edge=True):
+            return int(count)
+    return 0
 
 
 def subtotals(values: Matrix, units: Matrix) -> tuple[Mask, int]:
