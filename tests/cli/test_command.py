@@ -40,7 +40,7 @@ def test_the_textbook_example_step_by_step(nearmean, pipe):
 
     pipe(TEXTBOOK)
     text = nearmean("-", *BY_HAND).out
-    assert "--decimal comma" in text
+    assert "--decimal comma" in text and "Please check" not in text
     for shown in ("SSE 69.9333", "(7.8333, 4.5)", "rows 1, 2, 8, 10, 11", "21.8186", "3 iterations"):
         assert shown in text
 

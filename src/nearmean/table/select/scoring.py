@@ -55,7 +55,7 @@ ROW_WEIGHTS: Weights = {
     },
 }
 HUNCHES: Weights = {
-    "id": {"in front": 3, "clumped": 1, "code word": 2},
+    "id": {"key in front": 4, "code word": 2},
     "rank": {"rank word": 2},
     "category": {"clumped": 4, "equal counts": 6, "code word": 1},
     "sum": {"total of totals": 1},

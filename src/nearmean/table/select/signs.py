@@ -209,3 +209,5 @@ def _add_comparisons(has: Signs, column: Column, levels: Matrix, neighbours: Nei
     if any(has[sign] for sign in _WORTH_RELATING) and not (has["rising"] or has["in runs"]):
         sizes = np.abs(neighbours.ranks @ _ranked(column.numbers))
         has["related"] = ((sizes > max(0.3, 3.5 / np.sqrt(rows))) & (sizes < 1 - 1e-9)).any()
+    is_key = rows >= 15 and (has["distinct"] or has["clumped"])
+    has["key in front"] = first and is_key and not has["related"]
