@@ -1,6 +1,7 @@
-"""Time the app in a real browser: the page, the answer to a small table, and a new k on a large one.
+"""Time the app in a real browser: the page, the answer to a small table, and a new k and names on a large one.
 
 It needs Playwright, and chromium on the PATH. Run `nearmean compile` first.
+Beside each time is the CPU time of the app's processes, which a busy machine alters less.
 """
 
 import shutil
@@ -12,12 +13,16 @@ from pathlib import Path
 from statistics import median
 
 import numpy as np
+import psutil
 from playwright.sync_api import sync_playwright
 
 STARTS = int(sys.argv[1]) if sys.argv[1:] else 5
 LOOKING_FOR_THE_FILE = 3
 """Seconds between the page and the drop."""
-TARGETS = {"page": 2, "31 rows": 1.5, "new k on 10,000 x 17": 2}
+NEW_K, RENAME = "10,000 x 17, a new k with its picture", "10,000 x 17, a rename shown"
+TARGETS = {"page": 2, "31 rows": 1.5, NEW_K: 1, RENAME: 0.2}
+HAS_ANSWER = "document.querySelector('main[aria-busy=false] #map *')"
+HAS_REPORT = "document.querySelector('#members')"
 
 
 def write_table(path, rows, columns):
@@ -29,37 +34,53 @@ def write_table(path, rows, columns):
     return path
 
 
-def seconds_until(page, act, selector):
-    began = time.perf_counter()
-    act()
-    page.wait_for_function("selector => document.querySelector(selector)", arg=selector)
-    return time.perf_counter() - began
+def visit(page, app, small, large):
+    """A new k and a rename are asked for at once, while the figures of the last result are being drawn."""
+    times = {}
+
+    def cpu_seconds():
+        server = psutil.Process(app.pid)
+        return sum(sum(each.cpu_times()[:2]) for each in [server, *server.children()])
+
+    def measure(name, act, condition):
+        began, used = time.perf_counter(), cpu_seconds()
+        act()
+        page.wait_for_function(f"() => Boolean({condition})")
+        times[name] = time.perf_counter() - began, cpu_seconds() - used
+
+    def click(selector):
+        """Without the waits that Playwright adds to a click."""
+        return lambda: page.dispatch_event(selector, "click")
+
+    def open_table(name, path):
+        with page.expect_file_chooser() as chooser:
+            page.click("#choose")
+        is_open = f"document.title.startsWith('{path.name}') && {HAS_ANSWER}"
+        measure(name, lambda: chooser.value.set_files(path), is_open)
+
+    is_up = "!document.getElementById('start-view').hidden"
+    measure("page", lambda: page.goto(app.stdout.readline().strip()), is_up)
+    time.sleep(LOOKING_FOR_THE_FILE)
+    open_table("31 rows", small)
+    measure("31 rows, the figures after that", lambda: None, HAS_REPORT)
+    page.click("#another")
+    open_table("10,000 x 17, choosing k", large)
+    page.wait_for_selector("#scores button")
+    measure(NEW_K, click("#one-more"), HAS_ANSWER)
+    page.click("#rename")
+    page.locator("#renaming input").first.fill("Renamed")
+    is_shown = "document.querySelector('.portrait h3').textContent.includes('Renamed')"
+    measure(RENAME, click("#asking .primary"), is_shown)
+    measure("10,000 x 17, the rename's command after that", lambda: None, HAS_ANSWER)
+    measure("10,000 x 17, the figures after that", lambda: None, HAS_REPORT)
+    return times
 
 
-def opening(page, path, selector):
-    with page.expect_file_chooser() as chooser:
-        page.click("#choose")
-    return seconds_until(page, lambda: chooser.value.set_files(path), selector)
-
-
-def visit(page, small, large):
-    """A new k is asked for at once, while the figures of the last one are still being drawn."""
-    began, command = time.perf_counter(), [sys.executable, "-m", "nearmean", "app", "--no-browser"]
+def one_start(page, tables):
+    command = [sys.executable, "-m", "nearmean", "app", "--no-browser"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as app:
         try:
-            page.goto(app.stdout.readline().strip())
-            page.wait_for_function("() => !document.getElementById('start-view').hidden")
-            times = {"page": time.perf_counter() - began}
-            time.sleep(LOOKING_FOR_THE_FILE)
-            times["31 rows"] = opening(page, small, "#answer")
-            times["31 rows, the figures after that"] = seconds_until(page, lambda: None, "#members")
-            page.click("#another")
-            times["10,000 x 17, choosing k"] = opening(page, large, "#start-view[hidden]")
-            times["new k on 10,000 x 17"] = seconds_until(
-                page, lambda: page.click("#one-more"), "#what-changed"
-            )
-            times["10,000 x 17, the figures after that"] = seconds_until(page, lambda: None, "#members")
-            return times
+            return visit(page, app, *tables)
         finally:
             app.terminate()
 
@@ -72,7 +93,11 @@ if __name__ == "__main__":
         )
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
         page.set_default_timeout(300_000)
-        runs = [visit(page, *tables) for _ in range(STARTS)]
+        runs = [one_start(page, tables) for _ in range(STARTS)]
     for name in runs[0]:
-        times, target = [run[name] for run in runs], f", target {TARGETS[name]} s" if name in TARGETS else ""
-        print(f"{name}: median {median(times):.2f} s, slowest {max(times):.2f} s{target}")
+        seconds, cpu = zip(*(run[name] for run in runs), strict=True)
+        target = f", target {TARGETS[name]} s" if name in TARGETS else ""
+        print(
+            f"{name}: median {median(seconds):.2f} s, slowest {max(seconds):.2f} s, "
+            f"CPU {median(cpu):.2f} s{target}"
+        )

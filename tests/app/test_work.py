@@ -12,14 +12,16 @@ from nearmean.table.watching import unwatched
 from nearmean.wording import Phrase
 
 
-def test_other_names_and_another_language_need_no_new_fit(tmp_path, monkeypatch):
-    def answer(language, names=()):
-        wish = Wish("answer", (), (("k", "2"), ("lang", language)), names=names)
+def test_another_k_needs_no_new_reading_and_other_words_no_new_fit(tmp_path, monkeypatch):
+    def answer(k, language, names=()):
+        wish = Wish("answer", (), (("k", k), ("lang", language)), names=names)
         return tasks.carry_out(Order(wish, {"table": EXAMPLES / "towns.csv"}, tmp_path), unwatched)
 
-    rows = answer("en")["clusters"][1]["rows"]
+    answer("3", "en")
     monkeypatch.setattr(tasks, "answered", None)
-    renamed = answer("zh", ((rows, "x=1, y"),))
+    rows = answer("2", "en")["clusters"][1]["rows"]
+    monkeypatch.setattr(tasks, "analysed", None)
+    renamed = answer("2", "zh", ((rows, "x=1, y"),))
     assert renamed["clusters"][1] == {"rows": rows, "name": "x＝1, y"}
     assert renamed["command"] == 'nearmean towns.csv -k 2 --lang zh --cluster-names "2=x＝1, y"'
 

@@ -53,8 +53,12 @@ function scoresWish({ table, options, group }) {
 
 const refusalOf = (wish) => (outcomeOf(wish)?.refusal ? { wish, ...outcomeOf(wish) } : null);
 
+let lastAsked;
+
 export function follow() {
   const step = asked();
+  if (step !== lastAsked) Object.assign(known, { notice: null, isReportPaused: false });
+  lastAsked = step;
   const isSettled = followAnswer(step);
   followNewRows(step, isSettled);
   followDownloads(isSettled);
@@ -67,7 +71,7 @@ function followAnswer(step) {
   lanes.answer.pursue([wish]);
   if (step?.table.key !== known.step?.table.key) Object.assign(known, { answer: null, step: null, report: null, source: null, scores: null });
   if (reply) {
-    if (reply !== known.answer) Object.assign(known, { report: null, isReportPaused: false });
+    if (reply !== known.answer) known.report = null;
     Object.assign(known, { answer: reply, step });
     remember({ answered: { at: state.at, partition: reply.partition } });
   }
@@ -93,7 +97,7 @@ function followExtras(step) {
   const source = sourceWish(step.table, { sheet: known.isCurrent && known.answer.preview.sheet, ...step.options });
   const scores = known.isCurrent && scoresWish(step);
   const report = known.isCurrent && !known.answer.isWhole && wishFor("report", step);
-  lanes.extras.pursue([source, ...(state.downloads.length ? [] : [scores, !known.isReportPaused && report])]);
+  lanes.extras.pursue([source, ...(state.downloads.length || known.isReportPaused ? [] : [scores, report])]);
   known.source = outcomeOf(source) ? outcomeOf(source).reply : known.source;
   known.scores = outcomeOf(scores) ? outcomeOf(scores).reply : known.scores;
   known.areScoresCurrent = Boolean(outcomeOf(scores));

@@ -20,7 +20,7 @@ export function drawResult() {
   render(byId("group"), answer?.groups && asked().options.by && groupMenu(answer.groups));
   render(byId("questions"), answer?.questions.filter(isOpen).map(question));
   answer?.clusters.forEach(({ rows, name }, at) => {
-    for (const each of byId("report").querySelectorAll(`[data-name-of="${at + 1}"]`)) render(each, asked().names[rows] ?? name);
+    for (const each of byId("report").querySelectorAll(`[data-name-of="${at + 1}"]`)) render(each, (!known.isCurrent && asked().names[rows]) || name);
   });
   byId("resume").hidden = !known.isReportPaused;
 }

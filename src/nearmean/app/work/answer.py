@@ -60,7 +60,9 @@ def answer(found: Found, group: str | None) -> dict[str, Any]:
         "job": kinds.of_the_answer(first),
         "questions": questions(visible, language),
         "facts": [spoken(text.styled(Style.NO_OPTION), language) for text in facts],
-        "advice": {spoken(note, language): with_controls(note, language) for note in first.notes},
+        "advice": {
+            spoken(note, language): with_controls(note, language) for note in (*first.notes, *first.decisions)
+        },
     }
 
 

@@ -1,5 +1,6 @@
 """The user's names belong to sets of rows, so a cluster that keeps its rows keeps its name."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from hashlib import blake2b
@@ -32,8 +33,7 @@ def fingerprints(analyses: Sequence[Analysis]) -> list[str]:
 def named(found: Found, names: Mapping[str, str], language: Language | None) -> Found:
     """The same fit, as --cluster-names and --lang would have given it."""
     own = enumerate(fingerprints(analyses_of(found)) if names else [], 1)
-    # In an entry with two = signs, a comma would start the next entry.
-    entries = tuple(f"{number}={names[rows].replace('=', '＝')}" for number, rows in own if rows in names)
+    entries = tuple(_entry(number, names[rows]) for number, rows in own if rows in names)
 
     def renamed(analysis: Analysis) -> Analysis:
         asked = replace(analysis.asked, cluster_names=entries, lang=language)
@@ -42,3 +42,8 @@ def named(found: Found, names: Mapping[str, str], language: Language | None) -> 
     if isinstance(found, GroupedResult):
         return replace(found, groups={value: renamed(each) for value, each in found.groups.items()})
     return Result.of(renamed(found))
+
+
+def _entry(number: int, name: str) -> str:
+    """An entry with a second = sign would be cut at its commas."""
+    return f"{number}={name.replace('=', '＝') if re.search('[,，、]', name) else name}"

@@ -6,6 +6,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+from nearmean.analysis.run import analysed, check_device
 from nearmean.api import Result, analyze
 from nearmean.api.arguments import make_options
 from nearmean.api.calls import answered
@@ -13,10 +14,13 @@ from nearmean.app.work import assigning, changes, source
 from nearmean.app.work.answer import answer, scores, shown_of
 from nearmean.app.work.naming import Found, named
 from nearmean.app.work.order import EXAMPLES, Order
+from nearmean.table import Table
 from nearmean.table.watching import Watcher
 from nearmean.wording import app as say
 from nearmean.wording import terminal
 
+_read: dict[object, Table] = {}
+"""The last table. Reading takes longer than most fits, and another k or scale needs none."""
 _fitted: dict[object, Found] = {}
 """The last fit. Other names and another language need no new one."""
 _worded: dict[object, Found] = {}
@@ -49,8 +53,18 @@ def _fit_key(order: Order) -> object:
 
 
 def _fit(order: Order, watch: Watcher) -> Found:
-    table = order.files["table"]
-    return answered(table, make_options(dict(order.wish.options)), table.name, watch)
+    path, options = order.files["table"], make_options(dict(order.wish.options))
+    key = path, options.reading, options.memory, options.start_rows
+    if key in _read:
+        check_device(options)
+        return Result.of(analysed(_read[key], options, path.name, watch))
+
+    def keep(table: Table) -> None:
+        if options.reading.by is None and not table.is_sample:
+            _read[key] = table
+
+    _read.clear()
+    return answered(path, options, path.name, watch, keep)
 
 
 def _result(order: Order, watch: Watcher) -> Found:
