@@ -1,8 +1,10 @@
 """A tab of the app, as a test drives it. Every wait is for a state of the page, never for a time."""
 
+import tempfile
 import zipfile
 from pathlib import Path
 
+import httpx
 import pytest
 
 from nearmean import analyze
@@ -98,6 +100,11 @@ class Tab:
     def set_options(self, **options):
         self.answered(lambda: self.type_options(**options))
 
+    def type_k(self, text):
+        self.locator("#k-field").select_text()
+        self.keyboard.type(text)
+        self.answered(lambda: self.keyboard.press("Enter"))
+
     def rename(self, *names):
         self.click("#rename")
         for at, name in enumerate(names):
@@ -131,13 +138,17 @@ class Tab:
         with self.expect_download(lambda _: len(arrived) >= count):
             act()
         self.remove_listener("download", take)
-        paths = [Path("downloads", str(at), one.suggested_filename) for at, one in enumerate(arrived)]
-        for download, path in zip(arrived, paths, strict=True):
-            download.save_as(path.absolute())
-        return paths
+        return list(map(fetched, arrived))
 
     def download(self, selector):
         return self.downloads(lambda: self.click(selector))[0]
+
+
+def fetched(download):
+    """By its address, since Playwright waits without limit for a browser's own copy."""
+    path = Path(tempfile.mkdtemp(dir="."), download.suggested_filename).absolute()
+    path.write_bytes(httpx.get(download.url, trust_env=False, timeout=60).content)
+    return path
 
 
 def portraits(path, **options):

@@ -5,7 +5,7 @@ import shlex
 from pathlib import Path
 
 import pytest
-from app.tabs import CUSTOMERS, TOWNS, contents, in_both_browsers, portraits
+from app.tabs import CUSTOMERS, TOWNS, contents, fetched, in_both_browsers, portraits
 
 from nearmean import analyze
 
@@ -52,13 +52,13 @@ def test_a_cluster_that_keeps_its_rows_keeps_its_name(tab):
 def test_downloads_queue_and_each_is_of_what_was_asked_at_its_click(tab):
     tab.open(TOWNS)
     tab.hold("write")
-    tab.ask_for("docx")
+    tab.ask_for("json")
     tab.ask_for("csv")
     tab.press_button("#one-more")
     tab.ask_for("csv")
     assert tab.locator("#progress .progress").count() == 3
-    word, three, four = tab.downloads(lambda: tab.release("write"), 3)
-    assert word.name == "towns-clusters.docx"
+    model, three, four = tab.downloads(lambda: tab.release("write"), 3)
+    assert model.name == "towns-model.json"
     assert [contents(three), contents(four)] == [
         contents(*analyze(TOWNS, k).write("rows.csv")) for k in (3, 4)
     ]
@@ -149,8 +149,7 @@ def test_random_actions_with_late_answers_end_on_what_was_asked(
     tab, browser_name, seed, nearmean, monkeypatch
 ):
     tab.open(CUSTOMERS)
-    tab.fill("#k-field", "3")
-    tab.answered(lambda: tab.keyboard.press("Enter"))
+    tab.type_k("3")
     tab.click("[data-view=table]")
     chance, arrived = random.Random(f"{browser_name} {seed}"), []
     asked = Asked(tab, chance)
@@ -174,9 +173,9 @@ def test_random_actions_with_late_answers_end_on_what_was_asked(
     assert {*tab.locator("#preview th.unused").all_text_contents()} & {*asked.COLUMNS} == {
         *asked.options["drop"]
     }
-    assert [contents(each.path()) for each in arrived] == [
+    assert [contents(fetched(each)) for each in arrived] == [
         contents(*analyze(CUSTOMERS, **options).write("rows.csv")) for options in asked.files
     ]
     monkeypatch.chdir("examples")
     assert nearmean(*shlex.split(tab.command)[1:], "-o", "out.csv").status == 0
-    assert Path("out.csv").read_bytes() == contents(arrived[asked.files.index(asked.options)].path())
+    assert Path("out.csv").read_bytes() == contents(fetched(arrived[asked.files.index(asked.options)]))

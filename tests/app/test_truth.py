@@ -56,8 +56,7 @@ def test_typing_the_k_that_was_chosen_fixes_it_and_a_range_stays_in_the_field(ta
     tab.open(TOWNS)
     assert tab.get_attribute("#k-field", "placeholder") == "3"
     for typed in ("3", "4..6"):
-        tab.fill("#k-field", typed)
-        tab.answered(lambda: tab.keyboard.press("Enter"))
+        tab.type_k(typed)
         assert (tab.input_value("#k-field"), tab.command) == (
             typed,
             f"nearmean towns.csv -k {typed} --lang en",
