@@ -1,4 +1,4 @@
-"""Time the app in a real browser: the page, the answer to a small table, and a new k and names on a large one.
+"""Time the app in a real browser: the page, a small table, and a new k and a rename on a large one.
 
 It needs Playwright, and chromium on the PATH. Run `nearmean compile` first.
 Beside each time is the CPU time of the app's processes, which a busy machine alters less.

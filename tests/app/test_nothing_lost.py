@@ -84,6 +84,13 @@ def test_what_was_refused_can_be_mended_as_it_was_typed(tab):
     assert tab.portraits == portraits(TOWNS, where="food>300", size="equal")
 
 
+def result_of(options):
+    options = dict(options)
+    names, clusters = options.pop("names"), analyze(CUSTOMERS, **options).clusters
+    given = [f"{one.number}={names[rows]}" for one in clusters if (rows := frozenset(one.members)) in names]
+    return analyze(CUSTOMERS, **options, cluster_names=given)
+
+
 class Asked:
     """The oracle: what a user who did these things has asked for, kept without the page."""
 
@@ -91,7 +98,8 @@ class Asked:
 
     def __init__(self, tab, chance):
         self.tab, self.chance = tab, chance
-        self.steps, self.at, self.language, self.files = [{"k": 3, "scale": "auto", "drop": ()}], 0, "en", []
+        self.steps, self.at = [{"k": 3, "scale": "auto", "drop": (), "names": {}}], 0
+        self.language, self.files = "en", []
 
     def edit(self, **changes):
         if (step := self.steps[self.at] | changes) != self.steps[self.at]:
@@ -117,6 +125,16 @@ class Asked:
         place = self.tab.locator("#preview thead th").all_text_contents().index(column) - 2
         self.tab.select_option(f"#role-{place}", "measurement" if column in drop else "unused")
         self.edit(drop=tuple(one for one in drop if one != column) if column in drop else (*drop, column))
+
+    def rename(self):
+        """A name is given to a result that is on the page."""
+        self.tab.answered(lambda: self.tab.release("answer"))
+        self.tab.hold("answer")
+        name, rows = f"name {self.chance.random():.4f}", result_of(self.options).clusters[0].members
+        self.tab.click("[data-view=result]")
+        self.tab.rename(name)
+        self.tab.click("[data-view=table]")
+        self.edit(names=self.options["names"] | {frozenset(rows): name})
 
     def undo(self):
         if self.at > 0:
@@ -154,7 +172,7 @@ def test_random_actions_with_late_answers_end_on_what_was_asked(
     chance, arrived = random.Random(f"{browser_name} {seed}"), []
     asked = Asked(tab, chance)
     actions = [asked.step_k, asked.scale, asked.role] * 2 + [asked.undo, asked.undo, asked.redo]
-    actions += [asked.switch_language, asked.download]
+    actions += [asked.switch_language, asked.download, asked.rename]
     tab.on("download", lambda download: arrived.append(download))
     tab.hold(*(tasks := ("answer", "write", "source", "scores")))
     for _ in range(25):
@@ -166,15 +184,15 @@ def test_random_actions_with_late_answers_end_on_what_was_asked(
     while len(arrived) < len(asked.files):
         tab.wait_for_event("download")
 
-    expected = analyze(CUSTOMERS, **asked.options)
-    assert tab.portraits == portraits(CUSTOMERS, **asked.options)
+    expected = result_of(asked.options)
+    assert tab.portraits == [one.label.render(asked.language) for one in expected.clusters]
     assert tab.command == expected.command.replace("examples/", "")
     assert tab.input_value("#k-field") == str(expected.k)
     assert {*tab.locator("#preview th.unused").all_text_contents()} & {*asked.COLUMNS} == {
         *asked.options["drop"]
     }
     assert [contents(fetched(each)) for each in arrived] == [
-        contents(*analyze(CUSTOMERS, **options).write("rows.csv")) for options in asked.files
+        contents(*result_of(options).write("rows.csv")) for options in asked.files
     ]
     monkeypatch.chdir("examples")
     assert nearmean(*shlex.split(tab.command)[1:], "-o", "out.csv").status == 0
