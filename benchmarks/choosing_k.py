@@ -1,11 +1,19 @@
-"""How often choose_k finds planted groups, and how often it claims groups in a single cloud."""
+"""How often choose_k finds planted groups, and how often it claims groups in a single cloud.
 
+Given a folder, it measures real tables: CSV files of numbers, with known classes in a column "class".
+"""
+
+import sys
 from collections import Counter
+from pathlib import Path
 
 import numpy as np
+import pandas as pd
 from scipy.spatial.distance import pdist
+from sklearn.cluster import KMeans
+from sklearn.metrics import adjusted_rand_score, silhouette_score
 
-from nearmean import choose_k
+from nearmean import analyze, choose_k
 
 TABLES = 100
 
@@ -19,7 +27,34 @@ def planted(rng, apart):
     return rows + rng.normal(size=rows.shape), k
 
 
-if __name__ == "__main__":
+def on_real_table(path):
+    """The textbook z-scores the columns, and takes the k with the best silhouette."""
+    table = pd.read_csv(path)
+    classes = table.pop("class")
+    k, scores = classes.nunique(), ((table - table.mean()) / table.std()).to_numpy()
+    fits = {
+        j: KMeans(j, n_init=10, random_state=0).fit_predict(scores)
+        for j in {*range(2, min(13, len(table) // 3)), k}
+    }
+    chosen = analyze(table, columns=list(table))
+    found = {
+        "k open": chosen.numbers,
+        "textbook, k open": max(fits.values(), key=lambda labels: silhouette_score(scores, labels)),
+        "k given": analyze(table, k, columns=list(table)).numbers,
+        "textbook, k given": fits[k],
+    }
+    row = {name: adjusted_rand_score(classes, labels) for name, labels in found.items()}
+    is_plain = row["textbook, k given"] >= 0.7
+    return row | {"plain": is_plain, "denied": is_plain and chosen.choice.structure == "none"}
+
+
+def real(folder):
+    found = pd.DataFrame(map(on_real_table, sorted(Path(folder).glob("*.csv"))))
+    print(f"mean ARI of {len(found)} tables\n{found.iloc[:, :4].mean().round(3).to_string()}")
+    print(f"no groups found in {found.denied.sum()} of the {found.plain.sum()} with plain classes")
+
+
+def made_up():
     rng, ks = np.random.default_rng(0), range(2, 13)
     for apart in (6, 4):
         counts = Counter()
@@ -32,3 +67,7 @@ if __name__ == "__main__":
         clouds = (draw(size=(n, d)) @ rng.normal(size=(d, d)) for n, d in shapes)
         claims = sum(choose_k(rows, ks, random_state=0).structure != "none" for rows in clouds)
         print(f"{draw.__name__} cloud: groups claimed {claims}, of {TABLES}")
+
+
+if __name__ == "__main__":
+    real(sys.argv[1]) if len(sys.argv) > 1 else made_up()

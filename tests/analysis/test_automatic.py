@@ -113,8 +113,8 @@ def test_logarithms_are_taken_where_only_they_show_groups(k):
 def test_logarithms_are_not_taken_elsewhere(name):
     rng = np.random.default_rng(0)
     values = {
-        "cloud": rng.lognormal(0, 1.5, (400, 4)),
-        "counts": rng.geometric(0.4, (1500, 2)) * 1.0,
+        "cloud": rng.lognormal(0, 0.4, (400, 4)),
+        "counts": rng.poisson(1.2, (1500, 2)) * 1.0,
         "plain groups": rng.normal(10, 1, (400, 3)) + 90 * (np.arange(400) % 10 == 0)[:, None],
     }[name]
     assert analyze(values, 2, columns=f"1..{values.shape[1]}").options.scale == "z"
@@ -169,3 +169,34 @@ def test_logarithms_are_taken_where_z_scores_show_the_same_groups_but_misplace_r
     result = analyze(Path(__file__).parents[2] / "examples" / "customers.csv")
     assert result.options.scale == "log" and result.k == 4
     assert not any("Try --scale log" in str(note) for note in result.notes)
+
+
+@pytest.mark.parametrize("k", [None, 3])
+def test_heavy_tails_take_logarithms_and_no_cluster_of_one(k):
+    rng = np.random.default_rng(5)
+    revenue = np.r_[4e9, 2e9, rng.lognormal(16, 1.7, 118)]
+    profit = np.r_[-2e9, 1.9e9, revenue[2:] * rng.normal(0.3, 0.25, 118)]
+    counts = np.floor(np.exp(1 + 1.5 * rng.normal(size=(3000, 3))))
+    for values in (np.c_[revenue, profit], counts):
+        result = analyze(values, k, columns=f"1..{values.shape[1]}")
+        assert result.options.scale == "log" and min(cluster.size for cluster in result.clusters) >= 3
+    assert "steer the clusters" in str(result.notes[0]) and (k or result.choice.structure == "none")
+
+
+@pytest.mark.parametrize("k", [None, 6])
+def test_one_far_row_takes_no_cluster_and_merges_none(k):
+    rng, truth = np.random.default_rng(0), np.arange(600) % 6
+    values = rng.uniform(-10, 10, (6, 20))[truth] + rng.normal(0, 4, (600, 20))
+    values[500] = values.mean(axis=0) + values.std(axis=0) * rng.choice([-10, 10], 20)
+    result = analyze(values, k)
+    assert np.flatnonzero(result.numbers == 0).tolist() == [500] and "cluster alone" in str(result.notes[0])
+    assert adjusted_rand_score(truth, result.numbers) > 0.98
+    assert result.model.predict(values).numbers.tolist() == result.numbers.tolist()
+    assert analyze(values, k, trim=0).numbers.min() == 1
+
+
+def test_a_far_province_may_stand_alone():
+    values = provinces()
+    values[0] = 2 * values.max(axis=0)
+    result = analyze(values, 3)
+    assert result.options.scale == "z" and result.clusters[0].members.tolist() == [0]

@@ -6,7 +6,7 @@ from scipy.cluster.hierarchy import linkage
 from sklearn.datasets import load_iris
 
 from nearmean import analyze, choose_k
-from nearmean.analysis.choose import choice, widening
+from nearmean.analysis.choose import choice, reasons, widening
 from nearmean.analysis.choose.positions import positions
 
 KS = range(2, 9)
@@ -72,7 +72,7 @@ def test_the_top_of_the_range_and_scattered_values_can_win():
 
 def test_repeated_rows_bound_k():
     advice = choose_k(np.repeat([[0, 0], [5, 1], [2, 9]], 20, axis=0), KS)
-    assert (advice.k, advice.structure, [score.k for score in advice.scores]) == (3, "clear", [2, 3])
+    assert (advice.k, advice.structure, [score.k for score in advice.scores]) == (3, "none", [2, 3])
 
 
 def test_a_large_table_is_sampled_and_says_so(monkeypatch):
@@ -125,11 +125,11 @@ def test_each_row_is_placed_on_a_line_that_was_found_without_it():
     def scatter(rows):
         return (len(rows) - 1) * np.cov(rows.T)
 
-    ridge = np.trace(scatter(first) + scatter(second)) / 16 * np.eye(4)
+    ridge = np.trace(scatter(first) + scatter(second)) / 16 / 4 * np.eye(4)
     line = second.mean(axis=0) - first[1:].mean(axis=0)
     weights = np.linalg.solve(scatter(first[1:]) + scatter(second) + ridge, line)
     expected = (first[0] - first[1:].mean(axis=0)) @ weights / (line @ weights)
-    assert positions(first, second, np.ones(len(first)), np.ones(len(second)))[0][0] == pytest.approx(
+    assert positions(first, second, np.ones(len(first)), np.ones(len(second)))[0][0][0] == pytest.approx(
         expected
     )
 
@@ -146,7 +146,7 @@ def test_the_range_widens_for_many_clear_groups(k, columns):
     result = analyze(values, refine=0.2)
     assert (result.k, result.choice.structure) == (k, "clear")
     assert "-k 2..10" in str(result.notes[0])
-    assert analyze(values, range(2, 11), refine=0.2).automatic == []
+    assert analyze(values, range(2, 11), scale="z", refine=0.2).automatic == []
 
 
 def test_merged_pieces_have_the_errors_of_scipys_ward_linkage():
@@ -165,3 +165,51 @@ def test_a_k_that_is_ahead_on_the_scores_is_the_runner_up_and_is_answered():
     assert record["runner_up"] == 2
     assert "ahead on silhouette" in record["reason"] and f"explain {two.explained:.0%}" in record["reason"]
     assert record["curve"][0] == {"k": 1, "sse": pytest.approx(89 * 6)}
+
+
+@pytest.mark.parametrize(("rows", "columns", "times"), [(60, 3, 25), (40, 1, 10), (200, 8, 3)])
+def test_repeated_rows_are_counted_and_are_no_evidence(rows, columns, times):
+    result = analyze(np.repeat(np.random.default_rng(7).normal(size=(rows, columns)).round(3), times, axis=0))
+    assert result.choice.structure == "none"
+    assert f"{rows * (times - 1):,} of the {rows * times:,} rows are exact repeats" in str(result.notes)
+
+
+def test_equal_ages_and_rows_of_zeros_are_evidence():
+    rng = np.random.default_rng(0)
+    ages = np.r_[rng.normal(25, 4, 500), rng.normal(55, 5, 500)].round()[:, None]
+    spending = np.r_[np.zeros((200, 3)), rng.normal(50, 8, (300, 3)).round(2)]
+    for values in (ages, spending):
+        advice = choose_k(values, random_state=0)
+        assert (advice.k, advice.structure) == (2, "clear")
+
+
+@pytest.mark.parametrize("kind", ["exponential", "uniform", "counts"])
+def test_many_rows_make_no_groups_of_a_clouds_shape(kind):
+    rng = np.random.default_rng(0)
+    rows = {
+        "exponential": rng.exponential(size=(8000, 4)),
+        "uniform": rng.uniform(size=(8000, 6)),
+        "counts": rng.negative_binomial(0.5, 0.05, (8000, 6)),
+    }[kind]
+    assert choose_k(rows, random_state=0).structure == "none"
+
+
+def test_two_plain_groups_in_few_rows_are_found():
+    rng = np.random.default_rng(0)
+    tables = [rng.normal(size=(32, 10)) + 2.5 * (np.arange(32) < 9)[:, None] for _ in range(10)]
+    found = [choose_k(rows, random_state=0) for rows in tables]
+    assert all(advice.k == 2 for advice in found) and sum(advice.structure == "none" for advice in found) <= 1
+
+
+def test_the_reason_counts_the_gaps_and_says_what_a_rival_would_join():
+    rng = np.random.default_rng(0)
+    rows = np.repeat([[0, 0], [0, 8], [60, 0], [60, 8]], 50, axis=0) + rng.normal(size=(200, 2))
+    advice = choose_k(rows, random_state=0)
+    assert advice.k == 4 and "Gaps part all 3 pairs" in str(advice.reason)
+    rival = reasons.passed_over(advice.chosen, advice.scores[2], advice.scores[0])
+    assert "k = 2" in str(rival) and "joins clusters that have a gap" in str(rival)
+
+
+def test_the_values_compared_are_told_as_they_were():
+    advice = choose_k(groups(np.random.default_rng(0), 3, 2, 30), [2, 3, 4, 7, 9, 10], random_state=0)
+    assert list(map(str, advice.compared)) == ["2 to 4", "7", "9", "10"]

@@ -73,7 +73,7 @@ def test_log_is_suggested_for_skewed_columns_only():
         any("--scale log" in str(note) for note in analyze(data, 2, scale=scale).notes)
         for data, scale in ((values, "z"), (values, "log"), (values - 1, "z"), (np.log(values) + 9, "z"))
     ]
-    assert suggested == [True, False, False, False]
+    assert suggested == [True, False, True, False]
 
 
 def test_a_pair_among_small_clusters_is_no_outlier():

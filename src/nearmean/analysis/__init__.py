@@ -5,14 +5,14 @@ from nearmean.analysis.choose.scores import KScore
 from nearmean.analysis.describe.clusters import Cluster
 from nearmean.analysis.describe.listings import Listing
 from nearmean.analysis.describe.numerals import format_number, format_numbers
-from nearmean.analysis.describe.projection import Frame, Projection
+from nearmean.analysis.describe.projection import DrawnStep, Projection
 from nearmean.analysis.options import Options
 from nearmean.analysis.result import Analysis
 
 __all__ = [
     "Analysis",
     "Cluster",
-    "Frame",
+    "DrawnStep",
     "KChoice",
     "KScore",
     "Listing",

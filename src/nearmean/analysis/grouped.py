@@ -104,7 +104,7 @@ class Grouped:
             listings.EXPLAINED(),
         ]
         rows: list[list[Cell]] = [
-            [value, each.scaling.kind, each.n_rows, each.k, each.sse, 100 * each.explained]
+            [value, each.scaling.name, each.n_rows, each.k, each.sse, 100 * each.explained]
             for value, each in self.groups.items()
         ]
         if self._paths:

@@ -29,7 +29,6 @@ from nearmean.analysis.evidence.sensitivity import Variation, Verdict
 from nearmean.analysis.options import Options, input_paths, locale_language
 from nearmean.analysis.prepare.gross import GrossCell
 from nearmean.analysis.prepare.scaling import Scaling
-from nearmean.analysis.prepare.sizes import Sizes
 from nearmean.analysis.prepare.skew import skew_notes
 from nearmean.analysis.prepare.space import Space, scaled, total_squares
 from nearmean.analysis.reproduce import reproduce_line
@@ -38,7 +37,7 @@ from nearmean.fit import Fit
 from nearmean.table import Chunk, Table
 from nearmean.table.moments import Moments
 from nearmean.table.value import LevelsOf
-from nearmean.wording import Language, Style, Text, large, questions
+from nearmean.wording import Language, Style, Text, large
 from nearmean.wording.remarks import CUT_SHORT
 
 
@@ -72,7 +71,9 @@ class Analysis:
     """None if k was given."""
     argument: str | None
     """The input as it is given to the command; None for data in memory."""
-    asked_proof: Proof | None
+    is_logged_for_skew: bool
+    """See `Decision.is_for_skew`."""
+    asked_proof: Proof | None = None
     """What `prove` gave. Read `proof`."""
 
     @cached_property
@@ -82,7 +83,7 @@ class Analysis:
         return replace(
             self.asked,
             k=self.k,
-            scale=self.scaling.kind,
+            scale=self.scaling.name,
             trim=self.asked.trim_share,
             init=init,
             lang=self.language,
@@ -126,7 +127,9 @@ class Analysis:
     @cached_property
     def explained(self) -> float:
         """The share of the scaled rows' variance that lies between the clusters."""
-        total = total_squares(self.groups.points.pooled(), self.fit.sizes.sum(), self.space.metric)
+        total = total_squares(
+            (self.groups.whitened or self.groups.points).pooled(), self.fit.sizes.sum(), self.space.metric
+        )
         return explained(self.sse, total)
 
     @property
@@ -299,7 +302,9 @@ class Analysis:
     @property
     def automatic(self) -> list[Text]:
         """What was done unasked about outliers, the scaling and the range of k."""
-        return remarks.automatic(self.table, self.asked, self.scaling, self.gross_cells, self.choice)
+        return remarks.automatic(
+            self.table, self.asked, self.scaling, self.gross_cells, self.choice, self.is_logged_for_skew
+        )
 
     @cached_property
     def notes(self) -> list[Text]:
@@ -307,6 +312,7 @@ class Analysis:
         notes = self.automatic
         if fit.stop == "max_iter" and not fit.search:
             notes.append(CUT_SHORT(max_iter=asked.max_iter))
+        notes += remarks.repeated(table)
         notes += remarks.left_out(table, labels, distances, self.groups, self.gross_cells)
         notes += remarks.far_out(
             table, labels, distances, self.outliers, self.stray_clusters, asked.trim_share
@@ -314,15 +320,6 @@ class Analysis:
         if self.is_linear and self.scaling.is_linear and table.vector_column is None:
             notes += skew_notes(table, labels)
         return list(map(self.worded, notes))
-
-    @property
-    def method(self) -> list[Text]:
-        sentences = remarks.method(self.table, self.options, self.scaling, self.fit)
-        if self.asked.size:
-            sentences.append(Sizes(self.asked.size, self.space, self.row_label).sentence(self.k))
-            if displaced := np.count_nonzero(self.labels != self._nearest[0]):
-                sentences.append(questions.DISPLACED(count=displaced))
-        return list(map(self.worded, sentences))
 
     @property
     def _listers(self) -> dict[str, Callable[[], Listing | None]]:

@@ -3,13 +3,16 @@
 Each step asks the table for sums over its chunks, wherever they are: in memory, on disk or on a cluster.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from nearmean.analysis.choose.choice import FULLY_SEARCHED_ROWS, USUAL_KS, KChoice, choose
+import numpy as np
+
+from nearmean.analysis.choose.comparison import usual_ks
+from nearmean.analysis.choose.scales import Decision, decide
 from nearmean.analysis.describe.clusters import Groups, highest_first, in_original_units, renumbered
 from nearmean.analysis.describe.diagnostics import EXACT_ROWS
 from nearmean.analysis.describe.renaming import cluster_names, column_names, renamed
@@ -17,9 +20,10 @@ from nearmean.analysis.evidence.proof import Proof, check_provable, is_exact, pr
 from nearmean.analysis.options import Options, typed_k
 from nearmean.analysis.prepare import places
 from nearmean.analysis.prepare.automatic import scaling_for
-from nearmean.analysis.prepare.gross import gross_cells
+from nearmean.analysis.prepare.gross import Fences, fences_around, gross_cells
 from nearmean.analysis.prepare.scaling import Scaling
 from nearmean.analysis.prepare.sizes import Sizes
+from nearmean.analysis.prepare.skew import SHORT_TABLE
 from nearmean.analysis.prepare.space import Space, fitted, scaled, too_few_rows
 from nearmean.analysis.prepare.starts import given_start
 from nearmean.analysis.result import Analysis
@@ -37,6 +41,10 @@ from nearmean.table.stream.workers import connected
 from nearmean.table.watching import Watcher, unwatched
 from nearmean.wording import InputError, large, questions, refusals, terminal
 from nearmean.wording.evidence import PROVING
+
+LONE_ROUNDS = 2
+ROWS_A_CLUSTER = 10
+"""In a finer cut, a row may well stand alone."""
 
 
 def run(
@@ -71,21 +79,54 @@ def check_device(options: Options) -> None:
 def analysed(table: Table, options: Options, argument: str | None, watch: Watcher) -> Analysis:
     if options.size and table.is_sample:
         raise InputError(large.NEEDS_MEMORY(what="--size"))
+    analysis, lone = _analysed(table, options, argument, watch, None), None
+    for _ in range(LONE_ROUNDS):
+        if (more := _lone_fences(analysis)) is None:
+            break
+        lone = lone.joined(more) if lone else more
+        analysis = _analysed(table, options, argument, watch, lone)
+    if options.prove:
+        return replace(analysis, asked_proof=_proof(analysis.table, analysis.space, analysis.fit, watch))
+    return analysis
+
+
+def _lone_fences(analysis: Analysis) -> Fences | None:
+    """Around the far rows that took a cluster by themselves, unless the user's options account for them."""
+    asked, table = analysis.asked, analysis.table
+    is_default = asked.trim == asked.scale == "auto" and not asked.has_start and not asked.size
+    is_long = table.n_rows >= max(SHORT_TABLE, ROWS_A_CLUSTER * analysis.k) and not table.is_sample
+    if not (is_default and is_long and analysis.scaling.kind != "none" and analysis.groups.rows.min() < 3):
+        return None
+    is_lone = np.isin(analysis.labels, analysis.stray_clusters)
+    return fences_around(
+        table.values, np.flatnonzero(is_lone), np.flatnonzero(~is_lone & (analysis.labels >= 0))
+    )
+
+
+def _analysed(
+    table: Table, options: Options, argument: str | None, watch: Watcher, lone: Fences | None
+) -> Analysis:
     titles = column_names(table, options.rename)
-    table, scaling = scaling_for(table, options)
-    gross = gross_cells(table, scaling.fences) if scaling.fences else []
-    space = scaled(table, scaling, options.metric)
+    table, usual = scaling_for(table, options, lone)
+    gross = gross_cells(table, usual.fences, lone) if usual.fences else []
+    space = scaled(table, usual, options.metric)
     sizes = Sizes(options.size, space, table.row_label) if options.size else None
     if options.prove:
         bounded = replace(space, balance=sizes.balance(1)) if sizes else space
         check_provable(bounded, options.trim_share, table.n_rows, len(table.columns) == 1 or options.k == 1)
-    settings, choice = _plan(table, scaling, space, sizes, options, watch)
+    settings, decision = _plan(table, usual, space, sizes, options, watch)
+    scaling, choice = decision.scaling, decision.choice
+    if scaling is not usual:
+        space = scaled(table, scaling, options.metric)
+        sizes = sizes and replace(sizes, space=space)
+    if options.has_start:
+        settings = replace(settings, init=given_start(table, scaling, space, options))
     names = cluster_names(options.cluster_names, settings.k)
     if isinstance(table, StreamedTable):
         fit = _fit_all_rows(table, scaling, settings, Budget(options.memory))
     elif sizes:
         fit, space = sizes.fit(settings), replace(space, balance=sizes.balance(settings.k))
-    elif choice and choice.curve.space is space.clustered:
+    elif choice and choice.curve.space.points.shape == space.clustered.points.shape:
         fit = space.for_all_rows(choice.curve.polished(choice.k))
     else:
         fit = space.fit(settings)
@@ -106,7 +147,7 @@ def analysed(table: Table, options: Options, argument: str | None, watch: Watche
         names,
         choice,
         argument,
-        _proof(table, space, fit, watch) if options.prove else None,
+        decision.is_for_skew,
     )
 
 
@@ -117,27 +158,27 @@ def _proof(table: Table, space: Space, fit: Fit, watch: Watcher) -> Proof:
 
 def _plan(
     table: Table, scaling: Scaling, space: Space, sizes: Sizes | None, options: Options, watch: Watcher
-) -> tuple[Settings, KChoice | None]:
-    """The settings of the final fit, and the reasons for its k if that was left open."""
+) -> tuple[Settings, Decision]:
+    """The settings of the final fit, but for a start, and the scale and k that were decided on."""
     if options.algorithm in IMMEDIATE and table.is_sample:
         raise InputError(large.NEEDS_MEMORY(what=f"--algorithm {options.algorithm}"))
     if options.algorithm in IMMEDIATE and space.has_blanks:
         raise InputError(refusals.NEEDS_EVERY_CELL(algorithm=options.algorithm))
     keeps_members = len(space) <= EXACT_ROWS and not table.is_sample
-    settings, choice = replace(options.settings(1), history="members" if keeps_members else "centres"), None
+    settings = replace(options.settings(1), history="members" if keeps_members else "centres")
+    k: int | Sequence[int] | None = options.k
     if options.has_start:
-        start = given_start(table, scaling, space, options)
-        settings = replace(settings, k=len(start), init=start)
-    elif not isinstance(options.k, int):
-        choosing = partial(watch, terminal.CHOOSING())
-        ks = sizes.candidates(options.k, USUAL_KS[: max(1, len(space) // 3 - 1)]) if sizes else options.k
-        if ks and table.is_sample and len(space) < ks[-1] <= table.n_rows:
-            raise InputError(large.NEEDS_MEMORY(what=f"-k {typed_k(options.k or 0)}"))
-        choice = choose(space, ks, settings, len(space) > FULLY_SEARCHED_ROWS, choosing)
-        settings, choice = replace(settings, k=choice.k), replace(choice, ignores_bounds=sizes is not None)
-    else:
-        settings = replace(settings, k=options.k)
-    _check_k(table, scaling, space, settings.k)
+        k = len(given_start(table, scaling, space, options))
+    if isinstance(k, int):
+        _check_k(table, scaling, space, k)
+    elif sizes:
+        k = sizes.candidates(k, usual_ks(len(space)))
+    elif options.k and k and table.is_sample and len(space) < k[-1] <= table.n_rows:
+        raise InputError(large.NEEDS_MEMORY(what=f"-k {typed_k(options.k)}"))
+    decision = decide(table, scaling, space, options, k, settings, partial(watch, terminal.CHOOSING()))
+    if choice := decision.choice:
+        k, decision = choice.k, replace(decision, choice=replace(choice, ignores_bounds=sizes is not None))
+    assert isinstance(k, int)
 
     def progress(step: Progress) -> None:
         is_pass = table.is_sample and step.stage == "lloyd"
@@ -147,7 +188,7 @@ def _plan(
             step.total,
         )
 
-    return replace(settings, progress=progress), choice
+    return replace(settings, k=k, progress=progress), decision
 
 
 def _check_k(table: Table, scaling: Scaling, space: Space, k: int) -> None:

@@ -8,7 +8,7 @@ from typing import Any, overload
 import numpy as np
 
 from nearmean.analysis import KChoice
-from nearmean.analysis.choose.choice import choose
+from nearmean.analysis.choose.choice import CHOOSING_EFFORT, choose
 from nearmean.analysis.grouped import run_by
 from nearmean.analysis.options import OPTIONS, Options, home_expanded
 from nearmean.analysis.prepare.scaling import check_size
@@ -21,9 +21,6 @@ from nearmean.fit import Settings
 from nearmean.fit.seeds import seed_from
 from nearmean.table import Table
 from nearmean.table.watching import Watcher, unwatched
-
-CHOOSING_EFFORT = 0.5
-"""No partition is returned, and an elbow shows long before the search has found the last fraction."""
 
 
 @overload
@@ -91,7 +88,7 @@ def choose_k(X: Any, ks: Iterable[int] | None = None, random_state: Any = None) 
     if ks is not None:
         ks = _candidates(ks)
     settings = Settings(1, refine=CHOOSING_EFFORT, seed=seed_from(random_state))
-    return choose(Space(points), ks, settings, rough=True)
+    return choose(Space(points), ks, settings)
 
 
 def _points(X: Any) -> Floats:

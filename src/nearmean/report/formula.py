@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from html import escape
 
-_FUNCTIONS = ("ln", "cos", "sin")
+_FUNCTIONS = ("ln", "sgn", "cos", "sin")
 
 
 @dataclass(frozen=True)

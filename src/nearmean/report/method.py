@@ -34,6 +34,10 @@ _SCALINGS = {
     "clr": row("z_ij = ln x_ij −", fraction("1", "p"), total("l = 1", "p", "ln x_il")),
     "km": row("z_i = R", fenced("cos φ_i cos λ_i , cos φ_i sin λ_i , sin φ_i")),
 }
+_SIGNED_LOG = row(
+    "y_ij = sgn", fenced("x_ij"), "ln", fenced(row("1 +", fraction(fenced("x_ij", "|", "|"), "g_j")))
+)
+_WHITENING = row("z_i ← A z_i , \u2003", squared("A"), "W = I")
 _SQUARED_DISTANCE = row(squared("d"), fenced("z_i , c_g"))
 _DISTANCES = {
     "euclidean": row(_SQUARED_DISTANCE, "=", total("j = 1", "p", squared(fenced("z_ij − c_gj")))),
@@ -59,7 +63,7 @@ class FlowStep:
 
 def method(analysis: Analysis) -> list[Text]:
     """A few sentences, for the terminal and the workbook."""
-    kind = analysis.scaling.kind
+    kind = analysis.scaling.name
     scale = shaping.STANDARDISED if analysis.table.standardised and kind == "none" else remarks.SCALES[kind]
     space = remarks.SPACE(scale=scale(), metric=remarks.METRICS[analysis.space.metric]())
     return list(map(analysis.worded, [space, *_on_scaling(analysis), *_on_fit(analysis)]))
@@ -79,8 +83,14 @@ def derivation(analysis: Analysis) -> list[tuple[list[Text], Formula | None]]:
     """Paragraphs, with the formula that ends each. Those that have one hold no text of the user's."""
     options, table, scale = analysis.options, analysis.table, analysis.scaling.kind
     notation = say.NOTATION(rows=analysis.n_rows, columns=len(table.columns))
-    blanks = [say.FILLED[table.blanks.rule]()] if _had_blanks(analysis) else []
-    gross = [say.GROSS()] if analysis.gross_cells else []
+    whitening, lows = analysis.scaling.whitening, analysis.groups.cells.pooled().lows
+    filled = say.COMPLETED if whitening and table.blanks.rule == "skip" else say.FILLED[table.blanks.rule]
+    blanks = [filled()] if _had_blanks(analysis) else []
+    gross = [
+        say.LONE() if is_lone else say.GROSS()
+        for is_lone in sorted({cell.is_lone for cell in analysis.gross_cells})
+    ]
+    signed = [([say.SIGNED_LOG()], _SIGNED_LOG)] if scale == "log" and (lows < 0).any() else []
     zeros = [say.ZEROS_REPLACED()] if scale == "clr" and (table.moments.lows == 0).any() else []
     trimming = [say.TRIMMED(percent=100 * options.trim_share)] if options.trim else []
     run = _main_run(analysis).name
@@ -89,6 +99,8 @@ def derivation(analysis: Analysis) -> list[tuple[list[Text], Formula | None]]:
     scaled = say.ALREADY_STANDARD if table.standardised and scale == "none" else say.SCALED[scale]
     steps: list[tuple[list[Text], Formula | None]] = [
         ([notation, *weighed, *blanks, *gross, *zeros, scaled()], _SCALINGS[scale]),
+        *signed,
+        *([([say.WHITENED()], _WHITENING)] if whitening else []),
         ([say.DISTANCE[options.metric]()], _DISTANCES["km" if scale == "km" else options.metric]),
         ([say.OBJECTIVE(k=analysis.k)], _OBJECTIVE),
         ([*trimming, iteration()], _CENTRES[options.metric]),
@@ -109,10 +121,12 @@ def _preparation(analysis: Analysis) -> list[Text]:
         steps.append(say.SET_ASIDE())
     if analysis.scaling.kind != "none":
         steps.append(say.SCALE[analysis.scaling.kind]())
+    if analysis.scaling.whitening:
+        steps.append(say.WHITEN())
     if options.metric == "cosine":
         steps.append(say.UNIT_LENGTH())
     if choice := analysis.choice:
-        steps.append(say.K_CHOSEN(low=choice.scores[0].k, high=choice.scores[-1].k, k=analysis.k))
+        steps.append(say.K_CHOSEN(ks=choice.compared, k=analysis.k))
     else:
         steps.append(say.K_GIVEN(k=analysis.k))
     return steps

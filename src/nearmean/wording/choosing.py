@@ -12,17 +12,29 @@ VERDICTS = {
         "数据有一定的分组迹象，但部分类别之间界限不清。",
     ),
     "none": Phrase(
-        "No gap was found between the clusters: take them as a convenient cut, not as natural groups.",
+        "No clear gap was found between the clusters: take them as a convenient cut, not as natural groups.",
         "各类之间未发现明显的间隔，宜视为便于描述的划分，而非自然分组。",
-        formal="No gap was found between the clusters: they are a convenient division rather than natural "
-        "groups.",
+        formal="No clear gap was found between the clusters: they are a convenient division rather than "
+        "natural groups.",
     ),
 }
-ELBOW = Phrase(
-    "k = {k} {@is recommended}: it lowers the SSE by {drop:.0%} from k = {fewer}, and no further cluster "
-    "that was tried lowers it by more than {later:.0%}.{runner_up}",
-    "{@建议取} k = {k}：类内平方和较 k = {fewer} 下降 {drop:.0%}，此后每增加一类至多下降 {later:.0%}。"
-    "{runner_up}",
+BEST_SUPPORTED = Phrase(
+    "k = {k} {@is recommended}: it has the strongest evidence of groups, judged by the gaps between "
+    "clusters, the elbow in the SSE and the size of the smallest cluster. {gaps}{runner_up}",
+    "{@建议取} k = {k}：综合类间间隔、类内平方和的拐点和最小类的规模，该方案的分组证据最强。"
+    "{gaps}{runner_up}",
+)
+ONE_GAP = Phrase("A gap parts the two clusters.", "两类之间存在间隔。")
+ALL_GAPS = Phrase("Gaps part all {pairs} pairs of neighbouring clusters.", "{pairs} 对相邻类之间均存在间隔。")
+SOME_GAPS = Phrase(
+    "Gaps part {gaps} of the {pairs} pairs of neighbouring clusters.",
+    "{pairs} 对相邻类中有 {gaps} 对存在间隔。",
+)
+FAINT_GAPS = Phrase("No single gap is clear by itself.", "单看任何一对相邻类，间隔都不明显。")
+LEANS_TO_TWO = Phrase(
+    "k = {k} {@is suggested} because there is some sign of two groups, though too little to be sure; it "
+    "explains {explained:.0%} of the variance.{runner_up}",
+    "{@建议取} k = {k}：数据有分为两类的迹象，但证据尚不充分；可解释总变异的 {explained:.0%}。{runner_up}",
 )
 EXACT = Phrase(
     "k = {k} {@is recommended}: the {@rows} take only {k} different values.{runner_up}",
@@ -34,6 +46,7 @@ EASY = Phrase(
     "{@建议取} k = {k}：类数适中、便于解释，可解释总变异的 {explained:.0%}。{runner_up}",
 )
 ONLY = Phrase("k = {k} is the only value that could be tried.", "可供比较的类数只有 k = {k}。")
+FROM_TO = Phrase("{low} to {high}", "{low}～{high}")
 RUNNER_UP = Phrase(" The runner-up is k = {k}.", "{@其次可取} k = {k}。")
 RIVAL = Phrase(
     " The runner-up is k = {k}, which is ahead on {scores}. Its clusters would hold {smallest:.0%} to "
@@ -41,6 +54,10 @@ RIVAL = Phrase(
     "{why}.",
     "{@其次可取} k = {k}：该方案在{scores}上占优，各类{@样本}占比介于 {smallest:.0%}～{largest:.0%}，"
     "可解释总变异的 {explained:.0%}；但{why}，故未采用。",
+)
+LEARNT_FOR_K = Phrase(
+    "{reason} The usual scores are measured in the space that was learnt for k = {k}, which favours it.",
+    "{reason}各项常用指标均在按 k = {k} 估计的空间中计算，因而对该方案较为有利。",
 )
 WITHOUT_BOUNDS = Phrase(
     "{reason} These figures are of fits without size bounds, for the values of k that the bounds allow.",
@@ -51,19 +68,21 @@ STABILITY = Phrase("stability", "稳定性")
 TOO_TINY = Phrase(
     "its smallest cluster has too few {@rows} ({size:,})", "其最小的一类仅有 {size:,} 个{@样本}"
 )
-MERGES_GROUPS = Phrase(
-    "it stops short of the elbow, where {explained:.0%} is explained",
-    "其尚未到达类内平方和的拐点（拐点处可解释 {explained:.0%}）",
+MERGES_GROUPS = Phrase("it joins clusters that have a gap between them", "其合并了彼此存在间隔的类")
+CUTS_GROUPS = Phrase(
+    "some of its neighbouring clusters have no clear gap between them", "其部分相邻类之间没有明显的间隔"
 )
+LESS_SUPPORTED = Phrase("its evidence of groups is weaker", "其分组证据较弱")
 TOO_COARSE = Phrase(
-    "it is too coarse: these scores favour few clusters, and the chosen k explains {explained:.0%}",
-    "该划分过粗，解释率低于所选方案的 {explained:.0%}，而上述指标本身偏向较少的类数",
-)
-PAST_THE_ELBOW = Phrase(
-    "it lies past the elbow, where {explained:.0%} is explained, and no later cluster marks so sharp a one",
-    "其已越过类内平方和的拐点（拐点处可解释 {explained:.0%}），此后再无同样明显的拐点",
+    "it shows no clear gap either, and without one these scores favour few clusters, which say little",
+    "其同样没有明显的间隔，此时上述指标本身偏向较少的类数，而类数过少不利于区分层次",
 )
 TOO_FINE = Phrase("more clusters are harder to describe", "类数较多，不便解释")
+OWN_DISTANCE = Phrase("each sets how distance is measured", "二者都规定了距离的度量方式")
+TOO_WIDE = Phrase(
+    "{scale} takes up to {most} columns, and there are {count:,}.",
+    "{scale} 至多支持 {most} 个变量，现有 {count:,} 个。",
+)
 COSTLY_SAMPLED = Phrase(
     " Silhouette, gap and stability use a sample of {scored:,} {@rows}.",
     "轮廓系数、Gap 统计量和稳定性基于 {scored:,} 个抽样{@样本}。",

@@ -12,7 +12,8 @@ IMPORTANCE = Phrase("Importance of the {@columns}", "各{@变量}的重要性")
 SHARE = Phrase("Importance (%)", "贡献率（%）")
 CUMULATIVE = Phrase("Cumulative (%)", "累计贡献率（%）")
 IMPORTANCE_NOTE = Phrase(
-    "Importance is {@a column}'s share of the sum of squares between the clusters, in the scaled space.",
+    "Importance is {@a column}'s share of the sum of squares between the clusters, once the {@columns} "
+    "are scaled.",
     "贡献率为标准化后该{@变量}的类间平方和占全部类间平方和的比例。",
 )
 WITH_SHARE = Phrase("{column} ({share:.1%})", "“{column}”（{share:.1%}）")
@@ -58,6 +59,7 @@ SCALING = {
     "minmax": Phrase("using min–max scaling", "改用极差标准化"),
     "robust": Phrase("using robust scaling", "改用稳健标准化"),
     "log": Phrase("using logarithms", "改用对数变换"),
+    "within": Phrase("using the spread within clusters", "改按类内离散程度度量距离"),
     "clr": Phrase("using centred log-ratios", "改用中心对数比变换"),
 }
 OTHER_K = Phrase("taking k = {k}", "改取 k = {k}")

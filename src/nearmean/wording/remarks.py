@@ -36,6 +36,16 @@ SCALES = {
         "各{@变量}取对数（含 0 的{@变量}先加 1，含负值的取带符号的对数）后作 Z 分数标准化{@option}",
         option="--scale log",
     ),
+    "within": Phrase(
+        "{@Columns} are z-scored, then whitened by the covariance within the clusters{@option}",
+        "各{@变量}作 Z 分数标准化，再按类内协方差矩阵作白化变换{@option}",
+        option="--scale within",
+    ),
+    "log-within": Phrase(
+        "{@Columns} are z-scored logarithms, then whitened by the covariance within the clusters{@option}",
+        "各{@变量}取对数并作 Z 分数标准化，再按类内协方差矩阵作白化变换{@option}",
+        option="--scale log-within",
+    ),
     "share": Phrase(
         "Cells are z-scored shares of their {@row}'s total{@option}",
         "各{@变量}折算为占本行合计的比重后作 Z 分数标准化{@option}",
@@ -66,70 +76,45 @@ METRICS = {
     "cosine": Phrase("distance is by direction{@option}", "采用余弦距离{@option}", option="--metric cosine"),
 }
 
-STARTS = {
-    "k-means++": Phrase(
-        "k-means++ (seed {seed}{@cite inside})", "以 k-means++ 选取初始中心（随机种子 {seed}）{@cite}"
-    ),
-    "random": Phrase("random {@rows} (seed {seed})", "随机抽取{@样本}作为初始中心（随机种子 {seed}）"),
-    "range": Phrase(
-        "random points in the data's range (seed {seed})", "在取值范围内随机生成初始中心（随机种子 {seed}）"
-    ),
-    "farthest": Phrase(
-        "{@rows} far apart (seed {seed}{@cite inside})", "以最远点法选取初始中心（随机种子 {seed}）{@cite}"
-    ),
-    "given": Phrase("the given centres", "使用给定的初始中心"),
-}
-FROM_ROWS = Phrase("{rows}", "以 {rows} 为初始中心")
-BEST_OF = Phrase("{start}, the best of {runs} runs", "{start}，运行 {runs} 次取最优")
-ITERATIONS = Phrase("{count} iterations", "迭代 {count} 次")
-ONE_ITERATION = Phrase("1 iteration", "迭代 1 次")
-STOPS = {
-    "converged": Phrase(
-        "Started from {start}; the centres {@stood still} after {iterations}.",
-        "{start}，{iterations}后中心不再移动。",
-    ),
-    "tol": Phrase(
-        "Started from {start}; the centres settled within the tolerance{@option} after {iterations}.",
-        "{start}，{iterations}后达到收敛容差{@option}。",
-        option="--tol",
-    ),
-    "min_gain": Phrase(
-        "Started from {start}; after {iterations} the error fell by no more than {min_gain:g}.",
-        "{start}，{iterations}后类内平方和的降幅不超过 {min_gain:g}。",
-    ),
-    "max_iter": Phrase(
-        "Started from {start}; stopped at the limit of {iterations}.", "{start}，{iterations}后达到次数上限。"
-    ),
-}
-GAINED = Phrase("lowered the SSE by {gain} ({share})", "使类内平方和再降低 {gain}（{share}）")
-NO_GAIN = Phrase("found nothing better", "未发现更优的划分")
-PROVEN = Phrase(
-    "Dynamic programming {found}: this is the proven optimum{@cite}.",
-    "动态规划{found}，所得结果为全局最优解{@cite}。",
-)
-SEARCHED = Phrase(
-    "The search {found}; {agreed} of {searches} independent searches reached this partition.",
-    "进一步搜索{found}；{searches} 次独立搜索中有 {agreed} 次得到此划分。",
-)
-SEARCHED_ONCE = Phrase("The search {found}.", "进一步搜索{found}。")
-SEARCHED_SAMPLE = Phrase(
-    "That start was first improved by a search on a sample of {rows:,} {@rows}.",
-    "迭代前已在 {rows:,} 个抽样{@样本}上搜索改进初始中心。",
-)
-
 GROSS = Phrase(
     "Set aside as gross outliers, in cluster 0 ({count:,}): {cells}{more}.",
     "{count:,} 个{@样本}含极端异常值，未参与聚类，记为第 0 类：{cells}{more}。",
     formal="Gross outliers (n = {count:,}) were set aside as cluster 0: {cells}{more}.",
     advice=Phrase("--trim 0 keeps every {@row}.", "--trim 0 可保留全部{@样本}。"),
 )
+LONE = Phrase(
+    "Set aside in cluster 0, being so far from the rest as to take a cluster alone ({count:,}): "
+    "{cells}{more}.",
+    "{count:,} 个{@样本}远离其余{@样本}，会独占一类，故未参与聚类，记为第 0 类：{cells}{more}。",
+    formal="Outliers that took a cluster alone (n = {count:,}) were set aside as cluster 0: {cells}{more}.",
+    advice=GROSS.advice,
+)
 GROSS_CELL = Phrase("{row} ({column} = {value})", "{row}（{column} = {value}）")
 MORE_CELLS = Phrase(" and {count:,} more {@cells}", "，另有 {count:,} 处")
+_WITHOUT_LOGARITHMS = Phrase("--scale z does without.", "--scale z 可不取对数。")
+_PLAIN_Z = Phrase("--scale z gives the answer on plain z-scores.", "--scale z 可得到仅作标准化的结果。")
+TAMED_SKEW = Phrase(
+    "Logarithms were taken, since a few very large values would otherwise steer the clusters.",
+    "{@变量}严重偏斜，少数极端值会左右分类，故已取对数。",
+    advice=_WITHOUT_LOGARITHMS,
+)
 TOOK_SCALE = {
     "log": Phrase(
-        "Logarithms were taken, since they show clear groups that skew blurs.",
-        "{@变量}右偏，取对数后分组更为清晰，故已取对数。",
-        advice=Phrase("--scale z does without.", "--scale z 可不取对数。"),
+        "Logarithms were taken, since they show groups that skew blurs.",
+        "{@变量}偏斜，取对数后分组更为清晰，故已取对数。",
+        advice=_WITHOUT_LOGARITHMS,
+    ),
+    "within": Phrase(
+        "Distance was measured by the spread within the clusters (the Mahalanobis distance), since this "
+        "shows groups that z-scores alone blur.",
+        "仅作 Z 分数标准化时分组不够清晰，故改按类内离散程度度量距离（马氏距离）。",
+        advice=_PLAIN_Z,
+    ),
+    "log-within": Phrase(
+        "Logarithms were taken and distance was measured by the spread within the clusters (the Mahalanobis "
+        "distance), since this shows groups that z-scores alone blur.",
+        "仅作 Z 分数标准化时分组不够清晰，故先取对数，再按类内离散程度度量距离（马氏距离）。",
+        advice=_PLAIN_Z,
     ),
     "km": Phrase(
         "The {@columns} are a latitude and a longitude, so distance is in kilometres and the SSE in km².",
@@ -137,9 +122,20 @@ TOOK_SCALE = {
         advice=Phrase("--scale z takes them as plain numbers.", "--scale z 可将其视为普通数值。"),
     ),
 }
+REPEATS = Phrase(
+    "{count:,} of the {rows:,} {@rows} are exact repeats of another. They count towards the centres, but "
+    "not as evidence of groups.",
+    "{rows:,} 个{@样本}中有 {count:,} 个与其他{@样本}完全重复；它们参与计算类中心，但不作为存在分组的证据。",
+)
+REPEATS_IN_SAMPLE = Phrase(
+    "In a sample of {rows:,} {@rows}, {count:,} are exact repeats of another. Repeats count towards the "
+    "centres, but not as evidence of groups.",
+    "抽取的 {rows:,} 个{@样本}中有 {count:,} 个与其他{@样本}完全重复；"
+    "重复者参与计算类中心，但不作为存在分组的证据。",
+)
 WIDENED = Phrase(
-    "The range of k was widened, since the error has a sharp elbow at {k}.",
-    "类内平方和在 k = {k} 处有明显拐点，故扩大了类数的范围。",
+    "The range of k was widened, since the evidence points to {k} groups.",
+    "数据呈现 {k} 个分组，故扩大了类数的范围。",
     advice=Phrase("-k {usual} keeps the usual one.", "-k {usual} 可限定在常用范围内。"),
 )
 NO_PLACE = Phrase(

@@ -51,10 +51,12 @@ OUTPUT = Phrase(
     "输出 .html .docx .xlsx .csv .parquet 文件， 或将图片存入文件夹；可多次使用。",
 )
 SCALE = Phrase(
-    "How columns are scaled; share and clr compare proportions, and km places. Default: auto, which is z, "
-    "but log where that shows groups more clearly, km for coordinates, and none for vectors or with cosine.",
-    "标准化方法；share 和 clr 比较各行的构成， km 用于经纬度。 默认 auto：一般取 z， "
-    "取对数后分组更清晰时取 log， 经纬度取 km， 向量或余弦距离取 none。",
+    "How columns are scaled; within measures by the spread within clusters, share and clr compare "
+    "proportions, and km places. Default: auto, which is z, but log or within where they show groups that z "
+    "misses, log for heavy skew, km for coordinates, and none for vectors or with cosine.",
+    "标准化方法；within 按类内离散程度度量距离， share 和 clr 比较各行的构成， km 用于经纬度。 "
+    "默认 auto：一般取 z， log 或 within 能显示 z 看不出的分组时取之， 严重偏斜时取 log， 经纬度取 km， "
+    "向量或余弦距离取 none。",
 )
 TRIM = Phrase(
     "Set aside this share of the farthest rows, such as 0.05. Default: auto, only gross outliers; "

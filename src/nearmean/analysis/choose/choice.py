@@ -3,28 +3,25 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import groupby
 
 from nearmean.analysis.choose import reasons
+from nearmean.analysis.choose.candidates import Candidate, View
+from nearmean.analysis.choose.comparison import Within, candidates, ranked
 from nearmean.analysis.choose.curve import Curve
-from nearmean.analysis.choose.dips import Structure, dips, structure
 from nearmean.analysis.choose.scores import SCORED_ROWS, KScore, score
-from nearmean.analysis.choose.widening import promising_k
+from nearmean.analysis.choose.support import Structure
 from nearmean.analysis.prepare.space import Space
 from nearmean.fit import Settings
 from nearmean.wording import InputError, Text, refusals
 from nearmean.wording import choosing as say
 
-FITTED_ROWS = 20_000
+FITTED_ROWS = 8000
 FULLY_SEARCHED_ROWS = 1000
-"""Up to this size, every k that is compared gets the whole search."""
+"""Up to this size, every k in the table of scores gets the whole search."""
+CHOOSING_EFFORT = 0.5
+"""Enough search where only k is wanted, and no partition."""
 MOST_KS = 200
-USUAL_KS = range(2, 11)
-WIDER_KS = range(11, 201)
-NEIGHBOURS = 2
-"""So many values on either side of a promising wider k are compared with it."""
-ELBOWS_TESTED = 3
-FAINT_ELBOW = 1.5
-EASY_KS = range(3, 6)
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,21 +29,43 @@ class KChoice:
     k: int
     structure: Structure
     """Whether the rows form natural groups. With "none" the clusters are only a convenient cut."""
-    by_elbow: bool = field(repr=False)
-    """Otherwise k is one that is easy to describe."""
+    chosen: Candidate = field(repr=False)
     next_best: int | None = field(repr=False)
     """By the same rule."""
     ks: list[int] = field(repr=False)
     """The values that were compared."""
-    curve: Curve = field(repr=False)
     n_rows: int = field(repr=False)
     ignores_bounds: bool = field(default=False, repr=False)
     """The final fit has size bounds, which those that were compared had not."""
 
+    @classmethod
+    def of(cls, order: list[Candidate], compared: list[Candidate], n_rows: int) -> "KChoice":
+        """`order` has the best of the `compared` candidates first."""
+        chosen, ks = order[0], sorted({each.k for each in compared if each.view is order[0].view})
+        others = [each for each in order if each.k != chosen.k and each.k in ks]
+        next_best = min(others, key=lambda each: each.rescalings != chosen.rescalings, default=None)
+        return cls(chosen.k, chosen.support.structure, chosen, next_best.k if next_best else None, ks, n_rows)
+
+    @property
+    def compared(self) -> list[Text | str]:
+        """The values of k in words, with three or more in a row as a range."""
+        runs = [[k for _, k in run] for _, run in groupby(enumerate(self.ks), lambda pair: pair[1] - pair[0])]
+        return [
+            word
+            for run in runs
+            for word in ([say.FROM_TO(low=run[0], high=run[-1])] if len(run) > 2 else map(str, run))
+        ]
+
+    @property
+    def curve(self) -> Curve:
+        """On the chosen scale."""
+        return self.chosen.curve
+
     @cached_property
     def scores(self) -> list[KScore]:
         """One for each k. They take longer than the choice, so they are computed when first read."""
-        self.curve.polish(self.k)
+        for k in self.ks if len(self.curve.space) <= FULLY_SEARCHED_ROWS else ():
+            self.curve.polish(k)
         return [score(self.curve.space, self.curve.fit(k), self.curve.settings) for k in self.ks]
 
     @property
@@ -55,21 +74,23 @@ class KChoice:
         return {1: self.curve.fit(1).sse} | {one.k: one.sse for one in self.scores}
 
     @property
-    def _chosen(self) -> KScore:
+    def _own_score(self) -> KScore:
         return self.scores[self.ks.index(self.k)]
 
     @property
     def runner_up(self) -> int | None:
         """A k that is ahead on most of the scores, or else the next best."""
-        rival = reasons.rival(self._chosen, self.scores)
+        rival = reasons.rival(self._own_score, self.scores)
         return rival.k if rival else self.next_best
 
     @property
     def reason(self) -> Text:
         runner_up = None if self.next_best is None else say.RUNNER_UP(k=self.next_best)
-        if rival := reasons.rival(self._chosen, self.scores):
-            runner_up = reasons.passed_over(self.curve, self._chosen, rival, self.by_elbow)
-        reason = reasons.recommended(self.curve, self._chosen, self.by_elbow, runner_up)
+        if rival := reasons.rival(self._own_score, self.scores):
+            runner_up = reasons.passed_over(self.chosen, self._own_score, rival)
+        reason = reasons.recommended(self.chosen, self._own_score, runner_up)
+        if self.chosen.whitening and len(self.ks) > 1:
+            reason = say.LEARNT_FOR_K(reason=reason, k=self.k)
         return say.WITHOUT_BOUNDS(reason=reason) if self.ignores_bounds else reason
 
     @property
@@ -92,54 +113,20 @@ def choose(
     space: Space,
     ks: Sequence[int] | None,
     settings: Settings,
-    rough: bool,
     watch: Callable[[int, int], None] = lambda done, total: None,
+    within: Within = "never",
 ) -> KChoice:
-    """Choose among `ks`, or else in a range that suits the number of rows."""
+    """On the scale of `space`, among `ks`, or else in a range that suits the number of rows."""
+    check_ks(space, ks)
+    space = space.clustered
+    sample = space.sample(max(FITTED_ROWS, 2 * max(ks or [0])), settings.seed)
+    check_ks(sample, ks)
+    view = View(Curve(sample.narrowed() if within == "never" else sample, settings, watch))
+    found = candidates(view, ks, within)
+    return KChoice.of(ranked(found), found, len(space))
+
+
+def check_ks(space: Space, ks: Sequence[int] | None) -> None:
     if ks is not None and len(ks) > MOST_KS:
         raise InputError(refusals.TOO_MANY_KS(most=MOST_KS, count=len(ks)))
-    space = space.clustered
-    curve = Curve(space.sample(FITTED_ROWS, settings.seed).narrowed(), settings, watch, rough)
-    if ks is not None:
-        return _choose_among(curve, ks, len(space))
-    enough_rows = max(2, len(space) // 3)
-    choice = _choose_among(curve, USUAL_KS[: enough_rows - 1], len(space))
-    k = promising_k(curve.space, WIDER_KS[: max(0, enough_rows - USUAL_KS[-1])], settings)
-    return (_widened(choice, k) if k else None) or choice
-
-
-def _widened(usual: KChoice, promising: int) -> KChoice | None:
-    """The choice once the values around `promising` are compared too, if it is one of those."""
-    curve, near = usual.curve.extended(), range(promising - NEIGHBOURS, promising + NEIGHBOURS + 1)
-    if structure(dips(curve.space, curve.fit(promising)), at_elbow=True) == "none":
-        return None
-    # Among many groups a short search often leaves two together, which blurs the elbow.
-    for k in curve.around(near):
-        curve.polish(k)
-    wider = _choose_among(curve, sorted({*USUAL_KS, *near}), usual.n_rows)
-    is_as_clear = wider.structure == "clear" or (wider.structure == "weak" and usual.structure != "clear")
-    return wider if wider.k not in USUAL_KS and is_as_clear and curve.is_sharp(wider.k) else None
-
-
-def _choose_among(curve: Curve, asked: Sequence[int], n_rows: int) -> KChoice:
-    curve.space.check_k(min(asked))
-    ks = curve.fit_around(asked)
-    ranked = curve.sharpest_first(ks)
-    found = ((k, curve.structure(k)) for k in ranked[:ELBOWS_TESTED])
-    k, verdict = next((pair for pair in found if pair[1] != "none"), (0, "none"))
-    by_elbow = verdict == "clear" or (verdict == "weak" and curve.elbow(k) >= FAINT_ELBOW)
-    if by_elbow:
-        # Faint elbows are noise: failing a second real one, the next best is a neighbour.
-        ranked.sort(key=lambda other: 0 if curve.elbow(other) >= FAINT_ELBOW else abs(other - k))
-    else:
-        ranked = sorted(ks, key=lambda k: _awkwardness(curve, k))
-        k = ranked[0]
-    next_best = next((other for other in ranked if other != k), None)
-    return KChoice(k, verdict, by_elbow, next_best, ks, curve, n_rows)
-
-
-def _awkwardness(curve: Curve, k: int) -> tuple[int, float, float]:
-    """A few clusters are easiest to describe. A tiny one is worse than one too few or too many."""
-    has_tiny = reasons.has_tiny_cluster(curve, k)
-    too_many = max(0, 2 * k - len(curve.space))
-    return too_many, max(EASY_KS[0] - k, k - EASY_KS[-1], 0) + 1.5 * has_tiny, -curve.elbow(k)
+    space.clustered.check_k(min(ks or [2]))

@@ -1,20 +1,17 @@
 """Why a k is recommended, and why another that scores better is not."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from nearmean.analysis.choose.curve import Curve
-from nearmean.analysis.choose.scores import KScore, fewest_rows
+from nearmean.analysis.choose.candidates import Candidate
+from nearmean.analysis.choose.comparison import leans_to_two
+from nearmean.analysis.choose.scores import KScore
 from nearmean.wording import Text
 from nearmean.wording import choosing as say
 
-SMALL_SHARE = 0.02
 LEADS_OF_A_RIVAL = 3
 """Of the four scores that do not simply improve with k."""
-
-
-def has_tiny_cluster(curve: Curve, k: int) -> bool:
-    fit = curve.fit(k)
-    return bool(fewest_rows(fit) < 3 or fit.sizes.min() < SMALL_SHARE * fit.sizes.sum())
 
 
 def rival(chosen: KScore, scores: list[KScore]) -> KScore | None:
@@ -23,30 +20,43 @@ def rival(chosen: KScore, scores: list[KScore]) -> KScore | None:
     return max(rivals, key=lambda other: (len(_leads(other, chosen)), other.silhouette), default=None)
 
 
-def recommended(curve: Curve, chosen: KScore, by_elbow: bool, runner_up: Text | None) -> Text:
-    k = chosen.k
-    if k > 1 and curve.is_exact(k):
+def recommended(chosen: Candidate, scores: KScore, runner_up: Text | None) -> Text:
+    k, support = chosen.k, chosen.support
+    if k > 1 and chosen.curve.is_exact(k):
         return say.EXACT(k=k, runner_up=runner_up or "")
     if runner_up is None:
         return say.ONLY(k=k)
-    if not by_elbow:
-        return say.EASY(k=k, explained=chosen.explained, runner_up=runner_up)
-    later = max((curve.fall(j) for j in curve.later(k)), default=0.0)
-    return say.ELBOW(k=k, fewer=k - 1, drop=curve.fall(k), later=later, runner_up=runner_up)
+    if support.structure == "none":
+        phrase = say.LEANS_TO_TWO if leans_to_two(chosen) else say.EASY
+        return phrase(k=k, explained=scores.explained, runner_up=runner_up)
+    return say.BEST_SUPPORTED(k=k, gaps=_gaps(support.gaps, k - 1), runner_up=runner_up)
 
 
-def passed_over(curve: Curve, chosen: KScore, other: KScore, by_elbow: bool) -> Text:
+def _gaps(gaps: int, pairs: int) -> Text:
+    if not gaps:
+        return say.FAINT_GAPS()
+    return (say.ONE_GAP if pairs == 1 else say.ALL_GAPS if gaps == pairs else say.SOME_GAPS)(
+        gaps=gaps, pairs=pairs
+    )
+
+
+def passed_over(chosen: Candidate, scores: KScore, other: KScore) -> Text:
     """What the rival would give, and what speaks against it."""
-    if has_tiny_cluster(curve, other.k) and not has_tiny_cluster(curve, chosen.k):
+    candidate = replace(chosen, k=other.k)
+    if candidate.has_tiny_cluster and not chosen.has_tiny_cluster:
         why = say.TOO_TINY(size=other.smallest)
-    elif other.k < chosen.k:
-        why = (say.MERGES_GROUPS if by_elbow else say.TOO_COARSE)(explained=chosen.explained)
+    elif chosen.support.structure == "none":
+        why = say.TOO_COARSE() if other.k < chosen.k else say.TOO_FINE()
+    elif other.k <= chosen.support.gaps:
+        why = say.MERGES_GROUPS()
+    elif other.k > chosen.k and candidate.support.gaps < other.k - 1:
+        why = say.CUTS_GROUPS()
     else:
-        why = say.PAST_THE_ELBOW(explained=chosen.explained) if by_elbow else say.TOO_FINE()
-    shares = np.sort(curve.fit(other.k).sizes)[::-1] / curve.fit(other.k).sizes.sum()
+        why = say.LESS_SUPPORTED()
+    shares = np.sort(candidate.fit.sizes)[::-1] / candidate.fit.sizes.sum()
     return say.RIVAL(
         k=other.k,
-        scores=_leads(other, chosen),
+        scores=_leads(other, scores),
         largest=shares[0],
         smallest=shares[-1],
         explained=other.explained,

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from nearmean.analysis.evidence.agreement import cross_table, match_clusters
+from nearmean.analysis.evidence.agreement import cross_table
 from nearmean.analysis.prepare.space import Space, generator, sample_rows
 from nearmean.engine.kernels.arrays import Floats, Indices
 from nearmean.fit import Settings
@@ -28,7 +28,9 @@ def stabilities(space: Space, labels: Indices, settings: Settings, most_rows: in
         k = min(drawn.count_distinct(settings.k), max(1, int(len(rows) * (1 - settings.trim))))
         centres = drawn.fit(light(settings, k, draw)).centres
         found, _ = space.nearest(centres)
-        stays += match_clusters(cross_table(labels, found, space.weights))[found] == labels
+        # A row stays if its old and its new cluster are each other's largest overlap.
+        counts = cross_table(labels, found, space.weights)
+        stays += (counts.argmax(axis=0)[found] == labels) & (counts.argmax(axis=1)[labels] == found)
     return np.where(kept, stays / RESAMPLES, np.nan)
 
 

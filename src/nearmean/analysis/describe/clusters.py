@@ -64,7 +64,8 @@ class Groups:
     cells: Moments
     """In original units."""
     points: Moments
-    """In the scaled space."""
+    """In the scaled space, before any whitening."""
+    whitened: Moments | None
     kilometres: Moments | None
     """For places: from the members to their centre."""
     classes: Floats | None
@@ -85,9 +86,15 @@ class Groups:
             classes = cross_table(known.codes, labels, weights, (len(known.levels), k))
         cells = Moments.by_cluster(values, labels, k, weights)
         points = cells if space.points is values else Moments.by_cluster(space.points, labels, k, weights)
+        whitened = None
+        if scaling.whitening:
+            whitened, points = (
+                points,
+                Moments.by_cluster(scaling.by_column(scaling.blanked(values)), labels, k, weights),
+            )
         rows = np.bincount(labels + 1, minlength=k + 1)[1:]
         aside = 0 if space.aside is None else int(space.aside.sum())
-        return cls(rows, cells, points, kilometres, classes, len(space.undirected), aside)
+        return cls(rows, cells, points, whitened, kilometres, classes, len(space.undirected), aside)
 
     def __add__(self, other: "Groups") -> "Groups":
         sums: dict[str, Any] = {
@@ -97,7 +104,7 @@ class Groups:
 
     def where_measured(self, centres: Floats) -> Floats:
         """Scaled centres without the values that a fit holds where a cluster has no cell."""
-        return np.where(self.points.counts > 0, centres, np.nan)
+        return np.where((self.whitened or self.points).counts > 0, centres, np.nan)
 
     def ordered(self, order: Indices) -> "Groups":
         return replace(
@@ -105,14 +112,16 @@ class Groups:
             rows=self.rows[order],
             cells=self.cells[order],
             points=self.points[order],
+            whitened=self.whitened and self.whitened[order],
             kilometres=self.kilometres and self.kilometres[order],
             classes=None if self.classes is None else self.classes[:, order],
         )
 
 
 def in_original_units(centres: Floats, members: Moments, scaling: Scaling, metric: str) -> Floats:
-    """The members' means stand for a centre where scaling cannot be undone, or only rounding parts them."""
-    if not scaling.can_restore(metric):
+    """The members' means stand for a centre where scaling cannot be undone, or only rounding parts them.
+    So they do after a whitening, where a centre has guesses for the blank cells in it."""
+    if scaling.whitening or not scaling.can_restore(metric):
         return members.means
     restored = scaling.restore(centres)
     magnitude = np.abs(scaling.shift) + np.fmax.reduce(np.maximum(-members.lows, members.highs))

@@ -67,6 +67,8 @@ class Portraits:
     def _profiles(self) -> Floats:
         if self.scaling.globe:
             return standardised(self.groups.cells.means, self.groups.cells.pooled())
+        if self.scaling.whitening:
+            return standardised(self.groups.points.means, self.groups.points.pooled())
         return standardised(self.groups.where_measured(self.fit.centres), self.groups.points.pooled())
 
     def _names_and_sentences(self, members: Sequence[Indices], centres: Floats) -> list[tuple[Text, Text]]:

@@ -22,7 +22,9 @@ DRAWN_OF_EACH = 3
 
 
 @dataclass(frozen=True)
-class Frame:
+class DrawnStep:
+    """One step of the fit, in the picture's coordinates."""
+
     kind: Literal["start", "lloyd", "search"]
     iteration: int
     centres: Floats
@@ -43,7 +45,7 @@ class Projection:
     explained: tuple[float, ...] | None
     cuts: Floats | None
     """On a strip, the boundaries between the clusters, ascending."""
-    frames: list[Frame]
+    frames: list[DrawnStep]
     """The last one is the answer."""
     aspect: float | None
     """For places, whose axes are longitude and latitude: a unit up over a unit across, to be to scale."""
@@ -91,10 +93,12 @@ def project(
         axes = [say.COMPONENT(number=number, share=share) for number, share in enumerate(explained, 1)]
 
     frames = [
-        Frame(step.kind, index, place(step.centres), trace.members_at(index, rows) + 1, step.sse)
+        DrawnStep(step.kind, index, place(step.centres), trace.members_at(index, rows) + 1, step.sse)
         for index, step in enumerate(fit.history)
     ]
-    frames[-1] = Frame(frames[-1].kind, frames[-1].iteration, place(fit.centres), labels[rows] + 1, fit.sse)
+    frames[-1] = DrawnStep(
+        frames[-1].kind, frames[-1].iteration, place(fit.centres), labels[rows] + 1, fit.sse
+    )
     return Projection(
         kind, rows, sampled, place(points), place(fit.centres), axes, explained, cuts, frames, aspect
     )

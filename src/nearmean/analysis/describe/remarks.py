@@ -1,24 +1,25 @@
-"""The answer, the method and the advice, in sentences."""
+"""The answer and the advice, in sentences."""
 
 import numpy as np
 from numpy.typing import NDArray
 
-from nearmean.analysis.choose.choice import USUAL_KS, KChoice
+from nearmean.analysis.choose.choice import KChoice
+from nearmean.analysis.choose.comparison import USUAL_KS
+from nearmean.analysis.choose.ties import copies
 from nearmean.analysis.describe.clusters import Groups
-from nearmean.analysis.describe.numerals import format_exactly, format_number, format_share
+from nearmean.analysis.describe.numerals import format_exactly, format_number
 from nearmean.analysis.describe.rows import row_list
 from nearmean.analysis.options import Options
 from nearmean.analysis.prepare.gross import GrossCell
 from nearmean.analysis.prepare.scaling import Scaling
-from nearmean.analysis.prepare.starts import find_rows
 from nearmean.declaring import typed
 from nearmean.engine.kernels.arrays import Floats, Indices
-from nearmean.fit import Fit
 from nearmean.table import Table
-from nearmean.wording import Text, explaining, questions, shaping
+from nearmean.wording import Text, explaining
 from nearmean.wording import remarks as say
 
 NAMED_ROWS = 6
+REPEATED_SHARE = 0.01
 
 
 def headline(rows: int, columns: int, k: int, explained: float, sse: float) -> Text:
@@ -31,61 +32,42 @@ def headline(rows: int, columns: int, k: int, explained: float, sse: float) -> T
     )
 
 
-def method(table: Table, options: Options, scaling: Scaling, fit: Fit) -> list[Text]:
-    start = say.STARTS[options.init](seed=options.seed)
-    if options.start_rows:
-        rows = find_rows(table, options.start_rows)
-        start = say.FROM_ROWS(rows=row_list(table, rows, 12))
-    elif options.n_init not in ("auto", 1) and not options.has_start:
-        start = say.BEST_OF(start=start, runs=options.n_init)
-    iterations = say.ITERATIONS(count=fit.n_iter) if fit.n_iter != 1 else say.ONE_ITERATION()
-    scale = (
-        shaping.STANDARDISED if table.standardised and scaling.kind == "none" else say.SCALES[scaling.kind]
-    )
-    sentences = [
-        say.SPACE(scale=scale(), metric=say.METRICS[options.metric]()),
-        say.STOPS[fit.stop](start=start, iterations=iterations, min_gain=options.min_gain),
-    ]
-    if scaling.ignores_wild_rows:
-        sentences.insert(1, say.SCALED_WITHOUT_WILD(percent=100 * options.trim_share))
-    if table.levels and scaling.kind not in ("none", "minmax"):
-        sentences.insert(1, questions.CODED_SCALE())
-    if search := fit.search:
-        gain = search.gain / (fit.sse + search.gain) if search.gain > 0 else 0.0
-        found = (
-            say.GAINED(gain=format_exactly(search.gain), share=format_share(gain)) if gain else say.NO_GAIN()
-        )
-        if search.proven:
-            sentences.append(say.PROVEN(found=found))
-        elif search.sample:
-            sentences.append(say.SEARCHED_SAMPLE(rows=search.sample))
-        else:
-            phrase = say.SEARCHED if search.searches > 1 else say.SEARCHED_ONCE
-            sentences.append(phrase(found=found, agreed=search.agreed, searches=search.searches))
-    return sentences
-
-
 def automatic(
-    table: Table, asked: Options, scaling: Scaling, gross: list[GrossCell], choice: KChoice | None
+    table: Table,
+    asked: Options,
+    scaling: Scaling,
+    gross: list[GrossCell],
+    choice: KChoice | None,
+    is_for_skew: bool,
 ) -> list[Text]:
     """What was done unasked, each with the option that undoes it."""
     lines = []
-    if gross:
-        cells = [
-            say.GROSS_CELL(
-                row=cell.row if table.read_names else explaining.ROW_NUMBER(numbers=cell.row),
-                column=table.columns[cell.column],
-                value=format_number(cell.value, 6),
-            )
-            for cell in gross[:NAMED_ROWS]
-        ]
-        more = say.MORE_CELLS(count=len(gross) - NAMED_ROWS) if len(gross) > NAMED_ROWS else ""
-        lines.append(say.GROSS(count=len({cell.line for cell in gross}), cells=cells, more=more))
-    if asked.scale == "auto" and scaling.kind in say.TOOK_SCALE:
-        lines.append(say.TOOK_SCALE[scaling.kind]())
+    for phrase, is_lone in ((say.GROSS, False), (say.LONE, True)):
+        if own := [cell for cell in gross if cell.is_lone == is_lone]:
+            more = say.MORE_CELLS(count=len(own) - NAMED_ROWS) if len(own) > NAMED_ROWS else ""
+            cells = [_named(table, cell) for cell in own[:NAMED_ROWS]]
+            lines.append(phrase(count=len({cell.line for cell in own}), cells=cells, more=more))
+    if asked.scale == "auto" and scaling.name in say.TOOK_SCALE:
+        lines.append(say.TAMED_SKEW() if is_for_skew else say.TOOK_SCALE[scaling.name]())
     if choice and asked.k is None and not asked.size and choice.k not in USUAL_KS:
         lines.append(say.WIDENED(k=choice.k, usual=typed(USUAL_KS)))
     return lines
+
+
+def _named(table: Table, cell: GrossCell) -> Text:
+    return say.GROSS_CELL(
+        row=cell.row if table.read_names else explaining.ROW_NUMBER(numbers=cell.row),
+        column=table.columns[cell.column],
+        value=format_number(cell.value, 6),
+    )
+
+
+def repeated(table: Table) -> list[Text]:
+    """On exact repeats, if they are more than the odd coincidence."""
+    count, rows = int(copies(table.values).sum()), len(table.values)
+    if count < max(2, REPEATED_SHARE * rows):
+        return []
+    return [(say.REPEATS_IN_SAMPLE if table.is_sample else say.REPEATS)(count=count, rows=rows)]
 
 
 def left_out(

@@ -49,18 +49,7 @@ def changing_sides(old: Indices, new: Indices, counts: Floats) -> Indices:
     old_of, new_of = counts.argmax(axis=0), counts.argmax(axis=1)
     split, joined = old_of[new] != old, new_of[old] != new
     if len(new_of) == len(old_of):
-        moved = match_clusters(counts)[new] != old
+        moved = best_pairs(counts)[new] != old
     else:
         moved = split if len(old_of) > len(new_of) else joined
     return np.flatnonzero(moved & (old >= 0) & (new >= 0))
-
-
-def match_clusters(counts: Floats) -> Indices:
-    """For each new cluster its old one, pairing the largest overlaps first; -2 if none is left."""
-    pairs = np.argwhere(counts.T)
-    old_of, paired = np.full(counts.shape[1], -2), set()
-    for new, old in pairs[np.argsort(-counts.T[counts.T > 0], kind="stable")].tolist():
-        if old_of[new] < 0 and old not in paired:
-            old_of[new] = old
-            paired.add(old)
-    return old_of

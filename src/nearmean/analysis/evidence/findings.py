@@ -11,7 +11,7 @@ from nearmean.analysis.describe.numerals import format_exactly
 from nearmean.analysis.describe.rows import row_list
 from nearmean.analysis.evidence.effects import most_important_first
 from nearmean.analysis.evidence.proof import Proof
-from nearmean.analysis.evidence.rules import Condition, LevelCondition, Rule
+from nearmean.analysis.evidence.rules import LevelCondition, RangeCondition, Rule
 from nearmean.analysis.evidence.sensitivity import Variation, Verdict
 from nearmean.engine.kernels.arrays import Floats
 from nearmean.table import Table
@@ -51,7 +51,7 @@ def rule_text(rule: Rule) -> Text | str:
     return reduce(lambda first, second: say.AND(first=first, second=second), texts)
 
 
-def _condition_text(condition: Condition | LevelCondition) -> str:
+def _condition_text(condition: RangeCondition | LevelCondition) -> str:
     if isinstance(condition, LevelCondition):
         return f"{condition.column} {'=' if condition.equal else '≠'} {condition.level}"
     low, high = (repr(end).removesuffix(".0") for end in (condition.above, condition.at_most))

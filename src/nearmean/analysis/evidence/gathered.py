@@ -94,6 +94,7 @@ class Evidence:
                 text.phrase == COMPOSITIONS for text in table.decisions
             )
             scales = ["z", "minmax", "robust", "log", *["clr"] * are_parts]
+            scales += ["within"] * (options.scale == "log-within")
         unfit = [options.scale, *["log"] * bool(table.moments.lows.min() < 0)]
         return [scale for scale in scales if scale not in unfit]
 

@@ -5,13 +5,16 @@ from functools import cached_property
 
 import numpy as np
 
-from nearmean.analysis.choose.choice import choose
+from nearmean.analysis.choose.candidates import View
+from nearmean.analysis.choose.choice import CHOOSING_EFFORT, choose
+from nearmean.analysis.choose.comparison import Within
+from nearmean.analysis.choose.curve import Curve
 from nearmean.analysis.choose.stability import light
 from nearmean.analysis.evidence.sensitivity import Alteration, Verdict
 from nearmean.analysis.options import Options
-from nearmean.analysis.prepare.scaling import make_scaling
+from nearmean.analysis.prepare.scaling import WHITENED, make_scaling
 from nearmean.analysis.prepare.space import Space, sample_rows, scaled
-from nearmean.engine.kernels.arrays import Indices
+from nearmean.engine.kernels.arrays import Floats, Indices
 from nearmean.fit import Settings
 from nearmean.table import Table
 from nearmean.table.moments import Moments, taken
@@ -59,17 +62,18 @@ class Refitter:
         labels = np.full(len(self.rows), -1)
         try:
             part = self._part(rows, columns)
-            space = scaled(part, make_scaling(scale, part, trim), options.metric)
+            space = scaled(part, make_scaling(WHITENED.get(scale, scale), part, trim), options.metric)
             directed = np.delete(np.arange(len(space)), space.undirected)
             space, places = space.take(directed), np.flatnonzero(taking_part)[directed]
             space.check_k(k)
+            old = self.labels[rows[directed]]
+            fitted = _whitened(space, settings, old) if scale in WHITENED else space
             labels[places] = _best_labels(
-                replace(space, balance=self.balance),
-                settings,
-                self.labels[rows[directed]],
-                alteration.change != "k",
+                replace(fitted, balance=self.balance), settings, old, alteration.change != "k"
             )
-            return labels, self._verdict(space, settings, alteration)
+            return labels, self._verdict(
+                space, settings, alteration, "only" if scale in WHITENED else "never"
+            )
         except InputError:
             return None
 
@@ -95,17 +99,29 @@ class Refitter:
             categories=(),
         )
 
-    def _verdict(self, space: Space, settings: Settings, alteration: Alteration) -> Verdict | None:
+    def _verdict(
+        self, space: Space, settings: Settings, alteration: Alteration, within: Within
+    ) -> Verdict | None:
         if self.ks is None or self.table.n_rows > _CHOSEN_AGAIN_UP_TO[alteration.change]:
             return None
-        choice = choose(space, self.ks, settings, rough=False)
+        choice = choose(space, self.ks, replace(settings, refine=CHOOSING_EFFORT), within=within)
         return Verdict(choice.k, choice.structure)
+
+
+def _whitened(space: Space, settings: Settings, old: Indices) -> Space:
+    """By the covariance that the old clusters lead to, once the alteration is made."""
+    means = _means(space, old, old.max() + 1)
+    return replace(space, points=View(Curve(space, settings)).whitening_from(means).apply(space.points))
+
+
+def _means(space: Space, labels: Indices, k: int) -> Floats:
+    return np.nan_to_num(Moments.by_cluster(space.points, labels, k, space.weights).means)
 
 
 def _best_labels(space: Space, settings: Settings, old: Indices, has_same_k: bool) -> Indices:
     """The old partition is a start too, so that an unlucky fit is not taken for a frail result."""
     fits = [space.fit(settings)]
     if has_same_k:
-        means = np.nan_to_num(Moments.by_cluster(space.points, old, settings.k, space.weights).means)
+        means = _means(space, old, settings.k)
         fits.insert(0, space.fit(replace(settings, init=means, refine=0)))
     return np.asarray(min(fits, key=lambda fit: fit.sse).labels)

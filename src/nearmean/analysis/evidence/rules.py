@@ -27,7 +27,7 @@ Meanings = Sequence[tuple[str, str | None]]
 
 
 @dataclass(frozen=True)
-class Condition:
+class RangeCondition:
     """None is an open end. A blank cell meets no condition."""
 
     column: str
@@ -46,7 +46,7 @@ class LevelCondition:
 
 @dataclass(frozen=True)
 class Rule:
-    conditions: list[Condition | LevelCondition]
+    conditions: list[RangeCondition | LevelCondition]
     precision: float
     """Of the rows that meet the conditions, the share that is in the cluster."""
     recall: float
@@ -164,8 +164,8 @@ def _meeting(values: Floats, thresholds: list[_Threshold]) -> Mask:
     return met
 
 
-def _conditions(thresholds: list[_Threshold], meanings: Meanings) -> list[Condition | LevelCondition]:
-    def on(column: int) -> Condition | LevelCondition:
+def _conditions(thresholds: list[_Threshold], meanings: Meanings) -> list[RangeCondition | LevelCondition]:
+    def on(column: int) -> RangeCondition | LevelCondition:
         lows, highs = (
             [each.value for each in thresholds if (each.column, each.is_upper) == (column, is_upper)]
             for is_upper in (False, True)
@@ -173,6 +173,6 @@ def _conditions(thresholds: list[_Threshold], meanings: Meanings) -> list[Condit
         name, level = meanings[column]
         if level is not None:
             return LevelCondition(name, level, bool(lows))
-        return Condition(name, max(lows, default=None), min(highs, default=None))
+        return RangeCondition(name, max(lows, default=None), min(highs, default=None))
 
     return list(map(on, dict.fromkeys(each.column for each in thresholds)))

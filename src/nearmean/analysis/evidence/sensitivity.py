@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from nearmean.analysis.choose.dips import Structure
+from nearmean.analysis.choose.support import Structure
 from nearmean.analysis.evidence.agreement import adjusted_rand, changing_sides, cross_table, jaccards
 from nearmean.engine.kernels.arrays import Floats, Indices
 

@@ -13,10 +13,12 @@ from nearmean.analysis.model.saved import Model
 from nearmean.analysis.options import LANGUAGES
 from nearmean.analysis.prepare.gross import Fences
 from nearmean.analysis.prepare.places import AXES, Globe
-from nearmean.analysis.prepare.scaling import LARGEST_VALUE, SCALES, Scaling
+from nearmean.analysis.prepare.scaling import LARGEST_VALUE, SCALES, WHITENED, Scaling
+from nearmean.analysis.prepare.whitening import Whitening
 from nearmean.engine.kernels.arrays import Floats
 from nearmean.fit.settings import METRICS
 from nearmean.table import MISSING, Blanks
+from nearmean.table.cells import numbers as cells
 from nearmean.table.value import LevelsOf, indicated, indicator
 from nearmean.version import __version__
 from nearmean.wording import InputError
@@ -40,11 +42,12 @@ def model_text(model: Model) -> str:
         "name_column": model.name_column,
         "blanks": {"rule": model.blanks.rule, "fill": model.blanks.fill, "codes": dict(model.blanks.codes)},
         "scaling": {
-            "kind": scaling.kind,
+            "kind": scaling.name,
             "base": scaling.base.tolist(),
             "shift": scaling.shift.tolist(),
             "spread": scaling.spread.tolist(),
             "globe": scaling.globe and asdict(scaling.globe),
+            **({"whitening": _as_lists(scaling.whitening)} if scaling.whitening else {}),
         },
         "fences": scaling.fences and _listed(scaling.fences),
         "metric": model.metric,
@@ -63,7 +66,17 @@ def _version_for(model: Model) -> int:
     """The oldest that can say it, so that as many releases as possible read the file."""
     scaling = model.scaling
     has_signed_logarithms = scaling.kind == "log" and not np.isin(scaling.base, (0, 1)).all()
-    return 3 if has_signed_logarithms else 2
+    # Version 2 took "3.1" and "3.10" for one level.
+    has_spelt_levels = any(
+        len({*map(cells.folded, own)}) < len(own)
+        or any(not level.isdecimal() and cells.kind(level) == cells.NUMBER for level in own)
+        for own in model.levels.values()
+    )
+    return 3 if scaling.whitening or has_signed_logarithms or has_spelt_levels else 2
+
+
+def _as_lists(whitening: Whitening) -> dict[str, list[list[float]]]:
+    return {"matrix": whitening.matrix.tolist(), "means": whitening.means.tolist()}
 
 
 def _listed(fences: Fences) -> list[list[float] | None]:
@@ -92,7 +105,7 @@ def read_model(path: Path) -> Model:
         name_column=None if top["name_column"].value is None else top["name_column"].text(),
         blanks=Blanks(rule, fill, {name: _codes(codes[name]) for name in codes.members()}),
         scaling=scaling,
-        metric=top["metric"].among(("euclidean",) if scaling.globe else METRICS),
+        metric=top["metric"].among(("euclidean",) if scaling.globe or scaling.whitening else METRICS),
         centres=np.array(
             [cluster["centre"].numbers(len(AXES) if scaling.globe else width) for cluster in clusters]
         ),
@@ -144,7 +157,17 @@ def _scaling(top: "_Field", width: int) -> Scaling:
     base = stored["base"].numbers(width, least=math.ulp(0) if kind == "clr" else 0)
     stored["base"].checked(lambda _: kind != "clr" or base.sum() < 1)
     shift, spread = stored["shift"].numbers(width), stored["spread"].numbers(width, least=math.ulp(0))
-    return Scaling(kind, shift, spread, base, fences=fences, globe=globe)
+    whitening = _whitening(stored["whitening"], width) if kind in WHITENED else None
+    return Scaling(
+        WHITENED.get(kind, kind), shift, spread, base, fences=fences, globe=globe, whitening=whitening
+    )
+
+
+def _whitening(stored: "_Field", width: int) -> Whitening:
+    matrix = np.array([row.numbers(width) for row in stored["matrix"].items(width)])
+    roots = np.linalg.eigvalsh(matrix)
+    stored["matrix"].checked(lambda _: (matrix == matrix.T).all() and roots[0] > 1e-7 * max(roots[-1], 1))
+    return Whitening(matrix, np.array([row.numbers(width) for row in stored["means"].items()]))
 
 
 def _document(path: Path) -> dict[str, Any]:

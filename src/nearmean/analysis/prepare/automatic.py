@@ -1,32 +1,43 @@
-"""The scaling that the options ask for, with what they leave to "auto" decided from the table."""
+"""The scaling that the options ask for, or else the one that is usual for such a table."""
 
 import numpy as np
 
 from nearmean.analysis.options import Options
 from nearmean.analysis.prepare.gross import Fences, find_fences
 from nearmean.analysis.prepare.places import named_latitude
-from nearmean.analysis.prepare.scaling import BY_PATTERN, Scaling, make_scaling
-from nearmean.analysis.prepare.skew import logarithms_show_groups_best
+from nearmean.analysis.prepare.scaling import BY_PATTERN, WHITENED, Scaling, make_scaling
+from nearmean.analysis.prepare.whitening import MOST_COLUMNS
 from nearmean.table import Table
-from nearmean.wording import InputError, refusals
+from nearmean.wording import InputError, choosing, questions, refusals
 
 
-def scaling_for(table: Table, options: Options) -> tuple[Table, Scaling]:
-    """The table comes back with other means in its blanks, if gross outliers had a part in them."""
-    kind = _usual_kind(table, options) if options.scale == "auto" else options.scale
+def scaling_for(table: Table, options: Options, lone: Fences | None) -> tuple[Table, Scaling]:
+    """Before any whitening. The rows beyond `lone` are set aside, as gross outliers are. The table comes back
+    with other means in its blanks, if such rows had a part in them."""
+    kind = (
+        _usual_kind(table, options) if options.scale == "auto" else WHITENED.get(options.scale, options.scale)
+    )
+    if options.scale in WHITENED:
+        _check_within(table, options)
     if kind == "km" and options.metric == "cosine":
         raise InputError(refusals.PLACES_BY_DIRECTION())
     bare = table.refilled(None) if table.blanks.rule == "mean" and table.blank_cells else table
     fences = _fences(bare, options, kind)
+    fences = fences.joined(lone) if fences and lone else fences or lone
     if fences and bare is not table:
         means = make_scaling("none", bare, fences=fences).kept_moments(bare).means
         table = table.refilled(np.where(np.isnan(means), table.moments.means, means))
-    scaling = make_scaling(kind, table, options.trim_share, fences)
-    # A start is chosen with the rows' own units in mind.
-    is_open = options.scale == "auto" and kind == "z" and not options.has_start and not table.levels
-    if is_open and logarithms_show_groups_best(table, scaling, options.seed):
-        return table, make_scaling("log", table, options.trim_share, fences)
-    return table, scaling
+    return table, make_scaling(kind, table, options.trim_share, fences)
+
+
+def _check_within(table: Table, options: Options) -> None:
+    scale = f"--scale {options.scale}"
+    if options.metric == "cosine":
+        raise InputError(
+            questions.NOT_TOGETHER(first=scale, second="--metric cosine", why=choosing.OWN_DISTANCE())
+        )
+    if len(table.columns) > MOST_COLUMNS:
+        raise InputError(choosing.TOO_WIDE(scale=scale, most=MOST_COLUMNS, count=len(table.columns)))
 
 
 def _usual_kind(table: Table, options: Options) -> str:

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from nearmean.engine.kernels.arrays import Floats
+from nearmean.engine.kernels.arrays import Floats, Indices
 from nearmean.table import Chunk, Table
 from nearmean.table.moments import Moments
 from nearmean.wording import large
@@ -30,6 +30,8 @@ GAP_OF_SEVERAL = 100.0
 """Three or more different values may be a top tier, such as the best customers, unless they are this far."""
 STANDS_OUT = 4.0
 """Standard errors by which far rows differ from the rest in another column, if they are real."""
+LONE_GAP = 1.5
+"""A row that takes a cluster alone is set aside if it is this many times as far out as any other."""
 SHORT_COLUMN = 60
 LIGHTEST_TAIL = 0.2
 """The least that the Hill estimator is taken to be, since a few cells may lie close by chance."""
@@ -45,6 +47,9 @@ class Fences:
     def beyond(self, values: Floats) -> NDArray[np.bool_]:
         return (values < self.lows) | (values > self.highs)
 
+    def joined(self, other: "Fences") -> "Fences":
+        return Fences(np.maximum(self.lows, other.lows), np.minimum(self.highs, other.highs))
+
 
 @dataclass(frozen=True)
 class GrossCell:
@@ -52,6 +57,8 @@ class GrossCell:
     line: int
     column: int
     value: float
+    is_lone: bool
+    """Whether it is no sure error, and its row was set aside because it took a cluster by itself."""
 
 
 @dataclass(frozen=True)
@@ -127,12 +134,30 @@ def _columns_of_real_rows(table: Table, fences: Fences) -> list[int]:
     return real
 
 
-def gross_cells(table: Table, fences: Fences) -> list[GrossCell]:
+def fences_around(values: Floats, lone: Indices, others: Indices) -> Fences | None:
+    """Fences that part the `lone` rows from the `others`, each in the column where it stands out most.
+    A row that is not well beyond all the others in any column gets none."""
+    rest = Moments.of(values[others])
+    reach = np.maximum(rest.highs - rest.means, rest.means - rest.lows)
+    widths = np.full(len(reach), np.inf)
+    for row in lone:
+        ratios = np.nan_to_num(np.abs(values[row] - rest.means) / np.where(reach > 0, reach, np.nan))
+        if ratios[column := ratios.argmax()] > LONE_GAP:
+            widths[column] = min(widths[column], reach[column] * np.sqrt(ratios[column]))
+    middles = np.nan_to_num(rest.means)
+    return Fences(middles - widths, middles + widths) if np.isfinite(widths).any() else None
+
+
+def gross_cells(table: Table, fences: Fences, lone: Fences | None) -> list[GrossCell]:
+    """Those beyond the `fences`, which include the `lone` ones."""
+
+    def cell(chunk: Chunk, row: int, column: int) -> GrossCell:
+        is_lone = lone is not None and fences.highs[column] == lone.highs[column]
+        value = float(chunk.values[row, column])
+        return GrossCell(chunk.row_label(row), int(chunk.lines[row]), column, value, bool(is_lone))
+
     def found(chunk: Chunk) -> list[GrossCell]:
-        return [
-            GrossCell(chunk.row_label(row), int(chunk.lines[row]), column, float(chunk.values[row, column]))
-            for row, column in np.argwhere(fences.beyond(chunk.values)).tolist()
-        ]
+        return [cell(chunk, *place) for place in np.argwhere(fences.beyond(chunk.values)).tolist()]
 
     return sorted(table.total(found, large.MEASURING()), key=lambda cell: (cell.line, cell.column))
 

@@ -11,13 +11,16 @@ from nearmean.analysis.describe.numerals import format_number
 from nearmean.analysis.prepare import compositions, logarithms
 from nearmean.analysis.prepare.gross import Fences
 from nearmean.analysis.prepare.places import Globe, globe_for
+from nearmean.analysis.prepare.whitening import Whitening
 from nearmean.engine.kernels.arrays import Floats
 from nearmean.table import Chunk, Table
 from nearmean.table.moments import Moments, taken
 from nearmean.wording import InputError, Text, large
 from nearmean.wording import refusals as say
 
-SCALES = ("z", "none", "minmax", "robust", "log", "share", "clr", "km")
+WHITENED = {"within": "z", "log-within": "log"}
+"""The scales that end in a whitening, each with the kind of scaling that comes before it."""
+SCALES = ("z", "none", "minmax", "robust", "log", *WHITENED, "share", "clr", "km")
 BY_PATTERN = ("share", "clr")
 """The scalings that take a row as parts of a whole."""
 LARGEST_VALUE = 1e135
@@ -40,6 +43,13 @@ class Scaling:
     fences: Fences | None = None
     """A row with a cell beyond them is a gross outlier."""
     globe: Globe | None = None
+    whitening: Whitening | None = None
+    """A last step, after "z" or "log"."""
+
+    @property
+    def name(self) -> str:
+        """As `--scale` takes it."""
+        return {kind: name for name, kind in WHITENED.items()}[self.kind] if self.whitening else self.kind
 
     @property
     def is_linear(self) -> bool:
@@ -105,6 +115,14 @@ class Scaling:
         return compositions.shares(values, self.base) if self.kind == "share" else values
 
     def apply(self, values: Floats) -> Floats:
+        points = self.by_column(values)
+        return self.whitening.apply(points) if self.whitening else points
+
+    def unwhitened(self, points: Floats) -> Floats:
+        return self.whitening.undo(points) if self.whitening else points
+
+    def by_column(self, values: Floats) -> Floats:
+        """(n, d) before any whitening mixes the columns."""
         if self.kind == "none":
             return values
         if self.globe:
@@ -117,7 +135,7 @@ class Scaling:
         """Undo the linear part: this gives original units, logarithms or shares. A zero comes back as one."""
         if self.globe:
             return self.globe.coordinates(points)
-        restored = points * self.spread + self.shift
+        restored = self.unwhitened(points) * self.spread + self.shift
         return np.where(np.abs(restored) < 4 * np.spacing(np.abs(self.shift)), 0.0, restored)
 
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 from matplotlib.axes import Axes
 
-from nearmean.analysis import Analysis, Frame
+from nearmean.analysis import Analysis, DrawnStep
 from nearmean.engine.kernels.arrays import Indices
 from nearmean.report.figures import scatter
 from nearmean.report.figures.style import INK, SMALL, Lettering, panels
@@ -19,7 +19,7 @@ from nearmean.wording.report import figures
 class _Panel:
     title: Text
     numbers: Indices | None
-    path: list[Frame]
+    path: list[DrawnStep]
     """The steps whose centres are joined by lines. The centres of the last are drawn."""
 
 
@@ -68,7 +68,7 @@ def _story(analysis: Analysis) -> list[_Panel]:
     ]
 
 
-def _draw_path(ax: Axes, path: list[Frame], rows: int) -> None:
+def _draw_path(ax: Axes, path: list[DrawnStep], rows: int) -> None:
     if not path:
         return
     stops = np.array([centre_positions(frame.centres) for frame in path])

@@ -9,7 +9,7 @@ import numpy as np
 from matplotlib.markers import MarkerStyle
 from matplotlib.transforms import Affine2D
 
-from nearmean.analysis import Analysis, Frame, format_numbers
+from nearmean.analysis import Analysis, DrawnStep, format_numbers
 from nearmean.analysis.describe.history import step_title
 from nearmean.analysis.grouped import Grouped
 from nearmean.engine.kernels.arrays import Floats
@@ -141,12 +141,12 @@ def _replay(lettering: Lettering) -> dict[str, Any]:
     }
 
 
-def _step(analysis: Analysis, frame: Frame) -> Text:
+def _step(analysis: Analysis, frame: DrawnStep) -> Text:
     in_vain = frame.kind == "search" and analysis.fit.search and not analysis.fit.search.gain > 0
     return say.SEARCH_IN_VAIN() if in_vain else step_title(frame.kind, frame.iteration)
 
 
-def _moves(before: Frame | None, frame: Frame) -> list[list[int]]:
+def _moves(before: DrawnStep | None, frame: DrawnStep) -> list[list[int]]:
     """Each row that changed cluster, with its new one: late steps move few, so the file stays small."""
     rows = np.flatnonzero(frame.numbers != (before.numbers if before else -1))
     return list(np.column_stack([rows, frame.numbers[rows]]).tolist())

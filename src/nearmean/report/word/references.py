@@ -112,6 +112,10 @@ CITED: dict[Phrase, Work] = {
         "k-POD: A method for k-means clustering of missing data",
         "The American Statistician", "91-99", 70, 1,
     ),
+    procedure.WHITENED: Work(
+        "Friedman, H. P.; Rubin, J.", 1967, "On some invariant criteria for grouping data",
+        "Journal of the American Statistical Association", "1159-1178", 62, 320,
+    ),
     procedure.SCALED["clr"]: Work(
         "Aitchison, J.", 1982, "The statistical analysis of compositional data", _ROYAL, "139-160", 44, 2,
     ),

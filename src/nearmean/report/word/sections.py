@@ -164,8 +164,7 @@ class _PaperBuilder(OutlineBuilder):
             return
         [figure], [table] = self.pictures("choice"), self.tables("k_scores")
         compared = say.COMPARED(
-            low=choice.ks[0],
-            high=choice.ks[-1],
+            ks=choice.compared,
             indices=[say.CALINSKI_HARABASZ(), say.DAVIES_BOULDIN(), say.GAP(), say.BOOTSTRAP()],
             figure=_label(figure),
             table=_label(table),

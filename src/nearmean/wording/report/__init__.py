@@ -21,8 +21,9 @@ MEMBERSHIP = Phrase("Members", "聚类成员")
 MORE_TABLES = Phrase("Further tables", "其他统计表")
 REPRODUCE = Phrase("Reproducing this result", "结果复现")
 MADE_WITH = Phrase(
-    "Made with nearmean {version}. This gives the same result, with files named without their folders:",
-    "本报告由 nearmean {version} 生成，运行以下命令可得到相同结果（文件名不含所在文件夹）：",
+    "Made with nearmean {version}. On the same kind of processor, this gives the same result, with files "
+    "named without their folders:",
+    "本报告由 nearmean {version} 生成，在同类处理器上运行以下命令可得到相同结果（文件名不含所在文件夹）：",
 )
 MEMBERS = Phrase("Members, most typical first: {names}.", "成员（按距中心由近到远）：{names}。")
 SOME_MEMBERS = Phrase("Most typical members: {names}.", "最典型的成员：{names}。")

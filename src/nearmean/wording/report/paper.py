@@ -44,9 +44,9 @@ DAVIES_BOULDIN = Phrase("the Davies–Bouldin index (DB{@cite inside})", "DB 指
 GAP = Phrase("the gap statistic{@cite}", "Gap 统计量{@cite}")
 BOOTSTRAP = Phrase("bootstrap stability{@cite}", "自助法稳定性{@cite}")
 COMPARED = Phrase(
-    "Partitions with k from {low} to {high} were compared by their SSE, the mean silhouette, "
-    "{indices}. {table} gives these criteria, and {figure} plots them against k.",
-    "对 k = {low}～{high} 分别聚类，比较类内平方和、平均轮廓系数、{indices}，"
+    "Partitions with k = {ks} were compared. For reference, {table} gives their SSE, the mean silhouette, "
+    "{indices}, and {figure} plots these against k.",
+    "对 k = {ks} 分别聚类，并计算类内平方和、平均轮廓系数、{indices}以供参考，"
     "各指标的数值见{table}，随 k 的变化见{figure}。",
 )
 PEAKS = Phrase(

@@ -24,11 +24,10 @@ SCALE = {
     "clr": Phrase("Take each {@row}'s centred log-ratios", "对各{@样本}作中心对数比变换"),
     "km": Phrase("Put each place on the globe, in kilometres", "将经纬度换算为球面上的点（千米）"),
 }
-SET_ASIDE = Phrase("Set aside {@rows} with a gross outlier", "剔除含极端异常值的{@样本}")
+SET_ASIDE = Phrase("Set aside extreme outliers", "剔除含极端值的{@样本}")
+WHITEN = Phrase("Whiten by the covariance within the clusters", "按类内协方差矩阵作白化变换")
 UNIT_LENGTH = Phrase("Scale each {@row} to unit length", "将各{@样本}向量单位化")
-K_CHOSEN = Phrase(
-    "Compare k = {low} to {high}, and choose k = {k}", "比较 k = {low}～{high} 的结果，选定 k = {k}"
-)
+K_CHOSEN = Phrase("Compare k = {ks}, and choose k = {k}", "比较 k = {ks} 的结果，选定 k = {k}")
 K_GIVEN = Phrase("Set k = {k}", "给定类数 k = {k}")
 ASSIGN = {
     "euclidean": Phrase(
@@ -135,6 +134,28 @@ ZEROS_REPLACED = Phrase(
 GROSS = Phrase(
     "{@Rows} with a gross outlier took no part in the scaling or the clustering.",
     "含极端异常值的{@样本}不参与标准化和聚类。",
+)
+LONE = Phrase(
+    "{@Rows} so far from the rest that they took a cluster alone were set aside, and the analysis was "
+    "repeated without them.",
+    "远离其余{@样本}而独占一类的{@样本}予以剔除，再重新进行分析。",
+)
+COMPLETED = Phrase(
+    "{@Blank cells} were given their expected values in the cluster that is nearest over the {@cells} "
+    "present.",
+    "先按非缺失值确定最近的类，再以该类中的条件期望值代替缺失值。",
+)
+SIGNED_LOG = Phrase(
+    "{@A variable} with negative values took a signed logarithm instead, where $g_j$ is the geometric mean "
+    "of its non-zero magnitudes:",
+    "含负值的{@变量}改取带符号的对数，其中 $g_j$ 为其非零绝对值的几何平均数：",
+)
+WHITENED = Phrase(
+    "The pooled within-cluster covariance matrix $W$ was estimated in turn with the clusters{@cite}, and "
+    "shrunk towards a diagonal matrix. Each {@row} was then multiplied by the inverse square root $A$ of "
+    "$W$, so that the Euclidean distance below is the Mahalanobis distance:",
+    "交替估计分类与合并类内协方差矩阵 $W${@cite}，并将 $W$ 向对角阵收缩；再以其逆平方根 $A$ 对各{@样本}"
+    "作白化变换，使下文的欧氏距离等价于马氏距离：",
 )
 DISTANCE = {
     "euclidean": Phrase(
