@@ -15,7 +15,7 @@ from nearmean.wording import report as say
 from nearmean.wording.report.figures import TITLES
 
 MOST_TABLE_ROWS = 200
-_ALL_MEMBERS, _TYPICAL_MEMBERS = 40, 8
+_ALL_MEMBERS = 40
 
 
 @dataclass(frozen=True)
@@ -36,13 +36,19 @@ class Command:
 
 
 @dataclass(frozen=True)
-class Portrait:
+class Card:
     """One cluster in words."""
 
-    number: int
-    label: str
+    cluster: Cluster
     sentence: str
     members: str
+
+
+@dataclass(frozen=True)
+class Overview:
+    """The clusters' map and profiles, beside their cards."""
+
+    cards: list[Card]
 
 
 @dataclass(frozen=True)
@@ -72,13 +78,13 @@ class Tabulation:
 
 
 @dataclass(frozen=True)
-class Framed:
-    """A whole page inside another."""
+class GroupReport:
+    """The whole report of one group of --by, as HTML."""
 
-    page: str
+    markup: str
 
 
-Element = Framed | Paragraph | Bullets | Command | Portrait | Equation | Picture | Tabulation
+Element = GroupReport | Paragraph | Bullets | Command | Overview | Equation | Picture | Tabulation
 
 
 @dataclass(frozen=True)
@@ -116,16 +122,6 @@ class OutlineBuilder:
     def bullets(self, items: list[Text]) -> list[Bullets]:
         return [Bullets([spoken(item, self.language) for item in items])] if items else []
 
-    def portrait(self, cluster: Cluster) -> Portrait:
-        named = summary.has_names(self.analysis)
-        whole = named and len(cluster.members) == cluster.size <= _ALL_MEMBERS
-        names = [
-            self.analysis.row_label(row) for row in cluster.members[: None if whole else _TYPICAL_MEMBERS]
-        ]
-        phrase = say.MEMBERS if whole else say.SOME_MEMBERS if named else say.SOME_ROWS
-        texts = cluster.label, cluster.sentence, phrase(names=names) if names else ""
-        return Portrait(cluster.number, *map(self.say, texts))
-
     def method(self) -> Iterator[Equation | Paragraph]:
         numbers = count(1)
         for sentences, formula in derivation(self.analysis):
@@ -142,13 +138,17 @@ class OutlineBuilder:
                 note = self.prose(*figure_notes(self.analysis, name)).text
                 yield Picture(name, next(self._pictures), self.say(TITLES[name]()), note)
 
-    def tables(self, *keys: str, most: int = MOST_TABLE_ROWS) -> Iterator[Tabulation]:
+    def tables(
+        self, *keys: str, most: int = MOST_TABLE_ROWS, remark: Text | None = None
+    ) -> Iterator[Tabulation]:
         for listing in filter(None, (summary.listing(self.analysis, key) for key in keys)):
-            yield self.first_rows(listing, most)
+            yield self.first_rows(listing, most, remark)
 
-    def first_rows(self, listing: Listing, most: int = MOST_TABLE_ROWS) -> Tabulation:
+    def first_rows(
+        self, listing: Listing, most: int = MOST_TABLE_ROWS, remark: Text | None = None
+    ) -> Tabulation:
         return self.table(
-            replace(listing, rows=listing.rows[:most]), *self.cut_short(most, len(listing.rows))
+            replace(listing, rows=listing.rows[:most]), remark, *self.cut_short(most, len(listing.rows))
         )
 
     def cut_short(self, shown: int, rows: int) -> list[Text | None]:

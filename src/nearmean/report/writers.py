@@ -143,8 +143,8 @@ class GroupedWriter(Writer):
     def page(self) -> str:
         from nearmean.report.page import body, render
 
-        pages = [writer.page() for writer in self.writers.values()]
-        return render(self.grouped.first, body.side_by_side(self.grouped, pages))
+        reports = [body.sections(writer.gallery) for writer in self.writers.values()]
+        return render(self.grouped.first, body.side_by_side(self.grouped, reports))
 
     def paper(self) -> bytes:
         from nearmean.report.word import render_grouped

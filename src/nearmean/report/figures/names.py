@@ -1,7 +1,6 @@
-"""Write names beside dots so that none overlaps another, a dot or the frame."""
+"""Write names beside dots so that none overlaps another or the frame, or sits by another's dot."""
 
 from collections.abc import Sequence
-from itertools import product
 from typing import Any
 
 import numpy as np
@@ -15,13 +14,12 @@ from nearmean.engine.kernels.arrays import Floats
 from nearmean.report.figures.style import GREY
 
 # Lengths are in points. A box is (left, bottom, right, top).
-_GAPS = np.array([0, 5, 10, 16, 23, 31, 40, 52, 66, 84, 105, 130])
+_GAPS = np.array([0, 6, 12])
 _ANGLES = np.arange(24) * np.pi / 12
 _DIRECTIONS = np.tile(np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)]), (len(_GAPS), 1))
 _GAP = np.repeat(_GAPS, len(_ANGLES))
-# Names may overlap at first, at a rising price, so that those placed early make way for the later ones.
-_CLASH_COSTS = (8, 16, 32, 64, 200, 200)
-_LENIENT_PASSES = 4
+_CLEARANCE = np.array([-4, -3, 4, 3])
+"""Kept free of other dots around a name, so that it is plainly nearest to its own."""
 
 
 class Names(Artist):
@@ -69,37 +67,26 @@ def arrange(dots: Floats, radii: Floats, sizes: Floats, frame: Floats) -> tuple[
     boxes, leaders = np.full((count, 4), np.nan), np.full((count, 4), np.nan)
     spots = np.hstack([dots - radii[:, None], dots + radii[:, None]])
     apart = np.linalg.norm(dots[:count, None] - dots, axis=2)
-    crowded_first = np.argsort(-np.exp(-apart / 25).sum(axis=1), kind="stable")
     # A row that lies under another mark, such as its centre's, is named as if the two were one.
     covered = apart < radii / 3
     reach = np.where(covered, radii + apart, 0).max(axis=1)
-    for (turn, clash), name in product(enumerate(_CLASH_COSTS), crowded_first):
-        boxes[name] = leaders[name] = np.nan
+    for name in range(count):
         anchors = dots[name] + _DIRECTIONS * (reach[name] + 1 + _GAP)[:, None]
         middles = anchors + np.clip(_DIRECTIONS * 1.5, -1, 1) * sizes[name] / 2
         tried = np.hstack([middles - sizes[name] / 2, middles + sizes[name] / 2])
         others = spots[~covered[name]]
         inside = (tried[:, :2] >= frame[:2]).all(axis=1) & (tried[:, 2:] <= frame[2:]).all(axis=1)
-        taken = _overlap(tried, boxes).sum(axis=1)
-        allowed = inside & ~_overlap(tried, others).any(axis=1)
-        free = np.flatnonzero(allowed if turn < _LENIENT_PASSES else allowed & (taken == 0))
-        if not len(free):
-            continue
-        tried, lines = tried[free], np.hstack([np.tile(dots[name], (len(free), 1)), anchors[free]])
-        # A name with no line must be plainly nearer to its own dot than to any other.
-        crowding = _overlap(tried + np.array([-4, -3, 4, 3]), others).any(axis=1)
-        led = (_GAP[free] > 0) | crowding
-        cost = (
-            _GAP[free]
-            + 14 * crowding
-            + 2 * np.abs(_DIRECTIONS[free, 1])
-            + clash * (2 * taken[free] + _crossing(lines, boxes).sum(axis=1))
-            + clash * _crossing(leaders, tried).sum(axis=0)
-            + 25 * (_crossing(lines, others).sum(axis=1) + _intersecting(lines, leaders).sum(axis=1))
+        lines = np.hstack([np.tile(dots[name], (len(anchors), 1)), anchors])
+        is_blocked = (
+            _overlap(tried + _CLEARANCE, others).any(axis=1)
+            | _overlap(tried, boxes).any(axis=1)
+            | _crossing(leaders, tried).any(axis=0)
+            | (_GAP > 0) & _crossing(lines, np.vstack([others, boxes])).any(axis=1)
         )
-        best = np.argmin(cost)
-        boxes[name] = tried[best]
-        leaders[name] = lines[best] if led[best] else np.nan
+        cost = np.where(inside & ~is_blocked, _GAP + 2 * np.abs(_DIRECTIONS[:, 1]), np.inf)
+        if np.isfinite(cost[best := np.argmin(cost)]):
+            boxes[name] = tried[best]
+            leaders[name] = lines[best] if _GAP[best] else np.nan
     return boxes, leaders
 
 
@@ -116,12 +103,6 @@ def _crossing(lines: Floats, boxes: Floats) -> NDArray[np.bool_]:
     reach = np.abs(end - start)[:, ::-1] @ ((boxes[:, 2:] - boxes[:, :2]) / 2).T
     astride = np.abs(_side(lines, (boxes[:, :2] + boxes[:, 2:]) / 2)) < reach
     return np.asarray(astride & _overlap(np.hstack([np.minimum(start, end), np.maximum(start, end)]), boxes))
-
-
-def _intersecting(these: Floats, those: Floats) -> NDArray[np.bool_]:
-    """Two lines meet where each has its ends on opposite sides of the other."""
-    one, other = (_side(a, b[:, :2]) * _side(a, b[:, 2:]) < 0 for a, b in ((these, those), (those, these)))
-    return np.asarray(one & other.T)
 
 
 def _side(lines: Floats, points: Floats) -> Floats:

@@ -25,7 +25,7 @@ def height(lettering: Lettering) -> float:
 
 
 def draw(lettering: Lettering, ax: Axes) -> None:
-    names, profiles = _names(lettering), _profiles(lettering.analysis)[:, _most_telling(lettering.analysis)]
+    names, profiles = _names(lettering), _profiles(lettering.analysis)[:, most_telling(lettering.analysis)]
     if lettering.analysis.k <= MOST_AS_LINES:
         _draw_lines(lettering, ax, profiles)
         lettering.legend(ax, room=_room(names))
@@ -41,7 +41,7 @@ def _profiles(analysis: Analysis) -> Floats:
 
 def _names(lettering: Lettering) -> list[str]:
     analysis = lettering.analysis
-    names = [lettering.say(analysis.table.columns[column]) for column in _most_telling(analysis)]
+    names = [lettering.say(analysis.table.columns[column]) for column in most_telling(analysis)]
     if len(names) > _MOST_ON_TWO_LINES:
         return [shortened(name, _NAME_WIDTH) for name in names]
     firsts = [wrapped(name, _NAME_WIDTH)[0] for name in names]
@@ -55,11 +55,9 @@ def _room(names: list[str]) -> int:
     return ROOM - max(display_width(line) for name in names for line in name.split("\n"))
 
 
-def _most_telling(analysis: Analysis) -> Indices:
+def most_telling(analysis: Analysis, most: int = MOST_COLUMNS) -> Indices:
     """The columns in which the centres lie furthest apart, in the table's order."""
-    return np.sort(
-        np.argsort(-np.ptp(np.nan_to_num(_profiles(analysis)), axis=0), kind="stable")[:MOST_COLUMNS]
-    )
+    return np.sort(np.argsort(-np.ptp(np.nan_to_num(_profiles(analysis)), axis=0), kind="stable")[:most])
 
 
 def _draw_lines(lettering: Lettering, ax: Axes, profiles: Floats) -> None:

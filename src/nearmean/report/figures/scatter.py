@@ -15,6 +15,7 @@ from nearmean.report.figures.view import (
     MANY_ROWS,
     centre_positions,
     is_named,
+    named_rows,
     row_positions,
     view_corners,
 )
@@ -27,9 +28,7 @@ _BACKING = {"boxstyle": "round,pad=0.1", "facecolor": "white", "linewidth": 0, "
 
 def height(lettering: Lettering) -> float:
     analysis = lettering.analysis
-    base = 2.0 if analysis.projection.kind == "strip" else 3.0
-    if is_named(analysis):
-        return base + 0.3 + 0.03 * max(analysis.n_rows - 32, 0)
+    base = 2.0 if analysis.projection.kind == "strip" else 2.7
     return base + 0.06 * min(analysis.k, 12)
 
 
@@ -76,7 +75,7 @@ def set_view(ax: Axes, analysis: Analysis, limits: Floats) -> None:
 def draw_data(lettering: Lettering, ax: Axes) -> None:
     points, size = _draw_rows(lettering, ax, None)
     if is_named(lettering.analysis):
-        Names(ax, points, np.full(len(points), size / 2), _names(lettering), lettering.font(SMALL))
+        _name_rows(lettering, ax, points, np.full(len(points), size / 2))
 
 
 def draw_clusters(lettering: Lettering, ax: Axes) -> None:
@@ -89,12 +88,12 @@ def draw_clusters(lettering: Lettering, ax: Axes) -> None:
     for cut in () if view.cuts is None else view.cuts:
         ax.axvline(cut, color=GREY, linewidth=0.7, linestyle=(0, (4, 3)), zorder=1)
 
-    font = lettering.font(SMALL, bbox=_BACKING)
     radii = np.full(analysis.k, centre_size * 0.55)
     if is_named(analysis):
         radii = np.concatenate([np.full(len(points), size / 2), radii])
-        Names(ax, np.vstack([points, centres]), radii, _names(lettering), font)
+        _name_rows(lettering, ax, np.vstack([points, centres]), radii)
     elif analysis.k <= _MOST_NUMBERED:
+        font = lettering.font(SMALL, bbox=_BACKING)
         Names(ax, centres, radii, [str(cluster.number) for cluster in analysis.clusters], font)
 
     outlined = mark(0, 7, marker="o", markerfacecolor="white", **_OUTLINE)
@@ -113,6 +112,9 @@ def _draw_rows(lettering: Lettering, ax: Axes, numbers: Indices | None) -> tuple
     return points, size
 
 
-def _names(lettering: Lettering) -> list[str]:
-    analysis = lettering.analysis
-    return [lettering.say(analysis.row_label(row), 26) for row in analysis.projection.rows]
+def _name_rows(lettering: Lettering, ax: Axes, dots: Floats, radii: Floats) -> None:
+    """`dots` has the drawn rows first."""
+    analysis, named = lettering.analysis, named_rows(lettering.analysis)
+    order = np.concatenate([named, np.setdiff1d(np.arange(len(dots)), named)])
+    names = [lettering.say(analysis.row_label(row), 26) for row in analysis.projection.rows[named]]
+    Names(ax, dots[order], radii[order], names, lettering.font(SMALL))

@@ -126,13 +126,15 @@ class Lettering:
         return 0.1 + 0.16 * len(labels) / _columns(labels, room) if labels else 0.1
 
     def _legend_labels(self, room: int) -> list[str]:
-        """The clusters' names, or only their numbers: a name that is cut short can mislead."""
+        """The longest names give way to their numbers until all fit: one that is cut short can mislead."""
         clusters = self.analysis.clusters if self.analysis.k <= _MOST_IN_LEGEND else []
-        names = [self.say(cluster.label) for cluster in clusters]
-        fit = all(display_width(name) + _KEY <= room for name in names)
-        if fit and len(names) <= _MOST_LEGEND_LINES * _columns(names, room):
-            return names
-        return [self.say(listings.CLUSTER_NUMBER(number=cluster.number)) for cluster in clusters]
+        labels = [self.say(cluster.label) for cluster in clusters]
+        for at in sorted(range(len(labels)), key=lambda at: -display_width(labels[at])):
+            is_narrow = display_width(labels[at]) + _KEY <= room
+            if is_narrow and len(labels) <= _MOST_LEGEND_LINES * _columns(labels, room):
+                break
+            labels[at] = self.say(listings.CLUSTER_NUMBER(number=at + 1))
+        return labels
 
 
 def _columns(labels: list[str], room: int) -> int:

@@ -3,9 +3,10 @@
 import numpy as np
 
 from nearmean.analysis import Analysis
-from nearmean.engine.kernels.arrays import Floats
+from nearmean.engine.kernels.arrays import Floats, Indices
 
 FEW_ROWS, MANY_ROWS = 60, 400
+_MOST_NAMED = 14
 _TAIL = 0.005
 _REACH = 0.25
 """How far into a tail the view goes, as a share of the span between the tails."""
@@ -13,6 +14,20 @@ _REACH = 0.25
 
 def is_named(analysis: Analysis) -> bool:
     return analysis.n_rows <= FEW_ROWS and analysis.row_names is not None
+
+
+def named_rows(analysis: Analysis) -> Indices:
+    """The places, among the drawn rows, of each cluster's typical row and then of the farthest rows."""
+    rows = analysis.projection.rows
+    if not is_named(analysis):
+        return rows[:0]
+    typical = np.flatnonzero(
+        np.isin(rows, [cluster.members[0] for cluster in analysis.clusters if cluster.size])
+    )
+    points = row_positions(analysis)
+    offsets = (points - np.median(points, axis=0)) / np.maximum(np.ptp(points, axis=0), np.finfo(float).tiny)
+    farthest = np.argsort(-np.linalg.norm(offsets, axis=1), kind="stable")
+    return np.array(list(dict.fromkeys([*typical, *farthest]))[: max(_MOST_NAMED, len(typical))])
 
 
 def row_positions(analysis: Analysis) -> Floats:

@@ -8,7 +8,7 @@ from jinja2 import Environment, StrictUndefined, Template
 
 from nearmean.wording import Language
 
-_SCRIPTS = ("page.js", "replay.js", "members.js", "saving.js")
+_SCRIPTS = ("page.js", "plane.js", "pointing.js", "overview.js", "replay.js", "members.js", "saving.js")
 
 
 def stylesheet() -> str:

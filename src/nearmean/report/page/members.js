@@ -1,5 +1,6 @@
 /** The member table's search and filter. Returns a function that gives all the rows that pass them. */
-function mountMembers(byId, words) {
+function mountMembers(root, byId, words) {
+  const MOST_PRINTED = 2000;
   const [search, only, more, found] = ["search", "only", "more", "found"].map(byId);
   const table = byId("table-membership table");
   const { rows: detailed, names, numbers, outliers } = JSON.parse(byId("member-data").textContent);
@@ -34,6 +35,7 @@ function mountMembers(byId, words) {
     body.replaceChildren();
     for (const row of rows.slice(0, most)) {
       const line = body.insertRow();
+      line.dataset.cluster = member(row)[1].replaceAll(",", "");
       member(row).forEach((text, column) =>
         Object.assign(line.insertCell(), { textContent: text, className: table.rows[0].cells[column].className }),
       );
@@ -43,7 +45,8 @@ function mountMembers(byId, words) {
     // The caption is printed and the controls are not.
     const typed = search.value.trim();
     const filters = [only.value && only.selectedOptions[0].text, typed && filled(words.containing, typed)].filter(Boolean);
-    table.querySelector(".filter").value = filters.length ? filled(words.filtered, rows.length, count, filters.join(words.comma)) : "";
+    const filtered = filters.length && filled(words.filtered, rows.length, count, filters.join(words.comma));
+    table.querySelector(".filter").value = [filtered, !more.hidden && found.value].filter(Boolean).join(words.comma);
   }
 
   search.addEventListener("input", () => list());
@@ -52,6 +55,12 @@ function mountMembers(byId, words) {
     list(3 * table.tBodies[0].rows.length);
     if (more.hidden) table.parentElement.focus({ preventScroll: true });
   });
+  let shown;
+  root.addEventListener("beforeprint", () => {
+    shown = table.tBodies[0].rows.length;
+    list(Math.max(shown, MOST_PRINTED));
+  });
+  root.addEventListener("afterprint", () => list(shown));
   list();
   return () => passing().map(member);
 }

@@ -2,16 +2,28 @@
 
 from collections.abc import Iterable, Iterator
 
-from nearmean.analysis import Analysis
+from nearmean.analysis import Analysis, Cluster
 from nearmean.analysis.doubts import first_doubts
 from nearmean.analysis.grouped import Grouped
 from nearmean.report import summary
-from nearmean.report.outline import Command, Element, OutlineBuilder, Section, Tabulation, first_of
+from nearmean.report.outline import (
+    Card,
+    Command,
+    Element,
+    OutlineBuilder,
+    Overview,
+    Section,
+    Tabulation,
+    first_of,
+)
 from nearmean.report.plain import spoken
 from nearmean.wording import questions
 from nearmean.wording import report as say
 from nearmean.wording.table.roles import DOUBTS
 
+SHADE_STEPS = (0.25, 0.75, 1.5)
+"""Standard deviations from the mean, at which a centre's cell gets a deeper shade."""
+_ALL_MEMBERS, _TYPICAL_MEMBERS = 16, 6
 _FURTHER_TABLES = ("anova", "categories", "centre_distances", "initial_centres", "history")
 
 
@@ -42,24 +54,31 @@ def _doubts(builder: OutlineBuilder, analyses: Iterable[Analysis]) -> list[Secti
 
 
 class _PageBuilder(OutlineBuilder):
-    def opening(self, *tables: Tabulation) -> Iterator[Section]:
+    def opening(self) -> Iterator[Section]:
         analysis = self.analysis
         yield from _doubts(self, [analysis])
         answer = self.prose(*summary.answer(analysis))
         yield self.section("answer", say.ANSWER(), answer, *self.bullets(analysis.notes))
-        yield self.section("clusters", say.CLUSTERS(), *map(self.portrait, analysis.clusters), *tables)
+        yield self.section("clusters", say.CLUSTERS(), Overview(list(map(self.card, analysis.clusters))))
+
+    def card(self, cluster: Cluster) -> Card:
+        named = summary.has_names(self.analysis)
+        whole = named and len(cluster.members) == cluster.size <= _ALL_MEMBERS
+        names = list(map(self.analysis.row_label, cluster.members[: None if whole else _TYPICAL_MEMBERS]))
+        phrase = say.MEMBERS if whole else say.SOME_MEMBERS if named else say.SOME_ROWS
+        return Card(cluster, self.say(cluster.sentence), self.say(phrase(names=names)) if names else "")
 
     def sections(self, most_detailed: int, most_members: int) -> Iterator[Section]:
         analysis = self.analysis
-        yield from self.opening(*self.tables("sizes", "centres", "levels"))
+        yield from self.opening()
+        shading = say.SHADING(steps=list(map(str, SHADE_STEPS)))
+        tables = [*self.tables("sizes"), *self.tables("centres", remark=shading), *self.tables("levels")]
+        yield self.section("centres", say.CENTRES(), *tables)
         if analysis.label:
             findings = self.prose(*analysis.label.findings[1:])
             yield self.section(
                 "classes", questions.CLASSES(), findings, *self.tables("classes", "disagreeing")
             )
-        yield self.section(
-            "figures", say.FIGURES(), *self.pictures("data", "clusters", "profiles", "silhouette")
-        )
         reason = self.prose(summary.reason(analysis))
         yield self.section(
             "k", say.WHY_K(k=analysis.k), reason, *self.pictures("choice"), *self.tables("k_scores")
@@ -68,6 +87,9 @@ class _PageBuilder(OutlineBuilder):
             yield self.section("drivers", say.DRIVERS(), *drivers)
         if firmness := list(self.robustness()):
             yield self.section("robustness", say.ROBUSTNESS(), *firmness)
+        yield self.section(
+            "figures", say.FIGURES(), *self.pictures("data", "clusters", "profiles", "silhouette")
+        )
         variables = self.prose(say.VARIABLES(names=first_of(summary.variables(analysis))))
         yield self.section("reading", say.READING(), variables, *self.bullets(summary.decisions(analysis)))
         yield self.section("method", say.METHOD(), *self.method(), *self.pictures("flowchart", "iterations"))

@@ -1,14 +1,18 @@
 /** The buttons that copy, save and fit a figure or a table. `members()` gives the rows of the member table. */
 function mountSaving(root, words, members) {
   const PNG_WIDTH = 1890; // 160 mm at 300 dpi
+  // The chunk pHYs, which says 300 dpi and follows the header. Without it, Word takes 96.
+  const RESOLUTION = Uint8Array.of(0, 0, 0, 9, 112, 72, 89, 115, 0, 0, 46, 35, 0, 0, 46, 35, 1, 120, 165, 63, 118);
+  const HEADER_BYTES = 33;
 
-  function png(figure) {
+  async function png(figure) {
     const image = figure.querySelector("img");
     const canvas = document.createElement("canvas");
     canvas.width = PNG_WIDTH;
     canvas.height = (PNG_WIDTH * image.naturalHeight) / image.naturalWidth;
     canvas.getContext("2d").drawImage(image, 0, 0, canvas.width, canvas.height);
-    return new Promise((resolve) => canvas.toBlob(resolve));
+    const plain = await new Promise((resolve) => canvas.toBlob(resolve));
+    return new Blob([plain.slice(0, HEADER_BYTES), RESOLUTION, plain.slice(HEADER_BYTES)], { type: plain.type });
   }
 
   function save(block, suffix, content) {
@@ -23,7 +27,7 @@ function mountSaving(root, words, members) {
     const parts = [...block.querySelectorAll("table")];
     const line = (at) => parts.flatMap((part, place) => [...part.rows[at].cells].slice(place && block.dataset.stubs));
     const [header, ...shown] = [...parts[0].rows].map((_, at) => line(at).map((cell) => cell.textContent));
-    const numeric = line(0).map((cell) => cell.className === "n");
+    const numeric = line(0).map((cell) => cell.classList.contains("n"));
     const asText = (text) => text.replace(/^(?=\s*[=+\-@].)/, "'");
     const asNumber = (text) => text.replace("\n", " ").replaceAll("−", "-").replace(/^-?[\d,.]+$/, (number) => number.replaceAll(",", ""));
     const rows = block.id === "table-membership" ? members() : shown;
@@ -35,14 +39,24 @@ function mountSaving(root, words, members) {
     return rows.map((row) => `${row.map(quoted).join(separator)}\r\n`).join("");
   }
 
-  /** As a table for Word and as text for the rest. Unlike `navigator.clipboard`, this works over plain HTTP. */
-  function copyTable(block) {
+  /** As a table for Word and as text for the rest. */
+  async function copyTable(block) {
     const rows = cells(block);
     const escaped = (text) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
     const lines = rows.map((row) => `<tr>${row.map((text) => `<td>${escaped(text)}</td>`).join("")}</tr>`);
+    const forms = Object.entries({ "text/html": `<table>${lines.join("")}</table>`, "text/plain": delimited(rows, "\t") });
+    try {
+      const blobs = forms.map(([type, text]) => [type, new Blob([text], { type })]);
+      await navigator.clipboard.write([new ClipboardItem(Object.fromEntries(blobs))]);
+    } catch {
+      copyByCommand(forms);
+    }
+  }
+
+  /** Over plain HTTP there is no `navigator.clipboard`. */
+  function copyByCommand(forms) {
     const put = (event) => {
-      event.clipboardData.setData("text/html", `<table>${lines.join("")}</table>`);
-      event.clipboardData.setData("text/plain", delimited(rows, "\t"));
+      for (const [type, text] of forms) event.clipboardData.setData(type, text);
       event.preventDefault();
     };
     document.addEventListener("copy", put);

@@ -7,7 +7,12 @@ SOURCE = Phrase("Data: {source}", "数据：{source}")
 SOURCE_SHEET = Phrase("Data: {source}, sheet {sheet}", "数据：{source}，工作表“{sheet}”")
 ANSWER = Phrase("Answer", "主要结论")
 CLUSTERS = Phrase("Clusters", "各类特征")
-FIGURES = Phrase("Figures", "聚类结果图")
+CENTRES = Phrase("Sizes and centres", "各类的规模与中心")
+SHADING = Phrase(
+    "Red is above the overall mean and blue below; the shade deepens at {steps} standard deviations.",
+    "红色表示高于总体均值，蓝色表示低于总体均值；偏离达到 {steps} 个标准差时颜色依次加深。",
+)
+FIGURES = Phrase("Figures to copy", "可复制的插图")
 WHY_K = Phrase("Why k = {k}", "类数的确定")
 K_GIVEN = Phrase(
     "k = {k} was given, and not chosen from the data.", "类数 k = {k} 为事先给定，未依据数据选择。"
