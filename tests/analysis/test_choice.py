@@ -163,7 +163,7 @@ def test_a_k_that_is_ahead_on_the_scores_is_the_runner_up_and_is_answered():
     two, chosen = choice.scores[0], choice.scores[choice.k - 2]
     assert choice.k > 2 and two.silhouette > chosen.silhouette and two.davies_bouldin < chosen.davies_bouldin
     assert record["runner_up"] == 2
-    assert "ahead on silhouette" in record["reason"] and f"explain {two.explained:.0%}" in record["reason"]
+    assert "ahead on silhouette" in record["reason"] and "variance" not in record["reason"]
     assert record["curve"][0] == {"k": 1, "sse": pytest.approx(89 * 6)}
 
 

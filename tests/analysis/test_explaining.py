@@ -80,3 +80,25 @@ def test_a_pair_among_small_clusters_is_no_outlier():
     values = np.repeat([[0, 0], [5, 9], [10, 0], [15, 9], [20, 0], [25, 9]], [6, 6, 4, 4, 2, 2], axis=0)
     result = analyze(values + np.random.default_rng(0).normal(0, 0.1, values.shape), 6)
     assert not result.outliers.any() and not result.notes
+
+
+def test_a_large_cluster_is_named_by_how_it_differs_from_the_others():
+    result = analyze(table([[0, 0, 0]] * 18 + [[60, 0, -9], [0, 60, -9]], rows=5), 3, scale="z")
+    bulk = max(result.clusters, key=lambda cluster: cluster.size)
+    assert np.abs(bulk.profile).max() < 0.4 and str(bulk.name).startswith("high fuel, low ")
+
+
+def test_a_cluster_below_the_mean_in_every_column_is_low_throughout():
+    centres = [[0, 0, 0]] * 18 + [[60, 0, 30], [0, 60, 30]]
+    assert names(analyze(table(centres, rows=5), 3, scale="z"))[-1] == "Low throughout"
+
+
+def test_clusters_with_the_same_traits_are_told_apart():
+    centres = [[40, 0, 20], [40, 0, 29], [0, 40, 0], [0, 40, 49]]
+    assert len(set(names(analyze(table(centres), 4, scale="none")))) == 4
+
+
+def test_under_transpose_unnamed_rows_name_no_cluster():
+    factors = np.random.default_rng(0).normal(size=(50, 2))[:, [0, 0, 1, 1]]
+    frame = pd.DataFrame(factors + np.random.default_rng(1).normal(0, 0.2, (50, 4)), columns=list("uvwx"))
+    assert all(re.fullmatch("Like [uvwx]", name) for name in names(analyze(frame, 2, transpose=True)))

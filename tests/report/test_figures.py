@@ -67,9 +67,24 @@ def test_no_text_overlaps_is_clipped_or_lacks_a_glyph(shapes, shape, monkeypatch
             (a, b) for (a, one), (b, other) in combinations(texts, 2) if one.padded(-1).overlaps(other)
         ]
         assert clashes == [], name
-        if name == "clusters" and shape != "crowd":
-            short = {name for name in analysis.row_names if len(name) < 20 and name.isprintable()}
-            assert short <= {text for text, _ in texts}
+
+
+def test_a_scatter_names_some_typical_and_far_rows_and_leaves_the_rest(analysed, blobs, monkeypatch):
+    rows = [[f"r{at}x", *row] for at, row in enumerate([*blobs(50, 2, 2), [95.5, 5.5]])]
+    analysis = analysed("named", ["who", "x", "y"], rows, k=2, trim=0, scale="z")
+    named = {text for text, _ in lettering(report.plot(analysis, "clusters"), monkeypatch) if text[-1] == "x"}
+    assert "r50x" in named and 3 < len(named) < 16
+
+
+def test_one_long_name_leaves_the_others_in_the_legend(analysed, blobs):
+    names = ("short", "very " * 30 + "long", "brief")
+    analysis = analysed("legend", ["x", "y"], blobs(30, 2, 3), k=3, cluster_names=names, lang="en")
+    legend = report.plot(analysis, "clusters").axes[0].get_legend()
+    assert [text.get_text() for text in legend.texts[:3]] == [
+        "Cluster 1: short",
+        "Cluster 2",
+        "Cluster 3: brief",
+    ]
 
 
 def test_the_font_has_all_of_gb2312_and_big5s_characters_and_those_of_names():
@@ -98,7 +113,7 @@ def test_far_rows_are_left_out_of_view_and_counted_in_the_caption(analysed, blob
     analysis = analysed("far", ["x", "y"], rows, k=3, trim=0.01, lang="en")
     [ax] = report.plot(analysis, "clusters").axes
     assert ax.viewLim.count_contains(np.array(rows)) == 600
-    assert "farthest rows (2)" in paragraph(figure_notes(analysis, "clusters"), "en")
+    assert "leave out 2 of the farthest" in paragraph(figure_notes(analysis, "clusters"), "en")
 
 
 def test_clusters_differ_in_both_colour_and_shape():
@@ -173,7 +188,7 @@ def test_a_figure_that_does_not_apply_is_refused_with_those_that_do(crowd):
 def test_a_folder_gets_every_figure_in_three_formats_whatever_the_callers_style(shapes, tmp_path):
     with mpl.rc_context({"figure.facecolor": "black", "savefig.bbox": "tight", "svg.fonttype": "none"}):
         files = report.write(shapes["strip"], f"{tmp_path}/figures/")
-    names = set(report.FIGURES) - {"choice", "importance"}
+    names = set(report.FIGURES) - {"choice", "elbow", "importance"}
     assert {file.name for file in files} == {
         f"{name}.{end}" for name in names for end in ("png", "svg", "pdf")
     }
@@ -190,8 +205,14 @@ def test_names_avoid_each_other_the_dots_and_the_frame(seed):
     rng = np.random.default_rng(seed)
     dots = np.clip(rng.normal([120, 150], 25, (40, 2)), 5, 295)
     sizes = np.column_stack([rng.uniform(15, 60, 40), np.full(40, 10)])
-    boxes, _ = arrange(dots, np.full(40, 3.0), sizes, np.array([0, 0, 420, 300]))
-    assert boxes[:, 2:] - boxes[:, :2] == pytest.approx(sizes)
+    boxes, leaders = arrange(dots, np.full(40, 3.0), sizes, np.array([0, 0, 420, 300]))
+    placed = np.flatnonzero(np.isfinite(boxes[:, 0]))
+    assert len(placed) >= 8 and not (np.linalg.norm(leaders[:, 2:] - leaders[:, :2], axis=1) > 20).any()
+    for row in placed[np.isnan(leaders[placed, 0])]:
+        apart = np.linalg.norm(dots - np.clip(dots, boxes[row, :2], boxes[row, 2:]), axis=1)
+        assert apart.argmin() == row or np.linalg.norm(dots[apart.argmin()] - dots[row]) < 1
+    boxes = boxes[placed]
+    assert boxes[:, 2:] - boxes[:, :2] == pytest.approx(sizes[placed])
     assert boxes.min() >= 0 and (boxes[:, 2:] <= [420, 300]).all()
     for one, other in combinations(boxes, 2):
         assert (one[:2] >= other[2:]).any() or (other[:2] >= one[2:]).any()

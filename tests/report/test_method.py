@@ -2,7 +2,7 @@
 
 import pytest
 
-from nearmean.report.method import derivation, flow_steps, method
+from nearmean.report.method import derivation, flow_steps, method, narration
 from nearmean.report.plain import paragraph
 from nearmean.report.word.references import Bibliography
 
@@ -16,8 +16,8 @@ RUNS = [
     ({"scale": "clr"}, ["log-ratios"], ["parts of a whole", "!0.65"]),
     ({"metric": "cosine"}, ["unit length", "(cosine)"], ["angle"]),
     ({"k": None, "start_rows": ("1", "4", "7"), "max_iter": 1}, ["given centres", "iteration 1?"], ["limit"]),
-    ({"k": range(2, 5)}, ["Compare k = 2 to 4"], ["silhouette"]),
-    ({"k": 1}, ["Set k = 1"], ["!silhouette"]),
+    ({"k": range(2, 5)}, ["Compare k = 2 to 4"], ["least sum"]),
+    ({"k": 1}, ["Set k = 1"], ["least sum"]),
 ]
 
 
@@ -25,7 +25,7 @@ RUNS = [
 def test_they_tell_the_preparation_and_the_start(analysed, blobs, options, boxes, prose):
     analysis = analysed("run", list("abc"), blobs(30, 3, 3), **{"k": 3} | options)
     chart = [step.text for step in flow_steps(analysis)]
-    told = [sentence for sentences, _ in derivation(analysis) for sentence in sentences]
+    told = [sentence for sentences, _ in derivation(analysis) for sentence in sentences] + narration(analysis)
     for sentences, wanted in (chart, boxes), (told, prose):
         for words in wanted:
             assert (words.removeprefix("!") in paragraph(sentences, "en")) != words.startswith("!"), words
@@ -67,7 +67,7 @@ def test_a_method_is_drawn_and_cited_only_if_it_ran(analysed, blobs, columns, op
     ran, bibliography = {each.name for each in analysis.fit.stages}, Bibliography()
     assert stage in ran
     chart = paragraph([step.text for step in flow_steps(analysis)], "en")
-    for sentences, _ in derivation(analysis):
+    for sentences, _ in [*derivation(analysis), (narration(analysis), None)]:
         for sentence in sentences:
             bibliography.cite(sentence)
     cited = {work.authors.partition(",")[0] for work in bibliography.works}

@@ -48,7 +48,7 @@ def drawn_numbers(page):
 def test_the_answer_comes_first_and_names_stay_text(visit, written, towns):
     page = visit(written("towns", ".html"))
     order = page.locator("section").evaluate_all("all => all.map(each => each.id)")
-    assert order[:8] == ["answer", "clusters", "figures", "k", "drivers", "robustness", "reading", "method"]
+    assert order[:8] == ["answer", "clusters", "centres", "k", "drivers", "robustness", "figures", "reading"]
     assert towns.headline.render("zh") in page.inner_text("#answer")
     assert page.title().startswith("towns.csv")
     assert listed(page) == [name.replace("\x07", " ") for name in towns.row_names]
@@ -144,9 +144,12 @@ def test_groups_stand_side_by_side_above_their_own_working_pages(visit, tmp_path
     page = visit(path)
     assert page.locator("#table-groups td:first-child").all_text_contents() == ["2019", "2020"]
     page.get_by_role("link", name="year = 2020").click()
-    frame = page.frame_locator("#group-2 iframe")
+    frame = page.locator("#group-2 .report")
     frame.locator("#search").fill("birch")
     assert frame.locator("#found").inner_text() == "Showing 1 of 1"
+    page.emulate_media(media="print")
+    end, section = frame.locator("#reproduce").bounding_box(), page.locator("#group-2").bounding_box()
+    assert section["y"] + 3000 < end["y"] < section["y"] + section["height"]
 
 
 @pytest.fixture(scope="module")
@@ -170,13 +173,15 @@ def test_every_figure_and_table_can_be_saved_and_copied(visit, written, towns):
     page = visit(written("towns", ".html"))
     assert page.locator(":is(figure, .tabulation):not(:has(.tools button))").count() == 0
     with Image.open(saved(page, "#figure-clusters", "savePng")) as image:
-        assert image.width == 1890
+        assert (image.width, round(image.info["dpi"][0])) == (1890, 300)
         assert (np.asarray(image.convert("RGB")) == ImageColor.getrgb(colour(1))).all(axis=2).any()
     assert b"<svg" in saved(page, "#figure-clusters", "saveSvg").read_bytes()
     _, *rows = csv.reader(saved(page, "#table-centres", "saveCsv").read_text("utf-8-sig").splitlines())
     assert [row[0] for row in rows] == ["食品", "$a_$<b>", "'=居住"]
     assert np.array(rows)[:, 1:-1].astype(float) == pytest.approx(towns.centres.T, abs=0.0051)
+    page.evaluate("document.execCommand = () => false")  # as in older Safari
     page.click("#table-centres [data-action=copyTable]")
+    page.locator("#table-centres .tools output", has_text="已复制").wait_for()
     copied = page.evaluate("navigator.clipboard.readText()")
     assert [line.split("\t") for line in copied.splitlines()[1:]] == rows
     page.click("#figure-clusters [data-action=copyFigure]")
@@ -241,3 +246,54 @@ def test_on_a_phone_figures_keep_their_size_and_a_tables_first_column_stays(visi
     scroller, first = page.locator("#table-membership .scroll"), page.locator("#table-membership td").first
     assert scroller.evaluate("each => (each.scrollLeft = 999, each.scrollLeft)") > 50
     assert first.bounding_box()["x"] == pytest.approx(scroller.bounding_box()["x"], abs=1)
+
+
+def test_the_picture_and_the_cards_fill_a_laptops_first_screen(visit, written, towns):
+    page = visit(written("towns", ".html"))
+    page.set_viewport_size({"width": 1366, "height": 680})
+    assert page.locator(".portrait").count() == towns.k
+    page.wait_for_function("() => document.getElementById('map').viewBox.baseVal.width > 450")
+    boxes = [page.locator(part).bounding_box() for part in ("#map", "#profiles", "#cards")]
+    assert all(box["y"] + box["height"] < 680 for box in boxes)
+    assert [box["x"] for box in boxes] == sorted({box["x"] for box in boxes})
+
+
+def test_pointing_at_a_cluster_lights_it_everywhere(visit, written, towns):
+    page = visit(written("towns", ".html"))
+    page.locator(".portrait").nth(1).hover()
+    assert {*page.locator(".lit").evaluate_all("all => all.map(each => each.dataset.cluster)")} == {"2"}
+    assert page.locator("#map .dots .lit").count() == towns.clusters[1].size
+    assert page.locator("#table-membership tr.lit").count() == towns.clusters[1].size
+    assert page.locator("#profiles > .lit").count() == page.locator("#table-centres th.lit").count() == 1
+    page.locator("#map .dots use").nth(int(towns.clusters[0].typical)).hover(force=True)
+    assert page.get_attribute(".portrait.lit", "data-cluster") == "1"
+
+
+def test_centres_are_shaded_by_how_far_they_lie_from_the_mean(visit, written, towns):
+    page, values = visit(written("towns", ".html")), towns.table.values
+    scores = ((towns.centres - values.mean(axis=0)) / values.std(axis=0, ddof=1)).T.ravel()
+    cells = page.locator("#table-centres td[data-cluster]").evaluate_all("all => all.map(td => td.className)")
+    for score, look in zip(scores, cells, strict=True):
+        depth = np.digitize(abs(score), [0.25, 0.75, 1.5])
+        assert look == ("n" if depth == 0 else f"n shade-{'above' if score > 0 else 'below'}-{depth}")
+
+
+def test_a_printed_list_holds_the_rows_that_it_says(visit, written):
+    page = visit(written("crowd", ".html"))
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    assert len(listed(page)) == 2000 and "2,000 of 2,500" in page.text_content("#table-membership caption")
+    page.evaluate("dispatchEvent(new Event('afterprint'))")
+    assert len(listed(page)) == 60
+
+
+def test_on_a_phone_a_name_breaks_only_between_words(visit, analysed, blobs, tmp_path):
+    rows = [[f"Nordrheinwestfalenkreis Süd{at}", *row] for at, row in enumerate(blobs(12, 2, 2))]
+    page = visit(*report.write(analysed("phone", ["who", "x", "y"], rows, k=2), tmp_path / "r.html"))
+    page.set_viewport_size({"width": 360, "height": 740})
+    lines = """cell => {
+        const word = new Range();
+        word.setStart(cell.firstChild, 0);
+        word.setEnd(cell.firstChild, cell.textContent.indexOf(" "));
+        return word.getClientRects().length;
+    }"""
+    assert page.locator("#table-membership td").first.evaluate(lines) == 1

@@ -15,6 +15,7 @@ from nearmean.analysis.describe.clusters import Cluster, Groups, in_original_uni
 from nearmean.analysis.describe.comparison import Comparison, compared
 from nearmean.analysis.describe.diagnostics import Diagnostics
 from nearmean.analysis.describe.history import Trace, TraceStep
+from nearmean.analysis.describe.labels import Label, column_labels
 from nearmean.analysis.describe.listings import Listing
 from nearmean.analysis.describe.outliers import far_rows, reaches, stray_clusters
 from nearmean.analysis.describe.portraits import Portraits
@@ -23,7 +24,7 @@ from nearmean.analysis.evidence import findings
 from nearmean.analysis.evidence.classes import KnownClasses
 from nearmean.analysis.evidence.gathered import Evidence
 from nearmean.analysis.evidence.listings import proof as proof_listing
-from nearmean.analysis.evidence.proof import Proof, cheap_proof
+from nearmean.analysis.evidence.proof import Proof
 from nearmean.analysis.evidence.refitting import Refitter
 from nearmean.analysis.evidence.sensitivity import Variation, Verdict
 from nearmean.analysis.options import Options, input_paths, locale_language
@@ -73,8 +74,8 @@ class Analysis:
     """The input as it is given to the command; None for data in memory."""
     is_logged_for_skew: bool
     """See `Decision.is_for_skew`."""
-    asked_proof: Proof | None = None
-    """What `prove` gave. Read `proof`."""
+    proof: Proof | None = None
+    """What `prove` gave."""
 
     @cached_property
     def options(self) -> Options:
@@ -145,6 +146,10 @@ class Analysis:
         means, sds = self.table.moments.means, np.nan_to_num(self.table.moments.sds)
         return list(map(ColumnSummary, self.table.columns, means.tolist(), sds.tolist()))
 
+    @cached_property
+    def column_labels(self) -> dict[str, Label]:
+        return column_labels(self.table)
+
     @property
     def row_names(self) -> list[str] | None:
         return self.table.names
@@ -204,7 +209,13 @@ class Analysis:
     @cached_property
     def clusters(self) -> list[Cluster]:
         portraits = Portraits(
-            self.table, self.scaling, self.space.metric, self.fit, self.groups, self.comparison
+            self.table,
+            self.scaling,
+            self.space.metric,
+            self.fit,
+            self.groups,
+            self.comparison,
+            self.column_labels,
         )
         found = portraits.clusters(self.centres, self.labels, self.distances, self.given_names)
         return [replace(cluster, sentence=self.worded(cluster.sentence)) for cluster in found]
@@ -246,7 +257,7 @@ class Analysis:
             self.table, self.options, self.labels, outliers, choice.ks if choice else None, self.space.balance
         )
         verdict = Verdict(choice.k, choice.structure) if choice else None
-        return Evidence(refit, self.clusters, self.comparison, self.groups.points, verdict)
+        return Evidence(refit, self.clusters, self.comparison, self.groups.points, self.diagnostics, verdict)
 
     @cached_property
     def label(self) -> KnownClasses | None:
@@ -260,11 +271,6 @@ class Analysis:
     def sensitivity(self) -> list[Variation]:
         """What comes of dropping a column, of another scaling or k, and of keeping or removing outliers."""
         return self.evidence.sensitivity
-
-    @cached_property
-    def proof(self) -> Proof | None:
-        """Without `prove`, only where it is quick."""
-        return self.asked_proof or cheap_proof(self.space, self.fit, self.asked.trim_share, self.n_rows)
 
     @property
     def on_proof(self) -> list[Text]:
@@ -325,7 +331,8 @@ class Analysis:
     def _listers(self) -> dict[str, Callable[[], Listing | None]]:
         table = self.table
         listers: dict[str, Callable[[], Listing | None]] = {
-            "sizes": lambda: listings.sizes(table, self.clusters, self.diagnostics.cluster_silhouettes),
+            "variables": lambda: listings.variables(table, self.column_labels),
+            "sizes": lambda: listings.sizes(table, self.clusters, self.diagnostics),
             "centres": lambda: listings.centres(self.comparison, self.is_linear),
             "spread": lambda: listings.spread(table.columns, self.clusters),
             "k_scores": lambda: listings.k_scores(self.choice),
@@ -349,11 +356,16 @@ class Analysis:
         """Every table that applies, but for "membership", which is as long as the data."""
         return {key: self._headed(found) for key, build in self._listers.items() if (found := build())}
 
+    def optional_listing(self, key: str) -> Listing | None:
+        """None where it does not apply."""
+        found = self._listers.get(key, lambda: None)()
+        return found and self._headed(found)
+
     def listing(self, key: str, limit: int | None = None) -> Listing:
         """One table. `limit` shortens "membership" to its first rows."""
         if key == "membership":
             rows = listings.membership(self.table, self.diagnostics, self.distances, self.outliers, limit)
             return self._headed(rows)
-        if (found := self._listers[key]()) is None:
+        if (found := self.optional_listing(key)) is None:
             raise KeyError(key)
-        return self._headed(found)
+        return found

@@ -86,7 +86,7 @@ def analysed(table: Table, options: Options, argument: str | None, watch: Watche
         lone = lone.joined(more) if lone else more
         analysis = _analysed(table, options, argument, watch, lone)
     if options.prove:
-        return replace(analysis, asked_proof=_proof(analysis.table, analysis.space, analysis.fit, watch))
+        return replace(analysis, proof=_proof(analysis.table, analysis.space, analysis.fit, watch))
     return analysis
 
 

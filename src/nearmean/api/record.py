@@ -57,6 +57,7 @@ def analysis_json(analysis: Analysis, trace: bool) -> Iterator[str]:
                 "typical": None if cluster.typical is None else analysis.row_label(cluster.typical),
                 "description": cluster.sentence.render(language),
                 "rule": rule and asdict(rule),
+                "jaccard": analysis.diagnostics.jaccards[cluster.number - 1],
             }
             | _particulars(analysis, cluster)
             for cluster, rule in zip(analysis.clusters, analysis.evidence.rules, strict=True)
@@ -75,6 +76,7 @@ def analysis_json(analysis: Analysis, trace: bool) -> Iterator[str]:
             "runner_up": choice.runner_up,
             "structure": choice.structure,
             "reason": analysis.worded(choice.reason).render(language),
+            "by_gap": choice.by_gap,
             "sample": choice.sample,
             "curve": [{"k": k, "sse": sse} for k, sse in choice.errors.items()],
             "scores": [asdict(score) for score in choice.scores],
@@ -179,6 +181,7 @@ def _evidence(analysis: Analysis) -> dict[str, Any]:
             }
             for each in analysis.sensitivity
         ],
+        "firmness": evidence.judgement and evidence.judgement.firmness,
         "sensitivity_rows": evidence.sample,
         "proof": proof and asdict(proof) | {"optimal": proof.is_optimal},
         "findings": [analysis.worded(text).render(analysis.language) for text in findings],

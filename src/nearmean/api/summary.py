@@ -23,7 +23,7 @@ TYPICAL_ROWS = 5
 SHOWN_CLUSTERS = 30
 SHOWN_COLUMNS = 12
 _LABELS = {"groups": 2, "group_clusters": 3, "group_centres": 2, "changes": 1}
-SCORE_DIGITS = (5, 3, 2, 3, 3, 3, 3)
+SCORE_DIGITS = (5, 3, 2, 3, 3, 3, 2, 3)
 
 
 def summarise_groups(grouped: Grouped, screen: TerminalText, steps: bool = False) -> None:

@@ -14,7 +14,17 @@ from nearmean.wording import InputError, large, outputs
 ROW_SUFFIXES = (".xlsx", ".csv", ".parquet")
 FOLDER = "/"
 SUFFIXES = (".html", ".docx", *ROW_SUFFIXES, FOLDER)
-FIGURES = ("data", "clusters", "profiles", "importance", "choice", "silhouette", "iterations", "flowchart")
+FIGURES = (
+    "data",
+    "clusters",
+    "profiles",
+    "importance",
+    "choice",
+    "elbow",
+    "silhouette",
+    "iterations",
+    "flowchart",
+)
 IMAGE_FORMATS = ("png", "svg", "pdf")
 EXCEL_ROWS, EXCEL_COLUMNS = 2**20, 2**14
 

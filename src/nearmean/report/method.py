@@ -50,7 +50,6 @@ _CENTRES = {
     "euclidean": row("c_g =", fraction("1", "n_g"), _SUM_OF_MEMBERS),
     "cosine": row("c_g =", fraction(_SUM_OF_MEMBERS, fenced(_SUM_OF_MEMBERS, "‖", "‖"))),
 }
-_SILHOUETTE = row("S_i =", fraction("B_i − A_i", row("max", fenced("A_i , B_i"))))
 
 
 @dataclass(frozen=True)
@@ -66,7 +65,9 @@ def method(analysis: Analysis) -> list[Text]:
     kind = analysis.scaling.name
     scale = shaping.STANDARDISED if analysis.table.standardised and kind == "none" else remarks.SCALES[kind]
     space = remarks.SPACE(scale=scale(), metric=remarks.METRICS[analysis.space.metric]())
-    return list(map(analysis.worded, [space, *_on_scaling(analysis), *_on_fit(analysis)]))
+    return list(
+        map(analysis.worded, [space, *_on_scaling(analysis), *narration(analysis), *_on_sizes(analysis)])
+    )
 
 
 def flow_steps(analysis: Analysis) -> list[FlowStep]:
@@ -75,7 +76,7 @@ def flow_steps(analysis: Analysis) -> list[FlowStep]:
         FlowStep(say.INPUT(rows=analysis.n_rows, columns=len(analysis.table.variables)), "end"),
         *map(FlowStep, _preparation(analysis)),
         *(box for stage in _told_stages(analysis) for box in _boxes(analysis, stage)),
-        FlowStep(say.RESULT(k=analysis.k, sse=sse, iterations=analysis.fit.n_iter), "end"),
+        FlowStep(say.RESULT(k=analysis.k, sse=sse), "end"),
     ]
 
 
@@ -104,9 +105,9 @@ def derivation(analysis: Analysis) -> list[tuple[list[Text], Formula | None]]:
         ([say.DISTANCE[options.metric]()], _DISTANCES["km" if scale == "km" else options.metric]),
         ([say.OBJECTIVE(k=analysis.k)], _OBJECTIVE),
         ([*trimming, iteration()], _CENTRES[options.metric]),
-        ([*_on_scaling(analysis), *_on_fit(analysis)], None),
+        ([*_on_scaling(analysis), *_on_sizes(analysis)], None),
     ]
-    return [*steps, ([say.SILHOUETTE_USED(), say.SILHOUETTE()], _SILHOUETTE)] if analysis.k > 1 else steps
+    return [step for step in steps if step[0]]
 
 
 def _had_blanks(analysis: Analysis) -> bool:
@@ -166,7 +167,8 @@ def _stage_values(analysis: Analysis, stage: Stage) -> dict[str, object]:
     return stage.parameters | values
 
 
-def _on_fit(analysis: Analysis) -> list[Text]:
+def narration(analysis: Analysis) -> list[Text]:
+    """How this run went: its start and seed, its iterations and its search."""
     asked, sentences = analysis.asked, []
     for stage in _told_stages(analysis):
         if stage.name == "given" and asked.start_rows:
@@ -174,7 +176,11 @@ def _on_fit(analysis: Analysis) -> list[Text]:
             sentences.append(tell.FROM_ROWS(rows=rows))
         else:
             sentences.append(tell.SENTENCES[stage.name](**_stage_values(analysis, stage)))
-    sentences += _on_gain(analysis)
+    return sentences + _on_gain(analysis)
+
+
+def _on_sizes(analysis: Analysis) -> list[Text]:
+    asked, sentences = analysis.asked, []
     if asked.size:
         sentences.append(Sizes(asked.size, analysis.space, analysis.row_label).sentence(analysis.k))
         if displaced := np.count_nonzero(analysis.labels != analysis.space.nearest(analysis.fit.centres)[0]):

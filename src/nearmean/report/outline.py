@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from itertools import count
 
 from nearmean.analysis import Analysis, Cluster, Listing
+from nearmean.analysis.describe.labels import with_labels
 from nearmean.report import figures, summary, text_tables
 from nearmean.report.captions import figure_notes
 from nearmean.report.formula import Formula, row
@@ -15,7 +16,7 @@ from nearmean.wording import report as say
 from nearmean.wording.report.figures import TITLES
 
 MOST_TABLE_ROWS = 200
-_ALL_MEMBERS = 40
+_BY_VARIABLE = ("centres", "differences", "initial_centres", "anova", "levels")
 
 
 @dataclass(frozen=True)
@@ -108,7 +109,8 @@ class OutlineBuilder:
 
     def worded(self, text: Text) -> Text:
         """All text passes through here, for a report that has a voice of its own."""
-        return self.analysis.worded(text)
+        labelled: Text = with_labels(text, self.analysis.column_labels)
+        return self.analysis.worded(labelled)
 
     def say(self, text: Text | str) -> str:
         return spoken(self.worded(text) if isinstance(text, Text) else text, self.language)
@@ -122,10 +124,10 @@ class OutlineBuilder:
     def bullets(self, items: list[Text]) -> list[Bullets]:
         return [Bullets([spoken(item, self.language) for item in items])] if items else []
 
-    def method(self) -> Iterator[Equation | Paragraph]:
+    def method(self, opening: Text | None = None) -> Iterator[Equation | Paragraph]:
         numbers = count(1)
         for sentences, formula in derivation(self.analysis):
-            prose = self.prose(*sentences)
+            prose, opening = self.prose(opening, *sentences), None
             if formula is None:
                 yield prose
             else:
@@ -157,6 +159,11 @@ class OutlineBuilder:
 
     def table(self, listing: Listing, *remarks: Text | None) -> Tabulation:
         key, chosen = listing.key, summary.chosen_row(self.analysis, listing)
+        if key in _BY_VARIABLE:
+            labels = self.analysis.column_labels
+            listing = replace(
+                listing, rows=[[with_labels(name, labels), *rest] for name, *rest in listing.rows]
+            )
         table = text_tables.as_text_table(listing, self.say, chosen)
         note = self.prose(None if chosen is None else say.CHOSEN_ROW(), listing.note, *remarks).text
         return Tabulation(
@@ -166,8 +173,3 @@ class OutlineBuilder:
             note and self.say(say.NOTE(note=note)),
             text_tables.parts(table, text_tables.STUBS[key]) if key in text_tables.STUBS else [table],
         )
-
-
-def first_of(names: list[str]) -> Text | list[str]:
-    more = len(names) - _ALL_MEMBERS
-    return say.AND_MORE(names=names[:_ALL_MEMBERS], more=more) if more > 0 else names

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from nearmean.analysis import Analysis, Listing
+from nearmean.analysis.evidence import findings
 from nearmean.analysis.reproduce import reproduce_line
 from nearmean.version import __version__
 from nearmean.wording import Text, reading
@@ -25,6 +26,16 @@ def answer(analysis: Analysis) -> list[Text | None]:
     ]
 
 
+def upshot(analysis: Analysis) -> Text | None:
+    judged = analysis.evidence.judgement
+    return findings.upshot(judged) if judged else None
+
+
+def is_superseded(analysis: Analysis) -> bool:
+    """Whether the search replaced the partition that the start and the iterations led to."""
+    return bool(analysis.fit.search and analysis.fit.search.gain > 0)
+
+
 def reason(analysis: Analysis) -> Text:
     return analysis.worded(analysis.choice.reason) if analysis.choice else say.K_GIVEN(k=analysis.k)
 
@@ -32,11 +43,6 @@ def reason(analysis: Analysis) -> Text:
 def chosen_row(analysis: Analysis, listing: Listing) -> int | None:
     """The row to mark, in the table of scores for each k."""
     return [row[0] for row in listing.rows].index(analysis.k) if listing.key == "k_scores" else None
-
-
-def variables(analysis: Analysis) -> list[str]:
-    vectors = analysis.table.vector_column
-    return list(analysis.table.variables) if vectors is None else [vectors]
 
 
 def has_names(analysis: Analysis) -> bool:
@@ -74,5 +80,7 @@ def decisions(analysis: Analysis) -> list[Text]:
 
 
 def listing(analysis: Analysis, key: str) -> Listing | None:
-    """None for the categories where `--columns` left them out."""
-    return None if key == "categories" and analysis.asked.reading.columns else analysis.listings.get(key)
+    """None for the categories where `--columns` left them out, and for rules that tell nothing."""
+    if key == "rules" and not analysis.evidence.has_telling_rules:
+        return None
+    return None if key == "categories" and analysis.asked.reading.columns else analysis.optional_listing(key)

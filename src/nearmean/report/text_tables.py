@@ -17,7 +17,7 @@ from nearmean.wording import listings as headings
 PAGE_LETTERS = 106
 _LONGEST_TEXT, _LONGEST_WORD, _PADDING = 30, 44, 2
 # A row of these is one variable in its own units, so its cells share their decimals.
-_BY_ROW = ("centres", "initial_centres", "group_centres")
+_BY_ROW = ("centres", "initial_centres", "group_centres", "variables")
 _ALL_DISTANCES = ("centre_distances", "history")
 # The tables that have a column for each cluster, with the number of columns before those.
 STUBS = {
@@ -104,7 +104,7 @@ def as_text_table(listing: Listing, say: Speaker, marked: int | None = None) -> 
         rows = [list(row) for row in zip(*texts, strict=True)]
     if listing.key in _WITH_DASHES:
         rows = [[cell or _NO_VALUE for cell in row] for row in rows]
-    if listing.key == "sensitivity":
+    if listing.key in ("sensitivity", "checks"):
         rows = [[change[:1].upper() + change[1:], *rest] for change, *rest in rows]
     if marked is not None:
         rows[marked][0] += "*"
@@ -162,9 +162,11 @@ def _column(listing: Listing, title: Text | str, cells: Sequence[Any], say: Spea
     if listing.key == "anova":
         # Mean squares are in each variable's own units.
         return [_texts([cell], say)[0] for cell in cells]
+    if listing.key == "k_scores" and title in ("Gap", "SE"):
+        return [_fixed(cell, 3) for cell in cells]
     if isinstance(title, Text) and title.phrase in _ONE_DECIMAL:
         return [_fixed(cell, 1) for cell in cells]
-    return [_fixed(cell, 2) for cell in cells] if title == "ARI" else _texts(cells, say)
+    return [_fixed(cell, 2) for cell in cells] if title in ("ARI", headings.JACCARD()) else _texts(cells, say)
 
 
 def _fixed(cell: object, decimals: int) -> str:
@@ -172,7 +174,7 @@ def _fixed(cell: object, decimals: int) -> str:
 
 
 def _f_ratio(cell: object) -> str:
-    return f"{cell:.2e}" if isinstance(cell, float) and cell >= 1e9 else _fixed(cell, 2)
+    return "> 10⁹" if isinstance(cell, float) and cell >= 1e9 else _fixed(cell, 2)
 
 
 def _probability(cell: object) -> str:

@@ -16,6 +16,7 @@ from xlsxwriter.exceptions import FileCreateError
 from xlsxwriter.utility import xl_rowcol_to_cell
 
 from nearmean.analysis import Analysis, Listing
+from nearmean.analysis.doubts import questions_on
 from nearmean.analysis.grouped import Grouped
 from nearmean.report import summary
 from nearmean.report.method import method
@@ -26,6 +27,7 @@ from nearmean.table.formats.arrow import python_cells
 from nearmean.table.stream.scratch import scratch_errors
 from nearmean.wording import InputError, Language, Text, outputs
 from nearmean.wording import report as say
+from nearmean.wording.table.roles import DOUBTS
 
 _Topics = list[tuple[Text, Sequence[Text | str | None]]]
 _LONGEST_CELL = 32_767
@@ -84,6 +86,10 @@ def _cells(column: pa.Array) -> list[object]:
     return cells
 
 
+def _doubts(analyses: Iterable[Analysis]) -> tuple[Text, list[Text]]:
+    return DOUBTS(), [question.text for question in questions_on(analyses)]
+
+
 def _portraits(analysis: Analysis) -> list[Text]:
     return [text for cluster in analysis.clusters for text in (cluster.label, cluster.sentence)]
 
@@ -130,6 +136,7 @@ class _WorkbookWriter:
 
         topics: _Topics = [
             (say.TITLE(), [summary.source(analysis), summary.sample_note(analysis)]),
+            _doubts([analysis]),
             (say.ANSWER(), [paragraph(summary.answer(analysis), self._language), *analysis.notes]),
             (say.CLUSTERS(), _portraits(analysis)),
             (say.WHY_K(k=analysis.k), [summary.reason(analysis)]),
@@ -142,10 +149,14 @@ class _WorkbookWriter:
         self._add_topics(topics)
 
     def add_groups(self, grouped: Grouped) -> None:
-        topics: _Topics = [(say.TITLE(), [summary.source(grouped.first), *grouped.findings])]
+        topics: _Topics = [
+            (say.TITLE(), [summary.source(grouped.first), *grouped.findings]),
+            _doubts(grouped.groups.values()),
+        ]
         for value, each in grouped.groups.items():
             lines = [
                 *summary.answer(each),
+                summary.upshot(each),
                 *_portraits(each),
                 summary.reason(each),
                 *each.notes,

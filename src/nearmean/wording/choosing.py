@@ -32,28 +32,34 @@ SOME_GAPS = Phrase(
 )
 FAINT_GAPS = Phrase("No single gap is clear by itself.", "单看任何一对相邻类，间隔都不明显。")
 LEANS_TO_TWO = Phrase(
-    "k = {k} {@is suggested} because there is some sign of two groups, though too little to be sure; it "
-    "explains {explained:.0%} of the variance.{runner_up}",
-    "{@建议取} k = {k}：数据有分为两类的迹象，但证据尚不充分；可解释总变异的 {explained:.0%}。{runner_up}",
+    "k = {k} {@is suggested} because there is some sign of two groups, though too little to be sure."
+    "{runner_up}",
+    "{@建议取} k = {k}：数据有分为两类的迹象，但证据尚不充分。{runner_up}",
 )
 EXACT = Phrase(
     "k = {k} {@is recommended}: the {@rows} take only {k} different values.{runner_up}",
     "{@建议取} k = {k}：{@样本}只有 {k} 种不同的取值。{runner_up}",
 )
-EASY = Phrase(
-    "k = {k} {@is suggested} because it is easy to describe; it explains {explained:.0%} of the "
-    "variance.{runner_up}",
-    "{@建议取} k = {k}：类数适中、便于解释，可解释总变异的 {explained:.0%}。{runner_up}",
+BY_CONVENTION = Phrase(
+    "No value of k shows natural groups, so k is set for ease of description, aiming at {low} to {high} "
+    "clusters. k = {k} {@is suggested} {why}.{runner_up}",
+    "各类数下均未见自然分组，故从便于描述出发，优先考虑 {low}～{high} 类。{@建议取} k = {k}，{why}。"
+    "{runner_up}",
+)
+AT_ELBOW = Phrase("because the SSE has an elbow there", "因类内平方和在此处出现拐点")
+FEWEST = Phrase("as the simplest of these", "即其中最简洁的方案")
+NEAREST = Phrase("as the nearest of the values compared", "即所比较的类数中最接近该范围者")
+NONE_TINY = Phrase(
+    "as the nearest value that leaves no cluster with under 3 {@rows} or under {share:.0%} of them",
+    "因其不含过小的类（不足 3 个{@样本}或不足 {share:.0%}）且最符合上述要求",
 )
 ONLY = Phrase("k = {k} is the only value that could be tried.", "可供比较的类数只有 k = {k}。")
 FROM_TO = Phrase("{low} to {high}", "{low}～{high}")
 RUNNER_UP = Phrase(" The runner-up is k = {k}.", "{@其次可取} k = {k}。")
 RIVAL = Phrase(
-    " The runner-up is k = {k}, which is ahead on {scores}. Its clusters would hold {smallest:.0%} to "
-    "{largest:.0%} of the {@rows} and explain {explained:.0%} of the variance; it is passed over because "
-    "{why}.",
-    "{@其次可取} k = {k}：该方案在{scores}上占优，各类{@样本}占比介于 {smallest:.0%}～{largest:.0%}，"
-    "可解释总变异的 {explained:.0%}；但{why}，故未采用。",
+    " The runner-up is k = {k}, with clusters of {smallest:.0%} to {largest:.0%} of the {@rows}. It is "
+    "ahead on {scores}, but {why}.",
+    "{@其次可取} k = {k}（各类占比 {smallest:.0%}～{largest:.0%}），其{scores}更优，但{why}。",
 )
 LEARNT_FOR_K = Phrase(
     "{reason} The usual scores are measured in the space that was learnt for k = {k}, which favours it.",
@@ -74,10 +80,13 @@ CUTS_GROUPS = Phrase(
 )
 LESS_SUPPORTED = Phrase("its evidence of groups is weaker", "其分组证据较弱")
 TOO_COARSE = Phrase(
-    "it shows no clear gap either, and without one these scores favour few clusters, which say little",
-    "其同样没有明显的间隔，此时上述指标本身偏向较少的类数，而类数过少不利于区分层次",
+    "it is no natural division either: it is the coarser description, and as valid a one",
+    "同样不是自然分组；若只需粗分，亦可采用",
 )
-TOO_FINE = Phrase("more clusters are harder to describe", "类数较多，不便解释")
+NO_GROUPS_EITHER = Phrase(
+    "it is no natural division either: it is another description, and as valid a one",
+    "同样不是自然分组，可作为另一种描述方案",
+)
 OWN_DISTANCE = Phrase("each sets how distance is measured", "二者都规定了距离的度量方式")
 TOO_WIDE = Phrase(
     "{scale} takes up to {most} columns, and there are {count:,}.",
@@ -88,6 +97,6 @@ COSTLY_SAMPLED = Phrase(
     "轮廓系数、Gap 统计量和稳定性基于 {scored:,} 个抽样{@样本}。",
 )
 ALL_SAMPLED = Phrase(
-    " The table is from a sample of {fitted:,} {@rows}; silhouette, gap and stability from {scored:,}.",
-    "本表基于 {fitted:,} 个抽样{@样本}，其中轮廓系数、Gap 统计量和稳定性基于 {scored:,} 个。",
+    " The scores are from a sample of {fitted:,} {@rows}.{costly}",
+    "各指标基于 {fitted:,} 个抽样{@样本}。{costly}",
 )

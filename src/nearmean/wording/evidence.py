@@ -17,12 +17,20 @@ IMPORTANCE_NOTE = Phrase(
     "贡献率为标准化后该{@变量}的类间平方和占全部类间平方和的比例。",
 )
 WITH_SHARE = Phrase("{column} ({share:.1%})", "“{column}”（{share:.1%}）")
+QUOTED = Phrase("{name}", "“{name}”")
 LEADING = Phrase(
-    "The clusters are set apart most by {leading}, and least by {last}.",
-    "对分类贡献最大的是{leading}，最小的是{last}。",
+    "Of the sum of squares between the clusters, after scaling, the most comes from {leading}.",
+    "按标准化后类间平方和中所占的比例，对分类贡献最大的是{leading}。",
 )
-EVEN = Phrase("No one {@column} dominates.", "各{@变量}的贡献较为分散，分类并非由个别{@变量}主导。")
-DOMINANT = Phrase("One {@column} makes most of the partition.", "分类主要由单个{@变量}决定。")
+EVEN = Phrase(
+    "The {@columns} contribute about equally to the sum of squares between the clusters: after scaling, the "
+    "largest share is {most}.",
+    "各{@变量}对分类的贡献大体相当，在标准化后的类间平方和中所占比例最高为 {most}。",
+)
+DOMINANT = Phrase("The partition thus rests mainly on {names}.", "可见分类主要由{names}决定。")
+RESTS_ON = Phrase(
+    "Cluster {number} stands apart mainly in {names}.", "第{number}类主要因{names}而区别于其他各类。"
+)
 
 RULES = Phrase("Threshold rules for the clusters", "各类的判别规则")
 RULE = Phrase("Rule", "判别规则")
@@ -35,6 +43,7 @@ RULES_NOTE = Phrase(
     "阈值按{@原始单位}列示。精确率为满足规则的{@样本}中属于该类的比例，召回率为该类{@样本}中满足规则的比例；"
     "二者均在提取规则所用的 {rows:,} 个{@样本}上计算，用于新{@样本}时可能偏低。",
 )
+CONDITION = Phrase("{before}{column} {after}", "{before}{column} {after}")
 AND = Phrase("{first} and {second}", "{first} 且 {second}")
 RULES_EXACT = Phrase("Each rule picks out exactly its cluster.", "各规则均能无误地识别相应的类。")
 RULES_ROUGH = Phrase(
@@ -44,13 +53,13 @@ RULES_ROUGH = Phrase(
 
 SENSITIVITY = Phrase("Sensitivity of the partition", "聚类结果的敏感性分析")
 CHANGE = Phrase("Change", "设定变动")
-MOVED = Phrase("{@Rows} moved", "改变类别数")
+MOVED = Phrase("{@Rows} moved", "改变类别的{@样本}数")
 MOVED_ROWS = Phrase("{@Rows} that change sides", "改变类别的{@样本}")
-VERDICT = Phrase("Best k (grouping)", "重选 k（分组）")
+VERDICT = Phrase("k chosen afresh", "重新选择类数")
 STRUCTURES = {
-    "clear": Phrase("{k} (clear)", "{k}（清晰）"),
-    "weak": Phrase("{k} (weak)", "{k}（较弱）"),
-    "none": Phrase("{k} (none)", "{k}（不明显）"),
+    "clear": Phrase("{k} clear groups", "{k} 类，界限清晰"),
+    "weak": Phrase("{k} weak groups", "{k} 类，界限较弱"),
+    "none": Phrase("no natural groups", "未见自然分组"),
 }
 DROPPING = Phrase("dropping {column}", "去掉“{column}”")
 SCALING = {
@@ -59,7 +68,6 @@ SCALING = {
     "minmax": Phrase("using min–max scaling", "改用极差标准化"),
     "robust": Phrase("using robust scaling", "改用稳健标准化"),
     "log": Phrase("using logarithms", "改用对数变换"),
-    "within": Phrase("using the spread within clusters", "改按类内离散程度度量距离"),
     "clr": Phrase("using centred log-ratios", "改用中心对数比变换"),
 }
 OTHER_K = Phrase("taking k = {k}", "改取 k = {k}")
@@ -69,9 +77,11 @@ OUTLIERS = {
 }
 SENSITIVITY_NOTE = Phrase(
     "ARI is the adjusted Rand index with the reported partition: 1 if they are the same, about 0 by chance. "
-    "Where k changes, a cluster that is only split or joined moves no {@row}.{verdict}{columns}{sample}",
+    "Where k changes, a cluster that is only split or joined moves no {@row}. The judgement counts each "
+    "scaling, the outliers, and the worst dropped {@column} of four or more.{verdict}{columns}{sample}",
     "ARI 为与原结果之间的调整兰德指数，完全一致时为 1，随机划分时约为 0。类数变动时，"
-    "整类的拆分或合并不计为改变类别。{verdict}{columns}{sample}",
+    "整类的拆分或合并不计为改变类别。稳健性的判定计入各种标准化方式、离群{@样本}的处理，"
+    "以及{@变量}不少于 4 个时去掉{@变量}的最不利情形。{verdict}{columns}{sample}",
 )
 VERDICT_NOTE = Phrase(
     " The last column gives the k that would then be chosen, and how plain its groups are.",
@@ -83,31 +93,60 @@ SOME_DROPPED = Phrase(
 ON_SAMPLE = Phrase(" The fits are to a sample of {rows:,} {@rows}.", "各项检验基于 {rows:,} 个抽样{@样本}。")
 
 WITH_ARI = Phrase("{change} (ARI {ari:.2f})", "{change}（ARI = {ari:.2f}）")
-FIRM = Phrase(
-    "The partition is firm: in {count} of {count} checks with the same k it stays nearly the same "
-    "(the lowest ARI is {least:.2f}).",
-    "分类结果稳健：在类数不变的 {count} 项检验中均基本保持不变（ARI 最低为 {least:.2f}）。",
+OUTCOME = Phrase("Outcome", "判定")
+HOLDS = {True: Phrase("holds", "基本不变"), False: Phrase("changes", "明显改变")}
+CHECKS_NOTE = Phrase(
+    "The ARI is 1 for the same partition and about 0 by chance; a check holds from {holding:.2f}.{worst}"
+    "{sample}",
+    "ARI 在两种划分完全一致时为 1，随机划分时约为 0；达到 {holding:.2f} 即判为基本不变。{worst}{sample}",
 )
-NOT_FIRM = Phrase(
-    "The partition stays nearly the same (ARI ≥ {firm:.2f}) in {held} of {count} checks with the same k; it "
-    "changes most on {changes}.",
-    "在类数不变的 {count} 项检验中，有 {held} 项的分类结果基本不变（ARI ≥ {firm:.2f}）；"
-    "结果对{changes}最为敏感。",
+WORST_OF_ALL = Phrase(
+    " Each {@column} was dropped in turn; the worst case is shown, and counts as one check.",
+    "各{@变量}逐一去掉后，只列出影响最大的一种情形，计为一项检验。",
 )
-ALL_RECOVERED = Phrase("Every cluster reappears in each of them.", "各类在每项检验中均能重现。")
-SOME_RECOVERED = Phrase(
-    "What is said of {firm} holds throughout; what is said of {frail} depends on these choices.",
-    "{firm}在每项检验中均能重现，结论可靠；{frail}则随设定而变，解释时宜谨慎。",
+WORST_OF_SOME = Phrase(
+    " The {count} most important {@columns} were dropped in turn; the worst case is shown, and counts as "
+    "one check.",
+    "贡献最大的 {count} 个{@变量}逐一去掉后，只列出影响最大的一种情形，计为一项检验。",
 )
-NONE_RECOVERED = Phrase(
-    "No cluster reappears in all of them; the firmest is cluster {number}, which reappears in {held}.",
-    "没有哪一类在全部检验中均能重现，其中第{number}类最为稳定（重现 {held} 次）。",
+UPSHOTS = {
+    "firm": Phrase("The partition is firm: {grounds}.", "分类结果稳健：{grounds}。"),
+    "fragile": Phrase("The partition is fragile: {grounds}.", "分类结果不够稳健：{grounds}。"),
+    "failed": Phrase(
+        "The analysis failed to find a reliable partition: {grounds}.",
+        "本次分析未能得到可靠的分类：{grounds}。",
+    ),
+}
+GROUNDS = Phrase("{first}; {second}", "{first}，{second}")
+ALL_STABLE = Phrase("every cluster is stable under resampling", "各类在重抽样下均保持稳定")
+UNSTABLE = Phrase("resampling only partly recovers {clusters}", "{clusters}在重抽样下未达到稳定标准")
+UNRELIABLE = Phrase("resampling often fails to recover {clusters}", "{clusters}在重抽样下难以重现")
+HELD = Phrase(
+    "the result holds in {held} of {count} sensitivity checks",
+    "{count} 项敏感性检验中有 {held} 项结果基本不变",
 )
+MISSED = Phrase(
+    "the result changes in {misses} of {count} sensitivity checks",
+    "{count} 项敏感性检验中有 {misses} 项结果明显改变",
+)
+SPAN = Phrase("{low} to {high}", "{low}～{high}")
+RESAMPLED = Phrase(
+    "Over {resamples} bootstrap resamples{drawn}, the clusters were recovered with mean Jaccard indices of "
+    "{span}{@cite}. A cluster counts as stable from {stable:.2f}, and as unreliable below {unreliable:.2f}.",
+    "以自助法重抽样 {resamples} 次{drawn}并重新聚类，各类的平均 Jaccard 系数{@cite}为 {span}"
+    "（达到 {stable:.2f} 视为稳定，低于 {unreliable:.2f} 视为不可靠）。",
+)
+WITH_JACCARD = Phrase("cluster {number} ({jaccard:.2f})", "第{number}类（{jaccard:.2f}）")
+SHORT_OF_STABLE = Phrase("Stability is not reached by {clusters}.", "其中{clusters}未达到稳定标准。")
+CHANGES_ON = Phrase(
+    "The partition changes (ARI below {holding:.2f}) on {changes}.", "{changes}时，分类结果明显改变。"
+)
+NEVER_CHANGES = Phrase("The lowest ARI in the checks is {least:.2f}.", "各项检验的 ARI 最低为 {least:.2f}。")
 CLUSTERS = Phrase("clusters {numbers}", "第{numbers}类")
 CLUSTER = Phrase("cluster {numbers}", "第{numbers}类")
 MOVERS = Phrase(
-    "Of the {@rows}, {share:.1%} never change cluster; those that change most often are {rows}.",
-    "{share:.1%} 的{@样本}始终不改变类别，最易改变类别的是{rows}。",
+    "Of the {@rows}, {share:.1%} keep their cluster in all these checks; those that move include {rows}.",
+    "{share:.1%} 的{@样本}在这些检验中始终不改变类别，改变类别的包括{rows}。",
 )
 VERDICT_FIRM = Phrase(
     "Choosing k afresh under these changes gives the same k and the same verdict on natural groups.",

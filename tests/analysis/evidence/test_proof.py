@@ -51,10 +51,9 @@ def test_a_poor_partition_is_told_of_a_better_one():
     assert result.proof.gap == pytest.approx(1 - best / result.sse, abs=1e-4)
 
 
-def test_it_comes_unasked_only_where_it_is_quick():
+def test_it_comes_only_when_asked_for_and_one_column_is_exact():
     points = np.random.default_rng(0).normal(size=(600, 2))
-    assert analyze(points[:20], 2).to_dict()["proof"]["optimal"]
-    assert analyze(points, 2).proof is analyze(points[:20], 2, trim=0.1).proof is None
+    assert analyze(points[:20], 2).to_dict()["proof"] is None
     line = analyze(points[:, :1], 3, prove=True)
     assert (line.proof.bound, line.proof.gap) == (line.sse, 0)
 

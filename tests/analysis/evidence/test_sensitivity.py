@@ -43,7 +43,6 @@ def test_the_column_that_matters_is_found_and_named():
         found["drop", "noise"].verdict == (2, "clear") and found["drop", "signal"].verdict.structure == "none"
     )
     assert ("scale", "log") not in found and ("k", 3) in found
-    assert "changes most on dropping signal" in str(result.evidence.on_firmness[0])
     assert [each["column"] for each in result.to_dict()["importance"]] == ["signal", "noise"]
 
 
@@ -75,4 +74,4 @@ def test_keeping_a_wild_row_is_tried(rows, options):
 def test_nothing_is_refitted_for_the_terminal():
     result = analyze(two_groups(40), 2)
     repr(result)
-    assert not {"sensitivity", "rules"} & set(vars(result.evidence)) and "proof" not in vars(result)
+    assert not {"_with_same_k", "rules"} & set(vars(result.evidence))

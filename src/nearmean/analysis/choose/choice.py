@@ -9,7 +9,7 @@ from nearmean.analysis.choose import reasons
 from nearmean.analysis.choose.candidates import Candidate, View
 from nearmean.analysis.choose.comparison import Within, candidates, ranked
 from nearmean.analysis.choose.curve import Curve
-from nearmean.analysis.choose.scores import SCORED_ROWS, KScore, score
+from nearmean.analysis.choose.scores import SCORED_ROWS, KScore, first_by_gap, score
 from nearmean.analysis.choose.support import Structure
 from nearmean.analysis.prepare.space import Space
 from nearmean.fit import Settings
@@ -73,6 +73,17 @@ class KChoice:
         """The SSE at each k that was compared, and at k = 1, where an elbow plot starts."""
         return {1: self.curve.fit(1).sse} | {one.k: one.sse for one in self.scores}
 
+    @cached_property
+    def whole(self) -> KScore:
+        """Of all the rows as one cluster, where the gap statistic's rule starts."""
+        return score(self.curve.space, self.curve.fit(1), self.curve.settings)
+
+    @property
+    def by_gap(self) -> int | None:
+        """The k that the gap statistic's rule takes, if it is met before any value of k is skipped."""
+        scores = [self.whole, *(one for one in self.scores if one.k > 1)]
+        return first_by_gap([one for k, one in enumerate(scores, 1) if one.k == k])
+
     @property
     def _own_score(self) -> KScore:
         return self.scores[self.ks.index(self.k)]
@@ -88,7 +99,7 @@ class KChoice:
         runner_up = None if self.next_best is None else say.RUNNER_UP(k=self.next_best)
         if rival := reasons.rival(self._own_score, self.scores):
             runner_up = reasons.passed_over(self.chosen, self._own_score, rival)
-        reason = reasons.recommended(self.chosen, self._own_score, runner_up)
+        reason = reasons.recommended(self.chosen, runner_up)
         if self.chosen.whitening and len(self.ks) > 1:
             reason = say.LEARNT_FOR_K(reason=reason, k=self.k)
         return say.WITHOUT_BOUNDS(reason=reason) if self.ignores_bounds else reason
@@ -104,9 +115,10 @@ class KChoice:
 
     @property
     def sample_note(self) -> Text | None:
-        if self.n_rows > len(self.curve.space):
-            return say.ALL_SAMPLED(fitted=len(self.curve.space), scored=SCORED_ROWS)
-        return say.COSTLY_SAMPLED(scored=SCORED_ROWS) if self.sample else None
+        fitted = len(self.curve.space)
+        is_near = fitted < min(self.n_rows, 1.05 * SCORED_ROWS)  # two samples of one size are told as one
+        costly = say.COSTLY_SAMPLED(scored=SCORED_ROWS) if fitted > SCORED_ROWS and not is_near else None
+        return say.ALL_SAMPLED(fitted=fitted, costly=costly or "") if self.n_rows > fitted else costly
 
 
 def choose(

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from nearmean.analysis.choose.candidates import Candidate
-from nearmean.analysis.choose.comparison import leans_to_two
+from nearmean.analysis.choose.candidates import SMALL_SHARE, Candidate
+from nearmean.analysis.choose.comparison import TELLING_ELBOW, TIERS, leans_to_two
 from nearmean.analysis.choose.scores import KScore
 from nearmean.wording import Text
 from nearmean.wording import choosing as say
@@ -20,16 +20,28 @@ def rival(chosen: KScore, scores: list[KScore]) -> KScore | None:
     return max(rivals, key=lambda other: (len(_leads(other, chosen)), other.silhouette), default=None)
 
 
-def recommended(chosen: Candidate, scores: KScore, runner_up: Text | None) -> Text:
+def recommended(chosen: Candidate, runner_up: Text | None) -> Text:
     k, support = chosen.k, chosen.support
     if k > 1 and chosen.curve.is_exact(k):
         return say.EXACT(k=k, runner_up=runner_up or "")
     if runner_up is None:
         return say.ONLY(k=k)
     if support.structure == "none":
-        phrase = say.LEANS_TO_TWO if leans_to_two(chosen) else say.EASY
-        return phrase(k=k, explained=scores.explained, runner_up=runner_up)
+        if leans_to_two(chosen):
+            return say.LEANS_TO_TWO(k=k, runner_up=runner_up)
+        return say.BY_CONVENTION(
+            k=k, low=TIERS[0], high=TIERS[-1], why=_convention(chosen), runner_up=runner_up
+        )
     return say.BEST_SUPPORTED(k=k, gaps=_gaps(support.gaps, k - 1), runner_up=runner_up)
+
+
+def _convention(chosen: Candidate) -> Text:
+    """What put it first among the cuts. See `comparison._easiest_first`."""
+    if chosen.k in TIERS and chosen.support.elbow >= TELLING_ELBOW:
+        return say.AT_ELBOW()
+    if chosen.k == TIERS[0]:
+        return say.FEWEST()
+    return say.NEAREST() if chosen.has_tiny_cluster else say.NONE_TINY(share=SMALL_SHARE)
 
 
 def _gaps(gaps: int, pairs: int) -> Text:
@@ -46,7 +58,7 @@ def passed_over(chosen: Candidate, scores: KScore, other: KScore) -> Text:
     if candidate.has_tiny_cluster and not chosen.has_tiny_cluster:
         why = say.TOO_TINY(size=other.smallest)
     elif chosen.support.structure == "none":
-        why = say.TOO_COARSE() if other.k < chosen.k else say.TOO_FINE()
+        why = say.NO_GROUPS_EITHER() if other.k >= TIERS[0] else say.TOO_COARSE()
     elif other.k <= chosen.support.gaps:
         why = say.MERGES_GROUPS()
     elif other.k > chosen.k and candidate.support.gaps < other.k - 1:
@@ -59,7 +71,6 @@ def passed_over(chosen: Candidate, scores: KScore, other: KScore) -> Text:
         scores=_leads(other, scores),
         largest=shares[0],
         smallest=shares[-1],
-        explained=other.explained,
         why=why,
     )
 

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from nearmean.analysis.choose.silhouette import mean_width, silhouettes
-from nearmean.analysis.choose.stability import stabilities
+from nearmean.analysis.choose.stability import Stability, bootstrap
 from nearmean.analysis.prepare.space import Space
 from nearmean.engine.kernels.arrays import Floats, Indices
 from nearmean.fit import Settings
@@ -14,6 +14,8 @@ from nearmean.table.moments import Moments
 
 EXACT_ROWS = 20_000
 REFERENCE_ROWS, FEWEST_REFERENCE_ROWS = 2000, 400
+RESAMPLED_ROWS = 3000
+"""A larger table is resampled from so many, which errs on the side of instability."""
 MOST_PAIRS = 400_000_000
 """The silhouettes' reference shrinks to keep to so many distances."""
 
@@ -27,7 +29,7 @@ class Diagnostics:
 
     @property
     def sample(self) -> int | None:
-        """The size of the reference sample that silhouettes use on a large table. Stability's is no less."""
+        """The size of the reference sample that silhouettes use on a large table."""
         if len(self.space) <= EXACT_ROWS:
             return None
         return min(REFERENCE_ROWS, max(FEWEST_REFERENCE_ROWS, round(MOST_PAIRS // len(self.space), -2)))
@@ -58,7 +60,21 @@ class Diagnostics:
                 second[rows] = distances.argmin(axis=1) + 1
         return np.where(self.labels >= 0, second, 0)
 
+    @property
+    def resampled_rows(self) -> int | None:
+        """How many rows the bootstrap draws from, if not all."""
+        return RESAMPLED_ROWS if len(self.space) > RESAMPLED_ROWS else None
+
     @cached_property
+    def _resampled(self) -> Stability:
+        return bootstrap(self.space.narrowed(), self.labels, self.settings, RESAMPLED_ROWS)
+
+    @property
     def stability(self) -> Floats:
-        most = REFERENCE_ROWS if self.sample else EXACT_ROWS
-        return stabilities(self.space.narrowed(), self.labels, self.settings, most)
+        """For each row. See `Stability`."""
+        return self._resampled.rows
+
+    @property
+    def jaccards(self) -> Floats:
+        """For each cluster."""
+        return self._resampled.clusters

@@ -1,7 +1,7 @@
 """The tables that SPSS's QUICK CLUSTER prints, and a few more, in no particular format."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from itertools import pairwise, zip_longest
 from typing import Any
 
@@ -15,6 +15,7 @@ from nearmean.analysis.describe.clusters import Cluster
 from nearmean.analysis.describe.comparison import Comparison
 from nearmean.analysis.describe.diagnostics import Diagnostics
 from nearmean.analysis.describe.history import step_title
+from nearmean.analysis.describe.labels import Label
 from nearmean.analysis.describe.numerals import format_share
 from nearmean.analysis.evidence.effects import Effects
 from nearmean.engine.kernels.arrays import Floats, Indices
@@ -24,7 +25,7 @@ from nearmean.wording import Text, explaining, questions
 from nearmean.wording import listings as say
 
 Cell = Text | str | int | float | None
-BY_COLUMN = ("centres", "spread", "initial_centres", "anova")
+BY_COLUMN = ("variables", "centres", "spread", "initial_centres", "anova")
 """The listings with a row for each column."""
 COMMONEST = 3
 MOST_LEVELS = 30
@@ -41,9 +42,37 @@ class Listing:
     note: Text | None = None
 
 
-def sizes(table: Table, clusters: list[Cluster], widths: Floats) -> Listing:
+def variables(table: Table, labels: dict[str, Label]) -> Listing:
+    """Each column's statistics, and what its label stands for if that is not its header."""
+    moments, own = table.moments, [labels[column] for column in table.columns]
+    columns: list[tuple[Text | str, list[Any]]] = [(say.COLUMN(), [label.short for label in own])]
+    meanings = [
+        ": ".join(text for text in dict.fromkeys([name, label.full]) if text != label.short)
+        for name, label in zip(table.columns, own, strict=True)
+    ]
+    if any(meanings):
+        columns.append((say.IN_THE_FILE(), meanings))
+    if (moments.counts < table.n_rows).any():
+        columns.append(("n", moments.counts.astype(int).tolist()))
+    ends = np.array([moments.lows, moments.highs])
+    lows, highs = _cells(ends)
+    for at in np.flatnonzero(((ends % 1 == 0) & (np.abs(ends) < 1e15)).all(axis=0)):
+        lows[at], highs[at] = int(lows[at]), int(highs[at])
+    figures = _cells(moments.means), _cells(moments.sds), lows, highs
+    columns += [(title(), each) for title, each in zip(say.STATISTICS, figures, strict=True)]
+    header, cells = zip(*columns, strict=True)
+    note = say.VARIABLES_NOTE(
+        weighted="" if table.weights is None else say.WEIGHTED(),
+        levels=say.OF_LEVELS() if table.levels else "",
+    )
+    return Listing(
+        "variables", say.VARIABLES(), list(header), list(map(list, zip(*cells, strict=True))), note
+    )
+
+
+def sizes(table: Table, clusters: list[Cluster], found: Diagnostics) -> Listing:
     rows: list[list[Cell]] = []
-    for cluster, width in zip(clusters, _cells(widths), strict=True):
+    for cluster, width in zip(clusters, _cells(found.cluster_silhouettes), strict=True):
         typical = None if cluster.typical is None else table.row_label(cluster.typical)
         rows.append([cluster.number, cluster.name, cluster.size, 100 * cluster.share, width, typical])
     if trimmed := table.n_rows - sum(cluster.size for cluster in clusters):
@@ -51,7 +80,8 @@ def sizes(table: Table, clusters: list[Cluster], widths: Floats) -> Listing:
         rows.append([0, say.TRIMMED(), trimmed, 100 * rest, None, None])
     header = [say.CLUSTER(), say.NAME(), say.SIZE(), say.PERCENT(), say.SILHOUETTE(), say.TYPICAL()]
     weights, radii = [cluster.weight for cluster in clusters], [cluster.radius for cluster in clusters]
-    for title, cells in ((questions.WEIGHT(), weights), (say.RADIUS(), radii)):
+    jaccards = _cells(found.jaccards) if len(clusters) > 1 else [None]
+    for title, cells in ((questions.WEIGHT(), weights), (say.RADIUS(), radii), (say.JACCARD(), jaccards)):
         if cells[0] is not None:
             header.append(title)
             for row, cell in zip_longest(rows, cells):
@@ -81,12 +111,12 @@ def k_scores(choice: KChoice | None) -> Listing | None:
     if choice is None:
         return None
     header: list[Text | str] = ["k", "SSE", say.EXPLAINED(), say.SILHOUETTE(), "CH", "DB", "Gap"]
-    rows: list[list[Cell]] = [
-        [score.k, *_cells([score.sse, 100 * score.explained, *astuple(score)[3:-1]]), score.smallest]
-        for score in choice.scores
-    ]
+    rows: list[list[Cell]] = []
+    for one in choice.scores:
+        figures = [one.sse, 100 * one.explained, one.silhouette, one.calinski_harabasz, one.davies_bouldin]
+        rows.append([one.k, *_cells([*figures, one.gap, one.gap_se, one.stability]), one.smallest])
     note = say.K_SCORES_NOTE(sample=choice.sample_note or "")
-    return Listing("k_scores", say.K_SCORES(), [*header, say.STABILITY(), say.SMALLEST()], rows, note)
+    return Listing("k_scores", say.K_SCORES(), [*header, "SE", say.STABILITY(), say.SMALLEST()], rows, note)
 
 
 def initial_centres(columns: Sequence[str], start: Floats, linear: bool) -> Listing:
@@ -203,7 +233,8 @@ def membership(
     header: list[Text | str] = [table.name_column or say.ROW(), say.CLUSTER(), say.DISTANCE()]
     header += [say.SILHOUETTE(), say.SECOND(), say.STABILITY(), say.OUTLIER()]
     sample = say.REFERENCE(rows=found.sample) if found.sample else ""
-    note = say.MEMBERSHIP_NOTE(resamples=RESAMPLES, sample=sample)
+    drawn = say.DRAWN_FROM(rows=found.resampled_rows) if found.resampled_rows else ""
+    note = say.MEMBERSHIP_NOTE(resamples=RESAMPLES, drawn=drawn, sample=sample)
     return Listing(
         "membership", say.MEMBERSHIP(), header, [list(row) for row in zip(*columns, strict=True)], note
     )

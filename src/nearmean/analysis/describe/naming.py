@@ -1,16 +1,17 @@
 """A name and a sentence for each cluster."""
 
 from collections import Counter
-from collections.abc import Sequence
+from itertools import zip_longest
 
 import numpy as np
 
 from nearmean.analysis.describe.comparison import Comparison
-from nearmean.analysis.describe.numerals import format_number, format_share
+from nearmean.analysis.describe.labels import Label, cut
+from nearmean.analysis.describe.numerals import format_number, format_numbers, format_share
 from nearmean.analysis.describe.rows import row_list
 from nearmean.engine.kernels.arrays import Floats, Indices
 from nearmean.table import Table
-from nearmean.wording import Text, questions
+from nearmean.wording import Phrase, Text, questions
 from nearmean.wording import explaining as say
 
 LEVEL_SHARE = 0.75
@@ -18,37 +19,45 @@ LEVEL_SHARE = 0.75
 LEVEL_STEP = 0.25
 """... and each lies this many standard deviations below the last."""
 MARKED = 0.4
-"""A centre this many standard deviations from the mean sets its cluster apart."""
-LONGEST_TRAIT = 32
+"""A centre this many standard deviations from the other rows sets its cluster apart."""
+EVEN = 0.5
+"""No column stands out where the median offset from the mean is this share of the largest."""
 CENTRAL = 0.25
 """A place is central within this share of the farthest centre's distance from the middle."""
 TYPICAL_ROWS = 3
 
 
-def name_clusters(profiles: Floats, sizes: Floats, table: Table, patterns: bool) -> list[Text]:
-    """`patterns` says that level was scaled away, by shares or by cosine."""
+def name_clusters(
+    profiles: Floats, sizes: Floats, table: Table, labels: dict[str, Label], patterns: bool
+) -> list[Text]:
+    """By how each of the (k, d) `profiles` differs from the others. `patterns` says that level was scaled
+    away, by shares or by cosine."""
     k, profiles = len(profiles), np.nan_to_num(profiles)
     if k == 1:
         return [say.ALL_ROWS()]
-    if not patterns and not table.levels and _are_tiers(profiles, sizes):
+    has_level = not patterns and not table.levels
+    if has_level and _are_tiers(profiles, sizes):
         ranks = np.argsort(np.argsort(-profiles.mean(axis=1), kind="stable"))
         return [say.TIERS[k][rank]() if k in say.TIERS else say.TIER(number=rank + 1) for rank in ranks]
-    short = _shortened(table.columns)
-    traits = [_traits(profile, table) for profile in profiles]
-    repeats = Counter(frozenset(found[:2]) for found in traits)
     high, low = (say.MORE, say.LESS) if patterns else (say.HIGH, say.LOW)
 
-    def worded(column: int, is_high: bool) -> Text:
+    def worded(column: int, is_high: bool, phrases: tuple[Phrase, Phrase] = (low, high)) -> Text:
         name, level = table.meanings[column]
-        if level is not None:
-            return questions.LEVEL_TRAIT(column=_shortened([name])[0], level=_shortened([level])[0])
-        return (high if is_high else low)(column=short[column])
+        if level is not None and is_high:
+            return questions.LEVEL_TRAIT(column=labels[name].short, level=cut(level))
+        return phrases[is_high](column=labels[table.columns[column]].short)
 
+    traits = [_traits(profiles, sizes, label, table) for label in range(k)]
     names = []
-    for found in traits:
-        shown = found[: 2 if repeats[frozenset(found[:2])] == 1 else 3]
-        words = [worded(*trait) for trait in shown]
-        names.append(say.TRAITS(traits=words) if words else say.AVERAGE())
+    for label, found in enumerate(traits):
+        words = [worded(*trait) for trait in found] or [say.MIDDLING()]
+        if namesakes := [other for other in range(k) if other != label and {*traits[other]} == {*found}]:
+            beyond = profiles[label] - profiles[namesakes].mean(axis=0)
+            column = int(np.abs(beyond).argmax())
+            words = [word for word, trait in zip_longest(words, found) if not trait or trait[0] != column]
+            words.append(worded(column, bool(beyond[column] > 0), (say.LOWER, say.HIGHER)))
+        throughout = _throughout(profiles, label) if has_level else None
+        names.append(throughout or say.TRAITS(traits=words))
     return names
 
 
@@ -93,8 +102,10 @@ def sentence(
     means, overall = compared.centres[label], compared.overall
     trait = say.SHARE_OF if compared.in_percent else say.MEAN_OF
 
-    def write(value: float) -> str:
-        return format_share(value / 100) if compared.in_percent else format_number(value)
+    def write(values: list[float]) -> list[str]:
+        return (
+            [format_share(each / 100) for each in values] if compared.in_percent else format_numbers(values)
+        )
 
     def fact(column: int) -> Text:
         (name, level), own, usual = table.meanings[column], means[column], overall[column]
@@ -102,7 +113,9 @@ def sentence(
             return questions.LEVEL_SHARE(
                 column=name, level=level, share=format_share(own), overall=format_share(usual)
             )
-        return trait(column=name, value=write(own), overall=write(usual))
+        # With the decimals that the table of centres has.
+        value, all_rows, *_ = write([own, usual, *compared.centres[:, column]])
+        return trait(column=name, value=value, overall=all_rows)
 
     measured = np.flatnonzero(compared.moments.counts[label] > 0)
     telling = np.setdiff1d(measured, _lesser_levels(means, table))
@@ -110,7 +123,9 @@ def sentence(
     above, below = (int(side[measured].sum()) for side in (means > overall, means < overall))
     told = say.BOTH(first=facts[0], second=facts[1]) if len(facts) == 2 else facts
     is_one_sided = len(means) > 2 and max(above, below) >= LEVEL_SHARE * len(means)
-    if not is_one_sided or patterns or table.levels or len(compared.centres) == 1:
+    sizes = compared.moments.counts.max(axis=1)
+    is_marked = np.abs(np.nan_to_num(profile)).max() >= MARKED * (1 - sizes[label] / sizes.sum())
+    if not (is_one_sided and is_marked) or patterns or table.levels or len(compared.centres) == 1:
         return say.SENTENCE(rows=rows, facts=told)
     side = say.ABOVE if above >= below else say.BELOW
     count = max(above, below)
@@ -132,19 +147,26 @@ def _lesser_levels(figures: Floats, table: Table) -> list[int]:
     return [column for span in spans for column in sorted(span, key=lambda column: -figures[column])[1:]]
 
 
-def _traits(profile: Floats, table: Table) -> list[tuple[int, bool]]:
-    """The marked columns, most marked first, and whether each is high."""
-    profile = profile.copy()
-    profile[_lesser_levels(profile, table)] = 0
-    strongest = np.argsort(-np.abs(profile), kind="stable")[:3]
-    return [
-        (int(column), bool(profile[column] > 0)) for column in strongest if abs(profile[column]) >= MARKED
-    ]
+def _traits(profiles: Floats, sizes: Floats, label: int, table: Table) -> list[tuple[int, bool]]:
+    """The two columns in which a cluster differs most from the other rows, and whether it is high in each.
+
+    A large cluster makes the overall mean, so it lies near that mean however far it is from the rest.
+    """
+    others, weights = np.delete(profiles, label, axis=0), np.delete(sizes, label)
+    contrast = profiles[label] - weights @ others / (weights.sum() or 1)
+    contrast[_lesser_levels(contrast, table)] = 0
+    is_marked = np.abs(contrast) >= MARKED
+    if not is_marked.any():
+        is_marked = (profiles[label] > others.max(axis=0)) | (profiles[label] < others.min(axis=0))
+    strongest = np.argsort(-np.abs(contrast * is_marked), kind="stable")[:2]
+    return [(int(at), bool(contrast[at] > 0)) for at in strongest if is_marked[at] and contrast[at]]
 
 
-def _shortened(columns: Sequence[str]) -> list[str]:
-    """Long names lose their middle, and take their column number if that leaves two alike."""
-    half = LONGEST_TRAIT // 2
-    short = [name if len(name) <= LONGEST_TRAIT else f"{name[:half]}…{name[-half:]}" for name in columns]
-    repeats = Counter(short)
-    return [name if repeats[name] == 1 else f"{name} [{number}]" for number, name in enumerate(short, 1)]
+def _throughout(profiles: Floats, label: int) -> Text | None:
+    """For the highest or the lowest cluster, if it is so in all columns and none stands out."""
+    own, levels = profiles[label], profiles.mean(axis=1)
+    if len(own) < 3 or np.median(np.abs(own)) < EVEN * np.abs(own).max():
+        return None
+    if label == levels.argmax() and (own > 0).all():
+        return say.HIGH_THROUGHOUT()
+    return say.LOW_THROUGHOUT() if label == levels.argmin() and (own < 0).all() else None

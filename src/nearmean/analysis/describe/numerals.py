@@ -10,7 +10,7 @@ def format_numbers(values: Iterable[float], digits: int = 4) -> list[str]:
     """With the same decimals throughout: enough to give the largest `digits` significant figures."""
     values = list(values)
     largest = max((abs(value) for value in values if math.isfinite(value)), default=0.0) or 1.0
-    if 1e-4 <= largest < 1e15:
+    if 1e-9 <= largest < 1e15:
         decimals = max(0, digits - 1 - math.floor(math.log10(largest)))
         # Adding zero turns a rounded -0.0 into 0.0.
         return [

@@ -9,6 +9,7 @@ import numpy as np
 from nearmean.analysis.describe import naming
 from nearmean.analysis.describe.clusters import Cluster, Groups, level_shares, standardised
 from nearmean.analysis.describe.comparison import Comparison
+from nearmean.analysis.describe.labels import Label, has_named_columns
 from nearmean.analysis.prepare.scaling import Scaling
 from nearmean.engine.kernels.arrays import Floats, Indices
 from nearmean.fit import Fit
@@ -25,6 +26,7 @@ class Portraits:
     fit: Fit
     groups: Groups
     comparison: Comparison
+    labels: dict[str, Label]
 
     def clusters(
         self, centres: Floats, labels: Indices, distances: Floats, given: dict[int, str]
@@ -73,7 +75,7 @@ class Portraits:
 
     def _names_and_sentences(self, members: Sequence[Indices], centres: Floats) -> list[tuple[Text, Text]]:
         sizes = [naming.size_in_words(*size) for size in self._sizes]
-        if self.table.vector_column is not None:
+        if not has_named_columns(self.table):
             return [naming.by_typical_rows(self.table, *pair) for pair in zip(members, sizes, strict=True)]
         if (globe := self.scaling.globe) and (kilometres := self.groups.kilometres):
             names = naming.name_places(self.fit.centres)
@@ -81,7 +83,7 @@ class Portraits:
             sentences = list(map(naming.place_sentence, sizes, latitudes, longitudes, kilometres.highs[:, 0]))
         else:
             profiles, patterns = self._profiles, self.scaling.hides_level(self.metric)
-            names = naming.name_clusters(profiles, self.fit.sizes, self.table, patterns)
+            names = naming.name_clusters(profiles, self.fit.sizes, self.table, self.labels, patterns)
             sentences = [
                 naming.sentence(self.table, self.comparison, label, profiles[label], size, patterns)
                 for label, size in enumerate(sizes)

@@ -13,6 +13,7 @@ from nearmean.analysis.prepare.places import Globe
 from nearmean.analysis.prepare.scaling import Scaling
 from nearmean.analysis.prepare.space import sample_rows
 from nearmean.engine.kernels.arrays import Floats, Indices
+from nearmean.table.moments import Moments
 from nearmean.wording import Text
 from nearmean.wording import explaining as say
 
@@ -102,6 +103,15 @@ def project(
     return Projection(
         kind, rows, sampled, place(points), place(fit.centres), axes, explained, cuts, frames, aspect
     )
+
+
+def loadings(view: Projection, values: Floats) -> Floats:
+    """(2, d) the correlation of each axis with each column of the table's `values`, over the drawn rows."""
+    cells = values[view.rows]
+    cells = np.nan_to_num(cells - Moments.of(cells, None).means)
+    axes = view.points - view.points.mean(axis=0)
+    lengths = np.outer(np.linalg.norm(axes, axis=0), np.linalg.norm(cells, axis=0))
+    return np.asarray(axes.T @ cells / np.where(lengths > 0, lengths, np.inf))
 
 
 def _on_map(globe: Globe, columns: list[int]) -> Callable[[Floats], Floats]:

@@ -7,9 +7,12 @@ from functools import reduce
 
 import numpy as np
 
-from nearmean.analysis.describe.numerals import format_exactly
+from nearmean.analysis.choose.stability import RESAMPLES
+from nearmean.analysis.describe.numerals import format_exactly, format_share
 from nearmean.analysis.describe.rows import row_list
+from nearmean.analysis.evidence import judgement
 from nearmean.analysis.evidence.effects import most_important_first
+from nearmean.analysis.evidence.judgement import HOLDING_ARI, STABLE_JACCARD, UNRELIABLE_JACCARD, Judgement
 from nearmean.analysis.evidence.proof import Proof
 from nearmean.analysis.evidence.rules import LevelCondition, RangeCondition, Rule
 from nearmean.analysis.evidence.sensitivity import Variation, Verdict
@@ -17,26 +20,27 @@ from nearmean.engine.kernels.arrays import Floats
 from nearmean.table import Table
 from nearmean.wording import Text
 from nearmean.wording import evidence as say
+from nearmean.wording.listings import DRAWN_FROM
 
-FIRM_ARI = 0.8
-RECOVERED = 0.75
-"""A cluster reappears where its Jaccard index with a new one is at least this."""
 _NAMED = 3
 _NAMED_ROWS = 6
 
 
-def on_importance(columns: Sequence[str], shares: Floats) -> list[Text]:
+def on_importance(columns: Sequence[str], shares: Floats, squares: Floats) -> list[Text]:
+    """`squares` has the (k, variables) squared standard scores of the centres."""
+
+    def named(chosen: Sequence[int]) -> list[Text]:
+        return [say.QUOTED(name=columns[at]) for at in chosen]
+
     order = most_important_first(shares)
-    *leading, last = (
-        say.WITH_SHARE(column=columns[column], share=shares[column])
-        for column in (*order[:-1][:_NAMED], order[-1])
-    )
-    findings = [say.LEADING(leading=leading, last=last)]
-    if len(shares) > 2 and shares.max() > 0.5:
-        findings.append(say.DOMINANT())
-    elif len(shares) > 4 and shares.max() < 2 / len(shares):
-        findings.append(say.EVEN())
-    return findings
+    leading = [say.WITH_SHARE(column=columns[at], share=shares[at]) for at in order[:-1][:_NAMED]]
+    is_even = judgement.is_even(shares)
+    findings = [say.EVEN(most=format_share(shares.max())) if is_even else say.LEADING(leading=leading)]
+    if ruling := judgement.dominant(shares):
+        return [*findings, say.DOMINANT(names=named(ruling))]
+    apart = [(number, judgement.setting_apart(own)) for number, own in enumerate(squares, 1)]
+    narrow = [say.RESTS_ON(number=number, names=named(own)) for number, own in apart if own]
+    return narrow[:_NAMED] if narrow and is_even else findings + narrow[:_NAMED]
 
 
 def on_rules(rules: Sequence[Rule | None]) -> Text:
@@ -46,20 +50,19 @@ def on_rules(rules: Sequence[Rule | None]) -> Text:
     return say.RULES_ROUGH(precision=_down(precision, 3), recall=_down(recall, 3))
 
 
-def rule_text(rule: Rule) -> Text | str:
-    texts: list[Text | str] = list(map(_condition_text, rule.conditions))
+def rule_text(rule: Rule) -> Text:
+    texts = list(map(_condition_text, rule.conditions))
     return reduce(lambda first, second: say.AND(first=first, second=second), texts)
 
 
-def _condition_text(condition: RangeCondition | LevelCondition) -> str:
+def _condition_text(condition: RangeCondition | LevelCondition) -> Text:
     if isinstance(condition, LevelCondition):
-        return f"{condition.column} {'=' if condition.equal else '≠'} {condition.level}"
-    low, high = (repr(end).removesuffix(".0") for end in (condition.above, condition.at_most))
-    if condition.at_most is None:
-        return f"{condition.column} > {low}"
-    return (
-        f"{condition.column} ≤ {high}" if condition.above is None else f"{low} < {condition.column} ≤ {high}"
-    )
+        before, after = "", f"{'=' if condition.equal else '≠'} {condition.level}"
+    else:
+        low, high = (repr(end).removesuffix(".0") for end in (condition.above, condition.at_most))
+        before = "" if None in (condition.above, condition.at_most) else f"{low} < "
+        after = f"> {low}" if condition.at_most is None else f"≤ {high}"
+    return say.CONDITION(before=before, column=condition.column, after=after)
 
 
 def change_text(variation: Variation) -> Text:
@@ -70,39 +73,61 @@ def change_text(variation: Variation) -> Text:
     return (say.SCALING if variation.change == "scale" else say.OUTLIERS)[str(variation.value)]()
 
 
-def on_firmness(variations: Sequence[Variation]) -> list[Text]:
-    """Which conclusions hold. Another k must give another partition, so it does not count."""
-    if not (checks := sorted(_with_same_k(variations), key=lambda each: each.ari)):
+def upshot(judged: Judgement) -> Text:
+    """The judgement in one sentence, with what decided it."""
+    count, misses = len(judged.checks), len(judged.misses)
+    unreliable = judged.clusters_below(UNRELIABLE_JACCARD)
+    unstable = [number for number in judged.clusters_below(STABLE_JACCARD) if number not in unreliable]
+    pairs = (say.UNRELIABLE, unreliable), (say.UNSTABLE, unstable)
+    grounds = [phrase(clusters=numbered(numbers)) for phrase, numbers in pairs if numbers]
+    if judged.firmness == "firm":
+        grounds = [say.ALL_STABLE(), *[say.HELD(held=judged.held, count=count)] * (count > 0)]
+    elif misses:
+        grounds.append(say.MISSED(misses=misses, count=count))
+    return say.UPSHOTS[judged.firmness](
+        grounds=reduce(lambda first, second: say.GROUNDS(first=first, second=second), grounds)
+    )
+
+
+def on_stability(judged: Judgement, sample: int | None) -> list[Text]:
+    low, high = (f"{end(judged.jaccards):.2f}" for end in (np.nanmin, np.nanmax))
+    span = low if low == high else say.SPAN(low=low, high=high)
+    below = judged.clusters_below(STABLE_JACCARD)
+    weak = [say.WITH_JACCARD(number=number, jaccard=judged.jaccards[number - 1]) for number in below]
+    return [
+        say.RESAMPLED(
+            resamples=RESAMPLES,
+            drawn=DRAWN_FROM(rows=sample) if sample else "",
+            span=span,
+            stable=STABLE_JACCARD,
+            unreliable=UNRELIABLE_JACCARD,
+        ),
+        *([say.SHORT_OF_STABLE(clusters=weak)] if 0 < len(weak) <= _NAMED_ROWS else []),
+    ]
+
+
+def on_checks(judged: Judgement) -> list[Text]:
+    if not judged.checks:
         return []
-    frail, count = [each for each in checks if each.ari < FIRM_ARI], len(checks)
-    if frail:
-        changes = [say.WITH_ARI(change=change_text(each), ari=each.ari) for each in frail[:_NAMED]]
-        overall = say.NOT_FIRM(firm=FIRM_ARI, held=count - len(frail), count=count, changes=changes)
-    else:
-        overall = say.FIRM(count=count, least=_down(checks[0].ari, 2))
-    held = np.sum([each.jaccards >= RECOVERED for each in checks], axis=0)
-    if held.min() == count:
-        return [overall, say.ALL_RECOVERED()]
-    if held.max() < count:
-        return [overall, say.NONE_RECOVERED(number=held.argmax() + 1, held=held.max())]
-    firm, others = ((np.flatnonzero(chosen) + 1).tolist() for chosen in (held == count, held < count))
-    return [overall, say.SOME_RECOVERED(firm=_clusters(firm), frail=_clusters(others))]
+    if changes := [say.WITH_ARI(change=change_text(each), ari=each.ari) for each in judged.misses]:
+        return [say.CHANGES_ON(holding=HOLDING_ARI, changes=changes)]
+    return [say.NEVER_CHANGES(least=min(each.ari for each in judged.checks))]
 
 
 def on_movers(variations: Sequence[Variation], table: Table, compared: int) -> list[Text]:
     """Which of the `compared` rows change sides."""
-    moved = [row for each in _with_same_k(variations) for row in each.moved.tolist()]
+    moved = [row for each in variations for row in each.moved.tolist()]
     if not moved:
         return []
     rows, times = np.unique(moved, return_counts=True)
     oftenest = rows[np.argsort(-times, kind="stable")[:_NAMED_ROWS]]
-    return [say.MOVERS(share=_down(1 - len(rows) / compared, 3), rows=row_list(table, oftenest, _NAMED_ROWS))]
+    return [
+        say.MOVERS(share=min(1 - len(rows) / compared, 0.999), rows=row_list(table, oftenest, _NAMED_ROWS))
+    ]
 
 
 def on_verdict(variations: Sequence[Variation], given: Verdict) -> list[Text]:
-    # The scaling and the outliers are choices that every analysis makes, so they are named first.
-    ordered = sorted(variations, key=lambda each: each.change == "drop")
-    if not (verdicts := [(each, each.verdict) for each in ordered if each.verdict]):
+    if not (verdicts := [(each, each.verdict) for each in variations if each.verdict]):
         return []
     changes = [
         say.THEN[verdict.structure](change=change_text(each), k=verdict.k)
@@ -127,11 +152,7 @@ def on_proof(proof: Proof, sse: float, rows: int, k: int) -> list[Text]:
     return findings if proof.better is None else [*findings, say.BETTER(sse=format_exactly(proof.better))]
 
 
-def _with_same_k(variations: Sequence[Variation]) -> list[Variation]:
-    return [each for each in variations if each.change != "k"]
-
-
-def _clusters(numbers: list[int]) -> Text:
+def numbered(numbers: list[int]) -> Text:
     return (say.CLUSTERS if len(numbers) > 1 else say.CLUSTER)(numbers=numbers)
 
 

@@ -1,6 +1,8 @@
 """The evidence for one clustering. Each part is computed when first read."""
 
-from collections.abc import Callable
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,17 +10,26 @@ import numpy as np
 
 from nearmean.analysis.describe.clusters import Cluster
 from nearmean.analysis.describe.comparison import Comparison
+from nearmean.analysis.describe.diagnostics import Diagnostics
+from nearmean.analysis.describe.labels import has_named_columns
 from nearmean.analysis.describe.listings import Listing
 from nearmean.analysis.evidence import findings, listings
 from nearmean.analysis.evidence.effects import importances, most_important_first
+from nearmean.analysis.evidence.judgement import Judgement, counted_checks
 from nearmean.analysis.evidence.refitting import Refitter
 from nearmean.analysis.evidence.rules import Rule, find_rule
-from nearmean.analysis.evidence.sensitivity import Variation, Verdict, alterations, vary
+from nearmean.analysis.evidence.sensitivity import Alteration, Variation, Verdict, alterations, vary
 from nearmean.analysis.prepare.scaling import BY_PATTERN
 from nearmean.engine.kernels.arrays import Floats
 from nearmean.table.moments import Moments, as_repeats
 from nearmean.wording import Text
 from nearmean.wording.reading import COMPOSITIONS
+
+_ALIKE = ("z", "minmax", "robust")
+"""The scalings that only stretch each column."""
+_RATING_SPAN, _SERIES = 10, 7
+_COUNTER = re.compile(r"\d+|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*", re.IGNORECASE)
+"""So many headers that differ only in this are a series."""
 
 
 @dataclass(frozen=True)
@@ -28,13 +39,14 @@ class Evidence:
     clusters: list[Cluster]
     comparison: Comparison
     scaled_clusters: Moments
+    diagnostics: Diagnostics
     verdict: Verdict | None
     """None if k was given."""
 
     @property
     def has_columns(self) -> bool:
         """Whether there are clusters to compare, in columns that mean something singly."""
-        return len(self.clusters) > 1 and self.refit.table.vector_column is None
+        return len(self.clusters) > 1 and has_named_columns(self.refit.table)
 
     @cached_property
     def variables(self) -> list[str]:
@@ -63,21 +75,47 @@ class Evidence:
         ]
 
     @cached_property
-    def sensitivity(self) -> list[Variation]:
-        refit, k = self.refit, len(self.clusters)
-        if k == 1:
-            return []
+    def _are_ratings(self) -> bool:
+        """Whether most columns are whole numbers on a short scale."""
+        table = self.refit.table
+        is_short = (table.moments.highs - table.moments.lows <= _RATING_SPAN) & table.is_number
+        is_whole = ~np.nan_to_num(table.values[:, is_short] % 1).any(axis=0)
+        return bool(2 * is_whole.sum() > len(table.columns))
+
+    @property
+    def has_telling_rules(self) -> bool:
+        """A threshold on one rating among many, or on one month, tells a reader nothing."""
+        table = self.refit.table
+        stems = Counter(_COUNTER.sub("", table.descriptions.get(name, name)) for name in self.variables)
+        is_series = max(stems.values()) >= _SERIES or self.refit.options.reading.pivot is not None
+        return self.has_columns and not (self._are_ratings or is_series or table.standardised)
+
+    def _varied(self, tried: Iterable[Alteration]) -> list[Variation]:
+        refit, rows = self.refit, self.refit.rows
+        found = (vary(each, refit, rows, refit.labels[rows], self._repeats[rows]) for each in tried)
+        return [variation for variation in found if variation] if len(self.clusters) > 1 else []
+
+    @cached_property
+    def _with_same_k(self) -> list[Variation]:
+        refit = self.refit
         order = [] if self.importance is None else most_important_first(self.importance).tolist()
         if refit.options.trim_share or (refit.labels[refit.outliers] < 0).any():
             outliers = "kept"
         else:
             outliers = "removed" if len(refit.outliers) else ""
-        tried = alterations([self.variables[at] for at in order], self._other_scales, k, outliers)
-        found = (
-            vary(each, refit, refit.rows, refit.labels[refit.rows], self._repeats[refit.rows])
-            for each in tried
-        )
-        return [variation for variation in found if variation]
+        return self._varied(alterations([self.variables[at] for at in order], self._other_scales, outliers))
+
+    @cached_property
+    def sensitivity(self) -> list[Variation]:
+        k = len(self.clusters)
+        return self._with_same_k + self._varied(Alteration("k", value=to) for to in (k - 1, k + 1) if to > 1)
+
+    @cached_property
+    def judgement(self) -> Judgement | None:
+        """None for one cluster."""
+        if len(self.clusters) == 1:
+            return None
+        return Judgement(self.diagnostics.jaccards, counted_checks(self._with_same_k, len(self.variables)))
 
     @property
     def _other_scales(self) -> list[str]:
@@ -89,13 +127,13 @@ class Evidence:
             scales = ["none", "z"]
         elif len(table.columns) == 1:
             scales = ["z" if options.scale == "log" else "log"]
+        elif options.scale in _ALIKE:
+            are_parts = any(text.phrase == COMPOSITIONS for text in table.decisions)
+            scales = [*_ALIKE, "log", *["clr"] * are_parts]
         else:
-            are_parts = options.scale in BY_PATTERN or any(
-                text.phrase == COMPOSITIONS for text in table.decisions
-            )
-            scales = ["z", "minmax", "robust", "log", *["clr"] * are_parts]
-            scales += ["within"] * (options.scale == "log-within")
-        unfit = [options.scale, *["log"] * bool(table.moments.lows.min() < 0)]
+            # To a transformation they are all one question: whether it matters.
+            scales = ["z", *["clr"] * (options.scale in BY_PATTERN)]
+        unfit = [options.scale, *["log"] * bool(table.moments.lows.min() < 0 or self._are_ratings)]
         return [scale for scale in scales if scale not in unfit]
 
     @property
@@ -105,22 +143,36 @@ class Evidence:
 
     @property
     def on_importance(self) -> list[Text]:
-        return [] if self.importance is None else findings.on_importance(self.variables, self.importance)
+        if self.importance is None:
+            return []
+        squares = np.nan_to_num([cluster.profile for cluster in self.clusters]) ** 2
+        by_variable = np.column_stack(
+            [squares[:, at].sum(axis=1) for at in self.refit.table.variables.values()]
+        )
+        return findings.on_importance(self.variables, self.importance, by_variable)
 
     @property
     def on_rules(self) -> list[Text]:
-        return [findings.on_rules(self.rules)] if any(self.rules) else []
+        return [findings.on_rules(self.rules)] if self.has_telling_rules and any(self.rules) else []
 
     @property
     def on_firmness(self) -> list[Text]:
-        """Which conclusions are firm."""
-        verdict = findings.on_verdict(self.sensitivity, self.verdict) if self.verdict else []
-        return findings.on_firmness(self.sensitivity) + verdict
+        """The judgement, then its grounds, and what comes of choosing k again."""
+        if (judged := self.judgement) is None:
+            return []
+        verdict = findings.on_verdict(judged.checks, self.verdict) if self.verdict else []
+        return [
+            findings.upshot(judged),
+            *findings.on_stability(judged, self.diagnostics.resampled_rows),
+            *findings.on_checks(judged),
+            *verdict,
+        ]
 
     @property
     def on_movers(self) -> list[Text]:
         compared = np.count_nonzero(self.refit.labels[self.refit.rows] >= 0)
-        return findings.on_movers(self.sensitivity, self.refit.table, int(compared))
+        checks = self.judgement.checks if self.judgement else []
+        return findings.on_movers(checks, self.refit.table, int(compared))
 
     @property
     def listers(self) -> dict[str, Callable[[], Listing | None]]:

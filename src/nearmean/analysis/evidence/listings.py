@@ -9,6 +9,7 @@ from nearmean.analysis.describe.listings import Cell, Listing, anova_note, by_co
 from nearmean.analysis.describe.rows import row_list
 from nearmean.analysis.evidence.effects import Effects, most_important_first
 from nearmean.analysis.evidence.findings import change_text, rule_text
+from nearmean.analysis.evidence.judgement import HOLDING_ARI, Judgement, holds
 from nearmean.analysis.evidence.proof import Proof
 from nearmean.analysis.evidence.rules import Rule
 from nearmean.analysis.evidence.sensitivity import MOST_DROPPED, Variation
@@ -71,6 +72,22 @@ def sensitivity(variations: Sequence[Variation], table: Table, sample: int | Non
     )
     header += [say.MOVED_ROWS()] * named + [say.VERDICT()] * judged
     return Listing("sensitivity", say.SENSITIVITY(), header, rows, note) if rows else None
+
+
+def checks(judged: Judgement, variables: int, sample: int | None) -> Listing:
+    """Only those that the judgement counts."""
+    rows: list[list[Cell]] = [
+        [change_text(each), each.ari, len(each.moved), say.HOLDS[holds(each)]()] for each in judged.checks
+    ]
+    has_drop = any(each.column for each in judged.checks)
+    worst = say.WORST_OF_SOME(count=MOST_DROPPED) if variables > MOST_DROPPED else say.WORST_OF_ALL()
+    note = say.CHECKS_NOTE(
+        holding=HOLDING_ARI,
+        worst=worst if has_drop else "",
+        sample=say.ON_SAMPLE(rows=sample) if sample else "",
+    )
+    header: list[Text | str] = [say.CHANGE(), "ARI", say.MOVED(), say.OUTCOME()]
+    return Listing("checks", say.SENSITIVITY(), header, rows, note)
 
 
 def proof(found: Proof, sse: float) -> Listing:

@@ -14,7 +14,6 @@ from nearmean.wording import evidence as say
 TOLERANCE = 1e-4
 """A partition within this share of the bound counts as proven."""
 MOST_ROWS, WORK = 500, 2e10
-MOST_ROWS_UNASKED, WORK_UNASKED = 100, 3e8
 """Work is in matrix entries multiplied. Iris takes 3e8."""
 
 
@@ -56,12 +55,6 @@ def check_provable(space: Space, trim: float, rows: int, may_be_exact: bool) -> 
 def is_exact(fit: Fit) -> bool:
     """Whether it is the best by construction: one cluster, one column solved exactly, or no error at all."""
     return len(fit.centres) == 1 or fit.sse == 0 or bool(fit.search and fit.search.proven)
-
-
-def cheap_proof(space: Space, fit: Fit, trim: float, rows: int) -> Proof | None:
-    """What a report includes unasked."""
-    is_cheap = len(space) == rows and (is_exact(fit) or rows <= MOST_ROWS_UNASKED)
-    return prove(space, fit, WORK_UNASKED) if is_cheap and not obstacle(space, trim) else None
 
 
 def prove(

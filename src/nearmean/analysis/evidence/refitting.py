@@ -1,7 +1,7 @@
 """Cluster the same rows again with one thing altered. Every refit behind the evidence goes through here."""
 
 from dataclasses import dataclass, fields, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from nearmean.analysis.choose.choice import CHOOSING_EFFORT, choose
 from nearmean.analysis.choose.comparison import Within
 from nearmean.analysis.choose.curve import Curve
 from nearmean.analysis.choose.stability import light
-from nearmean.analysis.evidence.sensitivity import Alteration, Verdict
+from nearmean.analysis.evidence.sensitivity import Alteration, Chooser, Verdict
 from nearmean.analysis.options import Options
 from nearmean.analysis.prepare.scaling import WHITENED, make_scaling
 from nearmean.analysis.prepare.space import Space, sample_rows, scaled
@@ -21,7 +21,7 @@ from nearmean.table.moments import Moments, taken
 from nearmean.table.value import Blanks
 from nearmean.wording import InputError
 
-FEWEST_ROWS, MOST_ROWS, MOST_CELLS = 1000, 10_000, 200_000
+FEWEST_ROWS, MOST_ROWS, MOST_CELLS = 1000, 3000, 200_000
 _ADDED_OUTLIERS = 20
 _CHOSEN_AGAIN_UP_TO = {"drop": 200, "scale": 1000, "outliers": 1000, "k": 0}
 """Rows. Choosing k again takes a dozen fits, and there are many columns to drop."""
@@ -48,7 +48,7 @@ class Refitter:
         drawn = sample_rows(len(self.labels), most, self.options.seed)
         return np.unique(np.concatenate([drawn, firsts, self.outliers[:_ADDED_OUTLIERS]]))
 
-    def __call__(self, alteration: Alteration) -> tuple[Indices, Verdict | None] | None:
+    def __call__(self, alteration: Alteration) -> tuple[Indices, Chooser] | None:
         options, keeps_all = self.options, alteration.value == "kept"
         columns = np.flatnonzero([name != alteration.column for name, _ in self.table.meanings])
         taking_part = ~np.isnan(self.table.values[np.ix_(self.rows, columns)]).all(axis=1)
@@ -71,8 +71,8 @@ class Refitter:
             labels[places] = _best_labels(
                 replace(fitted, balance=self.balance), settings, old, alteration.change != "k"
             )
-            return labels, self._verdict(
-                space, settings, alteration, "only" if scale in WHITENED else "never"
+            return labels, partial(
+                self._verdict, space, settings, alteration, "only" if scale in WHITENED else "never"
             )
         except InputError:
             return None
@@ -104,7 +104,10 @@ class Refitter:
     ) -> Verdict | None:
         if self.ks is None or self.table.n_rows > _CHOSEN_AGAIN_UP_TO[alteration.change]:
             return None
-        choice = choose(space, self.ks, replace(settings, refine=CHOOSING_EFFORT), within=within)
+        try:
+            choice = choose(space, self.ks, replace(settings, refine=CHOOSING_EFFORT), within=within)
+        except InputError:
+            return None
         return Verdict(choice.k, choice.structure)
 
 

@@ -18,7 +18,7 @@ from nearmean.engine.kernels.arrays import Floats
 MOST_THRESHOLDS = 4
 _LEAST_GAIN = 0.01
 """What a further threshold must add to the F-score, unless it makes the rule exact."""
-_MEMBERS, _OTHERS, _COLUMNS = 2000, 6000, 16
+_MEMBERS, _OTHERS, _COLUMNS = 1000, 3000, 16
 _RECALL_WEIGHTS = (1.0, 100.0)
 """Growing for recall first finds the box round a cluster, which a greedy cut for the F-score would nick."""
 Mask = NDArray[np.bool_]

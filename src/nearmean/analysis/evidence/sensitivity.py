@@ -2,19 +2,23 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from nearmean.analysis.choose.support import Structure
-from nearmean.analysis.evidence.agreement import adjusted_rand, changing_sides, cross_table, jaccards
+from nearmean.analysis.evidence.agreement import adjusted_rand, changing_sides, cross_table
 from nearmean.engine.kernels.arrays import Floats, Indices
 
-MOST_DROPPED = 20
+MOST_DROPPED = 5
 Change = Literal["drop", "scale", "k", "outliers"]
 
 
 class Verdict(NamedTuple):
     k: int
     structure: Structure
+
+
+Chooser = Callable[[], Verdict | None]
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,25 +39,26 @@ class Variation(Alteration):
     ari: float
     moved: Indices = field(repr=False)
     """The rows that change sides."""
-    jaccards: Floats = field(repr=False)
-    """For each cluster, its overlap with the new one that is most like it."""
-    verdict: Verdict | None
-    """What would be recommended instead, where k was chosen again."""
+    choose_again: Chooser = field(repr=False)
+
+    @cached_property
+    def verdict(self) -> Verdict | None:
+        """What would be recommended instead, where k is chosen again."""
+        return self.choose_again()
 
 
-Refit = Callable[[Alteration], tuple[Indices, Verdict | None] | None]
+Refit = Callable[[Alteration], tuple[Indices, Chooser] | None]
 """Gives new labels, or None where the alteration cannot be made, as with logarithms of negative cells."""
 
 
 def alterations(
-    droppable: Sequence[str], scales: Sequence[str], k: int, outliers: str | None
+    droppable: Sequence[str], scales: Sequence[str], outliers: str | None
 ) -> Iterator[Alteration]:
-    """`droppable` has the most important column first."""
+    """`droppable` has the most important column first. All keep k."""
     yield from (Alteration("drop", column) for column in droppable[:MOST_DROPPED])
     yield from (Alteration("scale", value=scale) for scale in scales)
     if outliers:
         yield Alteration("outliers", value=outliers)
-    yield from (Alteration("k", value=other) for other in (k - 1, k + 1) if other > 1)
 
 
 def vary(
@@ -62,9 +67,7 @@ def vary(
     """`refit` labels the table's `rows`, whose present `labels` these are."""
     if (found := refit(alteration)) is None:
         return None
-    new, verdict = found
+    new, choose_again = found
     counts = cross_table(labels, new, repeats)
     moved = rows[changing_sides(labels, new, counts)]
-    return Variation(
-        **vars(alteration), ari=adjusted_rand(counts), moved=moved, jaccards=jaccards(counts), verdict=verdict
-    )
+    return Variation(**vars(alteration), ari=adjusted_rand(counts), moved=moved, choose_again=choose_again)

@@ -14,6 +14,7 @@ from matplotlib.figure import Figure
 from matplotlib.style import context as style_context
 
 from nearmean.analysis import Analysis
+from nearmean.analysis.describe.labels import has_named_columns
 from nearmean.report.figures import choice, flowchart, importance, iterations, profiles, scatter, silhouette
 from nearmean.report.figures.names import Names
 from nearmean.report.figures.style import WIDTH, Lettering
@@ -23,13 +24,18 @@ __all__ = ["Gallery", "Lettering", "available", "draw"]
 
 _DPI = 300
 # Without dates and random ids, the same run gives the same bytes.
-_METADATA: dict[str, dict[str, Any]] = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
+_SAVING: dict[str, dict[str, Any]] = {
+    "png": {"pil_kwargs": {"compress_level": 2}},
+    "svg": {"metadata": {"Date": None}},
+    "pdf": {"metadata": {"CreationDate": None}},
+}
 _FIGURES: dict[str, tuple[Callable[[Lettering, Axes], None], Callable[[Lettering], float]]] = {
     "data": (scatter.draw_data, scatter.height),
     "clusters": (scatter.draw_clusters, scatter.height_with_legend),
     "profiles": (profiles.draw, profiles.height),
     "importance": (importance.draw, importance.height),
     "choice": (choice.draw, choice.height),
+    "elbow": (choice.draw_elbow, choice.elbow_height),
     "silhouette": (silhouette.draw, silhouette.height),
     "iterations": (iterations.draw, iterations.height),
     "flowchart": (flowchart.draw, flowchart.height),
@@ -47,9 +53,10 @@ class _SelfShowingFigure(Figure):
 
 def available(analysis: Analysis) -> list[str]:
     absent = {
-        "profiles": analysis.table.vector_column is not None,
+        "profiles": not has_named_columns(analysis.table),
         "importance": analysis.evidence.importance is None,
         "choice": analysis.choice is None,
+        "elbow": analysis.choice is None,
         "silhouette": analysis.k == 1,
     }
     return [name for name in _FIGURES if not absent.get(name)]
@@ -92,7 +99,7 @@ class Gallery:
         if (name, suffix) not in self._images:
             figure, image = self.figure(name), BytesIO()
             with _own_style(name):
-                figure.savefig(image, format=suffix, dpi=_DPI, metadata=_METADATA[suffix])
+                figure.savefig(image, format=suffix, dpi=_DPI, **_SAVING[suffix])
             self._images[name, suffix] = image.getvalue()
         return self._images[name, suffix]
 

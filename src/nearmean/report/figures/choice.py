@@ -1,5 +1,7 @@
 """The curves for choosing k, with the choice marked."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
@@ -22,13 +24,26 @@ def height(lettering: Lettering) -> float:
     return 3.3
 
 
-def draw(lettering: Lettering, ax: Axes) -> None:
+def elbow_height(lettering: Lettering) -> float:
+    return 1.65
+
+
+def draw_elbow(lettering: Lettering, ax: Axes) -> None:
+    """The three curves that papers print."""
+    draw(lettering, ax, ("sse", "silhouette", "gap"))
+
+
+def draw(lettering: Lettering, ax: Axes, fields: Sequence[str] = tuple(_CURVES)) -> None:
     choice = lettering.analysis.choice
     assert choice is not None
-    for position, (panel, field) in enumerate(zip(panels(ax, len(_CURVES)), _CURVES, strict=True)):
-        curve = (
-            choice.errors if field == "sse" else {score.k: getattr(score, field) for score in choice.scores}
-        )
+    for position, (panel, field) in enumerate(zip(panels(ax, len(fields)), fields, strict=True)):
+        scores = [choice.whole, *choice.scores] if field in ("sse", "gap") else choice.scores
+        curve = {score.k: getattr(score, field) for score in scores}
+        if field == "gap":
+            gaps, errors = np.array([[score.gap, score.gap_se] for score in scores]).T
+            panel.vlines(
+                [score.k for score in scores], gaps - errors, gaps + errors, color=INK, linewidth=0.6
+            )
         # The line breaks where values of k were skipped.
         ks = np.arange(min(curve), max(curve) + 1)
         values = np.array([curve.get(k, np.nan) for k in ks.tolist()], dtype=float)

@@ -21,7 +21,7 @@ def draw(lettering: Lettering, ax: Axes) -> None:
     bars = ax.barh(range(len(order)), 100 * shares[order], height=0.65, color=GREY)
     ax.bar_label(bars, fmt="%.1f", padding=3, **lettering.font(SMALL))
     variables = analysis.evidence.variables
-    names = [lettering.say(variables[column], 44) for column in order]
+    names = [lettering.column(variables[column], 44) for column in order]
     ax.set_yticks(range(len(order)), names, **lettering.font(SMALL))
     ax.tick_params(axis="y", length=0)
     ax.set(xlim=(0, 110 * shares.max() or 1), ylim=(len(order) - 0.4, -0.6))

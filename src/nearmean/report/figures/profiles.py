@@ -6,22 +6,21 @@ from matplotlib.axes import Axes
 from nearmean.analysis import Analysis
 from nearmean.engine.kernels.arrays import Floats, Indices
 from nearmean.report.figures.style import FAINT, GREY, INK, ROOM, SMALL, Lettering, mark
-from nearmean.report.plain import display_width, shortened, wrapped
+from nearmean.report.plain import display_width
 from nearmean.wording.report import figures
 
 MOST_COLUMNS = 32
 MOST_AS_LINES = 5
 _MOST_WITH_NUMBERS = 14
 _DEEPEST_COLOUR = 3.0
-_NAME_WIDTH, _MOST_ON_TWO_LINES = 44, 22
+_NAME_WIDTH = 44
 
 
 def height(lettering: Lettering) -> float:
     names = _names(lettering)
-    on_two_lines = any("\n" in name for name in names)
-    pitch = 0.29 if on_two_lines else float(np.interp(len(names), [8, 32], [0.2, 0.135]))
+    pitch = float(np.interp(len(names), [8, 32], [0.17, 0.135]))
     legend = lettering.legend_height(_room(names)) if lettering.analysis.k <= MOST_AS_LINES else 0
-    return 0.75 + pitch * len(names) + legend
+    return 0.6 + pitch * len(names) + legend
 
 
 def draw(lettering: Lettering, ax: Axes) -> None:
@@ -31,7 +30,7 @@ def draw(lettering: Lettering, ax: Axes) -> None:
         lettering.legend(ax, room=_room(names))
     else:
         _draw_heat_map(lettering, ax, profiles)
-    ax.set_yticks(range(len(names)), names, linespacing=1.0, **lettering.font(SMALL))
+    ax.set_yticks(range(len(names)), names, **lettering.font(SMALL))
     ax.tick_params(axis="y", length=0)
 
 
@@ -41,23 +40,19 @@ def _profiles(analysis: Analysis) -> Floats:
 
 def _names(lettering: Lettering) -> list[str]:
     analysis = lettering.analysis
-    names = [lettering.say(analysis.table.columns[column]) for column in most_telling(analysis)]
-    if len(names) > _MOST_ON_TWO_LINES:
-        return [shortened(name, _NAME_WIDTH) for name in names]
-    firsts = [wrapped(name, _NAME_WIDTH)[0] for name in names]
-    return [
-        f"{shortened(first, _NAME_WIDTH)}\n{shortened(name[len(first) :].strip(), _NAME_WIDTH)}".strip()
-        for name, first in zip(names, firsts, strict=True)
-    ]
+    return [lettering.column(analysis.table.columns[at], _NAME_WIDTH) for at in most_telling(analysis)]
 
 
 def _room(names: list[str]) -> int:
-    return ROOM - max(display_width(line) for name in names for line in name.split("\n"))
+    return ROOM - max(map(display_width, names))
 
 
 def most_telling(analysis: Analysis, most: int = MOST_COLUMNS) -> Indices:
-    """The columns in which the centres lie furthest apart, in the table's order."""
-    return np.sort(np.argsort(-np.ptp(np.nan_to_num(_profiles(analysis)), axis=0), kind="stable")[:most])
+    """The two columns that describe each cluster, then those that part them most, in the table's order."""
+    squares = np.nan_to_num(_profiles(analysis)) ** 2
+    between = np.array([cluster.share for cluster in analysis.clusters]) @ squares
+    describing = np.isin(np.arange(len(between)), np.argsort(-squares, axis=1, kind="stable")[:, :2])
+    return np.sort(np.lexsort((-between, ~describing))[:most])
 
 
 def _draw_lines(lettering: Lettering, ax: Axes, profiles: Floats) -> None:

@@ -14,6 +14,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
 from nearmean.analysis import Analysis
+from nearmean.analysis.describe.labels import cut, with_labels
 from nearmean.report.plain import display_width, shortened, spoken
 from nearmean.wording import Language, Text, listings
 
@@ -83,8 +84,14 @@ class Lettering:
         return [_EUROPEAN, _CHINESE] if patched else [_CHINESE, _EUROPEAN]
 
     def say(self, text: Text | str, width: int | None = None) -> str:
+        text = with_labels(text, self.analysis.column_labels)
         said = spoken(self.analysis.worded(text) if isinstance(text, Text) else text, self.language)
         return said if width is None else shortened(said, width)
+
+    def column(self, name: str, width: int) -> str:
+        """With the words that a code stands for."""
+        label = self.analysis.column_labels[name]
+        return spoken(cut(label.telling, width), self.language)
 
     def font(self, size: float = SIZE, **changes: object) -> dict[str, Any]:
         """Keywords for any text. A name with dollar signs is not mathematics."""

@@ -8,12 +8,13 @@ from matplotlib.transforms import Affine2D
 
 from nearmean.analysis import Analysis, DrawnStep, format_numbers
 from nearmean.analysis.describe.history import step_title
+from nearmean.analysis.describe.labels import WIDEST, has_named_columns
 from nearmean.engine.kernels.arrays import Floats
 from nearmean.report import summary
 from nearmean.report.captions import figure_notes
 from nearmean.report.figures import Gallery, Lettering, profiles, scatter, style
 from nearmean.report.figures.view import FEW_ROWS, centre_positions, named_rows, row_positions, view_corners
-from nearmean.report.plain import paragraph
+from nearmean.report.plain import paragraph, printable
 from nearmean.wording import Text
 from nearmean.wording import report as say
 from nearmean.wording.report import figures
@@ -45,19 +46,19 @@ def overview(lettering: Lettering) -> dict[str, Any]:
             lettering.say(figures.TRIMMED()),
             *(lettering.say(cluster.label) for cluster in analysis.clusters),
         ],
-        "profiles": _profiles(lettering) if analysis.table.vector_column is None else None,
+        "profiles": _profiles(lettering) if has_named_columns(analysis.table) else None,
     }
 
 
 def _profiles(lettering: Lettering) -> dict[str, Any]:
-    analysis = lettering.analysis
+    analysis, labels = lettering.analysis, lettering.analysis.column_labels
     drawn, names = profiles.most_telling(analysis, _MOST_COLUMNS), analysis.table.columns
     some = figures.SOME_COLUMNS(columns=len(names), drawn=len(drawn))
     values = np.array([cluster.profile[drawn] for cluster in analysis.clusters]).round(3)
     return {
         "title": lettering.say(figures.STANDARDISED_CENTRE()),
         "note": lettering.say(some) if len(drawn) < len(names) else "",
-        "columns": [[lettering.say(names[at], 26), lettering.say(names[at])] for at in drawn],
+        "columns": [[lettering.column(names[at], WIDEST), printable(labels[names[at]].full)] for at in drawn],
         "values": np.where(np.isnan(values), None, values).tolist(),  # type: ignore[call-overload]
     }
 

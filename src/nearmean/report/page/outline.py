@@ -6,6 +6,7 @@ from nearmean.analysis import Analysis, Cluster
 from nearmean.analysis.doubts import first_doubts
 from nearmean.analysis.grouped import Grouped
 from nearmean.report import summary
+from nearmean.report.method import narration
 from nearmean.report.outline import (
     Card,
     Command,
@@ -14,17 +15,17 @@ from nearmean.report.outline import (
     Overview,
     Section,
     Tabulation,
-    first_of,
 )
 from nearmean.report.plain import spoken
-from nearmean.wording import questions
+from nearmean.wording import Text, questions
 from nearmean.wording import report as say
+from nearmean.wording.listings import SUPERSEDED
 from nearmean.wording.table.roles import DOUBTS
 
 SHADE_STEPS = (0.25, 0.75, 1.5)
 """Standard deviations from the mean, at which a centre's cell gets a deeper shade."""
 _ALL_MEMBERS, _TYPICAL_MEMBERS = 16, 6
-_FURTHER_TABLES = ("anova", "categories", "centre_distances", "initial_centres", "history")
+_FURTHER_TABLES = ("anova", "categories", "centre_distances")
 
 
 def outline(analysis: Analysis, most_detailed: int, most_members: int) -> list[Section]:
@@ -54,10 +55,10 @@ def _doubts(builder: OutlineBuilder, analyses: Iterable[Analysis]) -> list[Secti
 
 
 class _PageBuilder(OutlineBuilder):
-    def opening(self) -> Iterator[Section]:
+    def opening(self, upshot: Text | None = None) -> Iterator[Section]:
         analysis = self.analysis
         yield from _doubts(self, [analysis])
-        answer = self.prose(*summary.answer(analysis))
+        answer = self.prose(*summary.answer(analysis), upshot)
         yield self.section("answer", say.ANSWER(), answer, *self.bullets(analysis.notes))
         yield self.section("clusters", say.CLUSTERS(), Overview(list(map(self.card, analysis.clusters))))
 
@@ -70,7 +71,7 @@ class _PageBuilder(OutlineBuilder):
 
     def sections(self, most_detailed: int, most_members: int) -> Iterator[Section]:
         analysis = self.analysis
-        yield from self.opening()
+        yield from self.opening(summary.upshot(analysis))
         shading = say.SHADING(steps=list(map(str, SHADE_STEPS)))
         tables = [*self.tables("sizes"), *self.tables("centres", remark=shading), *self.tables("levels")]
         yield self.section("centres", say.CENTRES(), *tables)
@@ -90,11 +91,23 @@ class _PageBuilder(OutlineBuilder):
         yield self.section(
             "figures", say.FIGURES(), *self.pictures("data", "clusters", "profiles", "silhouette")
         )
-        variables = self.prose(say.VARIABLES(names=first_of(summary.variables(analysis))))
-        yield self.section("reading", say.READING(), variables, *self.bullets(summary.decisions(analysis)))
-        yield self.section("method", say.METHOD(), *self.method(), *self.pictures("flowchart", "iterations"))
+        variables = self.tables("variables", "scores", "components", "loadings")
+        yield self.section("reading", say.READING(), *variables, *self.bullets(summary.decisions(analysis)))
+        yield self.section(
+            "method",
+            say.METHOD(),
+            *self.method(),
+            self.prose(*narration(analysis)),
+            *self.pictures("flowchart", "iterations"),
+        )
         yield self.section("members", say.MEMBERSHIP(), self.members(most_detailed, most_members))
-        yield self.section("tables", say.MORE_TABLES(), *self.tables(*_FURTHER_TABLES))
+        superseded = SUPERSEDED() if summary.is_superseded(analysis) else None
+        yield self.section(
+            "tables",
+            say.MORE_TABLES(),
+            *self.tables(*_FURTHER_TABLES),
+            *self.tables("initial_centres", "history", remark=superseded),
+        )
         command = Command(spoken(summary.command(analysis), self.language))
         yield self.section("reproduce", say.REPRODUCE(), self.prose(summary.made_with()), command)
 
@@ -102,9 +115,9 @@ class _PageBuilder(OutlineBuilder):
         evidence = self.analysis.evidence
         if findings := evidence.on_importance + evidence.on_rules:
             yield self.prose(*findings)
-        yield from self.tables("differences")
+        yield from self.tables("differences", "profile")
         yield from self.pictures("importance")
-        yield from self.tables("importance", "rules")
+        yield from self.tables("rules")
 
     def robustness(self) -> Iterator[Element]:
         evidence = self.analysis.evidence

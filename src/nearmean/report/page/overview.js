@@ -10,17 +10,20 @@ function mountOverview(byId, view, nameDots) {
     const around = ([x, y], reach) => [x - reach, y - reach, x + reach, y + reach];
     const overlap = (a, b) => a[0] < b[2] && a[2] > b[0] && a[1] < b[3] && a[3] > b[1];
     const dots = view.points.map((point) => around(place(point), view.size / 2 + 4));
-    const written = [];
+    const written = view.centres.map((centre) => around(place(centre), 9));
     for (const row of view.named.filter((each) => isInView(view.points[each]))) {
       const text = addShape(map, "text", { class: "name", "data-cluster": view.numbers[row] }, view.names[row]);
-      const [[x, y], width, height, gap] = [place(view.points[row]), text.getComputedTextLength(), 12, view.size / 2 + 2];
+      const [[x, y], width, height] = [place(view.points[row]), text.getComputedTextLength(), 12];
+      const gap = view.centres.some((centre) => overlap(around(place(centre), 0), dots[row])) ? 13 : view.size / 2 + 2;
       const [lefts, tops] = [[x - gap - width, x - width / 2, x + gap], [y - gap - height, y - height / 2, y + gap]];
       const box = [[2, 1], [0, 1], [1, 0], [1, 2], [2, 0], [0, 0], [2, 2], [0, 2]]
         .map(([across, down]) => [lefts[across], tops[down], lefts[across] + width, tops[down] + height])
         .filter((each) => each[0] > left && each[1] > top && each[2] < right + 16 && each[3] < bottom)
         .find((each) => ![...written, ...dots].some((other) => other !== dots[row] && overlap(each, other)));
-      if (!box) text.remove();
-      else written.push(box), text.setAttribute("transform", `translate(${box[0]} ${box[3] - 2})`);
+      if (box) {
+        written.push(box);
+        text.setAttribute("transform", `translate(${box[0]} ${box[3] - 2})`);
+      } else text.remove();
     }
   }
 

@@ -133,7 +133,7 @@ CITED: dict[Phrase, Work] = {
         "Cuesta-Albertos, J. A.; Gordaliza, A.; Matrán, C.", 1997,
         "Trimmed k-means: An attempt to robustify quantizers", "The Annals of Statistics", "553-576", 25, 2,
     ),
-    procedure.SILHOUETTE_USED: Work(
+    paper.SILHOUETTE: Work(
         "Rousseeuw, P. J.", 1987,
         "Silhouettes: A graphical aid to the interpretation and validation of cluster analysis",
         "Journal of Computational and Applied Mathematics", "53-65", 20,
@@ -150,7 +150,7 @@ CITED: dict[Phrase, Work] = {
         "Tibshirani, R.; Walther, G.; Hastie, T.", 2001,
         "Estimating the number of clusters in a data set via the gap statistic", _ROYAL, "411-423", 63, 2,
     ),
-    paper.BOOTSTRAP: Work(
+    evidence.RESAMPLED: Work(
         "Hennig, C.", 2007, "Cluster-wise assessment of cluster stability",
         "Computational Statistics & Data Analysis", "258-271", 52, 1,
     ),

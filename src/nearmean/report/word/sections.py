@@ -7,30 +7,25 @@ from itertools import count
 
 import numpy as np
 
-from nearmean.analysis import Analysis, KChoice, Listing
-from nearmean.analysis.choose.silhouette import mean_width
-from nearmean.analysis.choose.stability import RESAMPLES
-from nearmean.analysis.describe.listings import Cell
+from nearmean.analysis import Analysis, KChoice
 from nearmean.analysis.describe.numerals import format_share
-from nearmean.analysis.evidence.effects import Effects, most_important_first
+from nearmean.analysis.evidence import findings
+from nearmean.analysis.evidence.judgement import Judgement
 from nearmean.analysis.grouped import Grouped
 from nearmean.report import summary
-from nearmean.report.outline import (
-    Command,
-    Element,
-    OutlineBuilder,
-    Paragraph,
-    Picture,
-    Tabulation,
-    first_of,
-)
+from nearmean.report.method import narration
+from nearmean.report.outline import Command, Element, OutlineBuilder, Paragraph, Picture, Tabulation
 from nearmean.report.plain import paragraph, spoken
+from nearmean.report.word import tables
 from nearmean.report.word.references import Bibliography
-from nearmean.wording import Style, Text, explaining, questions, reading, remarks
+from nearmean.wording import Style, Text, questions, reading, remarks
+from nearmean.wording.listings import SUPERSEDED
 from nearmean.wording.report import paper as say
 
-_ALL_NAMED, _TYPICAL, _MOST_CONCLUDED, _MOST_STEPS = 200, 6, 10, 15
-_FURTHER_TABLES = ("centres", "levels", "disagreeing", "categories", "centre_distances", "initial_centres")
+_MOST_CONCLUDED, _MOST_STEPS, _MOST_STARTING_COLUMNS = 10, 15, 20
+_MOST_WITH_SPREAD = 5
+"""Clusters. The means and SDs of more would take pages."""
+_FURTHER_TABLES = ("levels", "disagreeing", "categories", "rules")
 # Decisions about the file rather than the data, which only the appendix gives.
 _FILE_OPTIONS = (
     "--encoding",
@@ -39,6 +34,7 @@ _FILE_OPTIONS = (
     "--decimal",
     "--name",
     "--drop",
+    "--keep",
     "--memory",
     "--scheduler",
 )
@@ -74,18 +70,21 @@ def grouped_outline(grouped: Grouped) -> Iterator[tuple[str, PaperSection]]:
         return _numbered(next(numbers), builder.say(title), elements)
 
     method = questions.METHOD_OF_FIRST(group=grouped.title(first))
-    yield first, section(method, *builder.data(), *builder.procedure())
-    tables = list(map(builder.first_rows, grouped.listings.values()))
-    see = [questions.SEE_GROUPS[table.key](table=_label(table)) for table in tables]
-    yield first, section(questions.SIDE_BY_SIDE(), *builder.citing(*grouped.findings, *see, shown=[*tables]))
+    yield first, section(method, *builder.procedure())
+    compared = list(map(builder.first_rows, grouped.listings.values()))
+    see = [questions.SEE_GROUPS[table.key](table=_label(table)) for table in compared]
+    yield (
+        first,
+        section(questions.SIDE_BY_SIDE(), *builder.citing(*grouped.findings, *see, shown=[*compared])),
+    )
     for value, analysis in grouped.groups.items():
         own = replace(builder, analysis=analysis)
-        yield (
-            value,
-            section(grouped.title(value), *own.data(), *own.choice(), *own.results(), *own.robustness()),
-        )
+        parts = (*own.data(), *own.choice(), *own.results(), *own.robustness(), *own.conclusion())
+        yield value, section(grouped.title(value), *parts)
+    appendix = [*builder.reproduction(), builder.prose(*narration(grouped.first))]
+    appendix += builder.introduced(*map(builder.table, tables.reading(grouped.groups.values())))
     yield first, PaperSection(builder.say(say.HEADINGS["references"]()), [*builder.references()])
-    yield first, PaperSection(builder.say(say.HEADINGS["appendix"]()), [*builder.reproduction()])
+    yield first, PaperSection(builder.say(say.HEADINGS["appendix"]()), appendix)
 
 
 def _numbered(number: int, title: str, elements: Sequence[Element | Subheading]) -> PaperSection:
@@ -120,40 +119,48 @@ class _PaperBuilder(OutlineBuilder):
         for key, coming in body.items():
             if elements := list(coming):
                 yield _numbered(next(numbers), self.say(say.HEADINGS[key]()), elements)
+        appendix = list(self.appendix())  # it cites works too
         yield PaperSection(self.say(say.HEADINGS["references"]()), [*self.references()])
-        yield PaperSection(self.say(say.HEADINGS["appendix"]()), [*self.appendix()])
+        yield PaperSection(self.say(say.HEADINGS["appendix"]()), appendix)
 
     def citing(self, *sentences: Text | None, shown: list[Picture | Tabulation]) -> Iterator[Element]:
         """A paragraph, then the figures and tables that it cites."""
         yield replace(self.prose(*sentences), cited={self.say(_label(each)): each for each in shown})
         yield from shown
 
+    def introduced(self, *shown: Tabulation) -> Iterator[Element]:
+        """Tables, after a paragraph that says what each holds."""
+        if shown:
+            sentences = (say.SEE[table.key](table=_label(table)) for table in shown)
+            yield from self.citing(*sentences, shown=[*shown])
+
     def data(self) -> Iterator[Element]:
         analysis, table = self.analysis, self.analysis.table
         source = (say.FROM_SHEET if table.sheet else say.FROM_FILE)(source=analysis.source, sheet=table.sheet)
-        columns = len(table.variables)
+        columns, shown = len(table.variables), [*map(self.table, tables.of_columns(analysis, "variables"))]
         sample = (say.SAMPLE if table.vector_column is None else say.VECTORS)(
             rows=analysis.n_rows,
             columns=(remarks.COLUMNS if columns > 1 else remarks.ONE_COLUMN)(count=columns),
-            names=first_of(list(table.variables)),
+            see=[say.IN_TABLE(table=_label(each)) for each in shown],
             length=columns,
         )
-        yield self.prose(source if analysis.path else None, sample)
+        lead = next(self.citing(source if analysis.path else None, sample, shown=[*shown]))
         steps = [
             text
             for text in summary.decisions(analysis)
-            if text.option not in _FILE_OPTIONS
-            and text.phrase not in (reading.BELOW, reading.LEFT_OUT["empty"])
+            if text.option not in _FILE_OPTIONS and text.phrase not in (reading.BELOW, reading.BLANKS["skip"])
         ]
+        yield lead
         # The decisions speak of the file's own rows and columns, so they are never transposed.
-        if steps := steps + list(map(analysis.worded, analysis.automatic)):
-            yield Paragraph(paragraph(map(self.formal, steps), self.language))
+        if texts := [*map(self.formal, steps), *map(self.worded, analysis.automatic)]:
+            yield Paragraph(paragraph(texts, self.language))
+        yield from shown
+        yield from self.introduced(*self.tables("scores"))
 
     def procedure(self) -> Iterator[Element]:
-        [chart] = self.pictures("flowchart")
-        yield next(self.citing(say.METHOD(method=say.K_MEANS(), figure=_label(chart)), shown=[chart]))
-        first, *others = self.method()
-        yield from (first, chart, *others)
+        yield from self.method(say.METHOD(method=say.K_MEANS()))
+        yield self.prose(say.SEARCHED() if self.analysis.fit.search else None, say.SEE_APPENDIX())
+        yield from self.introduced(*self.tables("components", "loadings"))
 
     def choice(self) -> Iterator[Element]:
         if (choice := self.analysis.choice) is None:
@@ -162,134 +169,76 @@ class _PaperBuilder(OutlineBuilder):
         if len(choice.ks) == 1:
             yield self.prose(choice.reason, choice.verdict)
             return
-        [figure], [table] = self.pictures("choice"), self.tables("k_scores")
+        [figure], [table] = self.pictures("elbow"), self.tables("k_scores")
         compared = say.COMPARED(
             ks=choice.compared,
-            indices=[say.CALINSKI_HARABASZ(), say.DAVIES_BOULDIN(), say.GAP(), say.BOOTSTRAP()],
+            indices=[say.SILHOUETTE(), say.CALINSKI_HARABASZ(), say.DAVIES_BOULDIN(), say.GAP()],
             figure=_label(figure),
             table=_label(table),
         )
-        lead, *shown = self.citing(compared, _peaks(choice), shown=[table, figure])
-        yield from (lead, self.prose(choice.reason, choice.verdict), *shown)
+        lead, *shown = self.citing(compared, _peaks(choice), _gap_rule(choice), shown=[table, figure])
+        yield from (lead, self.prose(choice.reason), *shown)
 
     def results(self) -> Iterator[Element | Subheading]:
+        analysis = self.analysis
         yield Subheading(self.say(say.PARTITION()))
         yield from self.partition()
-        if self.analysis.k > 1:
+        if analysis.k > 1:
             yield Subheading(self.say(say.CHARACTER()))
             yield from self.character()
         for table in self.tables("classes"):
-            findings = self.analysis.label.findings if self.analysis.label else []
-            yield from self.citing(questions.SEE_CLASSES(table=_label(table)), *findings, shown=[table])
-        if drivers := list(self.drivers()):
-            yield Subheading(
-                self.say(say.RULES() if self.analysis.evidence.importance is None else say.DRIVERS())
-            )
-            yield from drivers
+            found = analysis.label.findings if analysis.label else []
+            yield from self.citing(questions.SEE_CLASSES(table=_label(table)), *found, shown=[table])
 
     def partition(self) -> Iterator[Element]:
-        analysis, table, [figure] = self.analysis, self.members(), self.pictures("clusters")
+        analysis, judged = self.analysis, self.analysis.evidence.judgement
+        table, [figure] = self.table(*tables.members(analysis)), self.pictures("clusters")
         automatic = list(map(analysis.worded, analysis.automatic))
-        smallest, *_, largest = sorted(2 * analysis.clusters, key=lambda cluster: cluster.share)
-        sizes = say.LARGEST(
-            largest=largest.number,
-            most=format_share(largest.share),
-            smallest=smallest.number,
-            least=format_share(smallest.share),
-        )
         yield from self.citing(
+            say.FOR_THE_RECORD() if judged and judged.firmness == "failed" else None,
             analysis.headline,
-            say.SEE_MEMBERS(table=_label(table)),
-            sizes if largest.share > smallest.share else None,
-            say.SEE_CLUSTERS[analysis.projection.kind](figure=_label(figure)),
+            say.SEE_PARTITION(table=_label(table), figure=_label(figure)),
             *(note for note in analysis.notes if note not in automatic),
             shown=[table, figure],
         )
 
-    def members(self) -> Tabulation:
-        """The table of sizes, with the members in place of the one typical row."""
-        analysis, sizes = self.analysis, self.analysis.listing("sizes")
-        whole = len(analysis.numbers) == analysis.n_rows <= _ALL_NAMED
-        groups = [*(cluster.members for cluster in analysis.clusters), np.flatnonzero(analysis.numbers == 0)]
-        rows: list[list[Cell]] = [
-            [
-                *row[:4],
-                *row[6:],
-                explaining.ALL(names=list(map(analysis.row_label, members[: None if whole else _TYPICAL]))),
-            ]
-            for row, members in zip(sizes.rows, groups, strict=False)
-        ]
-        header = [
-            *sizes.header[:2],
-            "n",
-            sizes.header[3],
-            *sizes.header[6:],
-            (say.MEMBERS if whole else say.TYPICAL_MEMBERS)(),
-        ]
-        listing = Listing("members", say.MEMBERS_TITLE(), header, rows, say.MEMBERS_NOTE())
-        return self.table(
-            listing,
-            None if summary.has_names(analysis) else say.MEMBERS_BY_LINE(),
-            summary.sample_note(analysis),
-        )
-
     def character(self) -> Iterator[Element]:
-        for table in self.tables("differences"):
-            yield from self.citing(say.SEE_DIFFERENCES(table=_label(table)), self.effects(), shown=[table])
-        figures = list(self.pictures("profiles"))
-        for figure in figures:
-            yield next(self.citing(say.SEE_PROFILES(figure=_label(figure)), shown=[figure]))
-        for cluster in self.analysis.clusters:
-            yield self.prose(
-                say.PORTRAIT(number=cluster.number, name=cluster.name, sentence=cluster.sentence)
-            )
+        analysis = self.analysis
+        key = "differences" if analysis.k <= _MOST_WITH_SPREAD else "centres"
+        differences = list(map(self.table, tables.of_columns(analysis, key)))
+        figures = list(self.pictures("profiles")) if len(analysis.table.columns) > 2 else []
+        sentences = [
+            *(say.SEE[key](table=_label(table)) for table in differences),
+            *(say.SEE_PROFILES(figure=_label(figure)) for figure in figures),
+            *analysis.evidence.on_importance,
+        ]
+        if sentences:
+            yield next(self.citing(*sentences, shown=[*differences, *figures]))
+        for one in analysis.clusters:
+            yield self.prose(say.PORTRAIT(number=one.number, name=one.name, sentence=one.sentence))
+        yield from differences
         yield from figures
-
-    def effects(self) -> Text | None:
-        compared = self.analysis.comparison
-        sizes = Effects.of(compared.moments).eta_squared
-        if np.isfinite(sizes).sum() < 2:
-            return None
-        weakest, strongest = (compared.columns[int(end(sizes))] for end in (np.nanargmin, np.nanargmax))
-        return say.EFFECTS(
-            least=np.nanmin(sizes), weakest=weakest, most=np.nanmax(sizes), strongest=strongest
-        )
-
-    def drivers(self) -> Iterator[Element]:
-        evidence = self.analysis.evidence
-        for figure, table in zip(self.pictures("importance"), self.tables("importance"), strict=True):
-            see = say.SEE_IMPORTANCE(figure=_label(figure), table=_label(table))
-            yield from self.citing(see, *evidence.on_importance, shown=[figure, table])
-        for table in self.tables("rules"):
-            yield from self.citing(say.SEE_RULES(table=_label(table)), *evidence.on_rules, shown=[table])
+        yield from self.introduced(*self.tables("profile"))
 
     def robustness(self) -> Iterator[Element]:
-        analysis, found = self.analysis, self.analysis.diagnostics
-        for figure in self.pictures("silhouette"):
-            negative = mean_width(
-                np.where(analysis.labels >= 0, found.silhouette < 0, np.nan), analysis.table.weights
-            )
-            yield from self.citing(
-                say.SEE_SILHOUETTE(figure=_label(figure), mean=found.mean_silhouette),
-                say.NEGATIVE(share=format_share(negative)) if negative else say.NO_NEGATIVE(),
-                say.RESAMPLED(
-                    bootstrap=say.BOOTSTRAP(),
-                    resamples=RESAMPLES,
-                    mean=mean_width(found.stability, analysis.table.weights),
-                ),
-                shown=[figure],
-            )
-        for table in self.tables("sensitivity"):
+        analysis, evidence = self.analysis, self.analysis.evidence
+        if (judged := evidence.judgement) is None:
+            return
+        silhouette = say.MEAN_SILHOUETTE(
+            silhouette=say.SILHOUETTE(), mean=analysis.diagnostics.mean_silhouette
+        )
+        yield self.prose(silhouette, *findings.on_stability(judged, analysis.diagnostics.resampled_rows))
+        for table in map(self.table, tables.checks(analysis, judged)):
             see = say.SEE_SENSITIVITY(ari=say.ARI(), table=_label(table))
-            yield from self.citing(
-                see, *analysis.evidence.on_firmness, *analysis.evidence.on_movers, shown=[table]
-            )
-        if analysis.k > 1 and analysis.on_proof:
-            yield self.prose(*analysis.on_proof)
+            movers = evidence.on_movers if summary.has_names(analysis) and tables.is_short(analysis) else []
+            yield from self.citing(see, *findings.on_checks(judged), *movers, shown=[table])
 
     def conclusion(self) -> Iterator[Element]:
-        analysis, evidence = self.analysis, self.analysis.evidence
-        if analysis.k == 1:
+        analysis = self.analysis
+        if (judged := analysis.evidence.judgement) is None:
+            return
+        if judged.firmness == "failed":
+            yield self.prose(findings.upshot(judged), say.NO_FINDINGS(k=analysis.k))
             return
         named = [
             say.SIZED(name=cluster.name, share=format_share(cluster.share)) for cluster in analysis.clusters
@@ -297,23 +246,12 @@ class _PaperBuilder(OutlineBuilder):
         clusters = reduce(
             lambda first, second: say.SEMICOLON(first=first, second=second), named[:_MOST_CONCLUDED]
         )
-        found = say.CONCLUSION(
-            rows=analysis.n_rows, k=analysis.k, explained=analysis.explained, clusters=clusters
-        )
-        mainly = None
-        if evidence.importance is not None:
-            leading = most_important_first(evidence.importance)[:-1][:3]
-            mainly = say.MAINLY(names=[say.QUOTED(name=evidence.variables[column]) for column in leading])
+        found = say.CONCLUSION(k=analysis.k, explained=analysis.explained, clusters=clusters)
         yield self.prose(
             found if analysis.k <= _MOST_CONCLUDED else analysis.headline,
-            mainly,
             say.NATURE[analysis.choice.structure]() if analysis.choice else None,
-            *(
-                say.UPSHOTS[one.phrase](**one.values)
-                for one in evidence.on_firmness
-                if one.phrase in say.UPSHOTS
-            ),
-            say.OPTIMAL() if analysis.proof and analysis.proof.is_optimal else None,
+            findings.upshot(judged),
+            _caution(analysis, judged),
         )
 
     def references(self) -> list[Reference]:
@@ -330,28 +268,28 @@ class _PaperBuilder(OutlineBuilder):
         yield Command(spoken(summary.command(self.analysis), self.language))
 
     def appendix(self) -> Iterator[Element]:
-        analysis, language = self.analysis, self.language
+        analysis = self.analysis
         yield from self.reproduction()
-        # Already rendered, since these speak of the file's own rows and columns, and of options.
-        steps: list[list[Cell]] = [
-            [spoken(text.styled(Style.NO_OPTION), language), text.option]
-            for text in (*summary.decisions(analysis), *analysis.notes)
-        ]
-        shown: list[Picture | Tabulation] = []
-        if steps:
-            shown.append(self.table(Listing("reading", say.READING(), [say.STEP(), say.OPTION()], steps)))
-        shown += [
-            *self.tables(*_FURTHER_TABLES),
-            *self.tables("history", most=_MOST_STEPS),
-            *self.pictures("data", "iterations"),
-        ]
-        sentences = [
-            say.SEE_FURTHER[each.name if isinstance(each, Picture) else each.key](
-                figure=_label(each), table=_label(each)
-            )
-            for each in shown
-        ]
-        yield from self.citing(*sentences, shown=shown)
+        is_superseded = summary.is_superseded(analysis)
+        yield self.prose(*narration(analysis), SUPERSEDED() if is_superseded else None, *analysis.on_proof)
+        shown = [*map(self.table, tables.reading([analysis])), *self.tables(*_FURTHER_TABLES)]
+        if not is_superseded:
+            if len(analysis.table.columns) <= _MOST_STARTING_COLUMNS:
+                shown += self.tables("initial_centres")
+            shown += self.tables("history", most=_MOST_STEPS)
+        yield from self.introduced(*shown)
+
+
+def _caution(analysis: Analysis, judged: Judgement) -> Text | None:
+    if lone := [cluster.number for cluster in analysis.clusters if cluster.size == 1]:
+        return say.NO_TYPE(clusters=findings.numbered(lone))
+    return say.WITH_CARE() if judged.firmness == "fragile" else None
+
+
+def _gap_rule(choice: KChoice) -> Text | None:
+    if choice.by_gap is None:
+        return say.GAP_UNMET() if choice.ks == list(range(2, choice.ks[-1] + 1)) else None
+    return (say.GAP_OF_ONE if choice.by_gap == 1 else say.GAP_RULE)(k=choice.by_gap)
 
 
 def _peaks(choice: KChoice) -> Text | None:

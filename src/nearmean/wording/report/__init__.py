@@ -18,8 +18,7 @@ K_GIVEN = Phrase(
     "k = {k} was given, and not chosen from the data.", "类数 k = {k} 为事先给定，未依据数据选择。"
 )
 READING = Phrase("How the table was read", "数据的读取与处理")
-VARIABLES = Phrase("{@Variables} used: {names}.", "参与聚类的{@变量}：{names}。")
-DRIVERS = Phrase("What sets them apart", "类间差异与判别规则")
+DRIVERS = Phrase("What sets them apart", "类间差异")
 ROBUSTNESS = Phrase("How firm it is", "稳健性")
 METHOD = Phrase("Method", "分析方法")
 MEMBERSHIP = Phrase("Members", "聚类成员")
@@ -33,7 +32,6 @@ MADE_WITH = Phrase(
 MEMBERS = Phrase("Members, most typical first: {names}.", "成员（按距中心由近到远）：{names}。")
 SOME_MEMBERS = Phrase("Most typical members: {names}.", "最典型的成员：{names}。")
 SOME_ROWS = Phrase("Most typical {@rows}: {names}.", "最典型的{@样本}（序号）：{names}。")
-AND_MORE = Phrase("{names:commas} and {more:,} more", "{names}，另有 {more:,} 个")
 ROWS_ARE_SAMPLE = Phrase(
     "{@Rows} named and listed here come from a sample of {sample:,} of the {rows:,}.",
     "此处列出的{@样本}取自 {rows:,} 个{@样本}中随机抽取的 {sample:,} 个。",
@@ -94,6 +92,7 @@ DISTANCE_COLUMN = Phrase("distance", "距离")
 SHEETS = {
     "rows": Phrase("Rows", "数据与类别"),
     "summary": Phrase("Summary", "结论"),
+    "variables": Phrase("Variables", "描述统计"),
     "sizes": Phrase("Sizes", "各类规模"),
     "centres": Phrase("Centres", "最终聚类中心"),
     "spread": Phrase("Mean and SD", "均值与标准差"),

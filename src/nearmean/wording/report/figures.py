@@ -31,15 +31,24 @@ TITLES = {
     "profiles": Phrase("Cluster profiles", "各类的特征剖面"),
     "importance": Phrase("What each {@column} adds to the clusters", "各{@变量}对分类的贡献率"),
     "choice": Phrase("Criteria for the number of clusters", "不同类数下的评价指标"),
+    "elbow": Phrase(
+        "SSE, silhouette and gap statistic by k", "类内平方和、轮廓系数和 Gap 统计量随类数的变化"
+    ),
     "silhouette": Phrase("Silhouette of each {@row}", "各{@样本}的轮廓系数"),
     "iterations": Phrase("The iterations, step by step", "迭代过程"),
     "flowchart": Phrase("Flowchart of the procedure", "聚类分析流程"),
 }
 ON_COMPONENTS = Phrase(
-    "The {columns} {@columns} are projected on their first two principal components, which hold {share:.1%} "
-    "of the variance.",
+    "The {columns} {@columns}, as clustered, are projected on their first two principal components, "
+    "which hold {share:.1%} of the variance.",
     "{columns} 个{@变量}投影到前两个主成分，累计方差贡献率为 {share:.1%}。",
 )
+LOADINGS = Phrase(
+    "The first correlates most with {first}; the second with {second}.",
+    "与第1主成分相关最强的是{first}；与第2主成分相关最强的是{second}。",
+)
+UNTRANSFORMED = Phrase("Each r is with the untransformed {@column}.", "r 按变换前的取值计算。")
+WITH_LOADING = Phrase("{column} (r = {loading})", "“{column}”（r = {loading}）")
 ON_STRIP = Phrase(
     "Marks are spread vertically only to keep them apart.", "各点沿纵向错开仅为避免重叠，纵向位置无含义。"
 )
@@ -49,7 +58,7 @@ SAMPLED = Phrase(
     "图中为从 {rows:,} 个{@样本}中随机抽取的 {drawn:,} 个。",
 )
 OUT_OF_VIEW = Phrase(
-    "The axes leave out the farthest {@rows} ({rows}).", "为便于观察，{rows} 个极端{@样本}未纳入坐标范围。"
+    "The axes leave out {rows} of the farthest.", "为便于观察，{rows} 个极端{@样本}未纳入坐标范围。"
 )
 BLANKS_FILLED = Phrase(
     "A {@blank cell} is drawn at its cluster's centre.", "绘图时缺失值以所属类中心的相应取值代替。"
@@ -58,13 +67,17 @@ PROFILE_UNITS = Phrase(
     "Values are standard deviations above or below the overall mean.",
     "数值表示高于或低于总均值多少个标准差。",
 )
+PROFILE_UNITS_TRANSFORMED = Phrase(
+    "Values are standard deviations above or below the overall mean, after the transformation.",
+    "数值表示变换后的{@变量}高于或低于总均值多少个标准差。",
+)
 SOME_COLUMNS = Phrase(
-    "Of the {columns:,} {@columns}, the {drawn} in which the clusters differ most are drawn.",
-    "图中为 {columns:,} 个{@变量}中类间差异最大的 {drawn} 个。",
+    "Of the {columns:,} {@columns}, the {drawn} that best tell the clusters apart are drawn.",
+    "图中为 {columns:,} 个{@变量}中最能区分各类的 {drawn} 个。",
 )
 CHOSEN = Phrase(
-    "The dashed line marks the choice, k = {k}. ↑: higher is better; ↓: lower is better.",
-    "虚线为选定的 k = {k}。↑ 表示越大越好，↓ 表示越小越好。",
+    "The dashed line marks the choice, k = {k}. An arrow points to the better side. Bars are ± 1 SE.",
+    "虚线为选定的 k = {k}；箭头指向较优的一侧；竖线为 ±1 个标准误。",
 )
 MEAN_SILHOUETTE = Phrase(
     "The dashed line is the mean, {mean:.3f}. {@A row} below 0 is nearer, on average, to another cluster.",

@@ -61,8 +61,8 @@ STOP = {
     "max_iter": Phrase("Reached iteration {max_iter}?", "迭代已达 {max_iter} 次？"),
 }
 RESULT = Phrase(
-    "Result: k = {k}, SSE = {sse}, iterations: {iterations}",
-    "输出结果：{k} 类，类内平方和 {sse}（迭代 {iterations} 次）",
+    "Result: k = {k}, SSE = {sse}",
+    "输出结果：{k} 类，类内平方和 {sse}",
 )
 
 NOTATION = Phrase(
@@ -200,11 +200,3 @@ ITERATION = {
         "个{@样本}重新计算中心{@cite}：",
     ),
 }
-SILHOUETTE_USED = Phrase(
-    "The result was assessed by each {@row}'s silhouette{@cite}.", "聚类效果用轮廓系数评价{@cite}。"
-)
-SILHOUETTE = Phrase(
-    "With $A_i$ its mean distance to the other {@rows} of its cluster, and $B_i$ its least mean distance to "
-    "the {@rows} of another, this is",
-    "记 $A_i$ 为{@样本}到同类其他{@样本}的平均距离，$B_i$ 为它到其他各类{@样本}平均距离的最小值，则",
-)
