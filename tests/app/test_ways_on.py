@@ -141,6 +141,7 @@ def test_a_refusals_advice_is_a_button_and_follows_the_language(tab):
     )
     tab.open("marks.csv")
     assert "--" not in tab.inner_text("#problem")
+    tab.wait_for_selector("#preview td:text-is('2,125')")
     tab.press_button("#language")
     assert "无法分析" in tab.inner_text("#problem")
     tab.press_button("#problem .advice:text('小数点：逗号')")

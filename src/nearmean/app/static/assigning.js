@@ -17,7 +17,7 @@ export function drawAssigning() {
   byId("choose-model").className = model || step ? "plain" : "primary";
   byId("rows-zone").hidden = !(model || step) || Boolean(isGrouped);
   render(byId("model-notes"), isGrouped ? groupChoice(step.options.by) : !model && step?.options.size && note(say("boundsNotKept")));
-  render(byId("new-rows"), newRows && [make("span", { className: "note" }, say("assign")), make("b", {}, newRows.table.name), sheetChoice(newRows)]);
+  render(byId("new-rows"), newRows && [make("span", { className: "note" }, say("file")), make("b", {}, newRows.table.name), sheetChoice(newRows)]);
   render(byId("assigned"), known.newRows.assigned && assigned(known.newRows));
 }
 

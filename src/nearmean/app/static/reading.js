@@ -17,6 +17,7 @@ export function drawReading() {
   const hasSameCells = known.answer && isSame(sourceOptions(known.step.options), sourceOptions(options));
   const preview = (hasSameCells || !known.refused ? known.answer : known.source)?.preview;
   render(byId("preview"), preview && table(preview));
+  byId("reading-hint").hidden = !preview;
   const cutShort = preview?.moreColumns ? [[say("moreColumns", preview.moreColumns)]] : [];
   render(byId("decisions"), [...cutShort, ...(known.isCurrent ? preview.decisions : [])].map((parts) => make("li", {}, withControls(parts))));
   render(byId("source-fields"), sourceFields(options, preview?.sheet));

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from nearmean.analysis import Analysis, KChoice
+from nearmean.analysis.choose.choice import FULLY_SEARCHED_ROWS
 from nearmean.analysis.choose.scores import SCORED_ROWS, explained
 from nearmean.analysis.choose.silhouette import mean_width, silhouettes
 from nearmean.analysis.prepare.sizes import EQUAL_WITHIN, Sizes
@@ -105,7 +106,8 @@ def scores(found: Found, group: str | None) -> dict[str, Any]:
 
 def _two_scores(choice: KChoice, k: int) -> tuple[float, float]:
     """The share explained and the silhouette of `KChoice.scores`, without the refits that its others take."""
-    space, fit = choice.curve.space, choice.curve.fit(k)
+    space = choice.curve.space
+    fit = choice.curve.polished(k) if len(space) <= FULLY_SEARCHED_ROWS else choice.curve.fit(k)
     kept = np.flatnonzero(fit.labels >= 0)
     few = kept[sample_rows(len(kept), SCORED_ROWS, choice.curve.settings.seed)]
     repeats = taken(None if space.weights is None else space.repeats, few)

@@ -4,6 +4,7 @@ It needs no answer, so the page has a table to show and values to pick from what
 """
 
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, cast
 
@@ -26,11 +27,13 @@ _NO_SHEET = "\0"
 
 
 def described(path: Path, options: ReadOptions) -> dict[str, Any]:
-    sheets, origin = _sheets(path), Origin()
+    origin = Origin()
     try:
         block, is_whole = _beginning(path, options, origin)
     except InputError:  # The answer's own refusal says why.
-        return {"sheets": sheets, "columns": [], "preview": None}
+        if options.decimal is None:  # Cells keep their spelling, so either mark will do to show them.
+            return described(path, replace(options, decimal="point"))
+        return {"sheets": _sheets(path), "columns": [], "preview": None}
     sample = block.take(sampled_rows(np.arange(len(block))))
     roles = judge(sample.columns, sample.lines)[:MOST_COLUMNS]
     preview = first_rows(
@@ -39,7 +42,7 @@ def described(path: Path, options: ReadOptions) -> dict[str, Any]:
     for column, role in zip(preview["columns"], roles, strict=True):
         column["role"] = "measurement" if role == "measurement" else "unused"
     return kinds.of_the_file(block, roles) | {
-        "sheets": sheets,
+        "sheets": _sheets(path),
         "rows": len(block),
         "isWhole": is_whole,
         "columns": [_values(column, role) for column, role in zip(block.columns, roles, strict=False)],
