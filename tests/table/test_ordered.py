@@ -15,6 +15,7 @@ from nearmean.table.ordered import is_ordered
         "2020-11-30|2020-12-31|2021-01-31|2021-02-28",
         "t0|t7|t14|t21",
         "week 1|week 2|week 3|week 4",
+        "|".join(f"alpha{7 * step}" for step in range(9)),
         "0h|0.5h|2h|12h",
     ],
 )

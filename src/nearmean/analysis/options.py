@@ -12,7 +12,7 @@ from typing import Annotated, Any, Literal, get_args
 
 from nearmean.analysis.choose.choice import MOST_KS
 from nearmean.analysis.prepare import sizes
-from nearmean.analysis.prepare.scaling import SCALES
+from nearmean.analysis.prepare.scaling import SCALES, WHITENED
 from nearmean.declaring import (
     LIST,
     SWITCH,
@@ -28,6 +28,7 @@ from nearmean.declaring import (
 from nearmean.fit.settings import ALGORITHMS, IMMEDIATE, INITS, METRICS, Settings
 from nearmean.table import ReadOptions
 from nearmean.wording import InputError, Language, questions, refusals, usage
+from nearmean.wording.analysis import components
 
 Ks = range | tuple[int, ...]
 """The values of k to choose from, ascending."""
@@ -62,6 +63,11 @@ def typed_k(k: int | Ks) -> str:
     return ",".join(map(str, k)) if isinstance(k, tuple) else typed(k)
 
 
+def _count_or_share(value: Any) -> float:
+    number = amount("").parse(value)
+    return float(number) if 0 < number < 1 else int(whole_number(1).parse(number))
+
+
 def _effort(value: Any) -> Any:
     return None if value is True else 0 if value in (False, "off") else _EFFORTS.parse(value)
 
@@ -75,6 +81,9 @@ class Options:
 
     k: Annotated[int | Ks | None, Option(Takes("N|N..M|LIST", _k_or_several, refusals.A_K()), usage.K)] = None
     scale: Annotated[str, Option(one_of(("auto", *SCALES)), usage.SCALE)] = "auto"
+    pca: Annotated[
+        float | None, Option(Takes("N|SHARE", _count_or_share, components.WANTED()), components.HELP)
+    ] = None
     trim: Annotated[float | Literal["auto"], Option(amount("SHARE", "auto", below=0.5), usage.TRIM)] = "auto"
     size: Annotated[
         str | None, Option(Takes("equal|A..B", sizes.parsed, questions.A_SIZE()), questions.SIZE_HELP)
@@ -104,6 +113,11 @@ class Options:
     def __post_init__(self) -> None:
         if self.start_rows and self.start is not None:
             raise InputError(refusals.TWO_STARTS())
+        if self.pca and (self.scale in ("km", *WHITENED) or self.metric == "cosine"):
+            other = "--metric cosine" if self.metric == "cosine" else f"--scale {self.scale}"
+            raise InputError(
+                questions.NOT_TOGETHER(first="--pca", second=other, why=components.OWN_DISTANCE())
+            )
         clash = partial(questions.NOT_TOGETHER, first="--size")
         if self.size and self.trim_share:
             raise InputError(clash(second=f"--trim {self.trim}", why=questions.ALL_ARE_PLACED()))

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from nearmean.analysis.choose.choice import KChoice
 from nearmean.analysis.choose.scores import explained
+from nearmean.analysis.curves import on_level
 from nearmean.analysis.describe import listings, remarks
 from nearmean.analysis.describe.clusters import Cluster, Groups, in_original_units
 from nearmean.analysis.describe.comparison import Comparison, compared
@@ -28,15 +29,19 @@ from nearmean.analysis.evidence.proof import Proof
 from nearmean.analysis.evidence.refitting import Refitter
 from nearmean.analysis.evidence.sensitivity import Variation, Verdict
 from nearmean.analysis.options import Options, input_paths, locale_language
+from nearmean.analysis.preparation import loadings_listing, scores_listing, variances_listing
+from nearmean.analysis.prepare.components import Spectrum
 from nearmean.analysis.prepare.gross import GrossCell
 from nearmean.analysis.prepare.scaling import Scaling
 from nearmean.analysis.prepare.skew import skew_notes
 from nearmean.analysis.prepare.space import Space, scaled, total_squares
+from nearmean.analysis.profile import Profiled, profile_listing, profiled
 from nearmean.analysis.reproduce import reproduce_line
 from nearmean.engine.kernels.arrays import Floats, Indices
 from nearmean.fit import Fit
 from nearmean.table import Chunk, Table
 from nearmean.table.moments import Moments
+from nearmean.table.ordered import is_ordered
 from nearmean.table.value import LevelsOf
 from nearmean.wording import Language, Style, Text, large
 from nearmean.wording.remarks import CUT_SHORT
@@ -267,6 +272,25 @@ class Analysis:
             KnownClasses(self.table, classes, self.labels, counts) if classes and counts is not None else None
         )
 
+    @cached_property
+    def profile(self) -> list[Profiled]:
+        """The tests of the columns that only describe the clusters."""
+        return profiled(self.table, self.labels, self.k)
+
+    @property
+    def on_profile(self) -> list[Text]:
+        return [one.finding for one in self.profile if one.finding]
+
+    @property
+    def spectrum(self) -> Spectrum | None:
+        """Under `pca`."""
+        return self.scaling.components.spectrum if self.scaling.components else None
+
+    @property
+    def curves(self) -> Floats:
+        """(k, d) each cluster's mean: of the standardised rows under "shape", else in original units."""
+        return (self.groups.points if self.scaling.kind == "shape" else self.groups.cells).means
+
     @property
     def sensitivity(self) -> list[Variation]:
         """What comes of dropping a column, of another scaling or k, and of keeping or removing outliers."""
@@ -318,6 +342,8 @@ class Analysis:
         notes = self.automatic
         if fit.stop == "max_iter" and not fit.search:
             notes.append(CUT_SHORT(max_iter=asked.max_iter))
+        if is_ordered(table.columns) and not self.scaling.hides_level(self.space.metric):
+            notes += on_level(np.array([cluster.profile for cluster in self.clusters]), fit.sizes)
         notes += remarks.repeated(table)
         notes += remarks.left_out(table, labels, distances, self.groups, self.gross_cells)
         notes += remarks.far_out(
@@ -329,7 +355,7 @@ class Analysis:
 
     @property
     def _listers(self) -> dict[str, Callable[[], Listing | None]]:
-        table = self.table
+        table, spectrum = self.table, self.spectrum
         listers: dict[str, Callable[[], Listing | None]] = {
             "variables": lambda: listings.variables(table, self.column_labels),
             "sizes": lambda: listings.sizes(table, self.clusters, self.diagnostics),
@@ -341,6 +367,10 @@ class Analysis:
             "centre_distances": lambda: listings.between_centres(self.scaled_centres),
             "anova": lambda: listings.anova(self.comparison),
             "categories": lambda: listings.categories(table.categories, self.numbers, self.k, table.weights),
+            "scores": lambda: scores_listing(table),
+            "components": lambda: variances_listing(spectrum) if spectrum else None,
+            "loadings": lambda: loadings_listing(spectrum, table.columns) if spectrum else None,
+            "profile": lambda: profile_listing(self.profile, table, self.k),
             "levels": lambda: listings.levels(table, self.clusters),
             "classes": lambda: self.label.crossed() if self.label else None,
             "disagreeing": lambda: self.label.listed() if self.label else None,

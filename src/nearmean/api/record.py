@@ -65,6 +65,7 @@ def analysis_json(analysis: Analysis, trace: bool) -> Iterator[str]:
         "decisions": [text.render(language) for text in analysis.decisions],
         "notes": [text.render(language) for text in analysis.notes],
         **_evidence(analysis),
+        **_preparation_and_profile(analysis),
         "command": analysis.command,
         "version": __version__,
     }
@@ -154,6 +155,25 @@ def _label(known: KnownClasses) -> dict[str, Any]:
         "matches": known.matched_names,
         "disagreeing": list(map(known.table.row_label, known.disagreeing.tolist())),
     }
+
+
+def _preparation_and_profile(analysis: Analysis) -> dict[str, Any]:
+    found: dict[str, Any] = {}
+    if (survey := analysis.table.survey) and survey.scores:
+        found["scores"] = [
+            {"name": one.name, "items": one.items, "alpha": one.alpha} for one in survey.scores
+        ]
+    if spectrum := analysis.spectrum:
+        found["components"] = {
+            "eigenvalues": spectrum.eigenvalues,
+            "loadings": spectrum.loadings,
+            "kmo": spectrum.adequacy and spectrum.adequacy.kmo,
+            "bartlett_p": spectrum.adequacy and spectrum.adequacy.p,
+        }
+    if analysis.profile:
+        keys = ("column", "test", "statistic", "p", "effect")
+        found["profile"] = [{key: getattr(one, key) for key in keys} for one in analysis.profile]
+    return found
 
 
 def _evidence(analysis: Analysis) -> dict[str, Any]:

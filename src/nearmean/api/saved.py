@@ -80,7 +80,9 @@ class SavedModel:
         """Assign the rows of a path or DataFrame, matching columns by name."""
         asked, model, data = make_options(options, PREDICT_OPTIONS), self.parts, home_expanded(data)
         blanks = model.blanks_under(asked.reading.missing)
-        table = read_new_rows(data, model.columns, blanks, asked.reading, model.name_column, model.levels)
+        table = read_new_rows(
+            data, model.columns, blanks, asked.reading, model.name_column, model.levels, model.recipe
+        )
         assignment = model.assign(table, asked.lang or model.language)
         return Prediction(**vars(assignment), inputs=self.inputs + input_paths(data))
 

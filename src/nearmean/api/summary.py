@@ -68,6 +68,12 @@ def _describe(analysis: Analysis, screen: TerminalText, steps: bool) -> None:
         show_listing(analysis.label.crossed(), screen, labels=2)
         for finding in analysis.label.findings:
             screen.say(finding)
+    if analysis.profile:
+        show_listing(analysis.listing("profile"), screen, labels=2)
+        for finding in analysis.on_profile:
+            screen.say(finding)
+    if analysis.spectrum and has_columns:
+        show_listing(analysis.listing("loadings"), screen, labels=1)
     if analysis.choice:
         _choice(analysis, analysis.choice, screen)
     if analysis.asked.prove:

@@ -11,11 +11,14 @@ import numpy as np
 from nearmean.analysis import Analysis, format_number
 from nearmean.analysis.describe.numerals import format_exactly, format_share
 from nearmean.analysis.describe.rows import row_list
+from nearmean.analysis.preparation import on_components
 from nearmean.analysis.prepare.sizes import Sizes
 from nearmean.analysis.prepare.starts import find_rows
 from nearmean.fit.result import SEARCHES, Stage
 from nearmean.report.formula import Formula, fenced, fraction, row, squared, total, under
+from nearmean.table.recipe import Recipe
 from nearmean.wording import Text, questions, remarks, shaping
+from nearmean.wording.analysis import components
 from nearmean.wording.report import procedure as say
 from nearmean.wording.report import stages as tell
 
@@ -32,12 +35,14 @@ _SCALINGS = {
     "log": row("y_ij = ln", fenced("x_ij + a_j"), _STANDARDISED_Y),
     "share": row("y_ij =", fraction("x_ij", total("l = 1", "p", "x_il")), _STANDARDISED_Y),
     "clr": row("z_ij = ln x_ij −", fraction("1", "p"), total("l = 1", "p", "ln x_il")),
+    "shape": row("z_ij =", fraction("x_ij − μ_i", "s_i")),
     "km": row("z_i = R", fenced("cos φ_i cos λ_i , cos φ_i sin λ_i , sin φ_i")),
 }
 _SIGNED_LOG = row(
     "y_ij = sgn", fenced("x_ij"), "ln", fenced(row("1 +", fraction(fenced("x_ij", "|", "|"), "g_j")))
 )
 _WHITENING = row("z_i ← A z_i , \u2003", squared("A"), "W = I")
+_PROJECTION = row("z_i ←", total("l = 1", "m", row(fenced("z_i · v_l"), "v_l")))
 _SQUARED_DISTANCE = row(squared("d"), fenced("z_i , c_g"))
 _DISTANCES = {
     "euclidean": row(_SQUARED_DISTANCE, "=", total("j = 1", "p", squared(fenced("z_ij − c_gj")))),
@@ -65,9 +70,11 @@ def method(analysis: Analysis) -> list[Text]:
     kind = analysis.scaling.name
     scale = shaping.STANDARDISED if analysis.table.standardised and kind == "none" else remarks.SCALES[kind]
     space = remarks.SPACE(scale=scale(), metric=remarks.METRICS[analysis.space.metric]())
-    return list(
-        map(analysis.worded, [space, *_on_scaling(analysis), *narration(analysis), *_on_sizes(analysis)])
-    )
+    steps = _recipe_steps(analysis.table.recipe)
+    is_filled = analysis.spectrum and analysis.table.blank_cells and analysis.table.blanks.rule == "skip"
+    before = [*([say.FIRST(steps=steps)] if steps else []), *([components.AT_MEAN()] if is_filled else [])]
+    told = [*before, space, *_on_scaling(analysis), *narration(analysis), *_on_sizes(analysis)]
+    return list(map(analysis.worded, told))
 
 
 def flow_steps(analysis: Analysis) -> list[FlowStep]:
@@ -86,6 +93,8 @@ def derivation(analysis: Analysis) -> list[tuple[list[Text], Formula | None]]:
     notation = say.NOTATION(rows=analysis.n_rows, columns=len(table.columns))
     whitening, lows = analysis.scaling.whitening, analysis.groups.cells.pooled().lows
     filled = say.COMPLETED if whitening and table.blanks.rule == "skip" else say.FILLED[table.blanks.rule]
+    if (spectrum := analysis.spectrum) and table.blanks.rule == "skip":
+        filled = components.AT_MEAN
     blanks = [filled()] if _had_blanks(analysis) else []
     gross = [
         say.LONE() if is_lone else say.GROSS()
@@ -102,6 +111,7 @@ def derivation(analysis: Analysis) -> list[tuple[list[Text], Formula | None]]:
         ([notation, *weighed, *blanks, *gross, *zeros, scaled()], _SCALINGS[scale]),
         *signed,
         *([([say.WHITENED()], _WHITENING)] if whitening else []),
+        *([([components.PROJECTED(count=len(spectrum.axes))], _PROJECTION)] if spectrum else []),
         ([say.DISTANCE[options.metric]()], _DISTANCES["km" if scale == "km" else options.metric]),
         ([say.OBJECTIVE(k=analysis.k)], _OBJECTIVE),
         ([*trimming, iteration()], _CENTRES[options.metric]),
@@ -114,8 +124,20 @@ def _had_blanks(analysis: Analysis) -> bool:
     return analysis.table.blank_cells > 0 or analysis.table.blanks.rule == "drop"
 
 
+def _recipe_steps(recipe: Recipe) -> list[Text]:
+    """In brief. The table's decisions have the particulars."""
+    steps = [
+        (recipe.ratings, say.RATE()),
+        (recipe.reversed, say.REVERSE(count=len(recipe.reversed))),
+        (recipe.scores, say.SCORE(count=len(recipe.scores))),
+        (recipe.per, say.GROUP(names=recipe.per)),
+        (recipe.formulas and not recipe.per, say.DERIVE(count=len(recipe.formulas))),
+    ]
+    return [text for is_taken, text in steps if is_taken]
+
+
 def _preparation(analysis: Analysis) -> list[Text]:
-    options, steps = analysis.options, []
+    options, steps = analysis.options, _recipe_steps(analysis.table.recipe)
     if _had_blanks(analysis):
         steps.append(say.BLANKS[analysis.table.blanks.rule]())
     if analysis.gross_cells:
@@ -124,6 +146,8 @@ def _preparation(analysis: Analysis) -> list[Text]:
         steps.append(say.SCALE[analysis.scaling.kind]())
     if analysis.scaling.whitening:
         steps.append(say.WHITEN())
+    if analysis.spectrum:
+        steps.append(components.BOX(count=len(analysis.spectrum.axes)))
     if options.metric == "cosine":
         steps.append(say.UNIT_LENGTH())
     if choice := analysis.choice:
@@ -139,7 +163,7 @@ def _on_scaling(analysis: Analysis) -> list[Text]:
         sentences.append(questions.CODED_SCALE())
     if scaling.ignores_wild_rows:
         sentences.append(remarks.SCALED_WITHOUT_WILD(percent=100 * analysis.options.trim_share))
-    return sentences
+    return [*sentences, *on_components(analysis.spectrum)] if analysis.spectrum else sentences
 
 
 def _main_run(analysis: Analysis) -> Stage:

@@ -6,7 +6,10 @@ from itertools import pairwise, takewhile
 
 from nearmean.wording.table import deriving
 
-_FEWEST_POINTS = 4
+_FEWEST_POINTS, _FEWEST_EVEN_STEPS = 4, 8
+_COUNTS_OF_TIME = (12, 24, 48, 96)
+"""So many columns that are only numbered are months, hours or their parts."""
+_NUMBER = r"\d+(?:\.\d+(?![\d.]))?"
 _CYCLES = [
     *(
         words.lower().split()
@@ -36,21 +39,26 @@ def point_names(columns: Sequence[str]) -> list[str]:
 
 
 def is_ordered(columns: Sequence[str]) -> bool:
-    """Months, weekdays, or names that differ only in a rising time. x1, x2 and q1, q2 are mere numberings."""
+    """Months, weekdays, or names that differ only in a rising time or an even step. x1, x2 only count."""
     if len(columns) < _FEWEST_POINTS:
         return False
     names = [name.lower().replace("_", " ") for name in point_names(columns)]
     if any(_is_cycle(names, cycle) for cycle in _CYCLES):
         return True
-    if len({re.sub(r"\d+(?:\.\d+)?", "0", name) for name in names}) > 1 or not all(map(_is_time, names)):
+    if len({re.sub(_NUMBER, "0", name) for name in names}) > 1:
         return False
-    times = [tuple(map(float, re.findall(r"\d+(?:\.\d+(?![\d.]))?", name))) for name in names]
-    # Hours may pass midnight once.
-    return sum(later <= earlier for earlier, later in pairwise(times)) <= (":" in names[0])
-
-
-def _is_time(name: str) -> bool:
-    return _OF_TIME.search(name) is not None
+    times = [tuple(map(float, re.findall(_NUMBER, name))) for name in names]
+    if all(_OF_TIME.search(name) for name in names):
+        # Hours may pass midnight once.
+        return sum(later <= earlier for earlier, later in pairwise(times)) <= (":" in names[0])
+    steps = (
+        {round(later[0] - earlier[0], 6) for earlier, later in pairwise(times)}
+        if len(times[0]) == 1
+        else set()
+    )
+    if steps == {1}:
+        return names[0] in ("0", "1") and len(names) in _COUNTS_OF_TIME
+    return len(steps) == 1 and min(steps) > 0 and len(names) >= _FEWEST_EVEN_STEPS
 
 
 def _is_cycle(names: Sequence[str], cycle: Sequence[str]) -> bool:

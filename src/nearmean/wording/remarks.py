@@ -58,6 +58,11 @@ SCALES = {
         "作乘法替换{@option}",
         option="--scale clr",
     ),
+    "shape": Phrase(
+        "Each {@row} is z-scored by its own mean and SD{@option}",
+        "各{@样本}按自身的均值和标准差作标准化{@option}",
+        option="--scale shape",
+    ),
     "km": Phrase(
         "Places are points on the globe, in kilometres{@option}",
         "经纬度换算为球面上的点，以千米为单位{@option}",

@@ -52,9 +52,10 @@ OUTPUT = Phrase(
 )
 SCALE = Phrase(
     "How columns are scaled; within measures by the spread within clusters, share and clr compare "
-    "proportions, and km places. Default: auto, which is z, but log or within where they show groups that z "
-    "misses, log for heavy skew, km for coordinates, and none for vectors or with cosine.",
-    "标准化方法；within 按类内离散程度度量距离， share 和 clr 比较各行的构成， km 用于经纬度。 "
+    "proportions, shape curves, and km places. Default: auto, which is z, but log or within where they show "
+    "groups that z misses, log for heavy skew, km for coordinates, and none for vectors or with cosine.",
+    "标准化方法；within 按类内离散程度度量距离， share 和 clr 比较各行的构成， shape 比较曲线形态， "
+    "km 用于经纬度。 "
     "默认 auto：一般取 z， log 或 within 能显示 z 看不出的分组时取之， 严重偏斜时取 log， 经纬度取 km， "
     "向量或余弦距离取 none。",
 )

@@ -72,6 +72,7 @@ def _on_trial_rows(
     """With no choice, unless several scales were compared at these values of k."""
     # A start is chosen with the rows' own units in mind.
     is_open = options.scale == "auto" and scaling.kind == "z" and not options.has_start and not table.levels
+    is_open &= options.pca is None
     is_asked = options.scale in WHITENED
     if not is_asked and (not is_open or table.n_rows < FEWEST_TRIAL_ROWS):
         return Decision(scaling, None)

@@ -64,8 +64,9 @@ class Groups:
     cells: Moments
     """In original units."""
     points: Moments
-    """In the scaled space, before any whitening."""
+    """In the scaled space, before a last step mixes the columns."""
     whitened: Moments | None
+    """After that step: a whitening, or principal components."""
     kilometres: Moments | None
     """For places: from the members to their centre."""
     classes: Floats | None
@@ -87,7 +88,7 @@ class Groups:
         cells = Moments.by_cluster(values, labels, k, weights)
         points = cells if space.points is values else Moments.by_cluster(space.points, labels, k, weights)
         whitened = None
-        if scaling.whitening:
+        if scaling.mixes_columns:
             whitened, points = (
                 points,
                 Moments.by_cluster(scaling.by_column(scaling.blanked(values)), labels, k, weights),
@@ -120,8 +121,8 @@ class Groups:
 
 def in_original_units(centres: Floats, members: Moments, scaling: Scaling, metric: str) -> Floats:
     """The members' means stand for a centre where scaling cannot be undone, or only rounding parts them.
-    So they do after a whitening, where a centre has guesses for the blank cells in it."""
-    if scaling.whitening or not scaling.can_restore(metric):
+    So they do where columns are mixed, and a centre has guesses for the blank cells in it."""
+    if scaling.mixes_columns or not scaling.can_restore(metric):
         return members.means
     restored = scaling.restore(centres)
     magnitude = np.abs(scaling.shift) + np.fmax.reduce(np.maximum(-members.lows, members.highs))

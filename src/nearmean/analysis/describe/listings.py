@@ -25,7 +25,7 @@ from nearmean.wording import Text, explaining, questions
 from nearmean.wording import listings as say
 
 Cell = Text | str | int | float | None
-BY_COLUMN = ("variables", "centres", "spread", "initial_centres", "anova")
+BY_COLUMN = ("variables", "centres", "spread", "initial_centres", "anova", "loadings")
 """The listings with a row for each column."""
 COMMONEST = 3
 MOST_LEVELS = 30

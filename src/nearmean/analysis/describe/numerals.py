@@ -35,3 +35,8 @@ def format_exactly(value: float) -> str:
 def format_share(share: float) -> str:
     """A percentage that never rounds something to nothing."""
     return "<0.1%" if 0 < share < 0.0005 else f"{share:.1%}"
+
+
+def stated_p(p: float) -> str:
+    """What follows the letter p in a sentence."""
+    return "< 0.001" if p < 0.001 else f"= {p:.3f}"

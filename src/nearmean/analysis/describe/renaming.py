@@ -13,7 +13,10 @@ from nearmean.wording import refusals as say
 
 def column_names(table: Table, entries: tuple[str, ...]) -> dict[str, str]:
     """From `OLD=NEW`, for the clustered columns and the categories."""
-    known, names = [*table.variables, *(one.name for one in (*table.categories, table.classes) if one)], {}
+    known, names = (
+        [*table.variables, *(one.name for one in (*table.categories, *table.profiled, table.classes) if one)],
+        {},
+    )
     for item in list_items(entries, lambda entry: entry.rpartition("=")[0].strip() in known):
         old, _, new = map(str.strip, item.rpartition("="))
         if not old or not new:
@@ -42,6 +45,7 @@ def renamed(table: Table, names: dict[str, str]) -> Table:
         ),
         levels={new(name): levels for name, levels in table.levels.items()},
         categories=tuple(replace(one, name=new(one.name)) for one in table.categories),
+        profiled=tuple(replace(one, name=new(one.name)) for one in table.profiled),
         classes=table.classes and replace(table.classes, name=new(table.classes.name)),
     )
 

@@ -121,7 +121,7 @@ class Evidence:
     def _other_scales(self) -> list[str]:
         """Those that a referee would think as reasonable."""
         table, options = self.refit.table, self.refit.options
-        if options.scale == "km" or not table.is_number.any():
+        if options.scale in ("km", "shape") or not table.is_number.any():
             return []
         if table.vector_column is not None or options.metric == "cosine":
             scales = ["none", "z"]

@@ -62,7 +62,9 @@ class Refitter:
         labels = np.full(len(self.rows), -1)
         try:
             part = self._part(rows, columns)
-            space = scaled(part, make_scaling(WHITENED.get(scale, scale), part, trim), options.metric)
+            space = scaled(
+                part, make_scaling(WHITENED.get(scale, scale), part, trim, pca=options.pca), options.metric
+            )
             directed = np.delete(np.arange(len(space)), space.undirected)
             space, places = space.take(directed), np.flatnonzero(taking_part)[directed]
             space.check_k(k)

@@ -5,12 +5,13 @@ import math
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 
 from nearmean.analysis.model.saved import Model
 from nearmean.analysis.options import LANGUAGES
+from nearmean.analysis.prepare.components import Components
 from nearmean.analysis.prepare.gross import Fences
 from nearmean.analysis.prepare.places import AXES, Globe
 from nearmean.analysis.prepare.scaling import LARGEST_VALUE, SCALES, WHITENED, Scaling
@@ -19,6 +20,8 @@ from nearmean.engine.kernels.arrays import Floats
 from nearmean.fit.settings import METRICS
 from nearmean.table import MISSING, Blanks
 from nearmean.table.cells import numbers as cells
+from nearmean.table.derive.lines import is_sound
+from nearmean.table.recipe import DateFormat, DatePart, Recipe
 from nearmean.table.value import LevelsOf, indicated, indicator
 from nearmean.version import __version__
 from nearmean.wording import InputError
@@ -40,6 +43,7 @@ def model_text(model: Model) -> str:
         "titles": model.titles,
         "categories": dict(model.levels),
         "name_column": model.name_column,
+        **({"recipe": asdict(model.recipe)} if model.recipe else {}),
         "blanks": {"rule": model.blanks.rule, "fill": model.blanks.fill, "codes": dict(model.blanks.codes)},
         "scaling": {
             "kind": scaling.name,
@@ -48,6 +52,11 @@ def model_text(model: Model) -> str:
             "spread": scaling.spread.tolist(),
             "globe": scaling.globe and asdict(scaling.globe),
             **({"whitening": _as_lists(scaling.whitening)} if scaling.whitening else {}),
+            **(
+                {"components": {"axes": found.axes.tolist(), "middle": found.middle.tolist()}}
+                if (found := scaling.components)
+                else {}
+            ),
         },
         "fences": scaling.fences and _listed(scaling.fences),
         "metric": model.metric,
@@ -72,7 +81,8 @@ def _version_for(model: Model) -> int:
         or any(not level.isdecimal() and cells.kind(level) == cells.NUMBER for level in own)
         for own in model.levels.values()
     )
-    return 3 if scaling.whitening or has_signed_logarithms or has_spelt_levels else 2
+    has_new_step = model.recipe or scaling.mixes_columns or scaling.kind == "shape"
+    return 3 if has_new_step or has_signed_logarithms or has_spelt_levels else 2
 
 
 def _as_lists(whitening: Whitening) -> dict[str, list[list[float]]]:
@@ -105,7 +115,7 @@ def read_model(path: Path) -> Model:
         name_column=None if top["name_column"].value is None else top["name_column"].text(),
         blanks=Blanks(rule, fill, {name: _codes(codes[name]) for name in codes.members()}),
         scaling=scaling,
-        metric=top["metric"].among(("euclidean",) if scaling.globe or scaling.whitening else METRICS),
+        metric=top["metric"].among(("euclidean",) if scaling.globe or scaling.mixes_columns else METRICS),
         centres=np.array(
             [cluster["centre"].numbers(len(AXES) if scaling.globe else width) for cluster in clusters]
         ),
@@ -113,6 +123,7 @@ def read_model(path: Path) -> Model:
         reach=np.array([cluster["reach"].number() for cluster in clusters]),
         names=tuple({"en": c["name"]["en"].text(), "zh": c["name"]["zh"].text()} for c in clusters),
         language=top["language"].among(LANGUAGES),
+        recipe=_recipe(top["recipe"]) if "recipe" in top.members() else Recipe(),
     )
 
 
@@ -138,6 +149,29 @@ def _levels(stored: "_Field", columns: tuple[str, ...]) -> LevelsOf:
     return levels
 
 
+def _recipe(stored: "_Field") -> Recipe:
+    def each(field: _Field, read: Callable[[_Field], Any]) -> dict[str, Any]:
+        return {name: read(field[name]) for name in field.members()}
+
+    def texts(field: _Field) -> tuple[str, ...]:
+        return tuple(item.text() for item in field.items())
+
+    recipe = Recipe(
+        codes=each(stored["codes"], _codes),
+        ratings=each(stored["ratings"], lambda marks: each(marks, _Field.number)),
+        reversed=each(stored["reversed"], lambda ends: ends.number(-LARGEST_VALUE)),
+        scores=each(stored["scores"], texts),
+        dates=each(stored["dates"], lambda order: order.among(get_args(DateFormat))),
+        formulas=each(stored["formulas"], _Field.text),
+        per=() if stored["per"].value == [] else texts(stored["per"]),
+        across=None if stored["across"].value is None else stored["across"].text(),
+        date_part=stored["date_part"].among((None, *get_args(DatePart))),
+        periods=each(stored["periods"], lambda ends: tuple(ends.numbers(2).tolist())),
+    )
+    stored.checked(lambda _: is_sound(recipe))
+    return recipe
+
+
 def _codes(listed: "_Field") -> tuple[float, ...]:
     count = len(listed.checked(lambda value: isinstance(value, list)))
     return tuple(listed.numbers(count).tolist())
@@ -158,8 +192,20 @@ def _scaling(top: "_Field", width: int) -> Scaling:
     stored["base"].checked(lambda _: kind != "clr" or base.sum() < 1)
     shift, spread = stored["shift"].numbers(width), stored["spread"].numbers(width, least=math.ulp(0))
     whitening = _whitening(stored["whitening"], width) if kind in WHITENED else None
+    components = None
+    if "components" in stored.members():
+        axes = np.array([axis.numbers(width, least=-2) for axis in stored["components"]["axes"].items()])
+        stored["components"].checked(lambda _: not (globe or whitening) and np.abs(axes).max() < 2)
+        components = Components(axes, stored["components"]["middle"].numbers(width))
     return Scaling(
-        WHITENED.get(kind, kind), shift, spread, base, fences=fences, globe=globe, whitening=whitening
+        WHITENED.get(kind, kind),
+        shift,
+        spread,
+        base,
+        fences=fences,
+        globe=globe,
+        whitening=whitening,
+        components=components,
     )
 
 

@@ -12,6 +12,7 @@ from nearmean.analysis.prepare.space import scaled
 from nearmean.analysis.result import Analysis
 from nearmean.engine.kernels.arrays import Floats, Indices
 from nearmean.table import Blanks, Missing, Table
+from nearmean.table.recipe import Recipe
 from nearmean.table.value import LevelsOf
 from nearmean.wording import InputError, Language, listings, refusals
 
@@ -37,6 +38,7 @@ class Model:
     reach: Floats
     names: tuple[dict[Language, str], ...]
     language: Language
+    recipe: Recipe
 
     def blanks_under(self, rule: Missing | None) -> Blanks:
         """The model's rule for blanks, or another that needs no values from the fitted rows."""
@@ -101,4 +103,5 @@ def model_of(analysis: Analysis) -> Model:
         reach=analysis.reach,
         names=tuple({"en": c.name.render("en"), "zh": c.name.render("zh")} for c in analysis.clusters),
         language=analysis.language,
+        recipe=table.recipe,
     )

@@ -5,7 +5,7 @@ import numpy as np
 from nearmean.analysis.options import Options
 from nearmean.analysis.prepare.gross import Fences, find_fences
 from nearmean.analysis.prepare.places import named_latitude
-from nearmean.analysis.prepare.scaling import BY_PATTERN, WHITENED, Scaling, make_scaling
+from nearmean.analysis.prepare.scaling import WHITENED, WITHOUT_LEVEL, Scaling, make_scaling
 from nearmean.analysis.prepare.whitening import MOST_COLUMNS
 from nearmean.table import Table
 from nearmean.wording import InputError, choosing, questions, refusals
@@ -27,7 +27,7 @@ def scaling_for(table: Table, options: Options, lone: Fences | None) -> tuple[Ta
     if fences and bare is not table:
         means = make_scaling("none", bare, fences=fences).kept_moments(bare).means
         table = table.refilled(np.where(np.isnan(means), table.moments.means, means))
-    return table, make_scaling(kind, table, options.trim_share, fences)
+    return table, make_scaling(kind, table, options.trim_share, fences, options.pca)
 
 
 def _check_within(table: Table, options: Options) -> None:
@@ -43,6 +43,8 @@ def _check_within(table: Table, options: Options) -> None:
 def _usual_kind(table: Table, options: Options) -> str:
     if options.metric == "cosine" or _has_one_unit(table):
         return "none"
+    if options.pca:
+        return "z"
     column, moments = named_latitude(table.columns), table.moments
     # By the means, since one mistyped place is no reason to measure in degrees.
     is_on_earth = column is not None and abs(moments.means[column]) <= 90 and abs(moments.means).max() <= 360
@@ -51,7 +53,7 @@ def _usual_kind(table: Table, options: Options) -> str:
 
 def _fences(table: Table, options: Options, kind: str) -> Fences | None:
     """None where a row's size is scaled away, or k is so large that far rows may well stand alone."""
-    is_by_pattern = kind in BY_PATTERN or options.metric == "cosine"
+    is_by_pattern = kind in WITHOUT_LEVEL or options.metric == "cosine"
     is_fine_cut = isinstance(options.k, int) and 2 * options.k > table.n_rows
     if options.trim != "auto" or is_by_pattern or is_fine_cut or _has_one_unit(table):
         return None

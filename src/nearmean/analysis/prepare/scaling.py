@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from nearmean.analysis.describe.numerals import format_number
 from nearmean.analysis.prepare import compositions, logarithms
+from nearmean.analysis.prepare.components import Components, components_of
 from nearmean.analysis.prepare.gross import Fences
 from nearmean.analysis.prepare.places import Globe, globe_for
 from nearmean.analysis.prepare.whitening import Whitening
@@ -20,9 +21,10 @@ from nearmean.wording import refusals as say
 
 WHITENED = {"within": "z", "log-within": "log"}
 """The scales that end in a whitening, each with the kind of scaling that comes before it."""
-SCALES = ("z", "none", "minmax", "robust", "log", *WHITENED, "share", "clr", "km")
+SCALES = ("z", "none", "minmax", "robust", "log", *WHITENED, "share", "clr", "shape", "km")
 BY_PATTERN = ("share", "clr")
 """The scalings that take a row as parts of a whole."""
+WITHOUT_LEVEL = (*BY_PATTERN, "shape")
 LARGEST_VALUE = 1e135
 """Above this, sums of squares overflow."""
 INFLATED = 3.0
@@ -31,7 +33,7 @@ INFLATED = 3.0
 
 @dataclass(frozen=True)
 class Scaling:
-    """`(transform(x) - shift) / spread`, where "log", "share" and "clr" transform. "km" uses `globe`."""
+    """`(transform(x) - shift) / spread`, where "log" and `WITHOUT_LEVEL` transform. "km" uses `globe`."""
 
     kind: str
     shift: Floats
@@ -45,6 +47,8 @@ class Scaling:
     globe: Globe | None = None
     whitening: Whitening | None = None
     """A last step, after "z" or "log"."""
+    components: Components | None = None
+    """A last step under --pca."""
 
     @property
     def name(self) -> str:
@@ -52,8 +56,12 @@ class Scaling:
         return {kind: name for name, kind in WHITENED.items()}[self.kind] if self.whitening else self.kind
 
     @property
+    def mixes_columns(self) -> bool:
+        return bool(self.whitening or self.components)
+
+    @property
     def is_linear(self) -> bool:
-        return self.kind not in ("log", "km", *BY_PATTERN)
+        return self.kind not in ("log", "km", *WITHOUT_LEVEL)
 
     def can_restore(self, metric: str) -> bool:
         """Whether a centre can be turned back into original units."""
@@ -61,7 +69,7 @@ class Scaling:
 
     def hides_level(self, metric: str) -> bool:
         """Whether a row's general level is scaled away, so that only its pattern counts."""
-        return self.kind in BY_PATTERN or metric == "cosine"
+        return self.kind in WITHOUT_LEVEL or metric == "cosine"
 
     def aside(self, values: Floats) -> NDArray[np.bool_] | None:
         """Which rows take no part, if any: gross outliers, and places that lack a coordinate."""
@@ -100,10 +108,10 @@ class Scaling:
             _refuse(say.NO_LOGARITHM, logarithms.lacking(values, self.base), values, columns, label)
         if self.globe:
             _refuse(say.NO_COORDINATE, self.globe.off_earth(values), values, columns, label)
+        if self.kind in WITHOUT_LEVEL and len(columns) == 1:
+            raise InputError(say.NEEDS_TWO_COLUMNS(option=f"--scale {self.kind}"))
         if self.kind in BY_PATTERN:
             _refuse(partial(say.NO_SHARE, scale=self.kind), values < 0, values, columns, label)
-            if len(columns) == 1:
-                raise InputError(say.NEEDS_TWO_COLUMNS(option=f"--scale {self.kind}"))
             if (empty := np.nansum(values, axis=1) == 0).any():
                 raise InputError(say.NO_TOTAL(row=label(int(empty.argmax())), scale=self.kind))
 
@@ -112,17 +120,20 @@ class Scaling:
             return logarithms.forward(values, self.base)
         if self.kind == "clr":
             return compositions.log_shares(values, self.base)
+        if self.kind == "shape":
+            return _row_scores(values)
         return compositions.shares(values, self.base) if self.kind == "share" else values
 
     def apply(self, values: Floats) -> Floats:
         points = self.by_column(values)
-        return self.whitening.apply(points) if self.whitening else points
+        last = self.whitening or self.components
+        return last.apply(points) if last else points
 
     def unwhitened(self, points: Floats) -> Floats:
         return self.whitening.undo(points) if self.whitening else points
 
     def by_column(self, values: Floats) -> Floats:
-        """(n, d) before any whitening mixes the columns."""
+        """(n, d) before a last step mixes the columns."""
         if self.kind == "none":
             return values
         if self.globe:
@@ -139,14 +150,33 @@ class Scaling:
         return np.where(np.abs(restored) < 4 * np.spacing(np.abs(self.shift)), 0.0, restored)
 
 
-def make_scaling(kind: str, table: Table, trim: float = 0.0, fences: Fences | None = None) -> Scaling:
+def make_scaling(
+    kind: str, table: Table, trim: float = 0.0, fences: Fences | None = None, pca: float | None = None
+) -> Scaling:
     """From the statistics of all rows within the fences."""
+    scaling = _by_column(kind, table, trim, fences)
+    if pca is None:
+        return scaling
+    return replace(
+        scaling, components=components_of(table, lambda rows: scaling.by_column(scaling.checked(rows)), pca)
+    )
+
+
+def _row_scores(values: Floats) -> Floats:
+    """Each row less its mean, over its SD. A row that does not vary has no shape, and is all zeros."""
+    rows = Moments.of(values.T)
+    return np.asarray((values - rows.means[:, None]) / np.where(is_flat(rows), np.inf, rows.sds)[:, None])
+
+
+def _by_column(kind: str, table: Table, trim: float, fences: Fences | None) -> Scaling:
     zeros = np.zeros(len(table.columns))
     unit = Scaling(kind, zeros, zeros + 1, zeros, fences=fences)
     if kind == "none":
         return unit
-    if kind in ("km", *BY_PATTERN):
+    if kind in ("km", *WITHOUT_LEVEL):
         table.require_numbers(f"--scale {kind}")
+    if kind == "shape":
+        return unit
     if kind == "km":
         return replace(unit, globe=globe_for(table, unit.blanked))
     moments = unit.kept_moments(table)

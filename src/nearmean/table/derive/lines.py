@@ -32,6 +32,24 @@ def split_formulas(formulas: Mapping[str, str]) -> tuple[dict[str, Term], dict[s
     return of_lines, of_names
 
 
+def is_sound(recipe: Recipe) -> bool:
+    """Whether its steps fit together, as those of a file that was edited may not."""
+    of_lines, of_names = split_formulas(recipe.formulas)
+    needs = [*recipe.scores.values(), *(term.columns() for term in of_lines.values())]
+    made = [*recipe.scores, *of_lines]
+    counted = {
+        one.columns()[0]
+        for term in of_names.values()
+        for one in term.aggregates()
+        if one.text == "days_since"
+    }
+    return (
+        not any({*own} & {*made[at:]} for at, own in enumerate(needs))
+        and bool(recipe.per) == bool(of_names)
+        and (counted | ({recipe.across} if recipe.date_part else set())) <= recipe.dates.keys()
+    )
+
+
 def zero_if_none(formulas: Mapping[str, str]) -> list[str]:
     """Those that count or add. A month without a sale has a total of 0, but no mean."""
     terms = split_formulas(formulas)[1].items()
@@ -89,5 +107,7 @@ class Lines:
         return np.where(np.isin(column.numbers, codes), np.nan, column.numbers) if codes else column.numbers
 
     def notes(self) -> list[Text]:
-        notes = [say.UNDEFINED(name=name, count=count) for name, count in self.undefined.items() if count]
+        formulas = [f"{name} = {text}" for name, text in self.recipe.formulas.items()]
+        notes = [say.DERIVED(formulas=reading.some(formulas, 12))] if formulas else []
+        notes += [say.UNDEFINED(name=name, count=count) for name, count in self.undefined.items() if count]
         return notes + ([reading.STRAYS(**self._strays.values())] if self._strays.count else [])

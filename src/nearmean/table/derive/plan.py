@@ -75,7 +75,7 @@ class Plan:
             if np.isnan(column.numbers).all():
                 raise InputError(say.NOT_MARKS(column=column.name))
         found = scores.find_items(columns, self.recipe.ratings) if len(columns) <= _WIDEST_SURVEY else []
-        dropped = self._named_by(*options.drop)
+        dropped = self._named_by(*options.drop, *options.profile, *options.categories)
         if not (items := {one.name: one for one in found if one.name not in dropped} | scored):
             return
         codes = {} if options.keep_codes else surveys.answer_codes(list(items.values()))
@@ -107,7 +107,7 @@ class Plan:
         if not self._is_whole and (measured or uniform):
             self.notes.append(say.FIRST_ROWS(rows=len(self.block)))
         taken = self._named_by(options.name, options.label, options.by, options.weight, *options.keep)
-        taken |= {*items, *dropped, *self._named_by(*options.categories, *options.profile)}
+        taken |= {*items, *dropped}
         if not options.columns and (len(items) >= scores.FEWEST_ITEMS or measured):
             self.background = [
                 one.name for one in columns if scores.is_background(one) and one.name not in taken
@@ -144,10 +144,6 @@ class Plan:
             raise InputError(say.NEEDS_PER(what=next(iter(of_names))))
         elif part:
             raise InputError(say.NEEDS_PER(what=f"--pivot {self.options.pivot}"))
-        if formulas:
-            self.notes.append(
-                say.DERIVED(formulas=reading.some([f"{n} = {t}" for n, t in formulas.items()], 12))
-            )
 
     def _pivot(self, is_grouped: bool) -> tuple[str | None, DatePart | None]:
         options, columns = self.options, self.block.columns

@@ -20,6 +20,7 @@ from nearmean.table.recipe import Recipe
 from nearmean.table.select.names import joined_name
 from nearmean.table.select.roles import MOST_LEVELS, as_category, holds_numbers
 from nearmean.table.select.signs import sampled
+from nearmean.table.select.surveys import MOST_POINTS
 from nearmean.table.shape.keys import combined, is_determined
 from nearmean.table.shape.where import filtered_names
 from nearmean.table.stream.budget import Budget
@@ -176,7 +177,7 @@ def _grouped(
         added.result()
     origin.quick_to_reread = False
     block = grouping.grouped()
-    origin.notes += grouping.notes + lines.notes()
+    origin.notes += [grouping.notes[0], *lines.notes(), *grouping.notes[1:]]
     return block, grouping.measures, grouping.periods
 
 
@@ -268,11 +269,12 @@ def _renamed(block: CellBlock, names: dict[str, str]) -> CellBlock:
 
 
 def _profiled(column: Column) -> Category | Measure | None:
-    """A few whole numbers are kinds, as 1 and 2 for the sexes are."""
+    """A few whole numbers are kinds, as 1 and 2 for the sexes are. So are a few numbers among words."""
     numbers = column.numbers
     if not holds_numbers(column) or column.heading.categorical:
         return as_category(column)
     values = np.unique(numbers[~np.isnan(numbers)])
-    if len(values) <= _MOST_CODES and not (values % 1).any():
+    most = MOST_POINTS if len(column.word_rows()) else _MOST_CODES
+    if len(values) <= most and not (values % 1).any():
         return as_category(column)
     return Measure(column.name, np.where(np.isin(numbers, sentinels(numbers)), np.nan, numbers))

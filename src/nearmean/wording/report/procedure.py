@@ -5,6 +5,12 @@ from nearmean.wording import Phrase
 INPUT = Phrase(
     "Read the table ({rows:,} × {columns:,})", "输入数据：{rows:,} 个{@样本}，{columns:,} 个{@变量}"
 )
+RATE = Phrase("Answers in words coded as marks", "文字选项记为分值")
+REVERSE = Phrase("Items reverse-scored ({count})", "{count} 个题项反向计分")
+SCORE = Phrase("Items averaged into scores ({count})", "题项平均为 {count} 个维度得分")
+GROUP = Phrase("Records aggregated by {names}", "记录按“{names}”汇总")
+DERIVE = Phrase("New {@columns} computed by formula ({count})", "按公式生成 {count} 个{@变量}")
+FIRST = Phrase("Preparation: {steps:commas}.", "数据准备：{steps}。")
 BLANKS = {
     "skip": Phrase("{@Blank cells}: use the {@cells} present", "缺失值：仅用非缺失值计算"),
     "mean": Phrase("Fill {@blank cells} with the {@column}'s mean", "以{@变量}均值填补缺失值"),
@@ -22,6 +28,7 @@ SCALE = {
     "log": Phrase("Take logarithms, then z-scores", "取对数后作 Z 分数标准化"),
     "share": Phrase("Take each {@row}'s proportions, then z-scores", "换算为构成比后作 Z 分数标准化"),
     "clr": Phrase("Take each {@row}'s centred log-ratios", "对各{@样本}作中心对数比变换"),
+    "shape": Phrase("Standardise each {@row} (z-scores)", "对各{@样本}分别作 Z 分数标准化"),
     "km": Phrase("Put each place on the globe, in kilometres", "将经纬度换算为球面上的点（千米）"),
 }
 SET_ASIDE = Phrase("Set aside extreme outliers", "剔除含极端值的{@样本}")
@@ -116,6 +123,11 @@ SCALED = {
     "clr": Phrase(
         "The {@rows} are parts of a whole, and were turned into centred log-ratios{@cite}:",
         "{@样本}为成分数据，故作中心对数比变换{@cite}：",
+    ),
+    "shape": Phrase(
+        "To compare shapes and not levels, each {@row} was standardised by its own mean $μ_i$ and sample "
+        "standard deviation $s_i$ (one that does not vary became zeros):",
+        "为比较形态而非水平，用各{@样本}自身的均值 $μ_i$ 和样本标准差 $s_i$ 作标准化（取值不变者记为 0）：",
     ),
     "km": Phrase(
         "Each latitude $φ_i$ and longitude $λ_i$ was turned into a point on a sphere of radius "

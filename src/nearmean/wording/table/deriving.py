@@ -28,7 +28,7 @@ PROFILE_HELP = Phrase(
 # Names of new columns
 
 RECENCY = Phrase("days since last", "距最近一次天数")
-FREQUENCY = Phrase("lines", "记录数")
+FREQUENCY = Phrase("frequency", "记录数")
 MONEY = Phrase("total amount", "总金额")
 TOTAL = Phrase("total {column}", "{column}合计")
 MEAN = Phrase("mean {column}", "{column}均值")
@@ -109,7 +109,7 @@ ALPHA = Phrase(", with Cronbach's α = {alpha:.2f}", "，Cronbach's α = {alpha:
 OPPOSED = Phrase(
     "{item} runs against the rest of {name}. If it is worded the other way round, reverse it{@option}.",
     "{item} 与“{name}”的其余题项负相关。若为反向题，请反向计分{@option}。",
-    option="--reverse {item}",
+    option="--reverse {typed}",
     formal="{item} correlated negatively with the other items of {name}.",
 )
 UNIFORM = Phrase(
