@@ -65,10 +65,11 @@ def days_of(column: Column, format: DateFormat, lines: Rows) -> Matrix:
     if format == "unix":
         return column.numbers / np.where(column.numbers > _LATEST_IN_SECONDS, 1000, 1) / _DAY
     texts = texts_of(column)
-    with suppress(pa.ArrowInvalid):  # A cast that fails is slow, so one cell is tried first.
-        for some in (texts[:1], texts):
-            seconds = some.cast(pa.timestamp("us")).cast(pa.int64())
-        return np.asarray(seconds, np.float64) / (1e6 * _DAY)
+    with suppress(pa.ArrowInvalid):
+        texts[:1].cast(pa.timestamp("us"))  # a cast that fails is slow, so one cell is tried first
+        runs = pc.run_end_encode(texts)  # a log is mostly in the order of its dates
+        ticks = np.asarray(runs.values.cast(pa.timestamp("us")).cast(pa.int64()), np.float64)
+        return np.repeat(ticks / (1e6 * _DAY), np.diff(runs.run_ends, prepend=0))
     encoded = pc.dictionary_encode(texts, null_encoding="encode")
     days, codes = _from_text(encoded.dictionary, format), np.asarray(encoded.indices)
     for code in np.flatnonzero(np.isnan(days)):

@@ -30,7 +30,7 @@ from nearmean.wording import InputError, Language, Text
 from nearmean.wording.table import deriving as say
 
 _PARTS, _PARTS_AT_ONCE = 64, 2
-_BYTES_AT_ONCE = 2**23
+_BYTES_AT_ONCE = 2**22
 _SHARE_OF_MEMORY = 16
 """The lines that wait take one part in so many."""
 _IN_ARROW: dict[str, tuple[Any, ...]] = {

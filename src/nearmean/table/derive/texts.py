@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from nearmean.table.cells import numbers as cells
 from nearmean.table.cells.column import Column
-from nearmean.table.formats.arrow import plain
+from nearmean.table.formats.arrow import may_be_padded, plain
 
 
 def texts_of(column: Column) -> Any:
@@ -19,7 +19,8 @@ def texts_of(column: Column) -> Any:
         array = plain(pa.concat_tables(column.stored).column(0))
         if getattr(array.type, "tz", None):
             array = pc.local_timestamp(array)
-        texts = pc.utf8_trim(array.cast(pa.string()), cells.PADDING)
+        texts = array.cast(pa.string())
+        texts = pc.utf8_trim(texts, cells.PADDING) if may_be_padded(texts) else texts
         is_empty = pc.equal(pc.binary_length(texts), 0)
         return pc.if_else(is_empty, None, texts) if is_empty.true_count else texts
     is_whole = (numbers == np.floor(numbers)) & (np.abs(numbers) < 2**53)

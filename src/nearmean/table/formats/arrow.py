@@ -202,8 +202,15 @@ def _parsed(heading: Heading, array: Any, decimal: Decimal) -> Column:
     return Column(heading, numbers, None if all_numbers else typed, read.units)
 
 
+def may_be_padded(texts: Any) -> bool:
+    """Most columns have no space at all, which their bytes show in far less time than trimming takes."""
+    codes = np.frombuffer(texts.buffers()[2] or b"", np.int8)  # beyond ASCII, a byte is negative
+    return bool(codes.min(initial=127) <= ord(" "))
+
+
 def _cast(array: Any) -> Any:
+    bare = pc.ascii_trim_whitespace(array) if may_be_padded(array) else array
     try:
-        return np.asarray(pc.ascii_trim_whitespace(array).cast(pa.float64())).copy()
+        return np.asarray(bare.cast(pa.float64())).copy()
     except pa.ArrowInvalid:
         return None
