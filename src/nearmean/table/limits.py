@@ -15,8 +15,8 @@ SPREAD_CELLS = 50_000_000
 SMALL_SPREAD, SPREAD_RATIO = 1_000_000, 100
 """Above so many cells, a spread table whose blanks are unknown may have at most so many for each line."""
 FORMULA_CHARACTERS, FORMULA_DEPTH = 1000, 100
-HEAD_ROWS = 50_000
-"""Of a long log or a stream, about so many first rows decide how dates and ratings are read."""
+LOG_HEAD, STREAM_HEAD = 50_000, 1_000_000
+"""About so many first rows decide a recipe under --per, and at most so many that of any other stream."""
 LINE_CHARACTERS = 16 * 2**20
 UNPACKED_BYTES = 4 * 2**30
 UNPACKED_RATIO = 500

@@ -117,6 +117,7 @@ def test_lines_without_a_name_are_left_out_and_counted(read, said):
     assert dict(zip(table.names, table.values[:, 0], strict=True)) == {
         f"{name:.0f}": count for name, count in numbers.value_counts().items()
     }
+    assert [one.name for one in table.categories] == ["city"]
     assert "lines with a blank in member: 15" in said(table)
 
 

@@ -60,6 +60,9 @@ class Term:
         own = [self.text] if self.kind == "column" else []
         return own + [name for argument in self.arguments for name in argument.columns()]
 
+    def dated_columns(self) -> list[str]:
+        return [name for one in self.aggregates() if one.text == "days_since" for name in one.columns()]
+
     def numeric_columns(self) -> list[str]:
         """Without those whose cells are only told apart."""
         inner = [one.arguments[0] for one in self.aggregates() if one.text not in ("count", "distinct")]

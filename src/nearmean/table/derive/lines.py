@@ -37,12 +37,7 @@ def is_sound(recipe: Recipe) -> bool:
     of_lines, of_names = split_formulas(recipe.formulas)
     needs = [*recipe.scores.values(), *(term.columns() for term in of_lines.values())]
     made = [*recipe.scores, *of_lines]
-    counted = {
-        one.columns()[0]
-        for term in of_names.values()
-        for one in term.aggregates()
-        if one.text == "days_since"
-    }
+    counted = {name for term in of_names.values() for name in term.dated_columns()}
     return (
         not any({*own} & {*made[at:]} for at, own in enumerate(needs))
         and bool(recipe.per) == bool(of_names)

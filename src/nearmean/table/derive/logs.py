@@ -31,6 +31,8 @@ _QUANTITY = re.compile(r"(?:.* )?(?:quantity|qty|units)|.*(?:数量|销量|件�
 _UNIT_PRICE = re.compile(r"unit ?price|price (?:per unit|each)|.*单价")
 _MONEY = re.compile(r"\b(?:amount|amt|total|sales|revenue)\b|额")
 _FEWEST_NAMES, _LINES_A_NAME, _MOST_AMOUNTS = 20, 2, 6
+_FIRST_LINES_A_NAME = 1.2
+"""The start of a long log has met few of its names twice."""
 _FULL_PANEL = 0.5
 _SHORTEST_MONTH = 28
 
@@ -38,8 +40,9 @@ _SHORTEST_MONTH = 28
 class Log:
     """The first lines of a table that may be one."""
 
-    def __init__(self, block: CellBlock) -> None:
-        self._block = block
+    def __init__(self, block: CellBlock, is_whole: bool) -> None:
+        self._block, self._is_whole = block, is_whole
+        self._most_names = len(block) / (_LINES_A_NAME if is_whole else _FIRST_LINES_A_NAME)
 
     @cached_property
     def _roles(self) -> dict[str, Role]:
@@ -57,7 +60,7 @@ class Log:
             column
             for pattern in _SUBJECTS
             for title, column in titles
-            if pattern.fullmatch(title) and 1 < len(column.levels) <= len(self._block) / _LINES_A_NAME
+            if pattern.fullmatch(title) and 1 < len(column.levels) <= self._most_names
         ]
 
     def subject(self) -> Column | None:
@@ -114,7 +117,7 @@ class Log:
         """One line for each name and date, at most of the dates or at months or years."""
         from nearmean.table.derive import dates
 
-        days = dates.days_of(date, dates.find_format(date, is_whole=True), self._block.lines)
+        days = dates.days_of(date, dates.find_format(date, self._is_whole), self._block.lines)
         steps = np.diff(np.unique(days[~np.isnan(days)]))
         if steps.min(initial=np.inf) >= _SHORTEST_MONTH:
             return True

@@ -25,6 +25,7 @@ from nearmean.wording import InputError, Language, Text, reading
 from nearmean.wording.table import deriving as say
 
 _WIDEST_SURVEY = 2000
+_ABOUT_LINES = ("columns", "categories", "keep", "label", "weight", "name", "pivot", "transpose", "derive")
 _EXAMPLES = {"--derive": '"each=income / people"', "--score": '"drive=q1..q4"'}
 
 
@@ -125,7 +126,7 @@ class Plan:
         _refuse_taken(of_lines, header)
         self._read(of_lines.values())
         self._extend(formulas={name: formulas[name] for name in of_lines})
-        log = Log(self.block)
+        log = Log(self.block, self._is_whole)
         across, part = self._pivot(is_grouped=self.options.groups or bool(of_names))
         if names := self._names(log, is_needed=bool(of_names or part)):
             per = tuple(column.name for column in names)
@@ -133,11 +134,8 @@ class Plan:
             of_names = split_formulas(formulas)[1]
             _refuse_taken(of_names, per)
             self._read(of_names.values(), [across] if across and part else [])
-            if (
-                across
-                and part
-                and self.recipe.dates[across] in (("days",) if part == "hour" else ("days", "hm"))
-            ):
+            undated = ("days",) if part == "hour" else ("days", "hm")
+            if across and part and self.recipe.dates[across] in undated:
                 raise InputError(say.NO_DATES(column=across))
             self.recipe = replace(self.recipe, formulas=formulas, per=per, across=across, date_part=part)
         elif of_names:
@@ -162,15 +160,7 @@ class Plan:
             return given_names(self.block, options.per)
         if is_needed:
             return given_names(self.block, options.name) or log.subjects()[:1]
-        about_lines = (options.columns, options.categories, options.keep, options.label, options.weight)
-        if (
-            any(about_lines)
-            or options.name
-            or options.pivot
-            or options.transpose
-            or options.derive
-            or self.survey
-        ):
+        if self.survey or any(getattr(options, name) for name in _ABOUT_LINES):
             return []
         subject = log.subject()
         return [subject] if subject and subject.name not in self._named_by(options.by, *options.drop) else []
@@ -194,15 +184,7 @@ class Plan:
 
     def _read(self, terms: Collection[Term], dated: Sequence[str] = ()) -> None:
         """Decide how the columns that these formulas take are read: as dates, or as numbers."""
-        dated = [
-            *dated,
-            *(
-                one.arguments[0].text
-                for term in terms
-                for one in term.aggregates()
-                if one.text == "days_since"
-            ),
-        ]
+        dated = [*dated, *(name for term in terms for name in term.dated_columns())]
         wanted = {*dated, *(name for term in terms for name in term.numeric_columns())}
         columns = [column for column in self.block.columns if column.name in wanted]
         formats: dict[str, DateFormat] = {}

@@ -25,7 +25,7 @@ from nearmean.table.shape.keys import combined, is_determined
 from nearmean.table.shape.where import filtered_names
 from nearmean.table.stream.budget import Budget
 from nearmean.table.stream.passes import StreamedTable
-from nearmean.table.value import Category, Measure, Table
+from nearmean.table.value import Category, Measure, Rows, Table
 from nearmean.table.watching import Watcher, unwatched
 from nearmean.wording import InputError, questions, reading, terminal
 from nearmean.wording.table import deriving as say
@@ -119,9 +119,9 @@ def _head(blocks: Blocks, options: ReadOptions, origin: Origin) -> tuple[CellBlo
     for block in blocks:
         held.append(block)
         rows += len(block)
-        if not budget.admits(block) or (options.groups and rows >= limits.HEAD_ROWS):
+        if not budget.admits(block) or (options.groups and rows >= limits.LOG_HEAD):
             starts = np.cumsum([0, *map(len, held)])
-            head = joined(held[: np.searchsorted(starts, limits.HEAD_ROWS)])
+            head = joined(held[: np.searchsorted(starts, limits.STREAM_HEAD)])
             return head, chain((held.pop(0) for _ in range(len(held))), blocks), False
     whole = gathered(held)
     return whole, iter([whole]), True
@@ -155,7 +155,8 @@ def _grouped(
     keys = pick(head.columns, [*recipe.per, *filter(None, [options.by])])
     codes, spent = combined(keys), {recipe.across, *(column.name for column in keys)}
     others = [one for one in head.columns if one.name not in spent and not one.heading.nested]
-    attributes = [one.heading for one in others if _is_attribute(one, codes)]
+    named = np.union1d(keys[0].word_rows(), np.flatnonzero(~np.isnan(keys[0].numbers)))
+    attributes = [one.heading for one in others if _is_attribute(one.take(named), codes[named])]
     lines, dropped = Lines(recipe), row_numbers(options.drop_rows)
     parsed = {*lines.numeric_inputs, *recipe.ratings, *filtered_names(options.where, head.columns)}
     origin.verbatim = {
@@ -181,7 +182,7 @@ def _grouped(
     return block, grouping.measures, grouping.periods
 
 
-def _is_attribute(column: Column, codes: np.ndarray) -> bool:
+def _is_attribute(column: Column, codes: Rows) -> bool:
     """Whether the cells that are filled have one value for each code."""
     filled = np.flatnonzero(column.typed_rows() | ~np.isnan(column.numbers))
     return bool(len(filled)) and is_determined(
