@@ -52,9 +52,9 @@ def draw(lettering: Lettering, ax: Axes) -> None:
         panel.plot(means[at], color=INK, linewidth=1.4, marker=dot, markersize=2.2)
         panel.set_ylim(low - margin, high + margin)
         title = lettering.say(analysis.clusters[at].label)
-        if display_width(title) > _LETTERS_ACROSS // across + 4:
+        if display_width(title) > _LETTERS_ACROSS // across + 1:
             heading = lettering.say(listings.CLUSTER_NUMBER(number=at + 1))
-            title = f"{heading}\n{lettering.say(analysis.clusters[at].name, _LETTERS_ACROSS // across + 4)}"
+            title = f"{heading}\n{lettering.say(analysis.clusters[at].name, _LETTERS_ACROSS // across + 1)}"
         panel.set_title(title, loc="left", pad=4, **lettering.font(SMALL))
 
 
