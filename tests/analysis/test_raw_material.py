@@ -1,6 +1,9 @@
 """Shapes, components, profiles, and models that replay a recipe. The tables are the made-up examples."""
 
+import html
 import json
+import re
+import zipfile
 from pathlib import Path
 
 import numpy as np
@@ -139,3 +142,28 @@ def test_a_profile_agrees_with_scipy_in_each_group():
         assert age.p == pytest.approx(
             scipy.stats.f_oneway(*(one for _, one in own.groupby(result.numbers)["年龄"])).pvalue
         )
+
+
+@pytest.mark.parametrize(
+    ("job", "told"),
+    [
+        ("log", "aggregated by member into 60"),
+        ("survey", "Cronbach's α = 0.9"),
+        ("curves", "Peaks at 08:00 and 20:00"),
+        ("components", "KMO = 0."),
+    ],
+)
+def test_the_reports_tell_each_job(job, told, tmp_path):
+    name, options = JOBS[job]
+    result = analyze(EXAMPLES / name, 3, lang="en", **options)
+    for suffix in ("docx", "html", "xlsx"):
+        result.write(tmp_path / f"report.{suffix}")
+    document = zipfile.ZipFile(tmp_path / "report.docx").read("word/document.xml").decode()
+    assert told in html.unescape(re.sub("<.*?>", "", document))
+
+
+def test_tiers_of_answers_have_higher_marks():
+    names = [
+        str(one.name) for one in analyze(example("survey_zh.csv"), 2, columns="Q4..Q6", lang="en").clusters
+    ]
+    assert names == ["Higher marks", "Lower marks"]

@@ -287,11 +287,6 @@ class Analysis:
         return self.scaling.components.spectrum if self.scaling.components else None
 
     @property
-    def curves(self) -> Floats:
-        """(k, d) each cluster's mean: of the standardised rows under "shape", else in original units."""
-        return (self.groups.points if self.scaling.kind == "shape" else self.groups.cells).means
-
-    @property
     def sensitivity(self) -> list[Variation]:
         """What comes of dropping a column, of another scaling or k, and of keeping or removing outliers."""
         return self.evidence.sensitivity

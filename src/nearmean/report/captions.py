@@ -7,8 +7,9 @@ from nearmean.analysis.describe.labels import has_named_columns
 from nearmean.analysis.describe.projection import loadings
 from nearmean.engine.kernels.arrays import Floats
 from nearmean.report import summary
-from nearmean.report.figures import importance, profiles
+from nearmean.report.figures import curves, importance, profiles
 from nearmean.report.figures.view import rows_out_of_view
+from nearmean.table.ordered import is_ordered
 from nearmean.wording import Text
 from nearmean.wording.report import figures as say
 
@@ -16,6 +17,8 @@ _LOADINGS = 2
 
 
 def figure_notes(analysis: Analysis, name: str) -> list[Text | None]:
+    if name == "profiles" and is_ordered(analysis.table.columns):
+        return curves.notes(analysis)
     if name in ("profiles", "importance"):
         figure, drawn = (
             (profiles, analysis.columns) if name == "profiles" else (importance, analysis.table.variables)

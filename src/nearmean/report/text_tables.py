@@ -24,6 +24,8 @@ STUBS = {
     "centres": 1,
     "differences": 1,
     "categories": 2,
+    "profile": 2,
+    "loadings": 1,
     "classes": 2,
     "group_centres": 2,
     "changes": 1,
@@ -159,6 +161,8 @@ def parts(table: TextTable, stubs: int) -> list[TextTable]:
 def _column(listing: Listing, title: Text | str, cells: Sequence[Any], say: Speaker) -> list[str]:
     if listing.key == "anova" and title in ("F", "p"):
         return list(map(_f_ratio if title == "F" else _probability, cells))
+    if listing.key == "profile" and title == "p":
+        return list(map(_probability, cells))
     if listing.key == "anova":
         # Mean squares are in each variable's own units.
         return [_texts([cell], say)[0] for cell in cells]

@@ -103,6 +103,10 @@ class Groups:
         }
         return Groups(**sums)
 
+    def curves(self, scaling: Scaling) -> Floats:
+        """(k, d) each cluster's mean: of the standardised rows under "shape", else in original units."""
+        return (self.points if scaling.kind == "shape" else self.cells).means
+
     def where_measured(self, centres: Floats) -> Floats:
         """Scaled centres without the values that a fit holds where a cluster has no cell."""
         return np.where((self.whitened or self.points).counts > 0, centres, np.nan)

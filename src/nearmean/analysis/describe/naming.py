@@ -13,6 +13,7 @@ from nearmean.engine.kernels.arrays import Floats, Indices
 from nearmean.table import Table
 from nearmean.wording import Phrase, Text, questions
 from nearmean.wording import explaining as say
+from nearmean.wording.analysis import surveys
 
 LEVEL_SHARE = 0.75
 """Clusters are tiers when their general level makes up this much of the differences between them."""
@@ -28,17 +29,26 @@ TYPICAL_ROWS = 3
 
 
 def name_clusters(
-    profiles: Floats, sizes: Floats, table: Table, labels: dict[str, Label], patterns: bool
+    profiles: Floats,
+    sizes: Floats,
+    table: Table,
+    labels: dict[str, Label],
+    patterns: bool,
+    by_curve: list[Text] | None = None,
 ) -> list[Text]:
     """By how each of the (k, d) `profiles` differs from the others. `patterns` says that level was scaled
-    away, by shares or by cosine."""
+    away, by shares or by cosine. Names `by_curve` serve unless the clusters are tiers."""
     k, profiles = len(profiles), np.nan_to_num(profiles)
     if k == 1:
         return [say.ALL_ROWS()]
-    has_level = not patterns and not table.levels
+    has_level, levels = not patterns and not table.levels, surveys if table.survey else say
     if has_level and _are_tiers(profiles, sizes):
         ranks = np.argsort(np.argsort(-profiles.mean(axis=1), kind="stable"))
-        return [say.TIERS[k][rank]() if k in say.TIERS else say.TIER(number=rank + 1) for rank in ranks]
+        return [
+            levels.TIERS[k][rank]() if k in levels.TIERS else levels.TIER(number=rank + 1) for rank in ranks
+        ]
+    if by_curve:
+        return by_curve
     high, low = (say.MORE, say.LESS) if patterns else (say.HIGH, say.LOW)
 
     def worded(column: int, is_high: bool, phrases: tuple[Phrase, Phrase] = (low, high)) -> Text:
@@ -56,8 +66,9 @@ def name_clusters(
             column = int(np.abs(beyond).argmax())
             words = [word for word, trait in zip_longest(words, found) if not trait or trait[0] != column]
             words.append(worded(column, bool(beyond[column] > 0), (say.LOWER, say.HIGHER)))
-        throughout = _throughout(profiles, label) if has_level else None
-        names.append(throughout or say.TRAITS(traits=words))
+        side = _throughout(profiles, label) if has_level else 0
+        throughout = levels.HIGH_THROUGHOUT if side > 0 else levels.LOW_THROUGHOUT
+        names.append(throughout() if side else say.TRAITS(traits=words))
     return names
 
 
@@ -162,11 +173,11 @@ def _traits(profiles: Floats, sizes: Floats, label: int, table: Table) -> list[t
     return [(int(at), bool(contrast[at] > 0)) for at in strongest if is_marked[at] and contrast[at]]
 
 
-def _throughout(profiles: Floats, label: int) -> Text | None:
-    """For the highest or the lowest cluster, if it is so in all columns and none stands out."""
+def _throughout(profiles: Floats, label: int) -> int:
+    """1 for the highest cluster and -1 for the lowest, if it is so in all columns and none stands out."""
     own, levels = profiles[label], profiles.mean(axis=1)
     if len(own) < 3 or np.median(np.abs(own)) < EVEN * np.abs(own).max():
-        return None
+        return 0
     if label == levels.argmax() and (own > 0).all():
-        return say.HIGH_THROUGHOUT()
-    return say.LOW_THROUGHOUT() if label == levels.argmin() and (own < 0).all() else None
+        return 1
+    return -1 if label == levels.argmin() and (own < 0).all() else 0

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from nearmean.analysis.curves import name_curves
 from nearmean.analysis.describe import naming
 from nearmean.analysis.describe.clusters import Cluster, Groups, level_shares, standardised
 from nearmean.analysis.describe.comparison import Comparison
@@ -15,6 +16,7 @@ from nearmean.engine.kernels.arrays import Floats, Indices
 from nearmean.fit import Fit
 from nearmean.table import Table
 from nearmean.table.moments import split_by_cluster
+from nearmean.table.ordered import is_ordered
 from nearmean.wording import Text, explaining
 
 
@@ -69,7 +71,7 @@ class Portraits:
     def _profiles(self) -> Floats:
         if self.scaling.globe:
             return standardised(self.groups.cells.means, self.groups.cells.pooled())
-        if self.scaling.whitening:
+        if self.scaling.mixes_columns:
             return standardised(self.groups.points.means, self.groups.points.pooled())
         return standardised(self.groups.where_measured(self.fit.centres), self.groups.points.pooled())
 
@@ -83,7 +85,13 @@ class Portraits:
             sentences = list(map(naming.place_sentence, sizes, latitudes, longitudes, kilometres.highs[:, 0]))
         else:
             profiles, patterns = self._profiles, self.scaling.hides_level(self.metric)
-            names = naming.name_clusters(profiles, self.fit.sizes, self.table, self.labels, patterns)
+            curves, shapes = self.groups.curves(self.scaling), self.scaling.kind == "shape"
+            by_curve = (
+                name_curves(curves, self.table.columns, shapes) if is_ordered(self.table.columns) else None
+            )
+            names = naming.name_clusters(
+                profiles, self.fit.sizes, self.table, self.labels, patterns, by_curve
+            )
             sentences = [
                 naming.sentence(self.table, self.comparison, label, profiles[label], size, patterns)
                 for label, size in enumerate(sizes)

@@ -15,9 +15,19 @@ from matplotlib.style import context as style_context
 
 from nearmean.analysis import Analysis
 from nearmean.analysis.describe.labels import has_named_columns
-from nearmean.report.figures import choice, flowchart, importance, iterations, profiles, scatter, silhouette
+from nearmean.report.figures import (
+    choice,
+    curves,
+    flowchart,
+    importance,
+    iterations,
+    profiles,
+    scatter,
+    silhouette,
+)
 from nearmean.report.figures.names import Names
 from nearmean.report.figures.style import WIDTH, Lettering
+from nearmean.table.ordered import is_ordered
 from nearmean.wording import InputError, outputs
 
 __all__ = ["Gallery", "Lettering", "available", "draw"]
@@ -65,7 +75,8 @@ def available(analysis: Analysis) -> list[str]:
 def draw(lettering: Lettering, name: str, ax: Axes | None = None) -> Figure:
     if name not in available(lettering.analysis):
         raise InputError(outputs.UNKNOWN_FIGURE(name=name, names=available(lettering.analysis)))
-    draw_on, height = _FIGURES[name]
+    are_curves = name == "profiles" and is_ordered(lettering.analysis.table.columns)
+    draw_on, height = (curves.draw, curves.height) if are_curves else _FIGURES[name]
     if ax is None:
         # The flowchart has no ticks or titles to make room for, and is drawn to scale.
         layout: Any = "none" if name == "flowchart" else "constrained"

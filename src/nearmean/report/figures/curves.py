@@ -5,7 +5,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 
 from nearmean.analysis import Analysis
-from nearmean.engine.kernels.arrays import Floats
+from nearmean.engine.kernels.arrays import Floats, Indices
 from nearmean.report.figures.style import INK, SMALL, Lettering, colour, mark, panels
 from nearmean.report.plain import display_width
 from nearmean.table.ordered import point_names
@@ -32,7 +32,7 @@ def notes(analysis: Analysis) -> list[Text | None]:
 
 def draw(lettering: Lettering, ax: Axes) -> None:
     analysis = lettering.analysis
-    means, across = analysis.curves, _columns(analysis.k)
+    means, across = analysis.groups.curves(analysis.scaling), _columns(analysis.k)
     if analysis.k > MOST_PANELS:
         _frame(lettering, ax, across, is_first=True)
         for number, mean in enumerate(means, 1):
@@ -58,8 +58,8 @@ def draw(lettering: Lettering, ax: Axes) -> None:
         panel.set_title(title, loc="left", pad=4, **lettering.font(SMALL))
 
 
-def _members(analysis: Analysis, rows: np.ndarray) -> Floats:
-    """(rows, d) evenly from the nearest member to the farthest, in the terms of `Analysis.curves`."""
+def _members(analysis: Analysis, rows: Indices) -> Floats:
+    """(rows, d) evenly from the nearest member to the farthest, in the terms of `Groups.curves`."""
     values = analysis.table.values[rows[:: max(1, -(-len(rows) // MOST_MEMBERS))]]
     return analysis.scaling.transform(values) if analysis.scaling.kind == "shape" else values
 

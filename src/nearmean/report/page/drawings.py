@@ -15,6 +15,7 @@ from nearmean.report.captions import figure_notes
 from nearmean.report.figures import Gallery, Lettering, profiles, scatter, style
 from nearmean.report.figures.view import FEW_ROWS, centre_positions, named_rows, row_positions, view_corners
 from nearmean.report.plain import paragraph, printable
+from nearmean.table.ordered import is_ordered
 from nearmean.wording import Text
 from nearmean.wording import report as say
 from nearmean.wording.report import figures
@@ -46,7 +47,9 @@ def overview(lettering: Lettering) -> dict[str, Any]:
             lettering.say(figures.TRIMMED()),
             *(lettering.say(cluster.label) for cluster in analysis.clusters),
         ],
-        "profiles": _profiles(lettering) if has_named_columns(analysis.table) else None,
+        "profiles": _profiles(lettering)
+        if has_named_columns(analysis.table) and not is_ordered(analysis.table.columns)
+        else None,
     }
 
 

@@ -17,6 +17,7 @@ from nearmean.report.outline import (
     Tabulation,
 )
 from nearmean.report.plain import spoken
+from nearmean.table.ordered import is_ordered
 from nearmean.wording import Text, questions
 from nearmean.wording import report as say
 from nearmean.wording.listings import SUPERSEDED
@@ -60,7 +61,10 @@ class _PageBuilder(OutlineBuilder):
         yield from _doubts(self, [analysis])
         answer = self.prose(*summary.answer(analysis), upshot)
         yield self.section("answer", say.ANSWER(), answer, *self.bullets(analysis.notes))
-        yield self.section("clusters", say.CLUSTERS(), Overview(list(map(self.card, analysis.clusters))))
+        curves = self.pictures("profiles") if is_ordered(analysis.table.columns) else ()
+        yield self.section(
+            "clusters", say.CLUSTERS(), *curves, Overview(list(map(self.card, analysis.clusters)))
+        )
 
     def card(self, cluster: Cluster) -> Card:
         named = summary.has_names(self.analysis)
@@ -88,8 +92,9 @@ class _PageBuilder(OutlineBuilder):
             yield self.section("drivers", say.DRIVERS(), *drivers)
         if firmness := list(self.robustness()):
             yield self.section("robustness", say.ROBUSTNESS(), *firmness)
+        profiles = () if is_ordered(analysis.table.columns) else ("profiles",)
         yield self.section(
-            "figures", say.FIGURES(), *self.pictures("data", "clusters", "profiles", "silhouette")
+            "figures", say.FIGURES(), *self.pictures("data", "clusters", *profiles, "silhouette")
         )
         variables = self.tables("variables", "scores", "components", "loadings")
         yield self.section("reading", say.READING(), *variables, *self.bullets(summary.decisions(analysis)))
@@ -115,7 +120,10 @@ class _PageBuilder(OutlineBuilder):
         evidence = self.analysis.evidence
         if findings := evidence.on_importance + evidence.on_rules:
             yield self.prose(*findings)
-        yield from self.tables("differences", "profile")
+        yield from self.tables("differences")
+        if self.analysis.on_profile:
+            yield self.prose(*self.analysis.on_profile)
+        yield from self.tables("profile")
         yield from self.pictures("importance")
         yield from self.tables("rules")
 

@@ -18,7 +18,9 @@ from nearmean.report.outline import Command, Element, OutlineBuilder, Paragraph,
 from nearmean.report.plain import paragraph, spoken
 from nearmean.report.word import tables
 from nearmean.report.word.references import Bibliography
+from nearmean.table.ordered import is_ordered
 from nearmean.wording import Style, Text, questions, reading, remarks
+from nearmean.wording.analysis.curves import SEE_CURVES
 from nearmean.wording.listings import SUPERSEDED
 from nearmean.wording.report import paper as say
 
@@ -209,7 +211,12 @@ class _PaperBuilder(OutlineBuilder):
         figures = list(self.pictures("profiles")) if len(analysis.table.columns) > 2 else []
         sentences = [
             *(say.SEE[key](table=_label(table)) for table in differences),
-            *(say.SEE_PROFILES(figure=_label(figure)) for figure in figures),
+            *(
+                (SEE_CURVES if is_ordered(analysis.table.columns) else say.SEE_PROFILES)(
+                    figure=_label(figure)
+                )
+                for figure in figures
+            ),
             *analysis.evidence.on_importance,
         ]
         if sentences:
@@ -219,6 +226,8 @@ class _PaperBuilder(OutlineBuilder):
         yield from differences
         yield from figures
         yield from self.introduced(*self.tables("profile"))
+        if analysis.on_profile:
+            yield self.prose(*analysis.on_profile)
 
     def robustness(self) -> Iterator[Element]:
         analysis, evidence = self.analysis, self.analysis.evidence

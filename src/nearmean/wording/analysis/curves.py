@@ -18,7 +18,7 @@ BY_LEVEL = Phrase(
         "如要按曲线的形态分类，请用 --scale shape。",
     ),
 )
-TITLE = Phrase("The clusters' curves", "各类的曲线")
+SEE_CURVES = Phrase("{figure} shows the clusters' curves.", "{figure} 给出了各类的曲线。")
 IN_SDS = Phrase("SDs from own mean", "标准化值")
 CAPTION = Phrase(
     "Each thick line is a cluster's mean, and the faint lines are its members, {most} at most.",
