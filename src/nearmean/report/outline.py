@@ -16,7 +16,7 @@ from nearmean.wording import report as say
 from nearmean.wording.report.figures import TITLES
 
 MOST_TABLE_ROWS = 200
-_BY_VARIABLE = ("centres", "differences", "initial_centres", "anova", "levels")
+_BY_VARIABLE = ("loadings", "profile", "centres", "differences", "initial_centres", "anova", "levels")
 
 
 @dataclass(frozen=True)

@@ -40,7 +40,7 @@ _SHORTEST_MONTH = 28
 class Log:
     """The first lines of a table that may be one."""
 
-    def __init__(self, block: CellBlock, is_whole: bool) -> None:
+    def __init__(self, block: CellBlock, is_whole: bool = True) -> None:
         self._block, self._is_whole = block, is_whole
         self._most_names = len(block) / (_LINES_A_NAME if is_whole else _FIRST_LINES_A_NAME)
 
