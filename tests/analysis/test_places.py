@@ -37,7 +37,7 @@ def test_distances_centres_and_radii_are_those_on_the_globe(tmp_path, name):
     radii = [cluster["radius"] for cluster in result.to_dict(trace=True)["clusters"]]
     assert radii == pytest.approx([own[result.labels == label].max() for label in range(3)])
     assert max(cluster.sd.max() for cluster in result.clusters) < 0.3
-    assert [row[-1] for row in result.listings["sizes"].rows] == radii and "km of latitude" in repr(result)
+    assert [row[6] for row in result.listings["sizes"].rows] == radii and "km of latitude" in repr(result)
     result.save(tmp_path / "m.json")
     assert load_model(tmp_path / "m.json").predict(frame).numbers.tolist() == result.numbers.tolist()
 
