@@ -15,7 +15,7 @@ from nearmean.wording import Text, evidence
 from nearmean.wording import listings as headings
 
 PAGE_LETTERS = 106
-_LONGEST_TEXT, _LONGEST_WORD, _PADDING = 30, 44, 2
+_SQUEEZED_TEXT, _LONGEST_TEXT, _LONGEST_WORD, _PADDING = 12, 30, 44, 2
 # A row of these is one variable in its own units, so its cells share their decimals.
 _BY_ROW = ("centres", "initial_centres", "group_centres", "variables")
 _ALL_DISTANCES = ("centre_distances", "history")
@@ -57,15 +57,20 @@ class TextTable:
     @cached_property
     def widths(self) -> list[int]:
         """In letters. Numbers never wrap; headings and long names may."""
-        widths = []
+        widths, narrowest = [], []
         for title, numeric, *cells in zip(self.header, self.numeric, *self.rows, strict=True):
             heading = min(display_width(title), max(map(display_width, [*title.split(), "x" * 12])))
-            width = max(heading + 1, *(display_width(line) for cell in cells for line in cell.split("\n")))
-            if not numeric and width > _LONGEST_TEXT:
-                word = max(display_width(word) for word in re.split(r"[^!-~]", " ".join(cells)))
-                width = min(max(word, _LONGEST_TEXT), _LONGEST_WORD)
-            widths.append(width + (_PADDING if numeric else 2 * _PADDING))
-        return widths
+            least = width = max(
+                heading + 1, *(display_width(line) for cell in cells for line in cell.split("\n"))
+            )
+            if not numeric:
+                word = min(max(map(display_width, re.split(r"[^!-~]", " ".join(cells)))), _LONGEST_WORD)
+                least, width = (min(width, max(word, most)) for most in (_SQUEEZED_TEXT, _LONGEST_TEXT))
+            padding = _PADDING if numeric else 2 * _PADDING
+            widths.append(width + padding)
+            narrowest.append(least + padding)
+        # Text wraps sooner where that keeps a table in one part.
+        return narrowest if sum(narrowest) <= PAGE_LETTERS < sum(widths) else widths
 
     @property
     def lines(self) -> int:

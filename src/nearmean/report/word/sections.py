@@ -7,7 +7,7 @@ from itertools import count
 
 import numpy as np
 
-from nearmean.analysis import Analysis, KChoice
+from nearmean.analysis import Analysis, KChoice, Listing
 from nearmean.analysis.describe.numerals import format_share
 from nearmean.analysis.evidence import findings
 from nearmean.analysis.evidence.judgement import Judgement
@@ -124,6 +124,9 @@ class _PaperBuilder(OutlineBuilder):
         appendix = list(self.appendix())  # it cites works too
         yield PaperSection(self.say(say.HEADINGS["references"]()), [*self.references()])
         yield PaperSection(self.say(say.HEADINGS["appendix"]()), appendix)
+
+    def table(self, listing: Listing, *remarks: Text | None) -> Tabulation:
+        return super().table(tables.without_repeated_names(listing), *remarks)
 
     def citing(self, *sentences: Text | None, shown: list[Picture | Tabulation]) -> Iterator[Element]:
         """A paragraph, then the figures and tables that it cites."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -38,6 +39,14 @@ def of_columns(analysis: Analysis, key: str) -> Iterator[Listing]:
         rows = [listing.rows[at] for at in most_telling(analysis, _TELLING_COLUMNS)]
         listing = replace(listing, rows=rows, note=note)
     yield listing
+
+
+def without_repeated_names(listing: Listing) -> Listing:
+    """A variable that takes several lines is named on the first."""
+    if listing.key not in ("profile", "categories", "levels"):
+        return listing
+    pairs = pairwise([[None], *listing.rows])
+    return replace(listing, rows=[["" if row[0] == last[0] else row[0], *row[1:]] for last, row in pairs])
 
 
 def members(analysis: Analysis) -> tuple[Listing, Text | None]:
