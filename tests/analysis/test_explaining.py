@@ -102,3 +102,12 @@ def test_under_transpose_unnamed_rows_name_no_cluster():
     factors = np.random.default_rng(0).normal(size=(50, 2))[:, [0, 0, 1, 1]]
     frame = pd.DataFrame(factors + np.random.default_rng(1).normal(0, 0.2, (50, 4)), columns=list("uvwx"))
     assert all(re.fullmatch("Like [uvwx]", name) for name in names(analyze(frame, 2, transpose=True)))
+
+
+def test_a_name_rests_neither_on_a_column_that_is_mostly_blank_nor_on_a_copy():
+    frame = table([[30, 0, 0], [0, 20, 0], [0, 0, 20]]).assign(cars=lambda rows: rows.rent + rows.index % 2)
+    frame["fees"] = np.r_[np.full(18, np.nan), 900, 901, np.arange(40) % 5]
+    result = analyze(frame, 3, scale="z", trim=0, columns=list(frame))
+    for cluster in result.clusters:
+        assert not ("rent" in str(cluster.name) and "cars" in str(cluster.name))
+    assert "fees" not in names(result)[result.numbers[0] - 1]

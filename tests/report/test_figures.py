@@ -113,7 +113,7 @@ def test_far_rows_are_left_out_of_view_and_counted_in_the_caption(analysed, blob
     analysis = analysed("far", ["x", "y"], rows, k=3, trim=0.01, lang="en")
     [ax] = report.plot(analysis, "clusters").axes
     assert ax.viewLim.count_contains(np.array(rows)) == 600
-    assert "leave out 2 of the farthest" in paragraph(figure_notes(analysis, "clusters"), "en")
+    assert "outside the plotted range: 2" in paragraph(figure_notes(analysis, "clusters"), "en")
 
 
 def test_clusters_differ_in_both_colour_and_shape():

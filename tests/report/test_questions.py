@@ -36,7 +36,7 @@ def test_one_analysis_with_everything(tmp_path):
             "Let  be the value of variable  on observation",
             r"(every|each|Each) (row|observation) (goes|to)|(rows|observations) (are scarce|fall|into)",
         ),
-        ("zh", "个变量分为", "将各样本|各样本的轮廓|个样本分为|样本明显稀疏"),
+        ("zh", "对变量进行分类", "将各样本|各样本的轮廓|个样本分为|样本明显稀疏"),
     ],
 )
 def test_under_transpose_it_is_the_columns_that_are_said_to_be_clustered(tmp_path, lang, expected, wrong):

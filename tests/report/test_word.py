@@ -60,7 +60,7 @@ def test_it_has_a_papers_order_and_options_only_in_the_appendix(document):
         "数据与预处理", "分析方法", "类数的确定", "聚类结果", "稳健性检验", "结论", "参考文献", "附录",
     ]  # fmt: skip
     body, appendix = "".join(document.element.xpath("//w:t/text()")).split("参考文献")
-    assert all(word not in body and word in appendix for word in ("--name", "随机种子", "迭代历史"))
+    assert all(word not in body and word in appendix for word in ("--name", "随机种子 0", "迭代历史"))
     assert "全局最优" not in body + appendix
 
 

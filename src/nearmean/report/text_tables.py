@@ -37,6 +37,7 @@ _ONE_DECIMAL = (
     headings.PERCENT,
     headings.EXPLAINED,
     evidence.SHARE,
+    evidence.MOVED_SHARE,
     evidence.CUMULATIVE,
     evidence.PRECISION,
     evidence.RECALL,
@@ -118,6 +119,8 @@ def as_text_table(listing: Listing, say: Speaker, marked: int | None = None) -> 
     numeric = [
         at > 0 and not any(isinstance(cell, str | Text) for cell in cells) for at, cells in enumerate(columns)
     ]
+    if listing.key == "profile":  # its counts and means come as text
+        numeric[STUBS["profile"] :] = [True] * (len(numeric) - STUBS["profile"])
     return TextTable(list(map(say, listing.header)), rows, numeric, marked)
 
 
@@ -183,7 +186,11 @@ def _fixed(cell: object, decimals: int) -> str:
 
 
 def _f_ratio(cell: object) -> str:
-    return "> 10⁹" if isinstance(cell, float) and cell >= 1e9 else _fixed(cell, 2)
+    return (
+        "> 10⁹"
+        if isinstance(cell, float) and cell >= 1e9
+        else _fixed(cell, 0 if isinstance(cell, float) and cell >= 1000 else 2)
+    )
 
 
 def _probability(cell: object) -> str:

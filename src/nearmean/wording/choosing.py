@@ -19,18 +19,23 @@ VERDICTS = {
     ),
 }
 BEST_SUPPORTED = Phrase(
-    "k = {k} {@is recommended}: it has the strongest evidence of groups, judged by the gaps between "
-    "clusters, the elbow in the SSE and the size of the smallest cluster. {gaps}{runner_up}",
-    "{@建议取} k = {k}：综合类间间隔、类内平方和的拐点和最小类的规模，该方案的分组证据最强。"
+    "k = {k} {@is recommended}: it has the strongest evidence of groups, judged by the dips in density "
+    "between clusters, the elbow in the SSE and the size of the smallest cluster. {gaps}{runner_up}",
+    "{@建议取} k = {k}：综合类间的低密度区域、类内平方和的拐点和最小类的规模，该方案的分组证据最强。"
     "{gaps}{runner_up}",
 )
-ONE_GAP = Phrase("A gap parts the two clusters.", "两类之间存在间隔。")
-ALL_GAPS = Phrase("Gaps part all {pairs} pairs of neighbouring clusters.", "{pairs} 对相邻类之间均存在间隔。")
-SOME_GAPS = Phrase(
-    "Gaps part {gaps} of the {pairs} pairs of neighbouring clusters.",
-    "{pairs} 对相邻类中有 {gaps} 对存在间隔。",
+ONE_GAP = Phrase("The density of {@rows} dips between the two clusters.", "两类之间存在低密度区域。")
+ALL_GAPS = Phrase(
+    "The density of {@rows} dips between all {pairs} pairs of adjacent clusters.",
+    "{pairs} 对相邻类之间均存在低密度区域。",
 )
-FAINT_GAPS = Phrase("No single gap is clear by itself.", "单看任何一对相邻类，间隔都不明显。")
+SOME_GAPS = Phrase(
+    "The density of {@rows} dips between {gaps} of the {pairs} pairs of adjacent clusters.",
+    "{pairs} 对相邻类中有 {gaps} 对之间存在低密度区域。",
+)
+FAINT_GAPS = Phrase(
+    "No single dip in density is clear by itself.", "单看任何一对相邻类，低密度区域都不明显。"
+)
 LEANS_TO_TWO = Phrase(
     "k = {k} {@is suggested} because there is some sign of two groups, though too little to be sure."
     "{runner_up}",
@@ -50,8 +55,14 @@ AT_ELBOW = Phrase("because the SSE has an elbow there", "因类内平方和在�
 FEWEST = Phrase("as the simplest of these", "即其中最简洁的方案")
 NEAREST = Phrase("as the nearest of the values compared", "即所比较的类数中最接近该范围者")
 NONE_TINY = Phrase(
-    "as the nearest value that leaves no cluster with under 3 {@rows} or under {share:.0%} of them",
-    "因其不含过小的类（不足 3 个{@样本}或不足 {share:.0%}）且最符合上述要求",
+    "as the smallest value from {low} up without a very small cluster (under 3 {@rows}, or under "
+    "{share:.0%})",
+    "即 {low} 类及以上的方案中不含过小类（不足 3 个{@样本}或不足 {share:.0%}）的最简洁者",
+)
+ALL_TINY = Phrase(
+    "because no solution compared in that range avoids a very small cluster (under 3 {@rows}, or under "
+    "{share:.0%})",
+    "因所比较的方案中，该范围内者均含有过小的类（不足 3 个{@样本}或不足 {share:.0%}）",
 )
 ONLY = Phrase("k = {k} is the only value that could be tried.", "可供比较的类数只有 k = {k}。")
 FROM_TO = Phrase("{low} to {high}", "{low}～{high}")
@@ -62,7 +73,7 @@ RIVAL = Phrase(
     "{@其次可取} k = {k}（各类占比 {smallest:.0%}～{largest:.0%}），其{scores}更优，但{why}。",
 )
 LEARNT_FOR_K = Phrase(
-    "{reason} The usual scores are measured in the space that was learnt for k = {k}, which favours it.",
+    "{reason} The usual scores use the metric fitted for k = {k}, and may favour that solution.",
     "{reason}各项常用指标均在按 k = {k} 估计的空间中计算，因而对该方案较为有利。",
 )
 WITHOUT_BOUNDS = Phrase(
@@ -74,7 +85,7 @@ STABILITY = Phrase("stability", "稳定性")
 TOO_TINY = Phrase(
     "its smallest cluster has too few {@rows} ({size:,})", "其最小的一类仅有 {size:,} 个{@样本}"
 )
-MERGES_GROUPS = Phrase("it joins clusters that have a gap between them", "其合并了彼此存在间隔的类")
+MERGES_GROUPS = Phrase("it joins clusters between which the density dips", "其合并了被低密度区域隔开的类")
 CUTS_GROUPS = Phrase(
     "some of its neighbouring clusters have no clear gap between them", "其部分相邻类之间没有明显的间隔"
 )

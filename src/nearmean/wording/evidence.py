@@ -32,8 +32,8 @@ RESTS_ON = Phrase(
     "Cluster {number} stands apart mainly in {names}.", "第{number}类主要因{names}而区别于其他各类。"
 )
 
-RULES = Phrase("Threshold rules for the clusters", "各类的判别规则")
-RULE = Phrase("Rule", "判别规则")
+RULES = Phrase("Threshold rules for the clusters", "各类的分类规则")
+RULE = Phrase("Rule", "分类规则")
 PRECISION = Phrase("Precision (%)", "精确率（%）")
 RECALL = Phrase("Recall (%)", "召回率（%）")
 RULES_NOTE = Phrase(
@@ -61,12 +61,12 @@ STRUCTURES = {
     "weak": Phrase("{k} weak groups", "{k} 类，界限较弱"),
     "none": Phrase("no natural groups", "未见自然分组"),
 }
-DROPPING = Phrase("dropping {column}", "去掉“{column}”")
+DROPPING = Phrase("dropping {column}", "剔除“{column}”")
 SCALING = {
     "z": Phrase("using z-scores", "改用 Z 分数标准化"),
     "none": Phrase("using {@original units}", "不作标准化"),
     "minmax": Phrase("using min–max scaling", "改用极差标准化"),
-    "robust": Phrase("using robust scaling", "改用稳健标准化"),
+    "robust": Phrase("scaling by median and interquartile range", "改按中位数和四分位距标准化"),
     "log": Phrase("using logarithms", "改用对数变换"),
     "clr": Phrase("using centred log-ratios", "改用中心对数比变换"),
 }
@@ -93,6 +93,7 @@ SOME_DROPPED = Phrase(
 ON_SAMPLE = Phrase(" The fits are to a sample of {rows:,} {@rows}.", "各项检验基于 {rows:,} 个抽样{@样本}。")
 
 WITH_ARI = Phrase("{change} (ARI {ari:.2f})", "{change}（ARI = {ari:.2f}）")
+MOVED_SHARE = Phrase("Moved (%)", "改变类别（%）")
 OUTCOME = Phrase("Outcome", "判定")
 HOLDS = {True: Phrase("holds", "基本不变"), False: Phrase("changes", "明显改变")}
 CHECKS_NOTE = Phrase(
@@ -102,12 +103,12 @@ CHECKS_NOTE = Phrase(
 )
 WORST_OF_ALL = Phrase(
     " Each {@column} was dropped in turn; the worst case is shown, and counts as one check.",
-    "各{@变量}逐一去掉后，只列出影响最大的一种情形，计为一项检验。",
+    "各{@变量}逐一剔除后，只列出影响最大的一种情形，计为一项检验。",
 )
 WORST_OF_SOME = Phrase(
     " The {count} most important {@columns} were dropped in turn; the worst case is shown, and counts as "
     "one check.",
-    "贡献最大的 {count} 个{@变量}逐一去掉后，只列出影响最大的一种情形，计为一项检验。",
+    "贡献最大的 {count} 个{@变量}逐一剔除后，只列出影响最大的一种情形，计为一项检验。",
 )
 UPSHOTS = {
     "firm": Phrase("The partition is firm: {grounds}.", "分类结果稳健：{grounds}。"),
@@ -129,7 +130,9 @@ MISSED = Phrase(
     "the result changes in {misses} of {count} sensitivity checks",
     "{count} 项敏感性检验中有 {misses} 项结果明显改变",
 )
-SPAN = Phrase("{low} to {high}", "{low}～{high}")
+ALL_HELD = Phrase("the result holds in every sensitivity check", "各项敏感性检验的结果均基本不变")
+SPAN = Phrase("{low:.2f} to {high:.2f}", "{low:.2f}～{high:.2f}")
+AT_LEAST = Phrase("{low:.2f} or more", "{low:.2f} 以上")
 RESAMPLED = Phrase(
     "Over {resamples} bootstrap resamples{drawn}, the clusters were recovered with mean Jaccard indices of "
     "{span}{@cite}. A cluster counts as stable from {stable:.2f}, and as unreliable below {unreliable:.2f}.",
@@ -137,9 +140,37 @@ RESAMPLED = Phrase(
     "（达到 {stable:.2f} 视为稳定，低于 {unreliable:.2f} 视为不可靠）。",
 )
 WITH_JACCARD = Phrase("cluster {number} ({jaccard:.2f})", "第{number}类（{jaccard:.2f}）")
-SHORT_OF_STABLE = Phrase("Stability is not reached by {clusters}.", "其中{clusters}未达到稳定标准。")
+BELOW_RELIABLE = Phrase("This marks {clusters} as unreliable.", "{clusters}不可靠。")
+SHORT_OF_STABLE = Phrase(
+    "The index of {clusters} lies between the two thresholds.", "{clusters}未达到稳定标准。"
+)
 CHANGES_ON = Phrase(
-    "The partition changes (ARI below {holding:.2f}) on {changes}.", "{changes}时，分类结果明显改变。"
+    "The partition changed (ARI below {holding:.2f}) under each of the following: {changes}.",
+    "{changes}时，分类结果明显改变。",
+)
+DROPS_MISSED = Phrase(
+    "Of the {count} {@columns} that were dropped in turn, {missed} changed it.",
+    "逐一剔除的 {count} 个{@变量}中，有 {missed} 个使结果明显改变。",
+)
+TOO_WIDE = Phrase(
+    "There are more {@variables} ({columns:,}) than {@observations} ({rows:,}), so clusters can arise by "
+    "chance.",
+    "{@变量}（{columns:,} 个）多于{@样本}（{rows:,} 个），所得分类可能出于偶然，宜先降维或扩大{@样本}规模。",
+)
+DEPENDENT = Phrase(
+    "The {@variables} are linearly dependent, as when totals or means stand beside their parts: {count} "
+    "could be computed from the rest, and what they measure counts more than once.",
+    "{@变量}之间存在线性依赖（如总分或均分与其组成项并列），其中 {count} 个可由其余{@变量}算出，"
+    "相应的内容被重复计入。",
+)
+CORRELATED = Phrase(
+    "Some {@variables} are highly correlated, most of all {first} and {second} (r = {r}), which gives what "
+    "they share more weight.",
+    "部分{@变量}高度相关，以“{first}”与“{second}”为最（r = {r}），其共同信息的权重因而偏大。",
+)
+MOSTLY_MISSING = Phrase(
+    "In cluster {number}, {column} is missing for {share} of the {@rows}, so its mean says little.",
+    "第{number}类中有 {share} 的{@样本}缺失“{column}”，该均值的代表性有限。",
 )
 NEVER_CHANGES = Phrase("The lowest ARI in the checks is {least:.2f}.", "各项检验的 ARI 最低为 {least:.2f}。")
 CLUSTERS = Phrase("clusters {numbers}", "第{numbers}类")

@@ -78,12 +78,16 @@ K_SCORES_NOTE = Phrase(
     "最小类为规模最小一类的{@样本}数。{sample}",
 )
 ANOVA_NOTE = Phrase(
-    "Descriptive only: the clusters were chosen to differ, so p is no test of equal means. {units}",
+    "Descriptive only: the clusters were chosen to differ, so the p values are not tests. {units}",
     "聚类本身即以类间差异最大为目标，故 F 值和 p 值仅用于描述，不能作为各类均值是否相等的检验。{units}",
 )
+COUNTED = {
+    False: Phrase("Numbers of {@rows}.", "表中为{@样本}数。"),
+    True: Phrase("Total weights.", "表中为总权重。"),
+}
 CATEGORIES_NOTE = Phrase(
-    "Numbers of {@rows}, or their weight if they have one. These {@columns} took no part in the clustering.",
-    "表中为{@样本}数（加权时为总权重）；这些{@变量}未参与聚类。",
+    "{counted} These {@columns} took no part in the clustering.",
+    "{counted}这些{@变量}未参与聚类。",
 )
 MEMBERSHIP_NOTE = Phrase(
     "Distance is in the scaled space. Stability is the share of {resamples} bootstrap fits{drawn} in which "

@@ -6,8 +6,15 @@ import pytest
 from sklearn.cluster import KMeans
 
 from nearmean import analyze
-from nearmean.analysis.evidence import findings
-from nearmean.analysis.evidence.judgement import Judgement, counted_checks, dominant, is_even, setting_apart
+from nearmean.analysis.evidence import caveats, findings
+from nearmean.analysis.evidence.judgement import (
+    Judgement,
+    counted_checks,
+    dominant,
+    is_even,
+    is_faint,
+    setting_apart,
+)
 from nearmean.analysis.evidence.sensitivity import Variation
 
 
@@ -110,3 +117,23 @@ def test_the_gap_statistics_rule_finds_the_groups_or_none(groups):
     )
     choice = analyze(rows, range(2, 6), scale="none").to_dict()["choice"]
     assert choice["by_gap"] == groups and all(0 < one["gap_se"] < 0.2 for one in choice["scores"])
+
+
+def test_clusters_are_barely_separated_up_to_a_silhouette_of_a_quarter():
+    assert [is_faint(width) for width in (0.254, 0.256)] == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("rows", "noise", "words"),
+    [
+        (200, 0, "linearly dependent"),
+        (200, 0.4, "highly correlated"),
+        (200, 0.6, None),
+        (3, 1, "more variables"),
+    ],
+)
+def test_columns_that_repeat_each_other_or_outnumber_the_rows_are_remarked_on(rows, noise, words):
+    a, b, c, d = np.random.default_rng(0).normal(size=(4, rows))
+    frame = pd.DataFrame({"a": a, "b": b, "c": c, "d": a + noise * d})
+    found = caveats.on_columns(analyze(frame, 2, columns=list(frame)).table)
+    assert [words in str(text) for text in found] == [True] * bool(words)

@@ -96,7 +96,7 @@ class KChoice:
 
     @property
     def reason(self) -> Text:
-        runner_up = None if self.next_best is None else say.RUNNER_UP(k=self.next_best)
+        runner_up = None if self.next_best is None else reasons.next_best(self.chosen, self.next_best)
         if rival := reasons.rival(self._own_score, self.scores):
             runner_up = reasons.passed_over(self.chosen, self._own_score, rival)
         reason = reasons.recommended(self.chosen, runner_up)

@@ -20,7 +20,12 @@ def rival(chosen: KScore, scores: list[KScore]) -> KScore | None:
     return max(rivals, key=lambda other: (len(_leads(other, chosen)), other.silhouette), default=None)
 
 
-def recommended(chosen: Candidate, runner_up: Text | None) -> Text:
+def next_best(chosen: Candidate, k: int) -> Text | str:
+    """Nothing of a k that has a tiny cluster, which is no real alternative."""
+    return "" if replace(chosen, k=k).has_tiny_cluster else say.RUNNER_UP(k=k)
+
+
+def recommended(chosen: Candidate, runner_up: Text | str | None) -> Text:
     k, support = chosen.k, chosen.support
     if k > 1 and chosen.curve.is_exact(k):
         return say.EXACT(k=k, runner_up=runner_up or "")
@@ -41,7 +46,9 @@ def _convention(chosen: Candidate) -> Text:
         return say.AT_ELBOW()
     if chosen.k == TIERS[0]:
         return say.FEWEST()
-    return say.NEAREST() if chosen.has_tiny_cluster else say.NONE_TINY(share=SMALL_SHARE)
+    if chosen.has_tiny_cluster:
+        return say.NEAREST()
+    return (say.NONE_TINY if chosen.k in TIERS else say.ALL_TINY)(low=TIERS[0], share=SMALL_SHARE)
 
 
 def _gaps(gaps: int, pairs: int) -> Text:

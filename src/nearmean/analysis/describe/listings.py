@@ -214,7 +214,8 @@ def categories(kinds: Sequence[Category], numbers: Indices, k: int, weights: Flo
         if len(commonest) > MOST_LEVELS:
             rows.append([category.name, say.OTHERS(), *counts[commonest[MOST_LEVELS:]].sum(axis=0).tolist()])
     header: list[Text | str] = [say.COLUMN(), say.LEVEL(), *cluster_headings(k)]
-    return Listing("categories", say.CATEGORIES(), header, rows, say.CATEGORIES_NOTE()) if rows else None
+    note = say.CATEGORIES_NOTE(counted=say.COUNTED[weights is not None]())
+    return Listing("categories", say.CATEGORIES(), header, rows, note) if rows else None
 
 
 def membership(

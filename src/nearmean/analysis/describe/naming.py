@@ -4,8 +4,9 @@ from collections import Counter
 from itertools import zip_longest
 
 import numpy as np
+from numpy.typing import NDArray
 
-from nearmean.analysis.describe.comparison import Comparison
+from nearmean.analysis.describe.comparison import Comparison, correlations, is_mostly_present
 from nearmean.analysis.describe.labels import Label, cut
 from nearmean.analysis.describe.numerals import format_number, format_numbers, format_share
 from nearmean.analysis.describe.rows import row_list
@@ -21,11 +22,15 @@ LEVEL_STEP = 0.25
 """... and each lies this many standard deviations below the last."""
 MARKED = 0.4
 """A centre this many standard deviations from the other rows sets its cluster apart."""
+SAME_TRAIT = 0.6
+"""The correlation from which two columns are one trait."""
 EVEN = 0.5
 """No column stands out where the median offset from the mean is this share of the largest."""
 CENTRAL = 0.25
 """A place is central within this share of the farthest centre's distance from the middle."""
 TYPICAL_ROWS = 3
+_ROUNDING = 1e-6
+"""A mean above this share of the overall one is not printed as 0."""
 
 
 def name_clusters(
@@ -38,7 +43,7 @@ def name_clusters(
 ) -> list[Text]:
     """By how each of the (k, d) `profiles` differs from the others. `patterns` says that level was scaled
     away, by shares or by cosine. Names `by_curve` serve unless the clusters are tiers."""
-    k, profiles = len(profiles), np.nan_to_num(profiles)
+    k, is_known, profiles = len(profiles), ~np.isnan(profiles), np.nan_to_num(profiles)
     if k == 1:
         return [say.ALL_ROWS()]
     has_level, levels = not patterns and not table.levels, surveys if table.survey else say
@@ -57,7 +62,7 @@ def name_clusters(
             return questions.LEVEL_TRAIT(column=labels[name].short, level=cut(level))
         return phrases[is_high](column=labels[table.columns[column]].short)
 
-    traits = [_traits(profiles, sizes, label, table) for label in range(k)]
+    traits = [_traits(profiles, is_known[label], sizes, label, table) for label in range(k)]
     names = []
     for label, found in enumerate(traits):
         words = [worded(*trait) for trait in found] or [say.MIDDLING()]
@@ -126,12 +131,14 @@ def sentence(
             )
         # With the decimals that the table of centres has.
         value, all_rows, *_ = write([own, usual, *compared.centres[:, column]])
+        if own and not value.strip("-0.") and abs(own) > _ROUNDING * abs(usual):
+            value = format_number(own, 1)
         return trait(column=name, value=value, overall=all_rows)
 
-    measured = np.flatnonzero(compared.moments.counts[label] > 0)
+    measured = np.flatnonzero(is_mostly_present(compared)[label])
     telling = np.setdiff1d(measured, _lesser_levels(means, table))
     facts = list(map(fact, telling[np.argsort(-np.abs(profile[telling]), kind="stable")[:2]]))
-    above, below = (int(side[measured].sum()) for side in (means > overall, means < overall))
+    above, below = (int(side.sum()) for side in (means > overall, means < overall))
     told = say.BOTH(first=facts[0], second=facts[1]) if len(facts) == 2 else facts
     is_one_sided = len(means) > 2 and max(above, below) >= LEVEL_SHARE * len(means)
     sizes = compared.moments.counts.max(axis=1)
@@ -158,19 +165,25 @@ def _lesser_levels(figures: Floats, table: Table) -> list[int]:
     return [column for span in spans for column in sorted(span, key=lambda column: -figures[column])[1:]]
 
 
-def _traits(profiles: Floats, sizes: Floats, label: int, table: Table) -> list[tuple[int, bool]]:
+def _traits(
+    profiles: Floats, is_known: NDArray[np.bool_], sizes: Floats, label: int, table: Table
+) -> list[tuple[int, bool]]:
     """The two columns in which a cluster differs most from the other rows, and whether it is high in each.
 
     A large cluster makes the overall mean, so it lies near that mean however far it is from the rest.
     """
     others, weights = np.delete(profiles, label, axis=0), np.delete(sizes, label)
     contrast = profiles[label] - weights @ others / (weights.sum() or 1)
-    contrast[_lesser_levels(contrast, table)] = 0
+    contrast[_lesser_levels(contrast, table)] = contrast[~is_known] = 0
     is_marked = np.abs(contrast) >= MARKED
     if not is_marked.any():
         is_marked = (profiles[label] > others.max(axis=0)) | (profiles[label] < others.min(axis=0))
-    strongest = np.argsort(-np.abs(contrast * is_marked), kind="stable")[:2]
-    return [(int(at), bool(contrast[at] > 0)) for at in strongest if is_marked[at] and contrast[at]]
+    strongest = np.argsort(-np.abs(contrast * is_marked), kind="stable")
+    strongest = strongest[(is_marked & (contrast != 0))[strongest]]
+    # A second column that nearly repeats the first would say one thing twice.
+    adds = np.abs(correlations(table, strongest[:1], strongest[1:])).ravel() < SAME_TRAIT
+    chosen = [*strongest[:1], *strongest[1:][np.argsort(~adds, kind="stable")][:1]]
+    return [(int(at), bool(contrast[at] > 0)) for at in chosen]
 
 
 def _throughout(profiles: Floats, label: int) -> int:

@@ -9,7 +9,7 @@ import numpy as np
 from nearmean.analysis.curves import name_curves
 from nearmean.analysis.describe import naming
 from nearmean.analysis.describe.clusters import Cluster, Groups, level_shares, standardised
-from nearmean.analysis.describe.comparison import Comparison
+from nearmean.analysis.describe.comparison import Comparison, is_mostly_present
 from nearmean.analysis.describe.labels import Label, has_named_columns
 from nearmean.analysis.prepare.scaling import Scaling
 from nearmean.engine.kernels.arrays import Floats, Indices
@@ -90,7 +90,12 @@ class Portraits:
                 name_curves(curves, self.table.columns, shapes) if is_ordered(self.table.columns) else None
             )
             names = naming.name_clusters(
-                profiles, self.fit.sizes, self.table, self.labels, patterns, by_curve
+                np.where(is_mostly_present(self.comparison), profiles, np.nan),
+                self.fit.sizes,
+                self.table,
+                self.labels,
+                patterns,
+                by_curve,
             )
             sentences = [
                 naming.sentence(self.table, self.comparison, label, profiles[label], size, patterns)

@@ -76,12 +76,11 @@ def change_text(variation: Variation) -> Text:
 def upshot(judged: Judgement) -> Text:
     """The judgement in one sentence, with what decided it."""
     count, misses = len(judged.checks), len(judged.misses)
-    unreliable = judged.clusters_below(UNRELIABLE_JACCARD)
-    unstable = [number for number in judged.clusters_below(STABLE_JACCARD) if number not in unreliable]
-    pairs = (say.UNRELIABLE, unreliable), (say.UNSTABLE, unstable)
+    pairs = (say.UNRELIABLE, judged.unreliable), (say.UNSTABLE, judged.unstable)
     grounds = [phrase(clusters=numbered(numbers)) for phrase, numbers in pairs if numbers]
     if judged.firmness == "firm":
-        grounds = [say.ALL_STABLE(), *[say.HELD(held=judged.held, count=count)] * (count > 0)]
+        held = say.HELD(held=judged.held, count=count) if misses else say.ALL_HELD()
+        grounds = [say.ALL_STABLE(), *[held] * (count > 0)]
     elif misses:
         grounds.append(say.MISSED(misses=misses, count=count))
     return say.UPSHOTS[judged.firmness](
@@ -90,27 +89,27 @@ def upshot(judged: Judgement) -> Text:
 
 
 def on_stability(judged: Judgement, sample: int | None) -> list[Text]:
-    low, high = (f"{end(judged.jaccards):.2f}" for end in (np.nanmin, np.nanmax))
-    span = low if low == high else say.SPAN(low=low, high=high)
-    below = judged.clusters_below(STABLE_JACCARD)
-    weak = [say.WITH_JACCARD(number=number, jaccard=judged.jaccards[number - 1]) for number in below]
+    def listed(numbers: list[int]) -> list[Text]:
+        return [say.WITH_JACCARD(number=number, jaccard=judged.jaccards[number - 1]) for number in numbers]
+
+    low, high = np.nanmin(judged.jaccards), np.nanmax(judged.jaccards)
+    span = say.SPAN(low=low, high=high) if low < 0.99 else say.AT_LEAST(low=0.99)
+    drawn = DRAWN_FROM(rows=sample) if sample else ""
+    marks = {"stable": STABLE_JACCARD, "unreliable": UNRELIABLE_JACCARD}
+    weak = (say.BELOW_RELIABLE, judged.unreliable), (say.SHORT_OF_STABLE, judged.unstable)
     return [
-        say.RESAMPLED(
-            resamples=RESAMPLES,
-            drawn=DRAWN_FROM(rows=sample) if sample else "",
-            span=span,
-            stable=STABLE_JACCARD,
-            unreliable=UNRELIABLE_JACCARD,
-        ),
-        *([say.SHORT_OF_STABLE(clusters=weak)] if 0 < len(weak) <= _NAMED_ROWS else []),
+        say.RESAMPLED(resamples=RESAMPLES, drawn=drawn, span=span, **marks),
+        *(phrase(clusters=listed(numbers)) for phrase, numbers in weak if 0 < len(numbers) <= _NAMED_ROWS),
     ]
 
 
-def on_checks(judged: Judgement) -> list[Text]:
+def on_checks(judged: Judgement, drops: Sequence[Variation]) -> list[Text]:
     if not judged.checks:
         return []
     if changes := [say.WITH_ARI(change=change_text(each), ari=each.ari) for each in judged.misses]:
-        return [say.CHANGES_ON(holding=HOLDING_ARI, changes=changes)]
+        missed = sum(not judgement.holds(each) for each in drops) * any(each.column for each in judged.misses)
+        several = [say.DROPS_MISSED(missed=missed, count=len(drops))] * (missed > 1)
+        return [say.CHANGES_ON(holding=HOLDING_ARI, changes=changes), *several]
     return [say.NEVER_CHANGES(least=min(each.ari for each in judged.checks))]
 
 

@@ -9,12 +9,12 @@ from functools import cached_property
 import numpy as np
 
 from nearmean.analysis.describe.clusters import Cluster
-from nearmean.analysis.describe.comparison import Comparison
+from nearmean.analysis.describe.comparison import Comparison, is_mostly_present
 from nearmean.analysis.describe.diagnostics import Diagnostics
 from nearmean.analysis.describe.labels import has_named_columns
 from nearmean.analysis.describe.listings import Listing
 from nearmean.analysis.evidence import findings, listings
-from nearmean.analysis.evidence.effects import importances, most_important_first
+from nearmean.analysis.evidence.effects import Effects, importances, most_important_first
 from nearmean.analysis.evidence.judgement import Judgement, counted_checks
 from nearmean.analysis.evidence.refitting import Refitter
 from nearmean.analysis.evidence.rules import Rule, find_rule
@@ -145,11 +145,24 @@ class Evidence:
     def on_importance(self) -> list[Text]:
         if self.importance is None:
             return []
-        squares = np.nan_to_num([cluster.profile for cluster in self.clusters]) ** 2
+        squares = np.nan_to_num([one.profile for one in self.clusters]) ** 2 * is_mostly_present(
+            self.comparison
+        )
         by_variable = np.column_stack(
             [squares[:, at].sum(axis=1) for at in self.refit.table.variables.values()]
         )
         return findings.on_importance(self.variables, self.importance, by_variable)
+
+    @property
+    def explained_of_columns(self) -> float:
+        """The share of the scaled columns' variance between the clusters, before the columns are mixed."""
+        found = Effects.of(self.scaled_clusters)
+        return float(found.between.sum() / ((found.between + found.within).sum() or 1))
+
+    @property
+    def on_checks(self) -> list[Text]:
+        drops = [each for each in self._with_same_k if each.change == "drop"]
+        return findings.on_checks(self.judgement, drops) if self.judgement else []
 
     @property
     def on_rules(self) -> list[Text]:
@@ -164,7 +177,7 @@ class Evidence:
         return [
             findings.upshot(judged),
             *findings.on_stability(judged, self.diagnostics.resampled_rows),
-            *findings.on_checks(judged),
+            *self.on_checks,
             *verdict,
         ]
 

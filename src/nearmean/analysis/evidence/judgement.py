@@ -18,6 +18,10 @@ MISSES_OF_A_FAILURE = 3
 """A firm result may miss one check, if it passes more. A failed one misses so many, and most."""
 SPARE_VARIABLES = 4
 """With fewer variables, dropping one asks another question, and is no check."""
+FAINT_SILHOUETTE = 0.25
+"""Up to this mean, the clusters are barely separated."""
+REDUNDANT_R, NO_VARIANCE = 0.9, 1e-4
+"""The correlation of a redundant pair, and the eigenvalue below which a column is a sum of others."""
 DOMINANT_SHARE, MANY_VARIABLES = 0.5, 8
 EVEN_LEAD = 1.25
 """Times the mean share."""
@@ -39,6 +43,15 @@ class Judgement:
         return [number for number, own in enumerate(self.jaccards, 1) if not round(own, 2) >= jaccard]
 
     @property
+    def unreliable(self) -> list[int]:
+        return self.clusters_below(UNRELIABLE_JACCARD)
+
+    @property
+    def unstable(self) -> list[int]:
+        """Those between the two marks."""
+        return [number for number in self.clusters_below(STABLE_JACCARD) if number not in self.unreliable]
+
+    @property
     def misses(self) -> list[Variation]:
         """The checks that do not hold, the worst first."""
         return sorted((each for each in self.checks if not holds(each)), key=lambda each: each.ari)
@@ -49,7 +62,7 @@ class Judgement:
 
     @property
     def fails_resampling(self) -> bool:
-        return 2 * len(self.clusters_below(UNRELIABLE_JACCARD)) >= len(self.jaccards)
+        return 2 * len(self.unreliable) >= len(self.jaccards)
 
     @property
     def fails_checks(self) -> bool:
@@ -73,6 +86,10 @@ def counted_checks(variations: Sequence[Variation], variables: int) -> list[Vari
     drops = [each for each in variations if each.change == "drop" and variables >= SPARE_VARIABLES]
     others = [each for each in variations if each.change in ("scale", "outliers")]
     return others + sorted(drops, key=lambda each: each.ari)[:1]
+
+
+def is_faint(silhouette: float) -> bool:
+    return round(silhouette, 2) <= FAINT_SILHOUETTE
 
 
 def dominant(shares: Floats) -> list[int]:

@@ -74,10 +74,11 @@ def sensitivity(variations: Sequence[Variation], table: Table, sample: int | Non
     return Listing("sensitivity", say.SENSITIVITY(), header, rows, note) if rows else None
 
 
-def checks(judged: Judgement, variables: int, sample: int | None) -> Listing:
+def checks(judged: Judgement, variables: int, compared: int, sample: int | None) -> Listing:
     """Only those that the judgement counts."""
     rows: list[list[Cell]] = [
-        [change_text(each), each.ari, len(each.moved), say.HOLDS[holds(each)]()] for each in judged.checks
+        [change_text(each), each.ari, 100 * len(each.moved) / compared, say.HOLDS[holds(each)]()]
+        for each in judged.checks
     ]
     has_drop = any(each.column for each in judged.checks)
     worst = say.WORST_OF_SOME(count=MOST_DROPPED) if variables > MOST_DROPPED else say.WORST_OF_ALL()
@@ -86,7 +87,7 @@ def checks(judged: Judgement, variables: int, sample: int | None) -> Listing:
         worst=worst if has_drop else "",
         sample=say.ON_SAMPLE(rows=sample) if sample else "",
     )
-    header: list[Text | str] = [say.CHANGE(), "ARI", say.MOVED(), say.OUTCOME()]
+    header: list[Text | str] = [say.CHANGE(), "ARI", say.MOVED_SHARE(), say.OUTCOME()]
     return Listing("checks", say.SENSITIVITY(), header, rows, note)
 
 

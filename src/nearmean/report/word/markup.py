@@ -15,6 +15,7 @@ TEXT_WIDTH = 9070
 """In twentieths of a point: 160 mm."""
 _KEPT_ON_ONE_PAGE = 12
 """Lines. A longer table may break, or it would leave a gap at the foot of the page before."""
+_SHORT_LIST = 5
 _THREE_LINES = """
 <w:name w:val="Three-line Table"/><w:basedOn w:val="TableNormal"/>
 <w:tblPr>
@@ -29,7 +30,8 @@ _THREE_LINES = """
 
 def breakable(text: str) -> str:
     """LibreOffice finds no place to break a line in a Chinese list of Latin names."""
-    return re.sub("、(?=[0-9A-Za-zÀ-ɏ])", "、 ", text)
+    spaced, items = re.subn("、(?=[0-9A-Za-zÀ-ɏ])", "、 ", text)
+    return spaced if items > _SHORT_LIST else text
 
 
 def three_line_style() -> Any:

@@ -2,29 +2,28 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import reduce
 from itertools import count
 
 import numpy as np
 
-from nearmean.analysis import Analysis, KChoice, Listing
-from nearmean.analysis.describe.numerals import format_share
-from nearmean.analysis.evidence import findings
-from nearmean.analysis.evidence.judgement import Judgement
+from nearmean.analysis import Analysis, Listing
+from nearmean.analysis.evidence import caveats, findings
+from nearmean.analysis.evidence.judgement import is_faint
 from nearmean.analysis.grouped import Grouped
 from nearmean.report import summary
 from nearmean.report.method import narration
 from nearmean.report.outline import Command, Element, OutlineBuilder, Paragraph, Picture, Tabulation
 from nearmean.report.plain import paragraph, spoken
-from nearmean.report.word import tables
+from nearmean.report.word import sentences, tables
 from nearmean.report.word.references import Bibliography
 from nearmean.table.ordered import is_ordered
+from nearmean.version import __version__
 from nearmean.wording import Style, Text, questions, reading, remarks
 from nearmean.wording.analysis.curves import SEE_CURVES
 from nearmean.wording.listings import SUPERSEDED
 from nearmean.wording.report import paper as say
 
-_MOST_CONCLUDED, _MOST_STEPS, _MOST_STARTING_COLUMNS = 10, 15, 20
+_MOST_STEPS, _MOST_STARTING_COLUMNS = 15, 20
 _MOST_WITH_SPREAD = 5
 """Clusters. The means and SDs of more would take pages."""
 _FURTHER_TABLES = ("levels", "disagreeing", "categories", "rules")
@@ -106,7 +105,7 @@ class _PaperBuilder(OutlineBuilder):
         return self.formal(super().worded(text))
 
     def formal(self, text: Text) -> Text:
-        return self.bibliography.cite(text).styled(Style.FORMAL)
+        return self.bibliography.cite(say.reworded(text)).styled(Style.FORMAL)
 
     def sections(self) -> Iterator[PaperSection]:
         body = {
@@ -128,16 +127,16 @@ class _PaperBuilder(OutlineBuilder):
     def table(self, listing: Listing, *remarks: Text | None) -> Tabulation:
         return super().table(tables.without_repeated_names(listing), *remarks)
 
-    def citing(self, *sentences: Text | None, shown: list[Picture | Tabulation]) -> Iterator[Element]:
+    def citing(self, *texts: Text | None, shown: list[Picture | Tabulation]) -> Iterator[Element]:
         """A paragraph, then the figures and tables that it cites."""
-        yield replace(self.prose(*sentences), cited={self.say(_label(each)): each for each in shown})
+        yield replace(self.prose(*texts), cited={self.say(_label(each)): each for each in shown})
         yield from shown
 
     def introduced(self, *shown: Tabulation) -> Iterator[Element]:
         """Tables, after a paragraph that says what each holds."""
         if shown:
-            sentences = (say.SEE[table.key](table=_label(table)) for table in shown)
-            yield from self.citing(*sentences, shown=[*shown])
+            texts = (say.SEE[table.key](table=_label(table)) for table in shown)
+            yield from self.citing(*texts, shown=[*shown])
 
     def data(self) -> Iterator[Element]:
         analysis, table = self.analysis, self.analysis.table
@@ -153,18 +152,23 @@ class _PaperBuilder(OutlineBuilder):
         steps = [
             text
             for text in summary.decisions(analysis)
-            if text.option not in _FILE_OPTIONS and text.phrase not in (reading.BELOW, reading.BLANKS["skip"])
+            if text.option not in _FILE_OPTIONS and text.phrase != reading.BELOW
         ]
         yield lead
         # The decisions speak of the file's own rows and columns, so they are never transposed.
-        if texts := [*map(self.formal, steps), *map(self.worded, analysis.automatic)]:
+        if texts := [
+            *map(self.formal, steps),
+            *map(self.worded, [*analysis.automatic, *sentences.on_columns(analysis)]),
+        ]:
             yield Paragraph(paragraph(texts, self.language))
         yield from shown
         yield from self.introduced(*self.tables("scores"))
 
     def procedure(self) -> Iterator[Element]:
         yield from self.method(say.METHOD(method=say.K_MEANS()))
-        yield self.prose(say.SEARCHED() if self.analysis.fit.search else None, say.SEE_APPENDIX())
+        yield self.prose(
+            say.SEARCHED() if self.analysis.fit.search else None, say.SEE_APPENDIX(version=__version__)
+        )
         yield from self.introduced(*self.tables("components", "loadings"))
 
     def choice(self) -> Iterator[Element]:
@@ -175,13 +179,19 @@ class _PaperBuilder(OutlineBuilder):
             yield self.prose(choice.reason, choice.verdict)
             return
         [figure], [table] = self.pictures("elbow"), self.tables("k_scores")
-        compared = say.COMPARED(
-            ks=choice.compared,
+        others = say.FOR_REFERENCE(
             indices=[say.SILHOUETTE(), say.CALINSKI_HARABASZ(), say.DAVIES_BOULDIN(), say.GAP()],
             figure=_label(figure),
             table=_label(table),
         )
-        lead, *shown = self.citing(compared, _peaks(choice), _gap_rule(choice), shown=[table, figure])
+        lead, *shown = self.citing(
+            say.COMPARED(ks=choice.compared),
+            sentences.criterion(choice),
+            others,
+            sentences.peaks(choice),
+            sentences.gap_rule(choice),
+            shown=[table, figure],
+        )
         yield from (lead, self.prose(choice.reason), *shown)
 
     def results(self) -> Iterator[Element | Subheading]:
@@ -198,12 +208,14 @@ class _PaperBuilder(OutlineBuilder):
     def partition(self) -> Iterator[Element]:
         analysis, judged = self.analysis, self.analysis.evidence.judgement
         table, [figure] = self.table(*tables.members(analysis)), self.pictures("clusters")
+        far = np.count_nonzero(analysis.outliers & ~np.isin(analysis.labels, [-1, *analysis.stray_clusters]))
         automatic = list(map(analysis.worded, analysis.automatic))
         yield from self.citing(
             say.FOR_THE_RECORD() if judged and judged.firmness == "failed" else None,
-            analysis.headline,
+            sentences.solution(analysis),
             say.SEE_PARTITION(table=_label(table), figure=_label(figure)),
-            *(note for note in analysis.notes if note not in automatic),
+            *(note for note in analysis.notes if note not in automatic and note.phrase != remarks.OUTLIERS),
+            say.FAR_ROWS(count=far) if far else None,
             shown=[table, figure],
         )
 
@@ -212,7 +224,7 @@ class _PaperBuilder(OutlineBuilder):
         key = "differences" if analysis.k <= _MOST_WITH_SPREAD else "centres"
         differences = list(map(self.table, tables.of_columns(analysis, key)))
         figures = list(self.pictures("profiles")) if len(analysis.table.columns) > 2 else []
-        sentences = [
+        texts = [
             *(say.SEE[key](table=_label(table)) for table in differences),
             *(
                 (SEE_CURVES if is_ordered(analysis.table.columns) else say.SEE_PROFILES)(
@@ -221,9 +233,10 @@ class _PaperBuilder(OutlineBuilder):
                 for figure in figures
             ),
             *analysis.evidence.on_importance,
+            *(caveats.on_missing(analysis.comparison, analysis.groups.rows) if differences else []),
         ]
-        if sentences:
-            yield next(self.citing(*sentences, shown=[*differences, *figures]))
+        if texts:
+            yield next(self.citing(*texts, shown=[*differences, *figures]))
         for one in analysis.clusters:
             yield self.prose(say.PORTRAIT(number=one.number, name=one.name, sentence=one.sentence))
         yield from differences
@@ -242,8 +255,7 @@ class _PaperBuilder(OutlineBuilder):
         yield self.prose(silhouette, *findings.on_stability(judged, analysis.diagnostics.resampled_rows))
         for table in map(self.table, tables.checks(analysis, judged)):
             see = say.SEE_SENSITIVITY(ari=say.ARI(), table=_label(table))
-            movers = evidence.on_movers if summary.has_names(analysis) and tables.is_short(analysis) else []
-            yield from self.citing(see, *findings.on_checks(judged), *movers, shown=[table])
+            yield from self.citing(see, *evidence.on_checks, shown=[table])
 
     def conclusion(self) -> Iterator[Element]:
         analysis = self.analysis
@@ -252,18 +264,12 @@ class _PaperBuilder(OutlineBuilder):
         if judged.firmness == "failed":
             yield self.prose(findings.upshot(judged), say.NO_FINDINGS(k=analysis.k))
             return
-        named = [
-            say.SIZED(name=cluster.name, share=format_share(cluster.share)) for cluster in analysis.clusters
-        ]
-        clusters = reduce(
-            lambda first, second: say.SEMICOLON(first=first, second=second), named[:_MOST_CONCLUDED]
-        )
-        found = say.CONCLUSION(k=analysis.k, explained=analysis.explained, clusters=clusters)
         yield self.prose(
-            found if analysis.k <= _MOST_CONCLUDED else analysis.headline,
+            sentences.found(analysis),
             say.NATURE[analysis.choice.structure]() if analysis.choice else None,
+            say.BARELY_APART(mean=mean) if is_faint(mean := analysis.diagnostics.mean_silhouette) else None,
             findings.upshot(judged),
-            _caution(analysis, judged),
+            sentences.caution(analysis, judged),
         )
 
     def references(self) -> list[Reference]:
@@ -290,28 +296,6 @@ class _PaperBuilder(OutlineBuilder):
                 shown += self.tables("initial_centres")
             shown += self.tables("history", most=_MOST_STEPS)
         yield from self.introduced(*shown)
-
-
-def _caution(analysis: Analysis, judged: Judgement) -> Text | None:
-    if lone := [cluster.number for cluster in analysis.clusters if cluster.size == 1]:
-        return say.NO_TYPE(clusters=findings.numbered(lone))
-    return say.WITH_CARE() if judged.firmness == "fragile" else None
-
-
-def _gap_rule(choice: KChoice) -> Text | None:
-    if choice.by_gap is None:
-        return say.GAP_UNMET() if choice.ks == list(range(2, choice.ks[-1] + 1)) else None
-    return (say.GAP_OF_ONE if choice.by_gap == 1 else say.GAP_RULE)(k=choice.by_gap)
-
-
-def _peaks(choice: KChoice) -> Text | None:
-    scored = [one for one in choice.scores if np.isfinite([one.silhouette, one.calinski_harabasz]).all()]
-    if len(scored) < 2:
-        return None
-    silhouette = max(scored, key=lambda one: one.silhouette).k
-    ch = max(scored, key=lambda one: one.calinski_harabasz).k
-    db = min(scored, key=lambda one: one.davies_bouldin).k
-    return say.PEAKS_AGREE(k=ch) if silhouette == ch == db else say.PEAKS(silhouette=silhouette, ch=ch, db=db)
 
 
 def _label(shown: Picture | Tabulation) -> Text:

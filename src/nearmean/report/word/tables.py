@@ -45,7 +45,7 @@ def without_repeated_names(listing: Listing) -> Listing:
     """A variable that takes several lines is named on the first."""
     if listing.key not in ("profile", "categories", "levels"):
         return listing
-    pairs = pairwise([[None], *listing.rows])
+    pairs = pairwise([list[Cell]([None]), *listing.rows])
     return replace(listing, rows=[["" if row[0] == last[0] else row[0], *row[1:]] for last, row in pairs])
 
 
@@ -70,7 +70,8 @@ def members(analysis: Analysis) -> tuple[Listing, Text | None]:
 
 def checks(analysis: Analysis, judged: Judgement) -> Iterator[Listing]:
     if judged.checks:
-        yield listings.checks(judged, len(analysis.table.variables), analysis.evidence.sample)
+        evidence = analysis.evidence
+        yield listings.checks(judged, len(evidence.variables), len(evidence.refit.rows), evidence.sample)
 
 
 def reading(analyses: Iterable[Analysis]) -> Iterator[Listing]:
@@ -78,7 +79,7 @@ def reading(analyses: Iterable[Analysis]) -> Iterator[Listing]:
     and columns, and of options."""
     first, *_ = analyses = list(analyses)
     lines = [(say.TO_CHECK(doubt=each.text), each.text.option) for each in questions_on(analyses)]
-    lines += [(text, text.option) for text in summary.decisions(first)]
+    lines += [(say.reworded(text), text.option) for text in summary.decisions(first)]
     rows: list[list[Cell]] = [
         [spoken(text.styled(Style.NO_OPTION), first.language), option] for text, option in lines
     ]

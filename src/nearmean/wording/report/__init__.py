@@ -115,7 +115,7 @@ SHEETS = {
     "changes": Phrase("Changes", "类别变化"),
     "differences": Phrase("Differences", "类间差异"),
     "importance": Phrase("Importance", "变量重要性"),
-    "rules": Phrase("Rules", "判别规则"),
+    "rules": Phrase("Rules", "分类规则"),
     "sensitivity": Phrase("Sensitivity", "敏感性分析"),
     "proof": Phrase("Proof", "最优性证明"),
     "membership": Phrase("Membership", "聚类成员"),

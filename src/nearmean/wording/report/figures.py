@@ -58,7 +58,7 @@ SAMPLED = Phrase(
     "图中为从 {rows:,} 个{@样本}中随机抽取的 {drawn:,} 个。",
 )
 OUT_OF_VIEW = Phrase(
-    "The axes leave out {rows} of the farthest.", "为便于观察，{rows} 个极端{@样本}未纳入坐标范围。"
+    "Extreme points outside the plotted range: {rows}.", "为便于观察，{rows} 个极端{@样本}未纳入坐标范围。"
 )
 BLANKS_FILLED = Phrase(
     "A {@blank cell} is drawn at its cluster's centre.", "绘图时缺失值以所属类中心的相应取值代替。"

@@ -1,6 +1,8 @@
 """The text of the Word file, which reads as a section of a paper. `{figure}` and `{table}` are references."""
 
-from nearmean.wording import Phrase
+from dataclasses import replace
+
+from nearmean.wording import Phrase, Text, reading, remarks
 
 TITLE = Phrase("K-means cluster analysis", "K 均值聚类分析")
 HEADINGS = {
@@ -43,7 +45,8 @@ SEARCHED = Phrase(
     "上述迭代可能止于局部最优，故另行搜索类内平方和更小的划分。",
 )
 SEE_APPENDIX = Phrase(
-    "The appendix gives the start and the course of the run.", "初始化方式及计算过程见附录。"
+    "The analysis used nearmean {version}; the appendix gives the start, the seed and the search.",
+    "全部计算由 nearmean {version} 完成，初始化方式、随机种子及计算过程见附录。",
 )
 
 SILHOUETTE = Phrase("the mean silhouette{@cite}", "平均轮廓系数{@cite}")
@@ -51,10 +54,19 @@ CALINSKI_HARABASZ = Phrase("the Calinski–Harabasz index (CH{@cite inside})", "
 DAVIES_BOULDIN = Phrase("the Davies–Bouldin index (DB{@cite inside})", "DB 指数{@cite}")
 GAP = Phrase("the gap statistic{@cite}", "Gap 统计量{@cite}")
 COMPARED = Phrase(
-    "Partitions with k = {ks} were compared by how far the {@rows} thin out between neighbouring clusters, "
-    "and by the elbow in the SSE. For reference, {table} and {figure} give {indices}.",
-    "对 k = {ks} 分别聚类，考察相邻类之间{@样本}是否变得稀疏，以及类内平方和有无拐点；"
+    "Partitions with k = {ks} were compared by the dips in density between adjacent clusters, along the line "
+    "that best separates each pair, and by the elbow in the SSE.",
+    "对 k = {ks} 分别聚类，沿最能区分相邻两类的方向考察其间是否存在低密度区域，并考察类内平方和有无拐点。",
+)
+FOR_REFERENCE = Phrase(
+    "For reference, {table} gives {indices}; see also {figure}.",
     "另以{indices}作为参考（{table}、{figure}）。",
+)
+CRITERION = Phrase(
+    "Dips and elbow are combined in nearmean's own index, which reads like a z score and indicates natural "
+    "groups from {threshold:g}; for k = {k} it is {strength}.",
+    "二者合成为 nearmean 自定义的分组证据指数（类似 z 值，达到 {threshold:g} 即认为存在自然分组），"
+    "k = {k} 时为 {strength}。",
 )
 PEAKS = Phrase(
     "The silhouette is highest at k = {silhouette} and CH at k = {ch}, and DB is lowest at k = {db}.",
@@ -68,8 +80,8 @@ GAP_RULE = Phrase(
     "按 Gap 统计量的一倍标准误准则，应取 k = {k}。",
 )
 GAP_OF_ONE = Phrase(
-    "The gap statistic's one-standard-error rule gives k = 1, that is, no groups.",
-    "按 Gap 统计量的一倍标准误准则，应取 k = 1，即不分类。",
+    "The gap statistic's one-standard-error rule gives k = 1, that is, no groups (its gap is {gap:.3f}).",
+    "按 Gap 统计量的一倍标准误准则，应取 k = 1，即不分类（k = 1 时 Gap 值为 {gap:.3f}）。",
 )
 GAP_UNMET = Phrase(
     "The gap statistic's one-standard-error rule is not met in this range.",
@@ -80,6 +92,24 @@ K_GIVEN = Phrase(
     "类数事先给定为 k = {k}，未依据数据选择。",
 )
 
+SOLUTION = Phrase(
+    "The {k}-cluster solution accounts for {explained:.1%} of the total variance (SSE {sse}).",
+    "{k} 类的划分可解释总变异的 {explained:.1%}（类内平方和 {sse}）。",
+)
+MIXED_SOLUTION = Phrase(
+    "The {k}-cluster solution accounts for {own:.1%} of the variance of the scaled {@variables}, and for "
+    "{explained:.1%} in the transformed space that was clustered (SSE {sse}).",
+    "{k} 类的划分可解释标准化{@变量}总变异的 {own:.1%}；在实际用于聚类的变换空间中为 {explained:.1%}"
+    "（类内平方和 {sse}）。",
+)
+FAR_ROWS = Phrase(
+    "Outliers, whose distance from every centre passes Tukey's outer fence, were retained (n = {count:,}).",
+    "有 {count:,} 个离群{@样本}（到各类中心的距离均超出 Tukey 外界限），已予保留。",
+)
+BARELY_APART = Phrase(
+    "With a mean silhouette of {mean:.2f}, the clusters are barely separated.",
+    "平均轮廓系数仅为 {mean:.2f}，类间界限不清。",
+)
 MEMBERS_TITLE = Phrase("The clusters and their members", "各类的规模与成员")
 MEMBERS = Phrase("Members", "成员")
 TYPICAL_MEMBERS = Phrase("Most typical members", "典型成员")
@@ -107,12 +137,12 @@ SEE_SENSITIVITY = Phrase(
     "每次变动一项设定后重新聚类，并以{ari}衡量其与原结果的一致程度，结果见{table}。",
 )
 
-SIZED = Phrase("{name} ({share})", "“{name}”（{share}）")
-CONCLUSION = Phrase(
-    "K-means gives {k} clusters, which account for {explained:.1%} of the variance: {clusters}.",
-    "K 均值聚类得到 {k} 类，依次为{clusters}，可解释总变异的 {explained:.1%}。",
+SIZED = Phrase("cluster {number} ({name}; {share})", "第{number}类“{name}”（{share}）")
+CONCLUSION = Phrase("K-means identified {k} clusters: {clusters}.", "K 均值聚类得到 {k} 类：{clusters}。")
+MANY_CONCLUDED = Phrase(
+    "K-means identified {k} clusters, which hold {least} to {most} of the {@rows}.",
+    "K 均值聚类得到 {k} 类，各类{@样本}占比为 {least}～{most}。",
 )
-SEMICOLON = Phrase("{first}; {second}", "{first}、{second}")
 NATURE = {
     "clear": Phrase("The data support reading them as distinct types.", "各类界限分明，可视为不同的类型。"),
     "weak": Phrase(
@@ -175,3 +205,34 @@ SEE = {
         "{table} 为各步迭代的类内平方和及中心的移动距离。",
     ),
 }
+
+
+def _fitted(en: str, zh: str) -> Phrase:
+    return Phrase(
+        f"Of the scalings that were compared, the within-cluster Mahalanobis distance{en} gave the strongest "
+        "evidence of groups, and was adopted. As it is fitted to the clusters, the indices below are "
+        "optimistic.",
+        f"在所比较的几种尺度中，{zh}基于类内协方差的马氏距离给出的分组证据最强，故予采用；"
+        "由于该距离依据分类结果估计，下文各指标偏于乐观。",
+    )
+
+
+# What a paper says in place of a remark to the user. It has the remark's values.
+_IN_A_PAPER = {
+    reading.BLANKS["skip"]: Phrase("Missing values numbered {count:,}.", "数据中有 {count:,} 个缺失值。"),
+    remarks.TOOK_SCALE["within"]: _fitted("", ""),
+    remarks.TOOK_SCALE["log-within"]: _fitted(" on logarithms", "取对数后"),
+    remarks.SKEWED: Phrase(
+        "Of the {columns} {@variables}, {count} were strongly right-skewed, and were not transformed.",
+        "{columns} 个{@变量}中有 {count} 个严重右偏，未作变换。",
+    ),
+    remarks.REPEATS: Phrase(
+        "Exact repeats of another {@row} (n = {count:,}) were kept in the fit, and counted once in assessing "
+        "separation.",
+        "有 {count:,} 个{@样本}与其他{@样本}完全重复，聚类时予以保留，评估分组证据时只计一次。",
+    ),
+}
+
+
+def reworded(text: Text) -> Text:
+    return replace(text, phrase=_IN_A_PAPER.get(text.phrase, text.phrase))
