@@ -70,8 +70,11 @@ class TextTable:
             padding = _PADDING if numeric else 2 * _PADDING
             widths.append(width + padding)
             narrowest.append(least + padding)
-        # Text wraps sooner where that keeps a table in one part.
-        return narrowest if sum(narrowest) <= PAGE_LETTERS < sum(widths) else widths
+        if not sum(narrowest) <= PAGE_LETTERS < sum(widths):
+            return widths
+        # Text wraps sooner, where that keeps a table in one part.
+        kept = (PAGE_LETTERS - sum(narrowest)) / (sum(widths) - sum(narrowest))
+        return [least + int(kept * (width - least)) for least, width in zip(narrowest, widths, strict=True)]
 
     @property
     def lines(self) -> int:
