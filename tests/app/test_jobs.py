@@ -93,8 +93,9 @@ def test_curves_offer_level_or_shape(tab):
     loads = (1 + 3 * np.exp(-((np.arange(12) - peaks) ** 2) / 4)) * rng.lognormal(2, 1, (40, 1))
     frame = pd.DataFrame(loads + rng.random((40, 12)), columns=[f"{2 * hour:02}:00" for hour in range(12)])
     tab.open(path := saved(frame.round(2)))
-    tab.press_button("#curves-job [value=shape]")
-    assert tab.portraits == portraits(path, scale="shape")
+    for choice, scale in [("shape", "shape"), ("level", "z")]:
+        tab.press_button(f"#curves-job [value={choice}]")
+        assert tab.portraits == portraits(path, scale=scale)
 
 
 def test_places_offer_the_load_to_balance(tab):

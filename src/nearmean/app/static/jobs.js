@@ -127,9 +127,10 @@ function panelChoices(options, { panel: { name, time }, columns }) {
 
 // Curves
 
-function curveChoices({ scale }) {
-  const choice = (value, isShape) => radio("curves", value, (scale === "shape") === isShape, () => change({ scale: isShape ? "shape" : "" }));
-  return [choice("level", false), choice("shape", true)];
+/** The scale that was chosen for the user may go by neither. */
+function curveChoices({ scale = known.answer.scales[0] }) {
+  const choice = (value, scales) => radio("curves", value, scales.includes(scale), () => change({ scale: scales[0] }));
+  return [choice("level", ["z", "none", "minmax", "robust", "log"]), choice("shape", ["shape"])];
 }
 
 // Places

@@ -42,20 +42,23 @@ def answer(found: Found, group: str | None) -> dict[str, Any]:
 
     language, shown, everyone = found.language, shown_of(found, group), analyses_of(found)
     visible = [shown] if shown else everyone
-    first, grouped = visible[0], found if isinstance(found, GroupedResult) else None
-    facts = [text for text in first.decisions if text.phrase in _OF_THE_TABLE]
-    facts += _facts(shown) if shown else _facts_of_groups(grouped)
+    first = visible[0]
+    if isinstance(found, GroupedResult) and shown is None:
+        html, own_facts = side_by_side(found), _facts_of_groups(found)
+    else:
+        html, own_facts = opening(Lettering(first)), list(_facts(first))
+    facts = [text for text in first.decisions if text.phrase in _OF_THE_TABLE] + own_facts
     return {
-        "html": side_by_side(grouped) if grouped and not shown else opening(Lettering(first)),
+        "html": html,
         "isWhole": shown is None,
         "k": first.k,
         "ks": sorted({each.k for each in visible}),
-        "scales": sorted({each.scaling.kind for each in visible}),
+        "scales": sorted({each.options.scale for each in visible}),
         "clusters": [
             {"rows": rows, "name": spoken(cluster.name, language)}
             for rows, cluster in zip(fingerprints(everyone), first.clusters, strict=False)
         ],
-        "groups": grouped and list(grouped.groups),
+        "groups": list(found.groups) if isinstance(found, GroupedResult) else None,
         "command": summary.command(first),
         "preview": preview(first, language),
         "job": kinds.of_the_answer(first),
@@ -79,12 +82,12 @@ def _facts(analysis: Analysis) -> Iterator[Text]:
         yield from analysis.on_proof
 
 
-def _facts_of_groups(grouped: GroupedResult | None) -> list[Text]:
+def _facts_of_groups(grouped: GroupedResult) -> list[Text]:
     found: list[Text] = []
-    for value, each in grouped.groups.items() if grouped else ():
+    for value, each in grouped.groups.items():
         aside = each.n_rows - int(each.groups.rows.sum())
         own = [*_facts(each), *([say.IN_NO_CLUSTER(count=aside)] if aside else [])]
-        found += [IN_GROUP(group=grouped and grouped.title(value), cause=text) for text in own]
+        found += [IN_GROUP(group=grouped.title(value), cause=text) for text in own]
     more = len(found) - _MOST_FACTS
     return found if more < 2 else [*found[:_MOST_FACTS], say.MORE_FACTS(count=more)]
 
