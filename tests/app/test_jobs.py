@@ -42,7 +42,7 @@ def test_a_log_offers_whose_rows_and_which_measures(tab, orders):
     tab.select_option("#measure-second", "price")
     tab.click("#asking .primary")
     tab.answered(lambda: tab.release("answer"))
-    formulas = {"days since last": "days_since(`paid on`)", "lines": "count()"}
+    formulas = {"days since last": "days_since(`paid on`)", "frequency": "count()"}
     formulas["total quantity × price"] = "sum(quantity * price)"
     assert clustered(tab) == list(formulas)
     assert tab.portraits == portraits(orders, per="member", derive=formulas)
@@ -67,8 +67,9 @@ def test_a_questionnaire_offers_scores_and_finds_the_reversed_item(tab, answers)
     tab.open(answers)
     tab.wait_for_selector("#scores button")
     tab.press_button("#families button")
-    assert "A2" in tab.inner_text("#opposed")
-    tab.press_button("#opposed button")
+    assert "A score is unreliable: A2" in tab.inner_text("#questions")
+    tab.press_button(".opposed button")
+    assert tab.role("A2").input_value() == "item"
     expected = analyze(answers, score={"A score": "A1..A3", "B score": "B1..B3"}, reverse="A2")
     assert tab.portraits == [str(cluster.label) for cluster in expected.clusters]
     assert f"α = {expected.table.survey.scores[0].alpha:.2f}" in tab.inner_text("#survey-job")
@@ -86,6 +87,27 @@ def test_a_panel_offers_one_period_each_period_or_the_whole_course(tab, panel):
         assert tab.command == f"nearmean panel.csv --lang en {option}".strip()
     tab.press_button("#panel-job [value=course]")
     assert tab.portraits == portraits(panel, pivot="year")
+
+
+def test_a_periods_names_and_the_period_itself_outlast_a_look_at_the_others(tab, panel):
+    tab.open(panel)
+    tab.press_button("#panel-job [value=onePeriod]")
+    tab.select("#period-field", "2019")
+    tab.answered(lambda: tab.rename("Dear"))
+    tab.press_button("#panel-job [value=eachPeriod]")
+    assert "1=Dear" in tab.command
+    tab.press_button("#panel-job [value=pooled]")
+    assert "that you called Dear" in tab.inner_text("#unused-names")
+    tab.press_button("#panel-job [value=onePeriod]")
+    assert "year=2019" in tab.command and tab.portraits[0] == "Cluster 1: Dear"
+
+
+def test_rfm_counts_orders_and_not_their_lines(tab, orders):
+    lines = pd.read_csv(orders).rename(columns={"price": "unit price"})
+    tab.open(saved(lines.assign(order=[f"N{line // 3}x" for line in range(len(lines))])))
+    tab.press_button("#rfm")
+    assert clustered(tab) == ["days since last", "purchases", "total amount"]
+    assert "purchases=distinct(order)" in tab.command
 
 
 def test_curves_offer_level_or_shape(tab):

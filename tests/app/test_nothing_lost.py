@@ -73,6 +73,22 @@ def test_undo_during_a_change_undoes_only_that_change(tab):
     assert (tab.portraits, tab.chips) == (portraits(TOWNS, k=4), ["Clusters: 4"])
 
 
+def test_a_look_at_another_k_leaves_the_choice_automatic(tab):
+    tab.open(TOWNS)
+    for button in ("#one-more", "#fewer"):
+        tab.press_button(button)
+    assert tab.chips == []
+
+
+def test_an_earlier_table_is_offered_as_it_was_left(tab):
+    tab.open(TOWNS)
+    tab.press_button("#one-more")
+    tab.open(CUSTOMERS)
+    tab.click("#another")
+    tab.press_button("#recent button:text('towns.csv')")
+    assert tab.portraits == portraits(TOWNS, k=4)
+
+
 def test_what_was_refused_can_be_mended_as_it_was_typed(tab):
     tab.open(TOWNS)
     tab.set_options(where="food>300", size="100..")

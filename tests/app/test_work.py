@@ -19,10 +19,10 @@ def test_another_k_needs_no_new_reading_and_other_words_no_new_fit(tmp_path, mon
 
     answer("3", "en")
     monkeypatch.setattr(tasks, "answered", None)
-    rows = answer("2", "en")["clusters"][1]["rows"]
+    [rows] = answer("2", "en")["clusters"][1]["rows"]
     monkeypatch.setattr(tasks, "analysed", None)
     renamed = answer("2", "zh", ((rows, "x=1, y"),))
-    assert renamed["clusters"][1] == {"rows": rows, "name": "x＝1, y"}
+    assert renamed["clusters"][1]["name"] == "x＝1, y"
     assert renamed["command"] == 'nearmean towns.csv -k 2 --lang zh --cluster-names "2=x＝1, y"'
 
 

@@ -65,6 +65,7 @@ PAGE = {
     ),
     "choose": Phrase("Choose a file", "选择文件"),
     "examples": Phrase("Or try an example. All are made up.", "也可以试试示例（均为虚构数据）"),
+    "recent": Phrase("Go back to", "继续分析"),
     "haveModel": Phrase("Assign new rows with a saved model", "用已保存的模型对新样本归类"),
     "private": Phrase("Your data stays on this computer.", "数据只在本机处理，不会上传到网络。"),
     "pastedFile": Phrase("pasted.tsv", "粘贴的数据.tsv"),
@@ -135,7 +136,11 @@ PAGE = {
     "rename": Phrase("Rename", "重命名"),
     "renaming": Phrase("Name the clusters", "为各类命名"),
     "namesInGroups": Phrase("A name holds for that number in every group.", "名称适用于各组中同一编号的类。"),
-    "groupAlone": Phrase("Go on with this group alone", "只分析这一组"),
+    "groupAlone": Phrase("Go on with %1 alone", "只分析 %1"),
+    "unusedNames": Phrase(
+        "No cluster has the rows that you called %1. Rename offers those names again.",
+        "原先命名为 %1 的类，成员已有变化。可在“重命名”中再次选用这些名称。",
+    ),
     "cluster": Phrase("Cluster %1", "第%1类"),
     "download": Phrase("Download", "下载"),
     "command": Phrase("The command for the same result", "可得到相同结果的命令"),
@@ -218,6 +223,11 @@ JOBS = {
         "of different order numbers.",
         "例如，消费金额是“数量”乘以“单价”的合计，购买次数是不同订单号的个数。",
     ),
+    "namePart": Phrase("Name (optional)", "名称（可不填）"),
+    "countHint": Phrase("counts lines", "按记录条数计"),
+    "purchases": Phrase("purchases", "购买次数"),
+    "rfm": Phrase("Use RFM", "采用 RFM"),
+    "rfmHint": Phrase("Recency, frequency and money", "最近一次消费、购买次数和消费金额"),
     "howPart": Phrase("Measure", "汇总方式"),
     "firstPart": Phrase("Of column", "列"),
     "secondPart": Phrase("Times (optional)", "乘以（可不选）"),
@@ -248,7 +258,9 @@ JOBS = {
     "reversed": Phrase("reverse", "反向计分"),
     "isReversed": Phrase("Reverse %1", "%1 反向计分"),
     "itemCount": Phrase("%1 items", "%1 题"),
-    "opposed": Phrase("Against the rest of their score: %1.", "%1 与同维度的其余题项方向相反。"),
+    "opposed": Phrase(
+        "%2 is unreliable: %1 seems to be worded the other way round.", "“%2”不可靠：“%1”似为反向题。"
+    ),
     "reverseThem": Phrase("Reverse", "反向计分"),
     "curvesJob": Phrase("Curves", "曲线"),
     "level": Phrase("By level", "按水平高低"),
@@ -275,6 +287,7 @@ ROLES = {
     "label": Phrase("Known class", "已知类别"),
     "weight": Phrase("Weight", "权重"),
     "profile": Phrase("Describes only", "仅用于描述"),
+    "item": Phrase("In a score", "计入维度"),
     "unused": Phrase("Unused", "不使用"),
 }
 EXAMPLES = {

@@ -29,7 +29,7 @@ export function drawJob() {
   render(byId("choices").firstElementChild, titles.length ? say("jobChoices", joined(titles)) : say("choices"));
 }
 
-const reshape = (changes) => change({ ...OF_THE_SHAPE, ...changes }, { usualRoles: {} });
+const reshape = (changes, parts) => change({ ...OF_THE_SHAPE, ...changes }, { usualRoles: {}, ...parts });
 
 const radio = (name, value, checked, choose, ...values) => tick({ type: "radio", name, value, checked }, [say(value, ...values), make("small", {}, say(`${value}Hint`, ...values))], choose);
 
@@ -47,35 +47,43 @@ function logChoices(options, job, { log, columns }) {
   if (owner === "none") return whose;
   const patterns = [["", say("byMeasures")], ...DATE_PARTS.map((part) => [`${log?.date}:${part}`, say(part)])];
   const what = log?.date && labelled(say("compareBy"), menu({ id: "pattern-field" }, patterns, options.pivot, (pivot) => reshape({ per: owner, pivot, derive: "" })));
-  return [whose, what, measures(options, job, owner, columns, log?.date)];
+  return [whose, what, measures(options, job, owner, columns, log ?? { owners: [] })];
 }
 
 /** A box for each measure in force, and for the usual others. */
-function measures(options, job, per, columns, date) {
+function measures(options, job, per, columns, { date, owners }) {
   const isSameRows = job?.per === per && known.step.options.pivot === options.pivot;
   const inForce = options.derive?.map(definition) ?? (isSameRows ? job.formulas : []);
   const write = (formulas) => change({ per, derive: formulas.map(([name, formula]) => `${name}=${formula}`) });
   const amounts = columns.filter(({ name, role }) => role === "measurement" && name !== per);
-  const usual = [
-    ...(date && !options.pivot ? [[say("recency"), `days_since(${columns.find(({ name }) => name === date).term})`]] : []),
-    [say("count"), "count()"],
-    ...amounts.slice(0, MOST_OFFERED).map((column) => measure(options.pivot ? "mean" : "sum", [column])),
-  ];
+  const column = (wanted) => columns.find(({ name }) => name === wanted);
+  // An order's number has more values than there are buyers.
+  const orders = columns.filter(({ name, distinct }) => owners.includes(name) && distinct > column(per)?.distinct).sort((first, second) => second.distinct - first.distinct);
+  const recency = date && !options.pivot && [say("recency"), `days_since(${column(date).term})`];
+  const counts = [[say("count"), "count()"], ...orders.slice(0, 1).map((each) => measure("distinct", [each]))];
+  const usual = [recency, ...counts, ...amounts.slice(0, MOST_OFFERED).map((each) => measure(options.pivot ? "mean" : "sum", [each]))].filter(Boolean);
   const find = (formulas, formula) => formulas.find(([, each]) => plainly(each) === plainly(formula));
   const offered = [...usual.map((each) => find(inForce, each[1]) ?? each), ...inForce.filter(([, formula]) => isWhole(formula) && !find(usual, formula))];
   const box = (each) => {
     const isTicked = inForce.includes(each);
     // With no measure at all, the usual ones would come back.
     const disabled = isTicked ? inForce.length === 1 : !inForce.length;
-    return tick({ checked: isTicked, disabled, value: each[1] }, each[0], (on) => write(on ? [...inForce, each] : inForce.filter((other) => other !== each)));
+    return tick({ checked: isTicked, disabled, value: each[1] }, [each[0], each[1] === "count()" && make("small", {}, say("countHint"))], (on) => write(on ? [...inForce, each] : inForce.filter((other) => other !== each)));
   };
   const add = (added) => find(inForce, added[1]) || write([...inForce.filter(([name]) => name !== added[0]), added]);
-  return make("div", { id: "measures" }, offered.map(box), plainButton(say("addMeasure"), () => askMeasure(columns.filter(({ name }) => name !== per), add), { id: "add-measure" }));
+  const totals = inForce.filter(([, formula]) => formula.startsWith("sum("));
+  const money = totals.find(([, formula]) => formula.includes("*")) ?? totals.at(-1);
+  const takeRfm = () => write([find(inForce, recency[1]) ?? recency, [say("purchases"), counts.at(-1)[1]], money]);
+  const further = [
+    plainButton(say("addMeasure"), () => askMeasure(columns.filter(({ name }) => name !== per), add), { id: "add-measure" }),
+    recency && money && plainButton(say("rfm"), takeRfm, { id: "rfm", title: say("rfmHint") }),
+  ];
+  return make("div", { id: "measures" }, offered.map(box), make("div", { id: "further-measures" }, further));
 }
 
 /** [name, formula] for an aggregate of a column, or of the product of two. */
-function measure(aggregate, factors) {
-  const name = say(aggregate, factors.map((each) => each.name).join(" × ")).replace(/[=,，、]/g, " ");
+function measure(aggregate, factors, given) {
+  const name = (given || say(aggregate, factors.map((each) => each.name).join(" × "))).replace(/[=,，、]/g, " ");
   return [name, `${aggregate}(${factors.map(({ term }) => term).join(" * ")})`];
 }
 
@@ -101,8 +109,10 @@ function askMeasure(columns, add) {
     render(box, field("how", hows), field("first", pairs(firsts)), !isCounted && field("second", [["", ""], ...pairs(numbers)]));
   };
   draw();
+  const name = make("input", { id: "measure-name", autocomplete: "off" });
+  const naming = make("div", { className: "fields" }, make("label", {}, make("span", {}, say("namePart")), name));
   const factors = () => [chosen.first, chosen.second].filter(Boolean).map((name) => columns.find((each) => each.name === name));
-  ask(say("addMeasure"), [note(say("measureHint")), box], () => add(measure(chosen.how, factors())));
+  ask(say("addMeasure"), [note(say("measureHint")), box, naming], () => add(measure(chosen.how, factors(), name.value.trim())));
 }
 
 // A panel
@@ -111,15 +121,16 @@ function panelChoices(options, { panel: { name, time }, columns }) {
   const periods = columns.find((each) => each.name === time).values.map(([text]) => text);
   const only = periods.find((period) => options.where?.includes(`${time}=${period}`));
   const way = options.pivot === time ? "course" : options.by === time ? "eachPeriod" : only ? "onePeriod" : "pooled";
+  const lastPeriod = [way === "eachPeriod" && asked().group, only, asked().period].find((each) => periods.includes(each)) ?? periods.at(-1);
   const take = (changes, period) => {
     const where = period || only ? replacing(time, period ? [`${time}=${period}`] : []) : options.where;
     const isReshaped = changes.pivot || way === "course";
-    (isReshaped ? reshape : change)({ by: options.by === time ? "" : options.by, ...(isReshaped && { pivot: "" }), where, ...changes });
+    (isReshaped ? reshape : change)({ by: options.by === time ? "" : options.by, ...(isReshaped && { pivot: "" }), where, ...changes }, { period: period ?? lastPeriod });
   };
   const choice = (value, choose) => radio("panel", value, way === value, choose, name, time);
   return [
     choice("pooled", () => take({})),
-    choice("onePeriod", () => take({}, periods.at(-1))),
+    choice("onePeriod", () => take({}, lastPeriod)),
     way === "onePeriod" && make("p", { id: "period", className: "tool" }, menu({ id: "period-field", "aria-label": time }, pairs(periods), only, (period) => take({}, period))),
     make("div", { id: "other-ways" }, choice("eachPeriod", () => take({ by: time })), choice("course", () => take({ pivot: time }))),
   ];

@@ -5,7 +5,7 @@ import { drawDownloads } from "./dialogs.js";
 import { button, byId, pickFile, render, translate } from "./elements.js";
 import { bring, follow, known, openLanes } from "./follow.js";
 import { drawJob } from "./jobs.js";
-import { asked, goTo, openTable, remember, restore, state, update } from "./model.js";
+import { asked, goTo, lastSteps, openTable, remember, restore, returnTo, state, update } from "./model.js";
 import { drawReading } from "./reading.js";
 import { drawResult, isUpToDate, pauseReport } from "./result.js";
 import { example, upload } from "./server.js";
@@ -21,6 +21,7 @@ function draw() {
   translate();
   drawFrame(step);
   drawExamples();
+  render(byId("recent"), step && [say("recent"), lastSteps().map((last) => button(last.table.name, () => returnTo(last)))]);
   if (step) for (const part of [drawSettings, drawJob, drawResult, drawReading, drawDownloads]) part();
   drawAssigning();
   drawProblem();

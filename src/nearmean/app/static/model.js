@@ -7,9 +7,9 @@ export const state = {
   language: "en",
   view: "start",
   /**
-   * A step is { table, options, names, group, before, usualRoles }: a file, the command's options, the clusters' names by
+   * A step is { table, options, names, group, before, usualRoles, period, leftK }: a file, the command's options, the clusters' names by
    * the fingerprints of their rows, the group of --by that is shown, the partition that the result is compared with,
-   * and the roles that columns had before the user chose one.
+   * and what a choice returns to: the columns' own roles, a panel's period, and the k that was automatic.
    */
   steps: [],
   at: -1,
@@ -60,6 +60,16 @@ function push(step, more) {
 export function openTable(table) {
   push({ table, options: {}, names: {}, group: "", usualRoles: {} }, { view: "result", newRows: null });
 }
+
+/** The last step with each table, the latest first. */
+export const lastSteps = () => [...new Map(state.steps.slice(0, state.at + 1).map((step) => [step.table.key, step])).values()].reverse();
+
+export function returnTo(step) {
+  step === asked() ? update({ view: "result" }) : push(step, { view: "result", newRows: null });
+}
+
+/** A cluster has a fingerprint in each group of --by. */
+export const nameOf = ({ rows }, { names } = asked()) => rows.map((each) => names[each]).find(Boolean);
 
 /** One step on from what was last asked, whether or not that has its answer yet. */
 export function edit(parts) {

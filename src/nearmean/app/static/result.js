@@ -5,8 +5,9 @@ import { bullets, button, byId, labelled, make, menu, plainButton, render } from
 import { replacing } from "./filter.js";
 import { known } from "./follow.js";
 import { withControls } from "./form.js";
-import { asked, change, edit, isSame, update } from "./model.js";
-import { say } from "./words.js";
+import { asked, change, edit, isSame, nameOf, update } from "./model.js";
+import { opposedQuestion } from "./survey.js";
+import { joined, say } from "./words.js";
 
 let drawn;
 
@@ -18,11 +19,18 @@ export function drawResult() {
   const reply = known.report ?? answer;
   if (reply !== drawn) drawReport((drawn = reply));
   render(byId("group"), answer?.groups && asked().options.by && groupMenu(answer.groups));
-  render(byId("questions"), answer?.questions.filter(isOpen).map(question));
-  answer?.clusters.forEach(({ rows, name }, at) => {
-    for (const each of byId("report").querySelectorAll(`[data-name-of="${at + 1}"]`)) render(each, (!known.isCurrent && asked().names[rows]) || name);
+  render(byId("questions"), answer?.job.survey?.scores.map(opposedQuestion), answer?.questions.filter(isOpen).map(question));
+  render(byId("unused-names"), known.isCurrent && unusedNames(answer.clusters));
+  answer?.clusters.forEach((cluster, at) => {
+    for (const each of byId("report").querySelectorAll(`[data-name-of="${at + 1}"]`)) render(each, (!known.isCurrent && nameOf(cluster)) || cluster.name);
   });
   byId("resume").hidden = !known.isReportPaused;
+}
+
+function unusedNames(clusters) {
+  const inUse = clusters.map((cluster) => nameOf(cluster));
+  const others = [...new Set(Object.values(asked().names))].filter((name) => !inUse.includes(name));
+  return others.length > 0 && inUse.includes(undefined) && say("unusedNames", joined(others));
 }
 
 /** The server has escaped every name in `html`, and the page's policy runs no script that it could hold. */
@@ -50,7 +58,7 @@ function groupMenu(groups) {
   const choices = [["", say("sideBySide")], ...groups.map((value) => [value, `${by} = ${value}`])];
   return [
     labelled(say("show"), menu({ id: "group-field" }, choices, shownGroup(), (group) => edit({ group }))),
-    shownGroup() && plainButton(say("groupAlone"), () => takeGroupAlone(shownGroup()), { id: "group-alone" }),
+    shownGroup() && plainButton(say("groupAlone", `${by} = ${shownGroup()}`), () => takeGroupAlone(shownGroup()), { id: "group-alone" }),
   ];
 }
 

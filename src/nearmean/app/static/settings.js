@@ -4,7 +4,7 @@ import { button, byId, labelled, make, menu, note, pairs, plainButton, render } 
 import { askFilter, isOn, replacing } from "./filter.js";
 import { known } from "./follow.js";
 import { askOption, askOptions, choicesOf } from "./form.js";
-import { asked, change } from "./model.js";
+import { asked, change, changed, isSame } from "./model.js";
 import { askScore } from "./survey.js";
 import { catalogue, joined, say, setting } from "./words.js";
 
@@ -24,10 +24,18 @@ export function drawSettings() {
 
 const fixedK = ({ k }) => (/^\d+$/.test(k) ? Number(k) : null);
 
+/** Who only looks at other values and comes back has left the choice to the data, and the report should say so. */
+function chooseK(k) {
+  const { options, leftK } = asked();
+  const open = changed(options, { k: "" });
+  if (options.k && leftK?.k === k && isSame(leftK.open, open)) change({ k: "" });
+  else change({ k: String(k) }, !options.k && known.isCurrent && known.answer.ks.length === 1 ? { leftK: { k: known.answer.k, open } } : {});
+}
+
 /** The field holds what was asked. A k that was chosen for the user is only its placeholder. */
 function kTool(options) {
   const now = () => fixedK(asked().options) ?? known.answer?.k ?? 2;
-  const stepBy = (by) => () => change({ k: String(Math.max(1, now() + by)) });
+  const stepBy = (by) => () => chooseK(Math.max(1, now() + by));
   const field = { id: "k-field", autocomplete: "off", value: options.k ?? "", placeholder: known.isCurrent ? String(known.answer.k) : "" };
   const chooseAgain = () => {
     byId("k-field").focus();
@@ -57,7 +65,7 @@ function scorePicture({ scores, suggested }, options) {
     const title = say(suggested.includes(k) ? "suggestedScore" : "score", k, silhouette.toFixed(2), (100 * explained).toFixed(0));
     const marks = [make("i", { style: `height:${Math.max(1, (70 * silhouette) / widest)}%` }), make("u", { style: `bottom:${height(explained)}%` })];
     const face = [make("span", {}, marks), String(k), make("small", {}, suggested.includes(k) ? "★" : "")];
-    return button(face, () => change({ k: String(k) }), { value: String(k), title, "aria-label": title, "aria-pressed": inForce.includes(k) });
+    return button(face, () => chooseK(k), { value: String(k), title, "aria-label": title, "aria-pressed": inForce.includes(k) });
   };
   const points = scores.map(({ explained }, at) => `${at + 0.5},${100 - height(explained)}`).join(" ");
   const line = make("svg", { viewBox: `0 0 ${scores.length} 100`, preserveAspectRatio: "none", "aria-hidden": true }, make("polyline", { points }));

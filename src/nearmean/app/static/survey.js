@@ -29,14 +29,21 @@ export function surveyChoices(options, survey) {
   };
   const families = entries.length ? [] : familiesOf(survey.items);
   const scoreAll = () => change({ score: families.map(([stem, items]) => entryFor(say("scoreOf", stem), items)) });
-  const opposed = known.isCurrent ? survey.scores.flatMap((each) => each.opposed).filter((item) => !options.reverse?.includes(item)) : [];
-  const reverse = () => change({ reverse: [...(options.reverse ?? []), ...opposed] });
   return [
     entries.length ? entries.map(line) : note(say("itemsAlone", survey.items.length)),
-    opposed.length > 0 && make("p", { id: "opposed" }, say("opposed", joined(opposed)), " ", button(say("reverseThem"), reverse, { className: "advice" })),
     families.length > 1 && make("p", { id: "families" }, button(say("scoreFamilies", joined(families.map(([stem]) => stem))), scoreAll)),
     make("p", { id: "scoring" }, button(say("addScore"), () => askScore(), { id: "add-score" })),
   ];
+}
+
+/** It stands above the answer, which rests on the score. */
+export function opposedQuestion({ name, opposed }) {
+  const { reverse = [] } = asked().options;
+  const items = opposed.filter((item) => !reverse.includes(item));
+  const entry = asked().options.score?.find((each) => nameOf(each) === name);
+  if (!items.length || !entry) return null;
+  const answers = [button(say("reverseThem"), () => change({ reverse: [...reverse, ...items] })), button(say("alterScore"), () => askScore(entry))];
+  return make("p", { className: "opposed" }, make("span", {}, say("opposed", joined(items), name)), make("span", { className: "actions" }, answers));
 }
 
 /** Items such as A1, A2, B1, B2, by the stem that they share. */

@@ -55,7 +55,11 @@ def answer(found: Found, group: str | None) -> dict[str, Any]:
         "ks": sorted({each.k for each in visible}),
         "scales": sorted({each.options.scale for each in visible}),
         "clusters": [
-            {"rows": rows, "name": spoken(cluster.name, language)}
+            {
+                "rows": rows,
+                "name": spoken(cluster.name, language),
+                "about": spoken(cluster.sentence, language),
+            }
             for rows, cluster in zip(fingerprints(everyone), first.clusters, strict=False)
         ],
         "groups": list(found.groups) if isinstance(found, GroupedResult) else None,

@@ -64,7 +64,8 @@ def _moves(analysis: Analysis, old: Indices, gone: Indices) -> list[Text]:
     whole &= (left == 0)[:, None] & (np.bincount(new[joined], minlength=analysis.k) == 0)
     if (whole == met).all() and not left.any() and not len(joined):
         return [say.SAME_COMPANIONS()]
-    texts = []
+    named = (say.MOVERS, changing_sides(old, new, counts)), (say.SET_ASIDE, aside), (say.JOINED, joined)
+    texts = [phrase(rows=row_list(table, rows, _MOST_NAMED)) for phrase, rows in named if len(rows)]
     for label in np.flatnonzero(~whole.any(axis=1))[:_MOST_CLUSTERS]:
         parts = [say.PART(number=to + 1, rows=int(counts[label, to])) for to in np.flatnonzero(met[label])]
         parts += [say.PART_LEFT(rows=int(left[label]))] if left[label] else []
@@ -75,8 +76,4 @@ def _moves(analysis: Analysis, old: Indices, gone: Indices) -> list[Text]:
     ]
     if kept:
         texts.append(say.KEPT(clusters=some(kept, _MOST_CLUSTERS)))
-    movers = np.arange(len(new))[changing_sides(old, new, counts)]
-    for phrase, rows in ((say.MOVERS, movers), (say.SET_ASIDE, aside), (say.JOINED, joined)):
-        if len(rows):
-            texts.append(phrase(rows=row_list(table, rows, _MOST_NAMED)))
     return texts

@@ -18,22 +18,22 @@ def analyses_of(found: Found) -> list[Analysis]:
     return list(found.groups.values()) if isinstance(found, GroupedResult) else [found]
 
 
-def fingerprints(analyses: Sequence[Analysis]) -> list[str]:
-    """One for each number that all the analyses have: under --by, a name holds in every group."""
+def fingerprints(analyses: Sequence[Analysis]) -> list[list[str]]:
+    """For each number that all the analyses have, one for each: under --by, a name holds in every group."""
 
-    def fingerprint(label: int) -> str:
-        digest = blake2b(shape_of(analyses[0]).encode(), digest_size=8)
-        for each in analyses:
-            digest.update(each.table.lines[each.labels == label].tobytes())
-        return digest.hexdigest()
+    def fingerprint(analysis: Analysis, label: int) -> str:
+        lines = analysis.table.lines[analysis.labels == label].astype("int64")
+        return blake2b(shape_of(analysis).encode() + lines.tobytes(), digest_size=8).hexdigest()
 
-    return [fingerprint(label) for label in range(min(each.k for each in analyses))]
+    labels = range(min(each.k for each in analyses))
+    return [[fingerprint(each, label) for each in analyses] for label in labels]
 
 
 def named(found: Found, names: Mapping[str, str], language: Language | None) -> Found:
     """The same fit, as --cluster-names and --lang would have given it."""
     own = enumerate(fingerprints(analyses_of(found)) if names else [], 1)
-    entries = tuple(_entry(number, names[rows]) for number, rows in own if rows in names)
+    given = ((number, next(filter(None, map(names.get, rows)), None)) for number, rows in own)
+    entries = tuple(_entry(number, name) for number, name in given if name)
 
     def renamed(analysis: Analysis) -> Analysis:
         asked = replace(analysis.asked, cluster_names=entries, lang=language)

@@ -34,10 +34,15 @@ def preview(analysis: Analysis, language: Language) -> dict[str, Any]:
     shown = first_rows(columns, [(place, line, reason(why)) for place, line, why in rows])
     roles, reasons = _other_roles(table) | _clustered(analysis), _column_reasons(table.decisions)
     is_spread = table.recipe.per or any(text.phrase == shaping.SPREAD for text in table.decisions)
+    scored = {
+        item: name for name, items in table.recipe.scores.items() for item in items if item not in roles
+    }
     for column in shown["columns"]:
         column["role"] = roles.get(column["name"], "unused")
         column["reason"] = reason(reasons.get(column["name"]))
-        if analysis.asked.reading.transpose or (is_spread and column["role"] == "name"):
+        if score := scored.get(column["name"]):
+            column |= {"role": "item", "reason": score, "canBe": []}
+        elif analysis.asked.reading.transpose or (is_spread and column["role"] == "name"):
             column["canBe"] = []
         elif is_spread:  # The names made the rows, so no other column can take their place.
             column["canBe"].remove("name")
