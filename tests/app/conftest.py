@@ -81,9 +81,7 @@ def new_tab(launch, browser_name, app):
     """Holds the whole test to no console error, and no request for anything but the app."""
     rights = ["clipboard-read", "clipboard-write"] if browser_name == "chromium" else None
     context = launch(browser_name).new_context(viewport={"width": 1280, "height": 800}, permissions=rights)
-    context.set_default_timeout(
-        int(os.environ.get("APP_TIMEOUT", 120_000))
-    )  # the kernels may have to compile
+    context.set_default_timeout(120_000)  # the kernels may have to compile
     context.add_init_script(GATE)
     faults = []
     context.on("console", lambda message: faults.append(message.text))
