@@ -10,6 +10,7 @@ from browsers import browser  # noqa: F401
 from PIL import Image, ImageColor
 
 from nearmean import __version__, analyze, report
+from nearmean.report.figures import Gallery, Lettering
 from nearmean.report.figures.style import colour
 from nearmean.report.page import body
 
@@ -297,3 +298,10 @@ def test_on_a_phone_a_name_breaks_only_between_words(visit, analysed, blobs, tmp
         return word.getClientRects().length;
     }"""
     assert page.locator("#table-membership td").first.evaluate(lines) == 1
+
+
+def test_the_opening_needs_no_figure_and_no_refit_even_for_curves(analysed, blobs):
+    analysis = analysed("hours", [f"{hour}:00" for hour in range(24)], blobs(40, 24, 2), k=2)
+    markup = body.opening(Lettering(analysis))
+    assert 'id="map"' in markup and "<img" not in markup and "evidence" not in vars(analysis)
+    assert "<img" in body.sections(Gallery(Lettering(analysis))).partition('id="centres"')[0]

@@ -13,6 +13,7 @@ from nearmean.report.outline import (
     Element,
     OutlineBuilder,
     Overview,
+    Picture,
     Section,
     Tabulation,
 )
@@ -56,14 +57,13 @@ def _doubts(builder: OutlineBuilder, analyses: Iterable[Analysis]) -> list[Secti
 
 
 class _PageBuilder(OutlineBuilder):
-    def opening(self, upshot: Text | None = None) -> Iterator[Section]:
+    def opening(self, upshot: Text | None = None, *curves: Picture) -> Iterator[Section]:
         analysis = self.analysis
         yield from _doubts(self, [analysis])
         answer = self.prose(*summary.answer(analysis), upshot)
         yield self.section("answer", say.ANSWER(), answer, *self.bullets(analysis.notes))
-        curves = self.pictures("profiles") if is_ordered(analysis.table.columns) else ()
         yield self.section(
-            "clusters", say.CLUSTERS(), *curves, Overview(list(map(self.card, analysis.clusters)))
+            "clusters", say.CLUSTERS(), Overview(list(map(self.card, analysis.clusters))), *curves
         )
 
     def card(self, cluster: Cluster) -> Card:
@@ -75,7 +75,8 @@ class _PageBuilder(OutlineBuilder):
 
     def sections(self, most_detailed: int, most_members: int) -> Iterator[Section]:
         analysis = self.analysis
-        yield from self.opening(summary.upshot(analysis))
+        curves = self.pictures("profiles") if is_ordered(analysis.table.columns) else ()
+        yield from self.opening(summary.upshot(analysis), *curves)
         shading = say.SHADING(steps=list(map(str, SHADE_STEPS)))
         tables = [*self.tables("sizes"), *self.tables("centres", remark=shading), *self.tables("levels")]
         yield self.section("centres", say.CENTRES(), *tables)
