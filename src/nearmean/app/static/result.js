@@ -51,7 +51,7 @@ function drawReport(reply) {
 }
 
 /** A group that the filter has taken away is no longer the one shown. */
-export const shownGroup = () => (known.answer?.groups?.includes(asked().group) ? asked().group : "");
+const shownGroup = () => (known.answer?.groups?.includes(asked().group) ? asked().group : "");
 
 function groupMenu(groups) {
   const { by } = asked().options;
