@@ -210,6 +210,6 @@ def _texts(cells: Sequence[object], say: Speaker, digits: int | None = None) -> 
         next(formatted).replace("-", "−") if isinstance(cell, float)
         else say(cell) if isinstance(cell, str | Text)
         else "" if cell is None
-        else f"{cell:,}"
+        else f"{cell:,}".replace("-", "−")
         for cell in cells
     ]  # fmt: skip

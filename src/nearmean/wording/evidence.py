@@ -145,11 +145,11 @@ SHORT_OF_STABLE = Phrase(
     "The index of {clusters} lies between the two thresholds.", "{clusters}未达到稳定标准。"
 )
 CHANGES_ON = Phrase(
-    "The partition changed (ARI below {holding:.2f}) under each of the following: {changes}.",
+    "Agreement fell below {holding:.2f} for {changes}.",
     "{changes}时，分类结果明显改变。",
 )
 DROPS_MISSED = Phrase(
-    "Of the {count} {@columns} that were dropped in turn, {missed} changed it.",
+    "Of the {count} {@columns} that were dropped in turn, {missed} changed the partition.",
     "逐一剔除的 {count} 个{@变量}中，有 {missed} 个使结果明显改变。",
 )
 TOO_WIDE = Phrase(
