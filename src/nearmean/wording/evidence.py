@@ -63,7 +63,7 @@ STRUCTURES = {
 }
 DROPPING = Phrase("dropping {column}", "剔除“{column}”")
 SCALING = {
-    "z": Phrase("using z-scores", "改用 Z 分数标准化"),
+    "z": Phrase("using plain z-scores alone", "仅作 Z 分数标准化"),
     "none": Phrase("using {@original units}", "不作标准化"),
     "minmax": Phrase("using min–max scaling", "改用极差标准化"),
     "robust": Phrase("scaling by median and interquartile range", "改按中位数和四分位距标准化"),

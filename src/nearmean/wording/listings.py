@@ -5,6 +5,7 @@ from nearmean.wording import Phrase
 VARIABLES = Phrase("The {@variables} and their statistics", "{@变量}及其描述统计")
 SIZES = Phrase("Cluster sizes", "各类{@样本}数")
 CENTRES = Phrase("Final cluster centres", "最终聚类中心")
+MEANS = Phrase("Cluster means", "各类均值")
 SPREAD = Phrase("Means and standard deviations", "各类均值与标准差")
 K_SCORES = Phrase("Scores for each k", "不同类数的评价指标")
 INITIAL_CENTRES = Phrase("Initial cluster centres", "初始聚类中心")

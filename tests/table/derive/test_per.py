@@ -123,7 +123,7 @@ def test_lines_without_a_name_are_left_out_and_counted(read, said):
 
 def test_a_log_is_grouped_unasked(take, said):
     table = take(log := orders().rename(columns={"price": "unit price"}))
-    assert table.columns == ("days since last", "frequency", "total quantity", "total amount")
+    assert table.columns == ("days since last record", "frequency", "total quantity", "total amount")
     assert table.values[:, 3].sum() == pytest.approx((log.quantity * log["unit price"]).sum())
     assert "(--per none)" in said(table)
     assert take(log, per="none").n_rows == take(log, columns=("quantity", "unit price")).n_rows == len(log)

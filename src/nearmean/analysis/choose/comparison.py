@@ -22,6 +22,8 @@ RESCALING_COST = 0.3
 """Taken from the score for logarithms, and again for a whitening, since each is harder to explain."""
 SAME_AFTER_WHITENING, SAME_AFTER_LOGARITHMS = 0.95, 0.99
 """The adjusted Rand index with a plainer scale's partition, from which a scale shows nothing new."""
+SAME_WEAK_GROUPS = 0.75
+"""The same for a whitening whose groups are no clearer than weak ones that the plainer scale shows too."""
 SIGN_OF_TWO = 2.0
 """The strength from which two clusters are preferred to tiers, though no groups are claimed."""
 
@@ -77,7 +79,9 @@ def _ranked_as_fitted(found: list[Candidate]) -> list[Candidate]:
 
 
 def _are_alike(first: Candidate, second: Candidate) -> bool:
-    least = SAME_AFTER_WHITENING if first.view is second.view else SAME_AFTER_LOGARITHMS
+    least = SAME_AFTER_LOGARITHMS
+    if first.view is second.view:
+        least = SAME_WEAK_GROUPS if first.support.structure == "weak" else SAME_AFTER_WHITENING
     return first is second or (
         first.k == second.k
         and first.support.structure == second.support.structure

@@ -92,8 +92,9 @@ def sizes(table: Table, clusters: list[Cluster], found: Diagnostics) -> Listing:
 def centres(compared: Comparison, linear: bool) -> Listing:
     values = np.vstack([compared.centres, compared.overall])
     header: list[Text | str] = [say.COLUMN(), *cluster_headings(len(compared.centres)), say.OVERALL()]
-    note = _units(compared) if linear or compared.in_percent else say.MEMBER_MEANS()
-    return Listing("centres", say.CENTRES(), header, by_column(compared.columns, values), note)
+    are_centres = linear or compared.in_percent
+    title, note = (say.CENTRES(), _units(compared)) if are_centres else (say.MEANS(), say.MEMBER_MEANS())
+    return Listing("centres", title, header, by_column(compared.columns, values), note)
 
 
 def spread(columns: Sequence[str], clusters: list[Cluster]) -> Listing:

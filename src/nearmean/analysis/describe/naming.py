@@ -113,9 +113,16 @@ def size_in_words(size: int, share: float, weight: float | None) -> Text:
 
 
 def sentence(
-    table: Table, compared: Comparison, label: int, profile: Floats, rows: Text, patterns: bool
+    table: Table,
+    compared: Comparison,
+    label: int,
+    profiles: Floats,
+    sizes: Floats,
+    rows: Text,
+    patterns: bool,
 ) -> Text:
-    means, overall = compared.centres[label], compared.overall
+    """It quotes the columns that name the cluster, and failing those, the farthest from the overall mean."""
+    means, overall, profile = compared.centres[label], compared.overall, profiles[label]
     trait = say.SHARE_OF if compared.in_percent else say.MEAN_OF
 
     def write(values: list[float]) -> list[str]:
@@ -135,13 +142,18 @@ def sentence(
             value = format_number(own, 1)
         return trait(column=name, value=value, overall=all_rows)
 
-    measured = np.flatnonzero(is_mostly_present(compared)[label])
-    telling = np.setdiff1d(measured, _lesser_levels(means, table))
-    facts = list(map(fact, telling[np.argsort(-np.abs(profile[telling]), kind="stable")[:2]]))
+    is_known = is_mostly_present(compared) & ~np.isnan(profiles)
+    telling = np.setdiff1d(np.flatnonzero(is_mostly_present(compared)[label]), _lesser_levels(means, table))
+    farthest = telling[np.argsort(-np.abs(profile[telling]), kind="stable")[:2]].tolist()
+    traits = (
+        _traits(np.where(is_known, profiles, 0), is_known[label], sizes, label, table)
+        if len(sizes) > 1
+        else []
+    )
+    facts = list(map(fact, list(dict.fromkeys([*(column for column, _ in traits), *farthest]))[:2]))
     above, below = (int(side.sum()) for side in (means > overall, means < overall))
     told = say.BOTH(first=facts[0], second=facts[1]) if len(facts) == 2 else facts
     is_one_sided = len(means) > 2 and max(above, below) >= LEVEL_SHARE * len(means)
-    sizes = compared.moments.counts.max(axis=1)
     is_marked = np.abs(np.nan_to_num(profile)).max() >= MARKED * (1 - sizes[label] / sizes.sum())
     if not (is_one_sided and is_marked) or patterns or table.levels or len(compared.centres) == 1:
         return say.SENTENCE(rows=rows, facts=told)

@@ -98,7 +98,7 @@ class Portraits:
                 by_curve,
             )
             sentences = [
-                naming.sentence(self.table, self.comparison, label, profiles[label], size, patterns)
+                naming.sentence(self.table, self.comparison, label, profiles, self.fit.sizes, size, patterns)
                 for label, size in enumerate(sizes)
             ]
         return list(zip(names, sentences, strict=True))

@@ -42,8 +42,8 @@ ROUGH = Phrase(
     "; p is rough, as many expected counts are under 5", "；期望频数小于 5 的格子较多，p 值仅供参考"
 )
 ANOVA = Phrase(
-    "F({df:g}, {within_df:,.0f}) = {statistic:,.2f}, p {p}, η² = {effect:.2f}",
-    "F({df:g}, {within_df:,.0f}) = {statistic:,.2f}，p {p}，η² = {effect:.2f}",
+    "F({df:g}, {within_df:.0f}) = {statistic:,.2f}, p {p}, η² = {effect:.2f}",
+    "F({df:g}, {within_df:.0f}) = {statistic:,.2f}，p {p}，η² = {effect:.2f}",
 )
 LEVEL_DIFFERS = Phrase(
     "The clusters differ in {column} ({test}): {level} makes up {high} of cluster {most} and {low} of "

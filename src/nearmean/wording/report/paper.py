@@ -30,8 +30,9 @@ SAMPLE = Phrase(
 )
 IN_TABLE = Phrase(" ({table})", "（见{table}）")
 SOME_LISTED = Phrase(
-    "{note} Of the {columns:,} {@columns}, the {shown} that best tell the clusters apart are listed.",
-    "{note}表中为 {columns:,} 个{@变量}中最能区分各类的 {shown} 个。",
+    "{note} Of the {columns:,} {@columns}, {shown} are listed: those named in the text, and those "
+    "that best tell the clusters apart.",
+    "{note}表中为 {columns:,} 个{@变量}中的 {shown} 个，即正文提到的和最能区分各类的{@变量}。",
 )
 VECTORS = Phrase(
     "The analysis covers {rows:,} {@rows}, each a vector of {length:,} numbers.",
@@ -146,8 +147,9 @@ MANY_CONCLUDED = Phrase(
 NATURE = {
     "clear": Phrase("The data support reading them as distinct types.", "各类界限分明，可视为不同的类型。"),
     "weak": Phrase(
-        "The clusters overlap in part, and are better read as tendencies than as distinct types.",
-        "各类之间有所重叠，宜视为不同的倾向，而非截然不同的类型。",
+        "The data show groups, but between some of them the density dips only partly, so their boundaries "
+        "are not sharp.",
+        "数据存在分组，但部分类别之间的密度只是有所下降，界限并不分明。",
     ),
     "none": Phrase(
         "The data do not show them to be distinct types.",
@@ -174,7 +176,7 @@ SEE = {
     "differences": Phrase(
         "{table} gives each cluster's means and standard deviations.", "{table} 列出各类的均值和标准差。"
     ),
-    "centres": Phrase("{table} gives the clusters' centres.", "{table} 列出各类的中心。"),
+    "centres": Phrase("{table} gives the clusters' means.", "{table} 列出各类的均值。"),
     "scores": Phrase("{table} gives the scales and their reliability.", "各量表的构成及信度见{table}。"),
     "components": Phrase("{table} gives the principal components.", "各主成分的方差贡献见{table}。"),
     "loadings": Phrase("{table} gives their loadings.", "主成分载荷见{table}。"),
@@ -219,7 +221,9 @@ def _fitted(en: str, zh: str) -> Phrase:
 
 # What a paper says in place of a remark to the user. It has the remark's values.
 _IN_A_PAPER = {
-    reading.BLANKS["skip"]: Phrase("Missing values numbered {count:,}.", "数据中有 {count:,} 个缺失值。"),
+    reading.BLANKS["skip"]: Phrase(
+        "The {count:,} missing values were not filled in.", "数据中的 {count:,} 个缺失值未作填补。"
+    ),
     remarks.TOOK_SCALE["within"]: _fitted("", ""),
     remarks.TOOK_SCALE["log-within"]: _fitted(" on logarithms", "取对数后"),
     remarks.SKEWED: Phrase(

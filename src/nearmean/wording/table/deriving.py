@@ -27,7 +27,7 @@ PROFILE_HELP = Phrase(
 
 # Names of new columns
 
-RECENCY = Phrase("days since last", "距最近一次天数")
+RECENCY = Phrase("days since last record", "距最近一次天数")
 FREQUENCY = Phrase("frequency", "记录数")
 MONEY = Phrase("total amount", "总金额")
 TOTAL = Phrase("total {column}", "{column}合计")
@@ -68,7 +68,7 @@ PARTS = {
 COUNTED_TO = Phrase(
     "Days since {column} are counted to {day}.",
     "距“{column}”的天数计至 {day}。",
-    formal="Days since {column} were counted to {day}.",
+    formal="The days since the last record were counted from its {column} to {day}.",
 )
 UNNAMED_LINES = Phrase(
     "Left out the lines with a blank in {columns}: {count:,}.",
