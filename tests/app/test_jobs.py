@@ -42,7 +42,7 @@ def test_a_log_offers_whose_rows_and_which_measures(tab, orders):
     tab.select_option("#measure-second", "price")
     tab.click("#asking .primary")
     tab.answered(lambda: tab.release("answer"))
-    formulas = {"days since last": "days_since(`paid on`)", "frequency": "count()"}
+    formulas = {"days since last record": "days_since(`paid on`)", "frequency": "count()"}
     formulas["total quantity × price"] = "sum(quantity * price)"
     assert clustered(tab) == list(formulas)
     assert tab.portraits == portraits(orders, per="member", derive=formulas)
@@ -106,7 +106,7 @@ def test_rfm_counts_orders_and_not_their_lines(tab, orders):
     lines = pd.read_csv(orders).rename(columns={"price": "unit price"})
     tab.open(saved(lines.assign(order=[f"N{line // 3}x" for line in range(len(lines))])))
     tab.press_button("#rfm")
-    assert clustered(tab) == ["days since last", "purchases", "total amount"]
+    assert clustered(tab) == ["days since last record", "purchases", "total amount"]
     assert "purchases=distinct(order)" in tab.command
 
 

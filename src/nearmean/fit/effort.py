@@ -47,7 +47,7 @@ def _auto_work(source: Source, n: int, k: int, one_pass: float) -> float:
     """Fewer clusters have fewer local optima, and fewer rows converge sooner, so both get less."""
     work = _AUTO_PASSES * min(math.sqrt((k + 2) / 50), 1) * one_pass
     if n < source.weight_and_count[1]:  # a sample gets less, unless sweeps over all rows will dwarf it anyway
-        return max(0.8 * work, min(source.n * source.d * k / 4, _SAMPLE_WORK))
+        return max(0.7 * work, min(source.n * source.d * k / 4, _SAMPLE_WORK))
     return work * min(max(math.sqrt(n / 4000), 1), 1.3) + _CLUSTER_WORK * k * min(k / 10, 1) ** 2
 
 
@@ -97,9 +97,9 @@ def regrouping_budget(k: int, refine: Refine) -> SplitMergeBudget:
     rounds = (
         int(k < MANY_CLUSTERS)
         if refine == "fast"
-        else 3
+        else 2
         if isinstance(refine, str)
-        else math.ceil(6 * refine)
+        else math.ceil(4 * refine)
     )
     return SplitMergeBudget(2, split_steps=4, sweeps=2, rounds=rounds, neighbours=k)
 

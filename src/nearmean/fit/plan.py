@@ -119,10 +119,10 @@ def _grown_course(source: Source, settings: Settings, stopping: Stopping) -> Pla
     plan: Plan = [Sample(size, "sensitivity")] if size else []
     plan.append(Grow(effort.growth_budget(source.n, settings.k, settings.refine)))
     if settings.refine == "fast":
-        return [*plan, Iterate("lloyd", replace(stopping, max_iter=0))]
+        return [*plan, Iterate("lloyd", stopping._replace(max_iter=0))]
     is_crowded = source.d <= _CROWDED_COLUMNS and source.n > _CROWDED_ROWS * settings.k * source.d
     if settings.refine == "auto" and stopping.relative_gain and not is_crowded:
-        stopping = replace(stopping, relative_gain=_AFTER_GROWTH_GAIN / 10 if size else _AFTER_GROWTH_GAIN)
+        stopping = stopping._replace(relative_gain=_AFTER_GROWTH_GAIN / 10 if size else _AFTER_GROWTH_GAIN)
     return [*plan, *([Relax(stopping)] if is_crowded or size else []), Iterate("lloyd", stopping)]
 
 
@@ -150,13 +150,13 @@ def _seeded_course(source: Source, settings: Settings, stopping: Stopping) -> Pl
 
     first_stopping, method = stopping, _method(settings)
     if _is_preset(settings) and settings.tol == "auto":  # the search will change this run's result anyway
-        first_stopping = replace(stopping, relative_gain=_BEFORE_SEARCH_GAIN)
+        first_stopping = stopping._replace(relative_gain=_BEFORE_SEARCH_GAIN)
     elif settings.refine == "fast":
-        first_stopping = replace(stopping, max_iter=0)
+        first_stopping = stopping._replace(max_iter=0)
     search = _search(source, n, settings, is_approximate)
     search = [Attempt([SolveColumn()], search)] if is_column else search
     method = OVER_RELAXED if _is_preset(settings) and method == "lloyd" else method
-    search.append(Polish(method, replace(stopping, min_gain=None), keeps_numbers=not _is_preset(settings)))
+    search.append(Polish(method, stopping._replace(min_gain=None), keeps_numbers=not _is_preset(settings)))
     rounds: Plan = [WhileImproving(_SEARCH_ROUNDS, search)] if settings.trim or settings.blanks else search
     return plan + _best_of(settings, first_stopping) + rounds
 
@@ -177,7 +177,7 @@ def _search_first(
         plan += (
             larger if settings.trim else [Attempt([CheckSampleSizes(), *larger, CheckSampleErrors()], again)]
         )
-    last_stopping = replace(stopping, max_iter=0) if settings.refine == "fast" else stopping
+    last_stopping = stopping._replace(max_iter=0) if settings.refine == "fast" else stopping
     return [*plan, Relax(stopping), Iterate(_method(settings), last_stopping)]
 
 

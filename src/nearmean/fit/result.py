@@ -10,7 +10,7 @@ SEARCHES = ("swap", "split-merge", "exact", "bounded search")
 """The names of the stages that look past a local optimum."""
 
 
-@dataclass(frozen=True)
+@dataclass
 class Stage:
     """A stage of a fit, as it ran."""
 

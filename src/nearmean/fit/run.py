@@ -9,7 +9,7 @@ from nearmean.fit.opening import open_checked, open_whole
 from nearmean.fit.plan import plan_for, search_effort
 from nearmean.fit.result import Fit, Search, Stage
 from nearmean.fit.settings import Settings
-from nearmean.fit.stages.base import Attempt, BestOf, FitState, Plan, PlannedStage, Unsuited, is_lower
+from nearmean.fit.stages.base import Attempt, BestOf, FitState, Plan, Unsuited, is_lower
 
 
 def fit(X: Any, settings: Settings, weights: Any = None) -> Fit:
@@ -25,7 +25,9 @@ def fit(X: Any, settings: Settings, weights: Any = None) -> Fit:
 def run_plan(plan: Plan, state: FitState, ran: list[Stage]) -> None:
     """Each stage is added to `ran` once it has run."""
     for item in plan:
-        if isinstance(item, Attempt):
+        if not isinstance(item, tuple):
+            ran += item.run(state)
+        elif isinstance(item, Attempt):
             try:
                 run_plan(item.stages, state, ran)
                 continue
@@ -34,8 +36,6 @@ def run_plan(plan: Plan, state: FitState, ran: list[Stage]) -> None:
             run_plan(item.fallback, state, ran)
         elif isinstance(item, BestOf):
             ran += _best_of(item, state)
-        elif isinstance(item, PlannedStage):
-            ran += item.run(state)
         else:
             for _ in range(item.most):
                 before = state.solution.run

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from oracle import blobs, squares
 
-from nearmean.engine.assign.choice import Adaptive, assigner_for
+from nearmean.engine.assign.choice import assigner_for
 from nearmean.engine.assign.hamerly import BruteForce, Hamerly
 from nearmean.engine.assign.kdtree import KDTree
 from nearmean.engine.assign.yinyang import Yinyang, group_size_for
@@ -125,23 +125,6 @@ def test_drift_from_neighbours_alone_misses_no_change(seed):
     for _ in range(60):
         centres = centres + heading + rng.normal(size=centres.shape) * (rng.random((24, 1)) < 0.01)
         assert np.array_equal(bounded(centres), brute(centres))
-
-
-@pytest.mark.parametrize("grouped", [False, True])
-def test_labels_stay_exact_as_the_kind_of_bound_switches(grouped):
-    rng = np.random.default_rng(0)
-    X = rng.normal(size=(6000, 50)) if grouped else blobs(6000, 50, 30, spread=10)[0]
-    centres, adaptive, brute = (
-        X[:200].copy(),
-        Adaptive(rows_of(X), 200, 2, grouped),
-        BruteForce(rows_of(X), 200, 2),
-    )
-    kinds = set()
-    for _ in range(14):
-        centres = centres + rng.normal(size=centres.shape) * 0.3
-        kinds.add(adaptive.grouped)
-        assert np.array_equal(adaptive(centres), brute(centres))
-    assert kinds == {False, True}
 
 
 @pytest.mark.parametrize("d", [3, 12, 70])

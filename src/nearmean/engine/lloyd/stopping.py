@@ -1,7 +1,7 @@
 """When to stop iterating."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,8 +15,7 @@ StopTest = Callable[[Iteration], Stop | None]
 """Called after each iteration of one run. Returns why to stop, if it is time."""
 
 
-@dataclass(frozen=True)
-class Stopping:
+class Stopping(NamedTuple):
     max_iter: int
     shift: float = 0.0
     """Stop when the centres' squared moves sum to no more than this: scikit-learn's rule."""
@@ -26,8 +25,8 @@ class Stopping:
 
     def parameters(self) -> dict[str, float]:
         """The rules that are in force."""
-        is_set = {"min_gain": self.min_gain is not None}
-        return {name: value for name, value in vars(self).items() if is_set.get(name, value)}
+        rules = {name: value for name, value in zip(self._fields, self, strict=True) if value}
+        return rules if self.min_gain is None else rules | {"min_gain": self.min_gain}
 
     def stop_test(self, source: Source) -> StopTest:
         errors: list[float] = []

@@ -1,7 +1,7 @@
 """Lloyd's iteration, as the main run, as a quick way to get near its end, and after a search."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from nearmean.engine.lloyd.driver import Run, lloyd
 from nearmean.engine.lloyd.immediate import ImmediateStep
@@ -45,7 +45,7 @@ class Relax(PlannedStage):
 
     def run(self, state: FitState) -> Iterator[Stage]:
         rows = state.working.rows if self.on_sample else state.source
-        stopping = replace(self.stopping, min_gain=None)
+        stopping = self.stopping._replace(min_gain=None)
         run = lloyd(
             rows, state.centres, stopping, iteration_reporter(state.settings, "search"), RelaxedStep()
         )

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
@@ -66,7 +66,7 @@ class BoundSizes(PlannedStage):
             (step, unit), start = _step_on(source, rows, len(counted), settings), state.centres
             step.priced.prices, is_last = prices, len(rows) == len(counted)
             gain = self.stopping.relative_gain and (_LATER_GAIN if level else _FIRST_GAIN)
-            stopping, n = replace(self.stopping, relative_gain=gain), source.n if is_last else len(rows)
+            stopping, n = self.stopping._replace(relative_gain=gain), source.n if is_last else len(rows)
             watch = _recorder(step, unit, rows, labels, history) if is_last else None
             found = first = converge(step, start, stopping, watch=watch)
             outcome = {"stop": first.stop}

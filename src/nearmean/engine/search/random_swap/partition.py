@@ -12,6 +12,7 @@ The SSE here includes that cost.
 """
 
 import math
+from functools import lru_cache
 from itertools import accumulate
 from typing import Any, NamedTuple
 
@@ -85,10 +86,10 @@ class TiledPartition(NamedTuple):
     """(1,) set by another thread on Ctrl-C."""
 
 
-def partition_for(tiled: TiledPoints, k: int, trim_cost: float) -> TiledPartition:
-    """With no labels yet. Write them in, and call `initialise`."""
-    (tiles, d, _), dtype, width = tiled.tiles.shape, tiled.tiles.dtype, tiled.points.shape[1]
-    padded_tiles = len(tiled.lows) * LANES
+@lru_cache(maxsize=64)
+def _layout(tiles: int, d: int, width: int, k: int, dtype: Any) -> tuple[int, list[tuple[Any, Any, int]]]:
+    """The bytes of `state`, and the shape, type and first byte of each field in it."""
+    padded_tiles = round_up(tiles, LANES)
     fields: list[tuple[tuple[int, ...], Any]] = [
         ((k + 1, width), np.float64),  # means
         *[((k + 1,), np.float64)] * 3,  # mass, wcss, counts
@@ -101,8 +102,15 @@ def partition_for(tiled: TiledPoints, k: int, trim_cost: float) -> TiledPartitio
     ends = list(
         accumulate(round_up(math.prod(shape) * np.dtype(each).itemsize, 64) for shape, each in fields)
     )
-    state = aligned(ends[-1] // 8, np.float64)
-    views = (np.ndarray(*field, state, start) for field, start in zip(fields, [0, *ends], strict=False))
+    return ends[-1], [(*field, start) for field, start in zip(fields, [0, *ends], strict=False)]
+
+
+def partition_for(tiled: TiledPoints, k: int, trim_cost: float) -> TiledPartition:
+    """With no labels yet. Write them in, and call `initialise`."""
+    tiles, d, _ = tiled.tiles.shape
+    size, fields = _layout(tiles, d, tiled.points.shape[1], k, tiled.tiles.dtype)
+    state = aligned(size // 8, np.float64)
+    views = [np.ndarray(shape, dtype, state, start) for shape, dtype, start in fields]
     means, mass, wcss, counts, labels, centres, centre_panels, cluster_weights, radii, margins, drifts = views
     centre_panels[:] = np.inf  # so that spare lanes are near no box
     counters = np.zeros(3)
