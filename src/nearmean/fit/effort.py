@@ -94,13 +94,9 @@ def growth_sample_size(source: Source, k: int) -> int | None:
 
 def regrouping_budget(k: int, refine: Refine) -> SplitMergeBudget:
     """For wide rows that were not grown. Their sweeps are Lloyd's, over all clusters."""
-    rounds = (
-        int(k < MANY_CLUSTERS)
-        if refine == "fast"
-        else 2
-        if isinstance(refine, str)
-        else math.ceil(4 * refine)
-    )
+    rounds = 2 if isinstance(refine, str) else math.ceil(4 * refine)
+    if refine == "fast":
+        rounds = 1 if k < MANY_CLUSTERS else 0
     return SplitMergeBudget(2, split_steps=4, sweeps=2, rounds=rounds, neighbours=k)
 
 
