@@ -24,10 +24,8 @@ def test_a_stored_model_gives_its_clusters_back(tmp_path, name):
     assert load_model(tmp_path / name).predict(HERE / "rows.csv").numbers.tolist() == expected
 
 
-@pytest.mark.parametrize(
-    "name", ["model2_clr.json", "model2_fences.json", "model2_km.json", "model2_named.json"]
-)
-def test_a_model_of_version_2_gives_its_clusters_back_and_is_saved_whole(tmp_path, name):
+@pytest.mark.parametrize("name", sorted(path.name for path in HERE.glob("model[23]_*.json")))
+def test_a_later_model_gives_its_clusters_back_and_is_saved_whole(tmp_path, name):
     model = load_model(HERE / name)
     expected = json.loads((HERE / "expected.json").read_text(encoding="utf-8"))[name]
     assert model.predict(HERE / "rows.csv").numbers.tolist() == expected
