@@ -107,7 +107,7 @@ def test_the_summary_tells_the_search_and_the_choice(nearmean):
         "Cluster 1: High",
         "Cluster 3: Low",
         "k = 3 is recommended",
-        "runner-up",
+        "strongest evidence of groups",
         "independent searches",
         "--scale z",
     ):

@@ -26,7 +26,7 @@ BEST_SUPPORTED = Phrase(
 )
 ONE_GAP = Phrase("The density of {@rows} dips between the two clusters.", "两类之间存在低密度区域。")
 ALL_GAPS = Phrase(
-    "The density of {@rows} dips between all {pairs} pairs of adjacent clusters.",
+    "The density of {@rows} dips between each pair of adjacent clusters.",
     "{pairs} 对相邻类之间均存在低密度区域。",
 )
 SOME_GAPS = Phrase(

@@ -12,10 +12,10 @@ from nearmean.engine.jit.cpu import BYTE_INSTRUCTION
 
 MEASURE = """
 import numpy as np
-from nearmean.engine.kernels.rows import measure_own, rows_of
+from nearmean.engine.kernels.rows import squares_to_own, rows_of
 out = np.empty(1)
-measure_own(rows_of(np.array([[3.0, 4.0]])), np.zeros((1, 2)), np.zeros(1, np.int32), out, 0, 1)
-print(out[0], sum(measure_own.stats.cache_hits.values()))
+squares_to_own(rows_of(np.array([[3.0, 4.0]])), np.zeros((1, 2)), np.zeros(1, np.int32), out, 0, 1)
+print(out[0], sum(squares_to_own.stats.cache_hits.values()))
 """
 FIT = """
 from nearmean import KMeans
