@@ -205,7 +205,7 @@ def test_the_reason_counts_the_gaps_and_says_what_a_rival_would_join():
     rng = np.random.default_rng(0)
     rows = np.repeat([[0, 0], [0, 8], [60, 0], [60, 8]], 50, axis=0) + rng.normal(size=(200, 2))
     advice = choose_k(rows, random_state=0)
-    assert advice.k == 4 and "dips between all 3 pairs" in str(advice.reason)
+    assert advice.k == 4 and "dips between each pair" in str(advice.reason)
     rival = reasons.passed_over(advice.chosen, advice.scores[2], advice.scores[0])
     assert "k = 2" in str(rival) and "joins clusters between which" in str(rival)
 
