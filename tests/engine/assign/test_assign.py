@@ -62,14 +62,28 @@ def test_a_tie_goes_to_the_lowest_index(kind):
     assert np.array_equal(kind(rows_of(X), 80, 2)(centres), squares(X, centres).argmin(axis=1))
 
 
-@pytest.mark.parametrize("kind", [BruteForce, Hamerly, Yinyang])
-def test_a_row_is_measured_over_the_cells_present(kind):
-    X, _ = blobs(400, 5, 20)
-    centres = X[:40].copy()
-    X[np.random.default_rng(0).random(X.shape) < 0.2] = np.nan
-    assign = kind(rows_of(X), 40, 1)
-    for shift in (0, 0.01, 0.5):
-        assert np.array_equal(assign(centres + shift), squares(X, centres + shift).argmin(axis=1))
+@settings(max_examples=150, derandomize=True, deadline=None)
+@given(problems(), st.sampled_from([0.02, 0.5, 0.9]))
+def test_a_row_is_measured_over_the_cells_present(problem, share):
+    X, path = problem
+    X = np.where(np.random.default_rng(0).random(X.shape) < share, np.nan, X.astype(float))
+    assigners = [kind(rows_of(X, blanks=True), len(path[0]), 1) for kind in (BruteForce, Hamerly, Yinyang)]
+    for centres in path:
+        brute, *others = (assign(centres) for assign in assigners)
+        assert_nearest(X, centres, brute)
+        for labels in others:
+            assert np.array_equal(labels, brute)
+
+
+@pytest.mark.parametrize(("kind", "d"), [(Hamerly, 8), (Yinyang, 40)])
+def test_rows_with_blanks_keep_their_bounds(kind, d):
+    X, _ = blobs(5000, d, 128, spread=20)
+    centres = X[:128].copy()
+    X[np.random.default_rng(0).random(X.shape) < 0.3] = np.nan
+    assign = kind(rows_of(X, blanks=True), 128, 2)
+    assign(centres)
+    assign(centres + 0.001)
+    assert assign.pairs < 0.15 * len(X) * 128
 
 
 @pytest.mark.parametrize(("kind", "d"), [(Hamerly, 4), (Yinyang, 40), (KDTree, 2)])

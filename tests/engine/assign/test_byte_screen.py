@@ -59,6 +59,7 @@ def problems(draw):
     path = [X[rng.integers(max(n - 1, 1), size=k)]]
     for step in draw(st.lists(st.sampled_from([0, 1e-7, 1e-3, 0.3]), min_size=3, max_size=3)):
         path.append(path[-1] + rng.normal(size=(k, d)) * (rng.random((k, 1)) < 0.5) * step * X[:-1, 0].std())
+    X[rng.random(X.shape) < draw(st.sampled_from([0, 0, 0.01, 0.5]))] = np.nan
     return X, path
 
 
@@ -66,18 +67,19 @@ def problems(draw):
 @given(problems())
 def test_labels_are_exact_however_many_centres_pass_the_screen(problem):
     (X, path), k = problem, len(problem[1][0])
+    rows = rows_of(X, blanks=np.isnan(X).any())
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(byte_screen, "_allowance", lambda k: np.inf)
         patch.setattr(byte_screen, "_LEAST_CENTRE_CELLS", 0)
         assign, brute = (
-            ByteScreen(rows_of(X), 2, lambda: BruteForce(rows_of(X), k, 1)),
-            BruteForce(rows_of(X), k, 1),
+            ByteScreen(rows, 2, lambda: BruteForce(rows, k, 1)),
+            BruteForce(rows, k, 1),
         )
         for centres in path:
             labels, differences = assign(centres), squares(X, centres)
             assert (differences[np.arange(len(X)), labels] <= differences.min(axis=1) * (1 + 1e-14)).all()
             assert np.array_equal(labels, brute(centres))
-        indices, found = nearest_n(rows_of(X), centres, 5, 1, NO_CACHE)
+        indices, found = nearest_n(rows, centres, 5, 1, NO_CACHE)
     assert np.array_equal(indices[:, 0], labels)
     assert found == pytest.approx(np.sort(differences, axis=1)[:, :5].astype(float), rel=1e-12, abs=0)
 

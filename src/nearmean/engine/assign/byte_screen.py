@@ -47,15 +47,15 @@ def codes_of(rows: Rows, frame: ByteFrame, threads: int) -> Floats:
     return codes
 
 
-def _in_bytes(centres: Floats) -> tuple[ByteScorer | None, CentreGroups]:
+def _in_bytes(centres: Floats, blanks: bool) -> tuple[ByteScorer | None, CentreGroups]:
     groups = groups_in_order(len(centres))
-    return byte_scorer(frame_about(centres), centres, groups), groups
+    return byte_scorer(frame_about(centres), centres, groups, blanks), groups
 
 
 def _rank_in_bytes(
     rows: Rows, centres: Floats, threads: int, indices: Labels, squares: Floats, centre_cache: CentreCache
 ) -> bool:
-    scorer, groups = centre_cache.of(_in_bytes, centres)
+    scorer, groups = centre_cache.of(_in_bytes, centres, rows.blanks)
     wanted = squares.shape[1] if len(squares) else 0  # each distance that is asked for must be measured
     allowance = _allowance(len(centres)) + 3 * wanted
     return scorer is not None and rank(rows, scorer, groups, threads, indices, squares, allowance)
@@ -69,7 +69,7 @@ def nearest_n(
     if not (suits_bytes(rows.d, k) and _rank_in_bytes(rows, centres, threads, *found, centre_cache)):
         screen, groups = screen_for(rows, k), groups_in_order(k, PANEL)
         load_centres(screen, centres)
-        rank(rows, float_scorer(screen, groups), groups, threads, *found, np.inf)
+        rank(rows, float_scorer(screen, groups, rows.blanks), groups, threads, *found, np.inf)
     return found
 
 
@@ -90,6 +90,7 @@ class ByteScreen:
         self.labels = np.zeros(rows.n, np.int32)
         self.fallback: Callable[[Floats], Labels] | None = None
         self._last: Floats | None = None
+        self._is_complete = np.zeros(rows.n * rows.blanks, np.bool_)
         self._kept: tuple[ByteFrame, Floats, GroupBounds] | None = None
 
     def __call__(self, centres: Floats) -> Labels:
@@ -120,5 +121,5 @@ class ByteScreen:
         frame, codes, bounds = self._kept
         moves = np.empty(k)
         squares_to_own(rows_of(centres), self._last, np.arange(k, dtype=np.int32), moves, 0, k)
-        scorer = byte_scorer(frame, centres, bounds.groups, codes)
+        scorer = byte_scorer(frame, centres, bounds.groups, rows.blanks, codes, self._is_complete)
         return scorer is not None and bounds.assign(scorer, np.sqrt(moves), _allowance(k)) is not None

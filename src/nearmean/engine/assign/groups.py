@@ -8,10 +8,11 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
+from nearmean.engine.assign.blanks import take_off_blanks
 from nearmean.engine.jit import inline, part, record
 from nearmean.engine.jit.bytes import BLOCK_COLUMNS, CENTRE_SPAN, PANEL, ROW_BATCH
 from nearmean.engine.jit.memory import OCTET, load
-from nearmean.engine.jit.vector import least, lowest_bit, minimum
+from nearmean.engine.jit.vector import bits, equal, least, lowest_bit, minimum
 from nearmean.engine.kernels.arrays import Floats, Indices, Labels, aligned, round_up
 
 CHUNK = 120
@@ -65,6 +66,10 @@ class GroupScratch(NamedTuple):
     """(ROW_BATCH × CENTRE_SPAN,) from `byte_dots`."""
     spare: Floats
     """(1,) a row's squared distance, where the caller wants none."""
+    blank_counts: Labels
+    """(slots,)"""
+    blank_columns: Labels
+    """(slots, d) the columns in which each row is blank; no room if there can be none."""
 
 
 def group_scratch_for(scorer: Scorer, groups: CentreGroups) -> GroupScratch:
@@ -79,6 +84,8 @@ def group_scratch_for(scorer: Scorer, groups: CentreGroups) -> GroupScratch:
         aligned(round_up(scorer.centres.shape[1], BLOCK_COLUMNS)),
         aligned(ROW_BATCH * CENTRE_SPAN, np.int32),
         np.zeros(1),
+        np.zeros(CHUNK, np.int32),
+        np.zeros((CHUNK, scorer.cell_squares.shape[1]), np.int32),
     )
 
 
@@ -102,6 +109,18 @@ def update_best_score(groups: CentreGroups, scratch: GroupScratch, slot: int, gr
     scratch.best_scores[np.uintp(slot), np.uintp(group)] = least(best_score)
 
 
+@inline
+def best_lane(groups: CentreGroups, scratch: GroupScratch, slot: int, group: int) -> int:
+    """Where a group's best score is. Its first lane if the scores are NaN."""
+    first, best_score = group * groups.size, scratch.best_scores[slot, group]
+    for lane in range(first, first + groups.size, PANEL):
+        matches = bits(equal(load(scratch.scores, slot * len(groups.members) + lane, PANEL), best_score))
+        if matches:
+            found: int = lane + lowest_bit(matches)
+            return found
+    return first
+
+
 @part
 def score_queues(scorer: Scorer, groups: CentreGroups, scratch: GroupScratch) -> int:
     """Score each queue against its group, and empty it. Returns the number of scores."""
@@ -112,9 +131,16 @@ def score_queues(scorer: Scorer, groups: CentreGroups, scratch: GroupScratch) ->
             continue
         for place in range(size, size + OCTET):
             queue[place] = queue[size - 1]  # slots are scored in whole batches
-        scorer.score(scratch, queue, size, group * groups.size, groups.size, len(groups.members))
+        first, lanes = group * groups.size, len(groups.members)
+        scorer.score(scratch, queue, size, first, groups.size, lanes)
         for place in range(size):
-            update_best_score(groups, scratch, queue[place], group)
+            slot = queue[place]
+            if len(scorer.cell_squares) and scratch.blank_counts[slot]:
+                columns = scratch.blank_columns[slot, : scratch.blank_counts[slot]]
+                take_off_blanks(
+                    scorer.cell_squares, columns, first, first + groups.size, scratch.scores[slot * lanes :]
+                )
+            update_best_score(groups, scratch, slot, group)
         scratch.sizes[group] = 0
         pairs += size * groups.size
     return pairs

@@ -14,6 +14,7 @@ from nearmean.engine.assign.groups import (
     CentreGroups,
     GroupScratch,
     Scorer,
+    best_lane,
     enqueue,
     group_scratch_for,
     groups_of,
@@ -24,8 +25,8 @@ from nearmean.engine.assign.groups import (
 from nearmean.engine.assign.screen import UNDERFLOW
 from nearmean.engine.jit import inline, kernel
 from nearmean.engine.jit.bytes import CENTRE_SPAN, PANEL
-from nearmean.engine.jit.memory import load, store
-from nearmean.engine.jit.vector import bits, equal, lowest_bit, splat
+from nearmean.engine.jit.memory import store
+from nearmean.engine.jit.vector import splat
 from nearmean.engine.kernels.arrays import Floats, Labels, round_up
 from nearmean.engine.kernels.rows import Rows, insert_ranked, squared_distance
 from nearmean.engine.kernels.threads import per_thread, run_spans
@@ -71,12 +72,8 @@ def _best_group(groups: CentreGroups, scratch: GroupScratch, slot: int) -> int:
 @inline
 def _take_best(groups: CentreGroups, scratch: GroupScratch, slot: int, group: int) -> int:
     """The best-scoring centre of a group. Its score becomes infinite, so that it is not taken again."""
-    first, lane, matches = slot * len(groups.members), group * groups.size - PANEL, 0
-    while not matches:
-        lane += PANEL
-        matches = bits(equal(load(scratch.scores, first + lane, PANEL), scratch.best_scores[slot, group]))
-    lane += lowest_bit(matches)
-    scratch.scores[first + lane] = np.inf
+    lane = best_lane(groups, scratch, slot, group)
+    scratch.scores[slot * len(groups.members) + lane] = np.inf
     update_best_score(groups, scratch, slot, group)
     centre: int = groups.members[lane]
     return centre
@@ -98,7 +95,7 @@ def _rank_row(
     `squares[0]` begins negative if only the label is wanted. A lone candidate is then not measured at all.
     """
     centres, unit = scorer.centres, scorer.scale * scorer.scale * (1 + 1e-6)
-    if scratch.lengths[slot] != scratch.lengths[slot]:  # a blank or an overflow: the scores say nothing
+    if scratch.lengths[slot] != scratch.lengths[slot]:  # an overflow: the scores say nothing
         for lane in range(0, len(groups.members), PANEL):
             store(scratch.scores, slot * len(groups.members) + lane, splat(scratch.scores, 0.0, PANEL))
             scratch.best_scores[slot, lane // groups.size] = 0

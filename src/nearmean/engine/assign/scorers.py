@@ -10,14 +10,23 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from nearmean.engine.assign.groups import CentreGroups, GroupScratch
-from nearmean.engine.assign.screen import Rounding, Screen, rounding_for, shifted, upper_bound
+from nearmean.engine.assign.blanks import NO_CELL_SQUARES, cell_squares, list_blanks
+from nearmean.engine.assign.groups import CentreGroups, GroupScratch, best_lane
+from nearmean.engine.assign.screen import (
+    Rounding,
+    Screen,
+    length_with_blanks,
+    rounding_for,
+    shifted,
+    upper_bound,
+)
 from nearmean.engine.jit import inline, kernel, record
 from nearmean.engine.jit.bytes import BLOCK_COLUMNS, BLOCK_WORDS, CENTRE_SPAN, PANEL, ROW_BATCH, byte_dots
 from nearmean.engine.jit.cpu import NATIVE
 from nearmean.engine.jit.memory import OCTET, dots, load, prefetch, store
-from nearmean.engine.jit.vector import as_floats, bits, equal, fma, lowest_bit, narrow, splat, total
+from nearmean.engine.jit.vector import as_floats, fma, narrow, splat, total
 from nearmean.engine.kernels.arrays import Floats, Labels, aligned
 from nearmean.engine.kernels.codes import (
     ERROR_FACTOR,
@@ -32,13 +41,14 @@ from nearmean.engine.kernels.codes import (
     rotate,
     row_words,
 )
-from nearmean.engine.kernels.rows import Rows, prefetch_whole_row, rows_of
+from nearmean.engine.kernels.rows import Rows, prefetch_whole_row, present, rows_of
 
 FAR = 1e18
 """A squared length beyond this could overflow float32 on the way."""
 _FLOAT_BATCH = NATIVE // 2
 """Rows scored at once: eight registers of sums."""
 NO_CODES = np.empty((0, 0), np.float32)
+NO_FLAGS = np.empty(0, np.bool_)
 
 
 @record
@@ -51,6 +61,8 @@ class FloatScorer(NamedTuple):
     rounding: Rounding
     row_words: int
     """The length of a staged row."""
+    cell_squares: Floats
+    """See `blanks.py`."""
 
     @inline
     def stage(self, rows: Rows, i: int, later: int, scratch: GroupScratch, slot: int) -> None:
@@ -62,11 +74,14 @@ class FloatScorer(NamedTuple):
         for t in range(0, rows.d, OCTET):
             prefetch(rows.cells, later * rows.row_step + t * rows.column_step)
             cells = shifted(rows, self.screen, i, t)
+            cells = present(cells) if rows.blanks else cells
             squares = fma(cells, cells, squares)
             store(scratch.staged, slot * self.row_words + 1 + t, narrow(cells))
         length = total(squares)
         scratch.lengths[slot] = length if length < FAR else np.nan
         scratch.staged[slot, 0] = length * (1 - self.rounding.slop)
+        if rows.blanks:
+            scratch.blank_counts[slot] = list_blanks(rows, i, scratch.blank_columns[slot])
 
     @inline
     def score(
@@ -83,16 +98,24 @@ class FloatScorer(NamedTuple):
 
     @inline
     def limit(self, groups: CentreGroups, scratch: GroupScratch, slot: int, group: int) -> float:
-        most: float = upper_bound(self.rounding, scratch.best_scores[slot, group], scratch.lengths[slot])
+        length = scratch.lengths[slot]
+        if scratch.blank_counts[slot]:
+            j = groups.members[best_lane(groups, scratch, slot, group)]
+            length = length_with_blanks(length, self.screen.lines[j, 0])
+        most: float = upper_bound(self.rounding, scratch.best_scores[slot, group], length)
         return most
 
 
-def float_scorer(screen: Screen, groups: CentreGroups) -> FloatScorer:
+def float_scorer(screen: Screen, groups: CentreGroups, blanks: bool) -> FloatScorer:
     """For the centres that the screen has loaded."""
     words = screen.lines.shape[1]
     panels = aligned(len(groups.members) * words)
     _interleave_lines(screen.lines, groups.members, panels)
-    return FloatScorer(screen, panels, screen.centres, float(screen.scale[0]), screen.rounding, words)
+    scale = float(screen.scale[0])
+    squares = (
+        cell_squares(screen.centres, screen.origin, scale, groups.members) if blanks else NO_CELL_SQUARES
+    )
+    return FloatScorer(screen, panels, screen.centres, scale, screen.rounding, words, squares)
 
 
 @kernel
@@ -118,6 +141,10 @@ class ByteScorer(NamedTuple):
     centre_words: int
     row_codes: Floats
     """(n, row_words). If empty, each row is encoded as it is staged."""
+    cell_squares: Floats
+    """See `blanks.py`."""
+    is_complete: NDArray[np.bool_]
+    """(n,) which rows have been seen to have no blank, so that only their codes are read; or empty."""
 
     @inline
     def stage(self, rows: Rows, i: int, later: int, scratch: GroupScratch, slot: int) -> None:
@@ -134,6 +161,11 @@ class ByteScorer(NamedTuple):
             rotate(rows, i, self.frame, scratch.values)
             encode(scratch.values, self.frame, False, scratch.staged, slot)
         scratch.lengths[slot] = scratch.staged[slot, SQUARED_LENGTH]
+        if rows.blanks:
+            is_known = len(self.is_complete) > 0 and self.is_complete[i]
+            scratch.blank_counts[slot] = 0 if is_known else list_blanks(rows, i, scratch.blank_columns[slot])
+            if len(self.is_complete):
+                self.is_complete[i] = scratch.blank_counts[slot] == 0
 
     @inline
     def score(
@@ -170,20 +202,22 @@ class ByteScorer(NamedTuple):
     def limit(self, groups: CentreGroups, scratch: GroupScratch, slot: int, group: int) -> float:
         """The score was lowered by the bound on its error, so the truth is at most twice that bound above
         it."""
-        best_score, error_factor = scratch.best_scores[slot, group], np.float32(np.nan)
-        for lane in range(group * groups.size, (group + 1) * groups.size, PANEL):
-            there = bits(equal(load(scratch.scores, slot * len(groups.members) + lane, PANEL), best_score))
-            if there:
-                error_factor = self.panels[
-                    (lane + PANEL) * self.centre_words + ERROR_FACTOR * PANEL + lowest_bit(there)
-                ]
-        interval = 2.0 * error_factor * scratch.staged[slot, ERROR_FACTOR]
-        most: float = upper_bound(self.rounding, best_score + interval, scratch.lengths[slot])
+        lane, length = best_lane(groups, scratch, slot, group), scratch.lengths[slot]
+        end = (lane // PANEL + 1) * PANEL * self.centre_words + lane % PANEL
+        interval = 2.0 * self.panels[end + ERROR_FACTOR * PANEL] * scratch.staged[slot, ERROR_FACTOR]
+        if scratch.blank_counts[slot]:
+            length = length_with_blanks(length, self.panels[end + SQUARED_LENGTH * PANEL])
+        most: float = upper_bound(self.rounding, scratch.best_scores[slot, group] + interval, length)
         return most
 
 
 def byte_scorer(
-    frame: ByteFrame, centres: Floats, groups: CentreGroups, row_codes: Floats = NO_CODES
+    frame: ByteFrame,
+    centres: Floats,
+    groups: CentreGroups,
+    blanks: bool,
+    row_codes: Floats = NO_CODES,
+    is_complete: NDArray[np.bool_] = NO_FLAGS,
 ) -> ByteScorer | None:
     """None if a centre is too far from the frame's origin for float32."""
     codes = centre_codes_for(frame, len(centres))
@@ -192,10 +226,20 @@ def byte_scorer(
         return None
     panels = aligned(len(groups.members) * codes.shape[1])
     _interleave_codes(codes, groups.members, panels)
-    # The rotation, the lengths and the score each round a few times in float32.
-    rounding = rounding_for((2 * frame.blocks + 128) * 2.0**-24)
+    # The rotation, the lengths and the score each round a few times in float32, and each blank once.
+    rounding = rounding_for((2 * frame.blocks + 128 + blanks * centres.shape[1]) * 2.0**-24)
+    squares = cell_squares(centres, frame.origin, frame.scale, groups.members) if blanks else NO_CELL_SQUARES
     return ByteScorer(
-        frame, panels, centres, frame.scale, rounding, row_words(frame), codes.shape[1], row_codes
+        frame,
+        panels,
+        centres,
+        frame.scale,
+        rounding,
+        row_words(frame),
+        codes.shape[1],
+        row_codes,
+        squares,
+        is_complete,
     )
 
 

@@ -4,6 +4,9 @@ Let y be a row and e a centre, both less a common origin and times a common scal
 |y|² + |e|² - 2 y·e is within `slop * (|y|² + |e|²)` of the true |y - e|² (Higham 2002, section 3.1). Both
 squared lengths are shrunk by the share `slop` beforehand, so the result, the score, is a lower bound.
 `upper_bound` turns a score into an upper bound.
+
+A blank cell of y is taken as 0, and e's squares in those columns are then subtracted. A product with 0 adds
+no rounding, which leaves room in `slop` for that of the subtraction.
 """
 
 import math
@@ -63,7 +66,7 @@ def median_row(rows: Rows) -> Floats:
 def screen_for(rows: Rows, k: int) -> Screen:
     lines = np.zeros((k + 1, rows.d + 1), np.float32)
     lines[k, 0] = np.inf
-    rounding = rounding_for((2 * rows.d + 10) * 2.0**-24)
+    rounding = rounding_for((2 * rows.d + 16) * 2.0**-24)
     return Screen(np.zeros((k, rows.d)), lines, median_row(rows), np.ones(1), rounding, np.zeros(k))
 
 
@@ -108,3 +111,9 @@ def shifted(rows: Rows, screen: Screen, i: int, t: int) -> Lanes:
 def upper_bound(rounding: Rounding, score: Lanes, length: Lanes) -> Lanes:
     """The most that a squared distance can be, given its score and |y|². Uses |e|² <= 9|y|²/8 + 9|y-e|²."""
     return (score + length * (4.3 * rounding.slop) + UNDERFLOW) * rounding.inflation
+
+
+@inline
+def length_with_blanks(length: Lanes, centre_length: Lanes) -> Lanes:
+    """What `upper_bound` needs in place of |y|² for a row with blanks, whose distance does not bound |e|²."""
+    return length + centre_length

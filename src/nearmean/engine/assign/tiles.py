@@ -4,13 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nearmean.engine.assign.screen import UNDERFLOW, Screen, shifted, upper_bound
+from nearmean.engine.assign.screen import UNDERFLOW, Screen, length_with_blanks, shifted, upper_bound
 from nearmean.engine.jit import inline, part, record
 from nearmean.engine.jit.cpu import NATIVE
 from nearmean.engine.jit.memory import OCTET, dots, load, store, store_transposed
 from nearmean.engine.jit.vector import (
     Lanes,
     bits,
+    equal,
     fma,
     lowest_bit,
     maximum,
@@ -21,7 +22,7 @@ from nearmean.engine.jit.vector import (
     where,
 )
 from nearmean.engine.kernels.arrays import Floats, Labels, aligned, round_up
-from nearmean.engine.kernels.rows import Rows, nearer_of, prefetch_row
+from nearmean.engine.kernels.rows import Rows, nearer_of, prefetch_row, present
 
 WIDTH = 2 * NATIVE
 """Rows in a tile. Two registers of rows by CENTRE_BATCH centres keep both multiply-add units busy."""
@@ -47,6 +48,10 @@ class TileScratch(NamedTuple):
     """(WIDTH,) the exact squared distance to the winner, while a near tie is decided."""
     overflows: Labels
     """(1,) whether a row ever had no finite length in float32."""
+    blank_columns: Labels
+    """(d,) the columns in which a row of the tile is blank."""
+    blank_masks: Floats
+    """(d × WIDTH,) for each of those columns, 1/4 where a row is blank and else 0."""
 
 
 def tile_scratch_for(d: int, k: int) -> TileScratch:
@@ -62,6 +67,8 @@ def tile_scratch_for(d: int, k: int) -> TileScratch:
         ends[3].view(np.int32),
         np.empty(WIDTH),
         np.zeros(1, np.int32),
+        np.empty(d, np.int32),
+        np.empty(d * WIDTH, np.float32),
     )
 
 
@@ -86,6 +93,38 @@ def fill_tile(rows: Rows, screen: Screen, members: Labels, first: int, tile: Flo
                 _shifted_octet(rows, screen, members, at + 7, t),
             )
             store_transposed(tile, t * WIDTH + lane, WIDTH, octets)
+
+
+@part
+def _zero_blanks(scratch: TileScratch) -> int:
+    """Put 0 in the tile's blank cells, and note where they were. Returns how many columns had any."""
+    count = 0
+    for t in range(len(scratch.blank_columns)):
+        column = load(scratch.tile, t * WIDTH, WIDTH)
+        store(scratch.tile, t * WIDTH, present(column))
+        store(
+            scratch.blank_masks,
+            count * WIDTH,
+            where(equal(column, column), splat(scratch.tile, 0.0, WIDTH), 0.25),
+        )
+        scratch.blank_columns[count] = t
+        count += bits(equal(column, column)) != (1 << WIDTH) - 1
+    return count
+
+
+@inline
+def _without_blanks(
+    scores: Lanes, lines: Floats, batch: Labels, scratch: TileScratch, blank_columns: int
+) -> Lanes:
+    """Take e_t², which is a quarter of a line's cell squared, off a batch's scores for each blank t."""
+    a = b = c = d = splat(lines, 0.0, WIDTH)
+    for place in range(blank_columns):
+        mask, t = load(scratch.blank_masks, place * WIDTH, WIDTH), np.uint32(scratch.blank_columns[place] + 1)
+        a = fma(mask, lines[np.uint32(batch[0]), t] ** 2, a)
+        b = fma(mask, lines[np.uint32(batch[1]), t] ** 2, b)
+        c = fma(mask, lines[np.uint32(batch[2]), t] ** 2, c)
+        d = fma(mask, lines[np.uint32(batch[3]), t] ** 2, d)
+    return scores[0] - a, scores[1] - b, scores[2] - c, scores[3] - d
 
 
 @part
@@ -123,6 +162,7 @@ def assign_tile(
     if rows.d >= OCTET:
         for place in range(first + WIDTH, min(first + 2 * WIDTH, len(members))):
             prefetch_row(rows, members[place])
+    blank_columns = _zero_blanks(scratch) if rows.blanks else 0
     lengths = splat(scratch.tile, 0.0, WIDTH)
     for t in range(rows.d):
         column = load(scratch.tile, t * WIDTH, WIDTH)
@@ -132,6 +172,8 @@ def assign_tile(
     winners = splat(scratch.winners, 0, WIDTH)
     for place in range(0, len(candidates), CENTRE_BATCH):
         scores = dots(scratch.tile, 0, screen.lines, candidates, place, WIDTH, CENTRE_BATCH)
+        if blank_columns:
+            scores = _without_blanks(scores, screen.lines, candidates[place:], scratch, blank_columns)
         for offset in range(CENTRE_BATCH):
             score = scores[offset]
             store(scratch.scores, (place + offset) * WIDTH, score)
@@ -140,9 +182,13 @@ def assign_tile(
             best = minimum(score, best)
 
     shrunk = lengths * (1 - screen.rounding.slop)
-    upper, lower = upper_bound(screen.rounding, best + shrunk, lengths), second + shrunk - UNDERFLOW
-    clear = lower > upper  # false for a NaN too, as from a blank cell or an overflow
     store(scratch.winners, 0, winners)
+    if blank_columns:
+        for lane in range(WIDTH):
+            scratch.limits[lane] = screen.lines[scratch.winners[lane], 0]
+        lengths = length_with_blanks(lengths, load(scratch.limits, 0, WIDTH))
+    upper, lower = upper_bound(screen.rounding, best + shrunk, lengths), second + shrunk - UNDERFLOW
+    clear = lower > upper  # false for a NaN too, as from an overflow
     far, near = root(minimum(lower, 1e36)) * (1 - 1e-6), root(upper)
     store(scratch.margins, 0, where(clear, far - near, 0.0))
     store(scratch.bound_sums, 0, where(clear, (far + near) * (1 + 1e-6), 0.0))

@@ -107,7 +107,9 @@ class Yinyang(Assigner):
             span = group_size_for(self.rows, self.k, PANEL)
             groups = groups_of(_compact_order(screen.centres, span), span)
             self.bounds = GroupBounds(self.rows, groups, self.labels, self.threads)
-        return self.bounds.assign(float_scorer(screen, self.bounds.groups), screen.moves) or 0
+        return (
+            self.bounds.assign(float_scorer(screen, self.bounds.groups, self.rows.blanks), screen.moves) or 0
+        )
 
 
 @inline

@@ -32,29 +32,36 @@ class Rows(NamedTuple):
     """(n,) what each row is multiplied by as it is read, for the cosine; or NONE."""
     weights: Floats
     """(n,) or NONE."""
+    blanks: bool
+    """Whether a cell may be NaN."""
+    stored: int
+    """How many of the d columns are in memory. The others read as 0: see `sources/offsets.py`."""
 
 
-def rows_of(X: Floats, scales: Floats = NONE, weights: Floats = NONE) -> Rows:
+def rows_of(X: Floats, scales: Floats = NONE, weights: Floats = NONE, blanks: bool = False) -> Rows:
     first = carried(X)[:1, 0]
     first.flags.writeable = False
     (n, d), (row_step, column_step) = X.shape, X.strides
-    return Rows(
-        first, n, d, row_step // X.itemsize, column_step // X.itemsize if d > 1 else 1, scales, weights
-    )
+    steps = row_step // X.itemsize, column_step // X.itemsize if d > 1 else 1
+    return Rows(first, n, d, *steps, scales, weights, bool(blanks), d)
 
 
 @inline
 def octet(rows: Rows, i: int, t: int) -> Lanes:
     """Row i from column t on, in float64, and zeros past its end."""
     check_cell(i, rows.n, t, rows.d)
+    if t >= rows.stored:
+        return splat(rows.scales, 0.0, OCTET)
     position = i * rows.row_step + t * rows.column_step
-    cells = load_strided_octet(rows.cells, position, rows.column_step, rows.d - t)
+    cells = load_strided_octet(rows.cells, position, rows.column_step, rows.stored - t)
     return cells * rows.scales[i] if len(rows.scales) else cells
 
 
 @inline
 def cell(rows: Rows, i: int, t: int) -> float:
     check_cell(i, rows.n, t, rows.d)
+    if t >= rows.stored:
+        return 0.0
     value: float = load_strided_cell(rows.cells, i * rows.row_step + t * rows.column_step)
     return value * (rows.scales[i] if len(rows.scales) else 1.0)
 

@@ -45,7 +45,9 @@ class DenseBlock(Block):
     ) -> None:
         super().__init__(readable(X), weights, settings, first)
         is_small = self.X.size <= _WIDENED_CELLS and self.X.dtype != np.float64
-        self.rows = rows_of(widened(self.X) if is_small else self.X, weights=self.given_weights)
+        self.rows = rows_of(
+            widened(self.X) if is_small else self.X, NONE, self.given_weights, settings.blanks
+        )
         self._row_work = brute_force_work(self.d, 0)
         self._is_checked = not settings.cosine and (checked or self.X.dtype.kind in "iu")
         # Predicting is a single sweep, which may show the cells to be sound, so its check waits.
@@ -146,7 +148,8 @@ class DenseBlock(Block):
 
     def rows_among(self, indices: Indices) -> Rows:
         """A packed copy of some rows, as they are measured."""
-        return rows_of(self.take(indices), weights=self.weights[indices] if len(self.given_weights) else NONE)
+        weights = self.weights[indices] if len(self.given_weights) else NONE
+        return rows_of(self.take(indices), NONE, weights, self.settings.blanks)
 
     def sketch(self, width: int, rng: np.random.Generator) -> Floats:
         return dense_sketch(self.rows, self.take, width, rng, self.settings.threads)
