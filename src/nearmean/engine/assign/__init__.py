@@ -8,7 +8,6 @@ limit can be the nearest. Mostly there is one; if there are more, they are compa
 screen.py, tiles.py    the screen in float32
 byte_screen.py         the screen in bytes, for wide rows; its arithmetic is in `kernels/codes.py`
 scorers.py, groups.py  either screen, for some rows against some groups of centres
-blanks.py              how those scores are corrected for a row's blank cells
 hamerly.py, yinyang.py, kdtree.py   skip pairs that cannot matter, from one sweep to the next
 ranking.py, scan.py    the n nearest centres, with no memory of earlier sweeps
 choice.py              which assigner suits a shape

@@ -8,12 +8,12 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from nearmean.engine.assign.blanks import take_off_blanks
 from nearmean.engine.jit import inline, part, record
 from nearmean.engine.jit.bytes import BLOCK_COLUMNS, CENTRE_SPAN, PANEL, ROW_BATCH
 from nearmean.engine.jit.memory import OCTET, load
 from nearmean.engine.jit.vector import bits, equal, least, lowest_bit, minimum
 from nearmean.engine.kernels.arrays import Floats, Indices, Labels, aligned, round_up
+from nearmean.engine.kernels.blanks import take_off_blanks
 
 CHUNK = 120
 """The rows that are handled together. Each has a slot in the scratch."""

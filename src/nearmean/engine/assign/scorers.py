@@ -12,7 +12,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from nearmean.engine.assign.blanks import NO_CELL_SQUARES, cell_squares, list_blanks
 from nearmean.engine.assign.groups import CentreGroups, GroupScratch, best_lane
 from nearmean.engine.assign.screen import (
     Rounding,
@@ -28,6 +27,7 @@ from nearmean.engine.jit.cpu import NATIVE
 from nearmean.engine.jit.memory import OCTET, dots, load, prefetch, store
 from nearmean.engine.jit.vector import as_floats, fma, narrow, splat, total
 from nearmean.engine.kernels.arrays import Floats, Labels, aligned
+from nearmean.engine.kernels.blanks import NO_CELL_SQUARES, cell_squares, list_blanks
 from nearmean.engine.kernels.codes import (
     ERROR_FACTOR,
     SQUARED_LENGTH,
@@ -62,7 +62,7 @@ class FloatScorer(NamedTuple):
     row_words: int
     """The length of a staged row."""
     cell_squares: Floats
-    """See `blanks.py`."""
+    """See `kernels/blanks.py`."""
 
     @inline
     def stage(self, rows: Rows, i: int, later: int, scratch: GroupScratch, slot: int) -> None:
@@ -142,7 +142,7 @@ class ByteScorer(NamedTuple):
     row_codes: Floats
     """(n, row_words). If empty, each row is encoded as it is staged."""
     cell_squares: Floats
-    """See `blanks.py`."""
+    """See `kernels/blanks.py`."""
     is_complete: NDArray[np.bool_]
     """(n,) which rows have been seen to have no blank, so that only their codes are read; or empty."""
 

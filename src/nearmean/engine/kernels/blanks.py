@@ -1,4 +1,4 @@
-"""Rows with blank cells on the screens of `scorers.py`.
+"""Rows with blank cells on the screens of `assign/scorers.py`.
 
 A blank is staged as the origin, 0, so its column t wrongly adds e_t² to the score of each centre e. That is
 taken off again, for a panel of centres at a time.
