@@ -16,6 +16,7 @@ __all__ = [
     "k_means_many",
     "kmeans_plusplus",
     "load_model",
+    "scan",
 ]
 
 _HOMES = {
@@ -23,6 +24,7 @@ _HOMES = {
     **dict.fromkeys(("k_means", "k_means_many", "kmeans_plusplus"), "estimators.functions"),
     "KMeans": "estimators.kmeans",
     "MiniBatchKMeans": "estimators.minibatch",
+    "scan": "table.scanning",
 }
 
 if TYPE_CHECKING:
@@ -30,6 +32,7 @@ if TYPE_CHECKING:
     from nearmean.estimators.functions import k_means, k_means_many, kmeans_plusplus
     from nearmean.estimators.kmeans import KMeans
     from nearmean.estimators.minibatch import MiniBatchKMeans
+    from nearmean.table.scanning import scan
 else:
 
     def __getattr__(name: str) -> object:

@@ -1,7 +1,6 @@
 """What both estimators share: taking input as scikit-learn does, and using fitted centres."""
 
 import inspect
-import sys
 import warnings
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -13,11 +12,12 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from nearmean.engine.gpu.device import home_of, like, off_gpu, uses_gpu
 from nearmean.engine.kernels.arrays import Floats, Labels
-from nearmean.engine.kernels.dtypes import BFLOAT16, IN_PLACE, precision_of, widened
+from nearmean.engine.kernels.dtypes import BFLOAT16, IN_PLACE, as_numpy, precision_of, widened
+from nearmean.engine.sources.reading.reader import Reader
 from nearmean.engine.sources.sparse import check_indices
 from nearmean.fit import Settings, Stage
 from nearmean.fit.checks import check_shape, refuse_masked
-from nearmean.fit.opening import is_lazy, is_streamed
+from nearmean.fit.opening import is_lazy, is_streamed, unpacked
 from nearmean.fit.plan import is_given
 from nearmean.fit.predicting import Codebook, Predictor
 from nearmean.fit.seeds import seed_from
@@ -27,30 +27,19 @@ _CODEBOOKS: WeakKeyDictionary[Any, Codebook] = WeakKeyDictionary()
 
 
 def as_array(X: Any) -> Any:
-    """The same memory, for a torch tensor and for bfloat16 as ml_dtypes and JAX have it. All else is left.
-
-    An array on a GPU is copied to main memory.
-    """
-    if type(X) is np.ndarray and X.dtype.kind != "V":
-        return X
-    X = off_gpu(X)
-    kind = str(getattr(X, "dtype", ""))
-    if kind == "torch.bfloat16":
-        return X.detach().view(sys.modules["torch"].int16).numpy().view(BFLOAT16)
-    if kind.startswith("torch."):
-        return X.detach().numpy()
-    return np.asanyarray(X).view(BFLOAT16) if kind == "bfloat16" else X
+    """As `as_numpy`. An array on a GPU is copied to main memory."""
+    return X if type(X) is np.ndarray and X.dtype.kind != "V" else as_numpy(off_gpu(X))
 
 
 def as_rows(X: Any, estimator: Any = None) -> Any:
-    """An array or CSR matrix. The engine checks the cells, and names the place of a bad one."""
+    """An array, a CSR matrix or a stream. The engine checks the cells, and names the place of a bad one."""
     if type(X) is np.ndarray and X.ndim == 2 and X.size and X.dtype in IN_PLACE:
         return X
-    X = as_array(X)
+    X = as_array(unpacked(X))
     if isinstance(X, np.ndarray) and X.dtype == BFLOAT16:
         check_shape(X.shape)
         return X
-    if is_lazy(X) or (is_streamed(X) and X.dtype.kind in "biuf"):
+    if isinstance(X, Reader) or is_lazy(X) or (is_streamed(X) and X.dtype.kind in "biuf"):
         if X.ndim != 2:
             check_shape(X.shape)
         return X
@@ -68,7 +57,12 @@ def as_rows(X: Any, estimator: Any = None) -> Any:
 
 
 def _as_floats(rows: Any) -> Any:
-    if is_lazy(rows) or home_of(rows) or rows.dtype == (precision := precision_of(rows)):
+    if (
+        isinstance(rows, Reader)
+        or is_lazy(rows)
+        or home_of(rows)
+        or rows.dtype == (precision := precision_of(rows))
+    ):
         return rows
     return widened(rows, precision) if isinstance(rows, np.ndarray) else rows.astype(precision)
 
@@ -89,6 +83,7 @@ class Centroids(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin,
     stages_: list[Stage]
 
     def _rows(self, X: Any, *, reset: bool) -> Any:
+        X = unpacked(X)
         if stays := home_of(X) and uses_gpu(X, str(self._device)):
             check_shape(tuple(X.shape))
         rows = X if stays else as_rows(X, self)

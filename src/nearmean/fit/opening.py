@@ -13,8 +13,10 @@ from nearmean.engine.sources.base import Source
 from nearmean.engine.sources.block import Block, BlockSettings
 from nearmean.engine.sources.dense import DenseBlock
 from nearmean.engine.sources.memory import Memory
+from nearmean.engine.sources.reading.reader import Batch, Reader, Scan
+from nearmean.engine.sources.reading.vectors import as_matrix
 from nearmean.engine.sources.sparse import SparseBlock
-from nearmean.engine.sources.stream import Stream
+from nearmean.engine.sources.stream import LocalStream, Stream, known_rows
 from nearmean.fit.checks import (
     MOST_ROWS_IN_MEMORY,
     check_for_gpu,
@@ -37,6 +39,17 @@ def is_streamed(X: Any, memory: int = Settings.memory) -> bool:
     return isinstance(X, np.memmap) and X.size * 8 > memory
 
 
+def unpacked(X: Any) -> Any:
+    """A scan, opened; a column of vectors, as a matrix; and anything else as it is."""
+    if type(X) is np.ndarray and X.ndim == 2:
+        return X
+    if is_lazy(X):
+        from nearmean.engine.sources.distributed import as_lazy_matrix
+
+        return as_lazy_matrix(X)
+    return X.open() if isinstance(X, Scan) else as_matrix(X)
+
+
 def gpu_for(X: Any, device: object, blanks: bool, fitting: Settings | None = None) -> str | None:
     """None for the CPU. What the GPU does not take is refused, the settings of a fit included."""
     asked = checked_device(device)
@@ -44,7 +57,12 @@ def gpu_for(X: Any, device: object, blanks: bool, fitting: Settings | None = Non
         return None
     if fitting:
         check_for_gpu(fitting)
-    for is_met, what in ((is_lazy(X), gpu.DASK), (hasattr(X, "tocsr"), gpu.SPARSE), (blanks, gpu.BLANKS)):
+    for is_met, what in (
+        (is_lazy(X), gpu.DASK),
+        (isinstance(X, Reader), gpu.SCAN),
+        (hasattr(X, "tocsr"), gpu.SPARSE),
+        (blanks, gpu.BLANKS),
+    ):
         if is_met:
             raise InputError(gpu.UNSUPPORTED(what=what()))
     return device_for(X, asked)
@@ -52,23 +70,28 @@ def gpu_for(X: Any, device: object, blanks: bool, fitting: Settings | None = Non
 
 def open_source(X: Any, weights: Any, block_settings: BlockSettings, memory: int = Settings.memory) -> Source:
     if is_lazy(X):
-        from nearmean.engine.sources.distributed import Distributed, as_array
+        from nearmean.engine.sources.distributed import Distributed, as_dask_array
 
-        X, weights = as_array(X), as_array(weights) if is_lazy(weights) else weights
+        X = as_dask_array(X, counted=weights is not None)
+        weights = as_dask_array(weights, counted=True) if is_lazy(weights) else weights
     refuse_masked(X)
     check_shape(tuple(X.shape))
     if X.dtype.is_complex if hasattr(X.dtype, "is_complex") else X.dtype.kind == "c":
         raise ValueError("Complex data not supported.")
-    weights = None if weights is None else checked_weights(weights, X.shape[0])
+    if weights is not None:  # for rows that are still to be counted, the first pass checks their number
+        weights = checked_weights(weights, known_rows(X) or (len(weights) if np.ndim(weights) else X.count()))
     if is_lazy(X):
-        return Distributed(X, weights, block_settings)
+        return Distributed(X, weights, block_settings, memory)
     weights = None if weights is None else np.asarray(weights, np.float64)
     if block_settings.device:
         from nearmean.engine.gpu.source import DeviceSource
 
         return DeviceSource(X, weights, block_settings)
     if is_streamed(X, memory):
-        return Stream(X, weights, block_settings, memory)
+        whole = Batch("", 0, X)
+        X = Reader(lambda: iter([whole]), memory, is_strict=False, n=len(X))
+    if isinstance(X, Reader):
+        return LocalStream(X, weights, block_settings)
     return Memory(open_block(X, weights, block_settings))
 
 
@@ -80,6 +103,12 @@ def open_checked(X: Any, settings: Settings, weights: Any) -> Source:
         settings.metric == "cosine", settings.blanks, settings.trim, settings.algorithm, threads, device
     )
     source = open_source(X, weights, block_settings, settings.memory)
+    if isinstance(X, Reader) and X.fits_in_memory and isinstance(source, LocalStream):
+        source = Memory(DenseBlock(source.gathered(), source.weights, block_settings))
+    if isinstance(source, Stream):
+        source.keeps_labels = settings.keep_labels
+        if isinstance(settings.init, str) or not source.n:
+            source.survey(settings.k, settings.seed)
     if source.n < settings.k:
         raise ValueError(f"n_samples={source.n} should be >= n_clusters={settings.k}.")
     if not source.weight_and_count[1]:
@@ -93,8 +122,8 @@ def open_checked(X: Any, settings: Settings, weights: Any) -> Source:
 
 def open_whole(X: Any, settings: Settings, weights: Any) -> Memory:
     """For work that picks rows at random: a memory map is not streamed."""
-    if is_lazy(X):
-        raise ValueError("This needs rows in memory or in a memory map. KMeans takes Dask input.")
+    if is_lazy(X) or (isinstance(X, Reader) and not X.fits_in_memory):
+        raise ValueError("This needs rows in memory or in a memory map. KMeans takes Dask input and scans.")
     source = open_checked(X, replace(settings, memory=sys.maxsize), weights)
     assert isinstance(source, Memory)
     return source

@@ -20,6 +20,7 @@ from nearmean.engine.sources.colours import is_image, palette_of
 from nearmean.engine.sources.dense import DenseBlock
 from nearmean.engine.sources.memory import Memory
 from nearmean.engine.sources.sparse import SparseBlock
+from nearmean.engine.sources.stream import Stream
 from nearmean.fit import effort
 from nearmean.fit.effort import MANY_CLUSTERS
 from nearmean.fit.opening import open_source
@@ -28,6 +29,7 @@ from nearmean.fit.stages.base import Attempt, BestOf, Plan, WhileImproving
 from nearmean.fit.stages.exact import SolveColumn
 from nearmean.fit.stages.lloyd import OVER_RELAXED, Iterate, Polish, Relax
 from nearmean.fit.stages.reduce import DistinctColours, UsedColumns
+from nearmean.fit.stages.running_means import RunningMeans
 from nearmean.fit.stages.sample import CheckSampleErrors, CheckSampleSizes, Sample
 from nearmean.fit.stages.seed import GivenStart, Reseed, Seed
 from nearmean.fit.stages.split_merge import Grow, SplitMerge
@@ -117,7 +119,14 @@ def _course(source: Source, settings: Settings) -> Plan:
 def _grown_course(source: Source, settings: Settings, stopping: Stopping) -> Plan:
     size = effort.growth_sample_size(source, settings.k)
     plan: Plan = [Sample(size, "sensitivity")] if size else []
-    plan.append(Grow(effort.growth_budget(source.n, settings.k, settings.refine)))
+    if isinstance(source, Stream):  # beside the passes, a search of the sample costs little
+        refine = "auto" if settings.refine == "fast" else settings.refine
+        plan += [
+            Grow(effort.growth_budget(source.n, settings.k, refine)),
+            RunningMeans.for_effort(settings.refine),
+        ]
+    else:
+        plan.append(Grow(effort.growth_budget(source.n, settings.k, settings.refine)))
     if settings.refine == "fast":
         return [*plan, Iterate("lloyd", stopping._replace(max_iter=0))]
     is_crowded = source.d <= _CROWDED_COLUMNS and source.n > _CROWDED_ROWS * settings.k * source.d

@@ -18,6 +18,7 @@ from nearmean.engine.kernels.threads import thread_count
 from nearmean.engine.search.random_swap.chain import Annealing
 from nearmean.engine.search.random_swap.search import SwapBudget, search_swaps
 from nearmean.engine.seeding.tiled import tile_points
+from nearmean.engine.sources.reading.reader import Batch, Reader
 from nearmean.engine.sources.sums import RunningSums
 from nearmean.fit.predicting import Predictor
 from nearmean.fit.run import fit
@@ -74,6 +75,8 @@ def _use_dense(X: Any) -> None:
     _use(X, 130)
     for blanks in (False, True):
         _use(X, 130, refine=0, blanks=blanks)
+    streamed = Reader(lambda: iter([Batch("", 0, X)]), 2**20, is_strict=True)
+    fit(streamed, Settings(130, refine="fast"))
     _use(np.tile(X, (8, 1)), 3, refine=0.01, metric="cosine")
     for algorithm in ("kdtree", "hartigan"):
         _use(X, 3, refine=0, algorithm=algorithm)

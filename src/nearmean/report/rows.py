@@ -14,10 +14,10 @@ import pyarrow.csv
 import pyarrow.parquet
 from numpy.typing import NDArray
 
+from nearmean.engine.sources.reading.vectors import is_number_list
 from nearmean.table import Chunk
 from nearmean.table.cells.numbers import FORMULA, shown
 from nearmean.table.formats.arrow import is_nested, plain, python_cells
-from nearmean.table.formats.vectors import is_number_list
 from nearmean.table.stream.passes import StreamedTable
 
 Cells: TypeAlias = NDArray[Any] | Sequence[object]

@@ -32,6 +32,7 @@ UNSUPPORTED = Phrase(
     'GPU 不支持{what}。请改用 CPU：device="cpu" 或 --device cpu。',
 )
 SPARSE = Phrase("sparse rows", "稀疏矩阵")
+SCAN = Phrase("a scan", " scan 读取的数据")
 DASK = Phrase("rows on a Dask cluster", " Dask 集群上的数据")
 BLANKS = Phrase("blank cells, which --missing mean would fill", "缺失值（可用 --missing mean 填补）")
 TRIM = Phrase("a share to trim", "按比例剔除离群点")

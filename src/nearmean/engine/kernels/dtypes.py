@@ -1,5 +1,6 @@
 """The types of cell that kernels read in place."""
 
+import sys
 from typing import Any
 
 import numpy as np
@@ -26,6 +27,16 @@ def _is_single(kind: Any) -> bool:
     if hasattr(kind, "is_floating_point"):  # torch's
         return bool(kind.is_floating_point and kind.itemsize <= 4)
     return bool(kind.type in _SINGLE or kind == BFLOAT16)
+
+
+def as_numpy(X: Any) -> Any:
+    """The same memory, for a torch tensor and for bfloat16 as ml_dtypes and JAX have it. All else is left."""
+    kind = str(getattr(X, "dtype", ""))
+    if kind == "torch.bfloat16":
+        return X.detach().view(sys.modules["torch"].int16).numpy().view(BFLOAT16)
+    if kind.startswith("torch."):
+        return X.detach().numpy()
+    return np.asanyarray(X).view(BFLOAT16) if kind == "bfloat16" else X
 
 
 def readable(X: NDArray[Any]) -> NDArray[Any]:

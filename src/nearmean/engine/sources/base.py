@@ -17,6 +17,11 @@ from nearmean.engine.sources.trimming import cutoff_by_passes
 Answer = TypeVar("Answer")
 
 
+def weight_and_count_of(block: Block) -> tuple[float, int]:
+    given = block.given_weights
+    return (float(given.sum()), int(np.count_nonzero(given))) if len(given) else (block.n, block.n)
+
+
 class Source(ABC):
     held: Block | None = None
     """The block that holds all rows, if there is one."""
@@ -74,12 +79,7 @@ class Source(ABC):
         """The total weight, and the number of rows that have any."""
         if not (self.weighted or self.settings.cosine):
             return self.n, self.n
-
-        def in_block(block: Block) -> tuple[float, int]:
-            given = block.given_weights
-            return (float(given.sum()), int(np.count_nonzero(given))) if len(given) else (block.n, block.n)
-
-        weights, counts = zip(*self.each(in_block), strict=True)
+        weights, counts = zip(*self.each(weight_and_count_of), strict=True)
         return sum(weights), sum(counts)
 
     def sample(self, choose: Callable[[Block], tuple[Indices, Floats]]) -> tuple[Block, Indices]:
@@ -108,9 +108,14 @@ class Source(ABC):
         """The totals with each row at its nearest centre."""
         if self._measured is None or self._measured[0] is not centres:
             cutoff = self.cutoff(centres) if self.settings.trim else np.inf
-            parts = self.each(lambda block: block.totals(centres, block.labels(centres, cutoff), cutoff))
-            self._measured = centres, reduce(Totals.merge, parts)
+            self._measured = None  # its means can go before the next are made
+            self._measured = centres, self.totals(centres, cutoff)
         return self._measured[1]
+
+    def totals(self, centres: Floats, cutoff: float) -> Totals:
+        """One pass, without the rows beyond the cutoff."""
+        parts = self.each(lambda block: block.totals(centres, block.labels(centres, cutoff), cutoff))
+        return reduce(Totals.merge, parts)
 
     def cutoff(self, centres: Floats) -> float:
         """The least squared distance beyond which lies no more than the trimmed share of the weight."""

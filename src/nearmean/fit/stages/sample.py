@@ -1,13 +1,14 @@
 """Draw the rows that seeding and searches see, and check that they stood for all rows."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
 
 from nearmean.engine.kernels.arrays import Floats
 from nearmean.engine.sources.base import Source
+from nearmean.engine.sources.stream import Stream
 from nearmean.fit.opening import working_sets
 from nearmean.fit.result import Stage
 from nearmean.fit.stages.base import FitState, PlannedStage, Unsuited
@@ -23,10 +24,15 @@ class Sample(PlannedStage):
     size: int
     method: Literal["even", "sensitivity", "far from centres"]
     """An even sample is the quickest, but may miss a few far rows. The others favour the rows that are far
-    from some rough centres, or from the present ones."""
+    from some rough centres, or from the present ones. A stream draws its first sample as it is opened."""
 
     def run(self, state: FitState) -> Iterator[Stage]:
         source, kind = state.source, working_sets(state.source)
+        if isinstance(source, Stream) and source.reservoir and self.method != "far from centres":
+            block, places = source.reservoir.sample(self.size, replace(source.settings, algorithm="auto"))
+            state.working, source.reservoir = kind(block, state.rng, places), None
+            yield Stage("sample", block.n, {"method": "priority"})
+            return
         if self.method == "far from centres":
             state.working = kind.drawn(source, self.size, state.rng, state.centres)
         else:

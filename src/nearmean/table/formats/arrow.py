@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
+from nearmean.engine.sources.reading.vectors import is_number_list
 from nearmean.table.cells import numbers as cells
 from nearmean.table.cells.column import (
     CellBlock,
@@ -20,7 +21,7 @@ from nearmean.table.cells.column import (
     unless_empty,
 )
 from nearmean.table.cells.numbers import Decimal
-from nearmean.table.formats.vectors import as_vectors, is_number_list, vector_length
+from nearmean.table.formats.vectors import as_vectors, vector_length
 from nearmean.table.locate.body import TextSchema
 
 _PLAIN = {

@@ -15,7 +15,12 @@ def part_files(folder: Path) -> list[Path]:
     if not files:
         raise InputError(reading.EMPTY_FOLDER(path=str(folder)))
     _refuse_logged(folder, files)
-    return sorted(files, key=lambda path: re.sub(r"\d+", lambda run: run[0].zfill(20), str(path)))  # 2, 10
+    return in_natural_order(files)
+
+
+def in_natural_order(files: list[Path]) -> list[Path]:
+    """By name, with 2 before 10."""
+    return sorted(files, key=lambda path: re.sub(r"\d+", lambda run: run[0].zfill(20), str(path)))
 
 
 def partition(file: Path, folder: Path) -> dict[str, str | None]:
@@ -26,10 +31,15 @@ def partition(file: Path, folder: Path) -> dict[str, str | None]:
     }
 
 
-def _is_part(path: Path, folder: Path) -> bool:
-    """Bookkeeping has names that start with _ or a dot. Hive and Trino give their parts no suffix."""
+def is_listed(path: Path, folder: Path) -> bool:
+    """Whether it is a file of data. Bookkeeping has names that start with _ or a dot."""
     hidden = any(name.startswith(("_", ".")) and "=" not in name for name in path.relative_to(folder).parts)
-    if hidden or path.name.lower().endswith(_LEFTOVERS) or not path.is_file():
+    return not (hidden or path.name.lower().endswith(_LEFTOVERS)) and path.is_file()
+
+
+def _is_part(path: Path, folder: Path) -> bool:
+    """Hive and Trino give their parts no suffix."""
+    if not is_listed(path, folder):
         return False
     with path.open("rb") as file:
         return path.suffix.lower() in (".parquet", ".parq", ".pq") or file.read(4) == b"PAR1"

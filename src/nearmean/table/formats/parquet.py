@@ -39,7 +39,7 @@ class RowGroups:
 
     def blocks(self, origin: Origin | None = None) -> Blocks:
         done, size = 0, max(100, BLOCK_CELLS // _width(self.headings))
-        with reading_errors("Parquet"), _opened(self.file) as file:
+        with reading_errors("Parquet"), opened_parquet(self.file) as file:
             for batch in file.iter_batches(size, row_groups=self.groups, use_threads=False):
                 table, verbatim = self._completed(batch, done), origin.verbatim if origin else ()
                 yield from_table(self.headings, table, "point", self.start + done + 1, verbatim)
@@ -76,7 +76,7 @@ def row_groups(source: File) -> list[RowGroups]:
     key_types = {key: _key_type([cells.get(key) for cells in partitions]) for key in keys}
     schemas, sizes, implied = [], [], []
     for file, cells in zip(files, partitions, strict=True):
-        with _opened(file) as opened:
+        with opened_parquet(file) as opened:
             schema, metadata = opened.schema_arrow, opened.metadata
         absent: dict[str, Any] = {key: pa.scalar(cells.get(key), pa.string()) for key in keys}
         absent |= _range_index(schema, metadata.num_rows)
@@ -102,14 +102,14 @@ def row_groups(source: File) -> list[RowGroups]:
     return pieces
 
 
-def _opened(file: File) -> pq.ParquetFile:
+def opened_parquet(file: File) -> pq.ParquetFile:
     # With a buffer, a row group is read a page at a time and not whole.
     return pq.ParquetFile(file, buffer_size=2**16, pre_buffer=False)
 
 
 def _arrays(files: list[File], name: str) -> Iterator[pa.Array]:
     for file in files:
-        with _opened(file) as opened:
+        with opened_parquet(file) as opened:
             yield from (batch[0] for batch in opened.iter_batches(1000, columns=[name], use_threads=False))
 
 

@@ -9,17 +9,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from nearmean.engine.sources.reading.vectors import is_number_list
 from nearmean.table import limits
 from nearmean.table.cells.numbers import LARGEST
 
 _LISTS_JUDGED = 1000
 _SHARE_OF_ONE_LENGTH = 0.9
-
-
-def is_number_list(kind: pa.DataType) -> bool:
-    kind = getattr(kind, "storage_type", kind)
-    is_list = pa.types.is_list(kind) or pa.types.is_large_list(kind) or pa.types.is_fixed_size_list(kind)
-    return bool(is_list and (pa.types.is_floating(kind.value_type) or pa.types.is_integer(kind.value_type)))
 
 
 def vector_length(parts: Iterable[pa.Array]) -> int:

@@ -21,7 +21,9 @@ FEWEST_SAMPLED = 2_000
 class Budget:
     def __init__(self, size: str | int | None) -> None:
         """`size` is such as "500MB". None is half of the machine's or the container's memory."""
-        self._given = None if size is None else _parsed(size)
+        self._given = None if size is None else size_in_bytes(size)
+        if size is not None and not self._given:
+            raise InputError(large.BAD_MEMORY(size=size))
         self._spent = 0
 
     @cached_property
@@ -50,12 +52,11 @@ def least_bytes(rows: int, width: int) -> int:
     return analysis_bytes(min(rows, FEWEST_SAMPLED) * width)
 
 
-def _parsed(size: str | int) -> int:
+def size_in_bytes(size: str | int) -> int | None:
+    """From such as "500MB". None if it is no size, or under 1 MB."""
     parts = re.fullmatch(r"(\d{1,18}(?:\.\d*)?) ?([KMGT]?)I?B?", str(size).strip().upper())
     found = int(float(parts[1]) * 1024 ** " KMGT".index(parts[2] or " ")) if parts else 0
-    if found < 2**20:
-        raise InputError(large.BAD_MEMORY(size=size))
-    return found
+    return found if found >= 2**20 else None
 
 
 def _machine_memory() -> int:

@@ -58,6 +58,10 @@ SENTENCES = {
         "Over-relaxed iterations, in which each centre steps past its mean, hastened convergence.",
         "以超松弛迭代（各中心越过类均值多走一段）加快收敛。",
     ),
+    "running means": Phrase(
+        "All {@rows} were then read in batches, each centre following the running mean of its {@rows}.",
+        "再分批读取全部{@样本}，各中心随所含{@样本}的累计均值移动。",
+    ),
     "lloyd": _RUN,
     "macqueen": _RUN,
     "hartigan": _RUN,
@@ -107,6 +111,10 @@ BOXES = {
     ),
     "exact": Phrase("Find the exact optimum by dynamic programming", "用动态规划求出全局最优解"),
     "over-relaxed lloyd": Phrase("Iterate with over-relaxed steps", "作超松弛迭代"),
+    "running means": Phrase(
+        "Read all {@rows} in batches, and move each centre to its running mean",
+        "分批读取全部{@样本}，将各中心移至累计均值",
+    ),
     "lloyd": Phrase("Iterate without the size bounds", "不限规模进行迭代"),
     "assign": Phrase("Assign each {@row} to its nearest centre", "将各{@样本}分配到最近的中心"),
     "best of": Phrase(
