@@ -6,7 +6,9 @@ CI also runs this with NUMBA_BOUNDSCHECK=1, where any access of a kernel outside
 import os
 import subprocess
 import sys
+from dataclasses import replace
 
+import dask.array as da
 import numpy as np
 import pytest
 import scipy.sparse
@@ -66,6 +68,7 @@ def cases():
     yield X[:300], Settings(5, X[:5]), None
     yield X[:5000, :1], Settings(3), None
     yield rng.integers(30, size=(300_001, 3), dtype=np.uint8), Settings(3, max_iter=3), None
+    yield da.from_array(blobs(900, 50, 20, 1.5)[0], chunks=(200, 50)), Settings(10, max_iter=3), None
     yield scipy.sparse.random_array((70, 900), density=0.005, rng=0).tocsr(), Settings(9), None
 
 
@@ -86,6 +89,10 @@ def test_every_stage_and_assigner_is_reached_and_agrees_with_brute_force(monkeyp
     for X, settings, weights in cases():
         case = X.shape, settings
         result = fit(X, settings, weights)
+        X, result = (
+            X.compute() if hasattr(X, "dask") else X,
+            replace(result, labels=np.asarray(result.labels)),
+        )
         stages |= {stage.name for stage in result.stages}
         squares, kept = squares_of(X, result.centres, settings.metric == "cosine"), result.labels >= 0
         own = squares[np.arange(len(squares)), result.labels]
