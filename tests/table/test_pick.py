@@ -15,6 +15,11 @@ def test_a_part_of_a_name_finds_the_column(take, oxides):
     assert (table.columns, table.name_column) == (("二氧化硅(SiO2)", "depth (cm)"), "文物 Find")
 
 
+def test_a_question_goes_by_its_number(take, frame):
+    names = ["id", "Q1 I compare prices", "Q2. I wait for sales", "Q3_1) Finish", "Q10 Service"]
+    assert take(frame.set_axis(names, axis=1), columns=("q1..Q2", "Q3_1")).columns == tuple(names[1:4])
+
+
 @pytest.mark.parametrize(
     ("wish", "message"),
     [("cm", r"any of depth \(cm\), width"), ("SiO3", r"no column SiO3.*mean 二氧化硅"), ("zzz", r"cm\)\.$")],

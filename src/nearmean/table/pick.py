@@ -12,6 +12,7 @@ from nearmean.wording import InputError, Text, questions, reading
 
 _BRACKETED = re.compile(r"[(\[【][^()\[\]【】]*[)\]】]")
 _BETWEEN_SCRIPTS = re.compile(r"(?<=[\u4e00-\u9fff]) ?(?=[A-Za-z])|(?<=[A-Za-z0-9]) ?(?=[\u4e00-\u9fff])")
+_QUESTION_NUMBER = re.compile(r"^([A-Za-z]{1,3}\d+(?:[._]\d+)*[a-z]?)[.:)]?\s")
 
 
 def by_name(columns: Sequence[Column], names: Sequence[str]) -> list[Column | None]:
@@ -106,8 +107,12 @@ def _partly_named(columns: Sequence[Column], wish: str) -> list[Column]:
 
 
 def _parts(name: str) -> list[str]:
-    """二氧化硅(SiO2) goes by either half, and so does 收入 Income. A bare number is no name."""
+    """二氧化硅(SiO2) goes by either half, and so does 收入 Income. "Q1 I compare prices" goes by Q1.
+
+    A bare number is no name.
+    """
     name = unicodedata.normalize("NFKC", name)
     parts = [_BRACKETED.sub("", name), *_BRACKETED.split(name)]
     parts += [inner[1:-1] for inner in _BRACKETED.findall(name)] + _BETWEEN_SCRIPTS.split(parts[0])
+    parts += _QUESTION_NUMBER.findall(name)
     return [part for part in map(folded, parts) if part and not part.isdecimal()]
