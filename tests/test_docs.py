@@ -1,57 +1,57 @@
-"""Every `sh` and `python` block in the manual runs, in order, and every link leads somewhere."""
+"""The manual's blocks run, and it shows what the product prints. `mkdocs build --strict` checks its links."""
 
-import os
 import re
 import runpy
-import shlex
-import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+from command_fixtures import folder  # noqa: F401
+from manual import PAGES, ROOT, refreshed
 
-from nearmean.cli import main
+OUTSIDE_THE_SITE = [*sorted(ROOT.glob("*.md")), ROOT / "examples/README.md"]
 
-ROOT = Path(__file__).parents[1]
-PAGES = sorted([*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md")])
+
+def page_id(page):
+    return page.relative_to(ROOT).as_posix()
 
 
 @pytest.fixture(autouse=True)
-def scratch(tmp_path, monkeypatch):
-    shutil.copytree(ROOT / "examples", tmp_path / "examples")
-    monkeypatch.chdir(tmp_path)
+def no_windows(monkeypatch):
     monkeypatch.setenv("MPLBACKEND", "agg")
 
 
-def blocks(page):
-    return re.findall(r"^```(sh|python)\n(.*?)^```", page.read_text(encoding="utf-8"), re.S | re.M)
+@pytest.mark.parametrize("page", PAGES, ids=page_id)
+def test_a_page_shows_what_the_product_prints(page):
+    assert refreshed(page) == page.read_text(encoding="utf-8"), "run tools/manual.py, and reread the page"
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page)], ids=lambda page: page.name)
-def test_the_blocks_of_a_page_run(page):
-    names = {"__name__": "__main__"}
-    for language, code in blocks(page):
-        if language == "python":
-            exec(code, names)
-            continue
-        for command in re.split(r"\n|&&", code.replace("\\\n", " ")):
-            if command.startswith("printf"):  # it feeds standard input, so it needs a shell
-                path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-                subprocess.run(["sh", "-c", command], env=os.environ | {"PATH": path}, check=True)
-                continue
-            program, *arguments = shlex.split(command, comments=True) or [None]
-            assert program in ("nearmean", "pip", "pytest", None)  # CI runs the installs and pytest itself
-            if program == "nearmean":
-                with pytest.raises(SystemExit) as ended:
-                    main(arguments)
-                assert not ended.value.code, command
+def test_an_outdated_output_is_noticed(tmp_path):
+    page = tmp_path / "page.md"
+    page.write_text("```python\nprint('a 2\\n\\nb 3')\n```\n<!-- prints: b -->\n```text\nb 4\n```\n")
+    assert refreshed(page).endswith("<!-- prints: b -->\n```text\nb 3\n```\n")
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(encoding="utf-8"), re.M)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", OUTSIDE_THE_SITE, ids=page_id)
+def test_links_outside_the_site_lead_somewhere(page):
+    links = re.findall(r"""(?:\]\(|src=")(?!http)([^)"#]*)#?([^)"]*)""", page.read_text(encoding="utf-8"))
+    assert links
+    for path, anchor in links:
+        target = page.parent / path if path else page
+        assert target.exists()
+        assert not anchor or anchor in anchors(target)
+
+
+def test_the_pages_that_the_source_names_exist():
+    sources = (path.read_text(encoding="utf-8") for path in ROOT.glob("src/**/*.py"))
+    named = {page for source in sources for page in re.findall(r"docs/[\w/-]+\.md", source)}
+    assert named and [page for page in named if not (ROOT / page).exists()] == []
 
 
 def test_the_script_moved_over_from_scikit_learn():

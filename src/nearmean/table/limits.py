@@ -1,4 +1,4 @@
-"""Sizes past which a file is refused. docs/reading.md states them."""
+"""Sizes past which a file is refused. docs/reference/reading.md states them."""
 
 from nearmean.wording import InputError, Phrase, reading
 

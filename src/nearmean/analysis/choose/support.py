@@ -1,7 +1,7 @@
 """How well the rows support one partition: the score that candidates are ranked by, and the verdict.
 
-The constants were set on real labelled tables, planted groups and single clouds. docs/choosing-k.md has the
-figures on other tables.
+The constants were set on real labelled tables, planted groups and single clouds.
+docs/explanations/choosing-k.md has the figures on other tables.
 """
 
 import math

@@ -1,4 +1,4 @@
-"""A model as versioned JSON. docs/models.md describes the format."""
+"""A model as versioned JSON. docs/reference/models.md describes the format."""
 
 import json
 import math

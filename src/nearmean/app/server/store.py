@@ -17,7 +17,7 @@ from nearmean.wording import InputError
 from nearmean.wording import app as say
 
 MOST_BYTES = 2**30
-"""Of one upload. docs/app.md states it."""
+"""Of one upload. docs/reference/command.md states it."""
 _LONGEST_NAME = 60
 _FORBIDDEN = re.compile(r'[\x00-\x1f<>:"|?*\ud800-\udfff]')
 _DEVICE = re.compile(r"(?i)(con|prn|aux|nul|com\d|lpt\d|conin\$|conout\$) *(\.|$)")
