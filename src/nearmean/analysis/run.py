@@ -204,7 +204,7 @@ def _check_k(table: Table, scaling: Scaling, space: Space, k: int) -> None:
 
 def _fit_all_rows(table: StreamedTable, scaling: Scaling, settings: Settings, budget: Budget) -> Fit:
     metric, blanks = settings.metric, table.blanks.fill is None and table.blank_cells > 0
-    memory = min(settings.memory, budget.bytes // 2)
+    memory = budget.bytes // 2
     if scaling.fences or (scaling.globe and blanks):
         rule = table.blanks
         counts = table.passes.totals(

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from nearmean.analysis.prepare.space import sample_rows
+from nearmean.analysis.prepare.space import blocks, sample_rows
 from nearmean.engine.kernels.arrays import Floats, Indices
 from nearmean.table import Table
 from nearmean.table.moments import Moments
@@ -20,8 +20,9 @@ WIDE_RANGE = 10.0
 def skewness(values: Floats) -> Floats:
     """(d,) of the tails that logarithms shorten: the right one, and the left one too where it is negative."""
     found = Moments.of(values)
-    cubes = ((values - found.means) / np.where(found.sds > 0, found.sds, np.nan)) ** 3
-    skews = np.nansum(cubes, axis=0) / np.maximum(found.counts, 1)
+    sds = np.where(found.sds > 0, found.sds, np.nan)
+    scores = ((values[rows] - found.means) / sds for rows in blocks(*values.shape))
+    skews = sum(np.nansum(part * part * part, axis=0) for part in scores) / np.maximum(found.counts, 1)
     return np.asarray(np.where((found.lows < 0) & (found.highs > 0), np.abs(skews), skews))
 
 
@@ -47,9 +48,8 @@ def skew_notes(table: Table, labels: Indices) -> list[Text]:
     if not table.is_number.any():
         return []
     kept = np.flatnonzero(labels >= 0)
-    is_heavy = (
-        skewness(table.values[kept[sample_rows(len(kept), 20_000, 0)]][:, table.is_number]) > HEAVY_SKEW
-    )
+    rows = kept[sample_rows(len(kept), 20_000, 0)]
+    is_heavy = skewness(table.values[np.ix_(rows, table.is_number)]) > HEAVY_SKEW
     return (
         [say.SKEWED(count=int(is_heavy.sum()), columns=len(is_heavy))] if _holds_for_a_third(is_heavy) else []
     )

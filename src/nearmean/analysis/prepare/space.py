@@ -18,7 +18,7 @@ from nearmean.table.moments import Moments, as_repeats, taken
 from nearmean.wording import InputError
 from nearmean.wording import refusals as say
 
-BLOCK_CELLS = 2**21
+BLOCK_CELLS = 2**20
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,7 @@ class Space:
         """The rows of zeros, which take no part under the cosine."""
         if self.metric != "cosine":
             return np.empty(0, np.intp)
-        return np.flatnonzero(~(np.abs(self.points) > 0).any(axis=1))
+        return np.flatnonzero(~((self.points > 0).any(axis=1) | (self.points < 0).any(axis=1)))
 
     def fit(self, settings: Settings) -> Fit:
         rows, settings = self.clustered, replace(settings, metric=self.metric, blanks=self.has_blanks)
@@ -206,9 +206,11 @@ def make_space(points: Floats, metric: str) -> Space:
         return Space(points, metric)
     if points.shape[1] == 1:
         raise InputError(say.NEEDS_TWO_COLUMNS(option="--metric cosine"))
-    largest = np.fmax.reduce(np.abs(points), axis=1, keepdims=True)
-    units = points / np.where(largest > 0, largest, 1)
-    units /= np.maximum(np.sqrt(np.nansum(units**2, axis=1, keepdims=True)), 1)
+    units = np.empty(points.shape)
+    for rows in blocks(*points.shape):
+        largest = np.fmax.reduce(np.abs(points[rows]), axis=1, keepdims=True)
+        part = np.divide(points[rows], np.where(largest > 0, largest, 1), out=units[rows])
+        part /= np.maximum(np.sqrt(np.nansum(part**2, axis=1, keepdims=True)), 1)
     return Space(units, metric)
 
 

@@ -93,7 +93,7 @@ def listed(value: object) -> list[Any]:
 
 
 def _has_numbers(column: Column) -> bool:
-    return column.vectors is not None or not np.isnan(column.numbers).all()
+    return bool(column.vectors) or not np.isnan(column.numbers).all()
 
 
 def _clustered(analysis: Analysis) -> dict[str, str]:

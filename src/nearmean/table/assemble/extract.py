@@ -33,8 +33,8 @@ def matrix(columns: Sequence[Column], codes: Codes | None = None, levels: Levels
         if own := levels.get(column.name):
             values[:, start : start + len(own)] = indicators(column, own)
             continue
-        if column.vectors is not None:
-            values[:, start : start + column.heading.length] = column.vectors
+        if column.vectors:
+            np.concatenate(column.vectors, out=values[:, start : start + column.heading.length])
             continue
         values[:, start] = column.numbers
         if codes and column.name in codes:

@@ -1,6 +1,6 @@
 """A column of a file, and a block of rows made of such columns."""
 
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -64,8 +64,9 @@ class Column:
     units: frozenset[str] = frozenset()
     stored: tuple[Any, ...] = ()
     """The cells in the source's own type, for exports: arrays, or Arrow tables of one column."""
-    vectors: NDArray[Any] | None = None
-    """A row for each cell, where the cells are vectors. `numbers` is then all NaN."""
+    vectors: tuple[NDArray[Any], ...] = ()
+    """Where the cells are vectors: a row for each, in runs that share the memory of `stored`. `numbers` is
+    then all NaN."""
     spelling: NDArray[np.object_] | None = None
     """(rows,) the text of each number that would be printed otherwise, such as 3.10 or 1,200; else None.
 
@@ -148,10 +149,20 @@ class Column:
         return self if self.spelling is None else replace(self, spelling=None)
 
     def take(self, rows: Rows) -> "Column":
-        typed, vectors, spelling = (
-            None if part is None else part[rows] for part in (self.typed, self.vectors, self.spelling)
-        )
+        typed, spelling = (None if part is None else part[rows] for part in (self.typed, self.spelling))
+        vectors = (_rows_of_runs(self.vectors, rows),) if self.vectors else ()
         return Column(self.heading, self.numbers[rows], typed, self.units, (), vectors, spelling)
+
+
+def _rows_of_runs(runs: Sequence[NDArray[Any]], rows: Rows) -> NDArray[Any]:
+    """`np.concatenate(runs)[rows]`, without a copy of them all."""
+    starts = np.cumsum([0, *map(len, runs)])
+    rows = np.arange(starts[-1])[rows]
+    taken = np.empty((len(rows), runs[0].shape[1]), np.result_type(*{run.dtype for run in runs}))
+    homes = starts.searchsorted(rows, "right") - 1
+    for home in np.unique(homes):
+        taken[homes == home] = runs[home][rows[homes == home] - starts[home]]
+    return taken
 
 
 def _present(objects: NDArray[np.object_] | None, count: int) -> Mask:
@@ -272,10 +283,17 @@ class CellBlock:
 
 
 def joined(blocks: Sequence[CellBlock]) -> CellBlock:
+    return joined_and_emptied(list(blocks))
+
+
+def joined_and_emptied(blocks: list[CellBlock]) -> CellBlock:
+    """Each column's parts are let go as it is joined, so that the next can have their memory."""
     if len(blocks) == 1:
-        return blocks[0]
-    columns = [joined_column(parts) for parts in zip(*(block.columns for block in blocks), strict=True)]
-    return CellBlock(columns, np.concatenate([block.lines for block in blocks]))
+        return blocks.pop()
+    lines = np.concatenate([block.lines for block in blocks])
+    waiting = deque(zip(*(block.columns for block in blocks), strict=True))
+    blocks.clear()
+    return CellBlock([joined_column(waiting.popleft()) for _ in range(len(waiting))], lines)
 
 
 def joined_column(parts: Sequence[Column]) -> Column:
@@ -290,17 +308,9 @@ def joined_column(parts: Sequence[Column]) -> Column:
     typed, spelling = objects([part.typed for part in parts]), objects([part.spelling for part in parts])
     units = frozenset().union(*(part.units for part in parts))
     stored = tuple(cells for part in parts for cells in part.stored)
-    vectors = [part.vectors for part in parts if part.vectors is not None]
+    vectors = tuple(run for part in parts for run in part.vectors)
     numbers = np.concatenate([part.numbers for part in parts])
-    return Column(
-        parts[0].heading,
-        numbers,
-        typed,
-        units,
-        stored,
-        np.concatenate(vectors) if vectors else None,
-        spelling,
-    )
+    return Column(parts[0].heading, numbers, typed, units, stored, vectors, spelling)
 
 
 @dataclass

@@ -11,7 +11,7 @@ import numpy as np
 
 from nearmean.table import limits
 from nearmean.table.cells.blanks import sentinels
-from nearmean.table.cells.column import Blocks, CellBlock, Column, Heading, Origin, joined
+from nearmean.table.cells.column import Blocks, CellBlock, Column, Heading, Origin, joined, joined_and_emptied
 from nearmean.table.derive.lines import Lines, split_formulas, zero_if_none
 from nearmean.table.derive.plan import Plan, named_by
 from nearmean.table.options import ReadOptions, row_numbers
@@ -131,9 +131,7 @@ def gathered(blocks: list[CellBlock]) -> CellBlock:
     """Join the blocks, and empty the list so that their memory is free again."""
     if not any(len(block) and block.columns for block in blocks):
         raise InputError(reading.NO_NUMBERS())
-    whole = joined(blocks)
-    blocks.clear()
-    return whole
+    return joined_and_emptied(blocks)
 
 
 def _line_by_line(blocks: Blocks, recipe: Recipe, origin: Origin) -> Blocks:

@@ -104,7 +104,7 @@ def from_table(
 
 def plain(array: Any) -> Any:
     """The cells without their encoding or extension. Any text, UUID or pandas period is of one type."""
-    array = array.combine_chunks() if isinstance(array, pa.ChunkedArray) else array
+    array = _in_one_piece(array)
     if array.type == pa.uuid() or str(array.type).startswith("extension<pandas."):
         objects = array.to_pylist() if array.type == pa.uuid() else array.to_pandas()
         return pa.array(list(map(str, objects)), pa.large_string(), mask=np.asarray(array.is_null()))
@@ -113,6 +113,12 @@ def plain(array: Any) -> Any:
     if pa.types.is_dictionary(array.type):
         return plain(array.dictionary).take(array.indices)
     return array.cast(pa.large_string()) if array.type in (pa.string(), pa.string_view()) else array
+
+
+def _in_one_piece(array: Any) -> Any:
+    if not isinstance(array, pa.ChunkedArray):
+        return array
+    return array.chunk(0) if array.num_chunks == 1 else array.combine_chunks()  # which always copies
 
 
 def is_nested(kind: pa.DataType) -> bool:
@@ -137,7 +143,7 @@ def _unparsed(heading: Heading, array: Any) -> Column:
 
 def _from_array(heading: Heading, array: Any, decimal: Decimal) -> Column:
     if heading.nested:
-        vectors = as_vectors(plain(array), heading.length) if heading.length else None
+        vectors = (as_vectors(plain(array), heading.length),) if heading.length else ()
         return Column(heading, np.full(len(array), np.nan), vectors=vectors)
     array = plain(array)
     if array.type == pa.large_string():
@@ -154,7 +160,7 @@ def _from_array(heading: Heading, array: Any, decimal: Decimal) -> Column:
 
 
 def _from_text(heading: Heading, array: Any, decimal: Decimal, spelt: bool = True) -> Column:
-    array = array.combine_chunks() if isinstance(array, pa.ChunkedArray) else array
+    array = _in_one_piece(array)
     column = _parsed(replace(heading, decimal=decimal), array, decimal)
     return replace(column, spelling=_spelling(column, array)) if spelt else column
 

@@ -69,7 +69,7 @@ def _pandas_block(frame: Any, decimal: Decimal | None) -> CellBlock:
 
 def _pandas_column(heading: Heading, series: Any, decimal: Decimal | None) -> Column:
     if isinstance(series.dtype, np.dtype) and series.dtype.kind in "fiu":
-        return _number_column(heading, series.to_numpy())
+        return _number_column(heading, _own(series.to_numpy()))
     is_listed = series.dtype.kind == "O" and isinstance(next(iter(series.dropna()), None), list | np.ndarray)
     if is_listed and (column := _list_column(heading, series)):
         return column
@@ -127,6 +127,8 @@ def named_block(
     heads: list[Heading], arrays: list[Any], decimal: Decimal | None, first_line: int = 1
 ) -> CellBlock:
     lines = np.arange(first_line, first_line + (len(arrays[0]) if arrays else 0))
+    # Copied before any is widened, so that the widened ones lie together, and their memory can be reused.
+    arrays = [_own(array) if array.dtype.kind in "fiu" else array for array in arrays]
 
     def column(heading: Heading, array: Any) -> Column:
         if array.dtype.kind in "fiu" and array.ndim == 1:
@@ -140,9 +142,12 @@ def named_block(
     return CellBlock([column(*pair) for pair in zip(heads, arrays, strict=True)], lines)
 
 
+def _own(array: Any) -> Any:
+    return array.astype(array.dtype.newbyteorder("="))
+
+
 def _number_column(heading: Heading, array: Any) -> Column:
-    own = array.astype(array.dtype.newbyteorder("="))
-    return replace(from_numbers(heading, own), stored=(own,))
+    return replace(from_numbers(heading, array), stored=(array,))
 
 
 def as_cell(cell: Any) -> Cell:

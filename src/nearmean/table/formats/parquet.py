@@ -63,6 +63,7 @@ def read_parquet(source: File, origin: Origin) -> Blocks:
         for block in piece.blocks(origin):
             origin.share_read = block.lines.max(initial=0) / (pieces[-1].start + pieces[-1].rows)
             yield block
+    pa.default_memory_pool().release_unused()  # what decoding took
 
 
 def row_groups(source: File) -> list[RowGroups]:

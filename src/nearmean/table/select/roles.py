@@ -133,7 +133,7 @@ def likeliest_vectors(columns: Sequence[Column]) -> list[Column]:
     """One column or none: the longest, but embeddings before token numbers."""
 
     def merit(column: Column) -> tuple[bool, int]:
-        return not is_whole(np.asarray(sampled(column).vectors)), column.heading.length
+        return not is_whole(np.concatenate(sampled(column).vectors)), column.heading.length
 
     return [max(columns, key=merit)] if len(columns) > 1 else list(columns)
 
