@@ -92,7 +92,7 @@ def record_block(records: list[dict[Any, Any]], options: ReadOptions) -> CellBlo
 
 
 def _as_list(column: Column) -> Column:
-    return replace(column, heading=replace(column.heading, length=0), vectors=None)
+    return replace(column, heading=replace(column.heading, length=0), vectors=())
 
 
 def _documents(text: str) -> Iterator[Any]:
