@@ -89,6 +89,7 @@ class Distributed(Stream):
         # Dask gives each thread its own chunk.
         super().__init__(X, weights, replace(settings, threads=1), memory, is_strict=False)
         self._chunks = list(X.to_delayed()[:, 0])
+        self._blocks = len(self._chunks)
         self._lengths: Sequence[int] | None = None if known_rows(X) is None else X.chunks[0]
         self._shares = [None] * len(self._chunks)
         if weights is not None:
@@ -115,14 +116,17 @@ class Distributed(Stream):
         if self._lengths is not None:
             yield from _computed(self._lazily(job))
             return
-        # This pass counts as well. Its rounds grow, so that a job which samples learns how few rows to send.
-        lengths: list[int] = []
-        while places := range(len(lengths), min(4 * len(lengths) + 2, len(self._chunks))):
-            task = self._task(lambda block: (block.n, job(block)))
-            found = _computed([task(self._chunks[place], None, place, None, 0) for place in places])
-            lengths += [answer[0] if answer else 0 for answer in found]
-            yield from (answer[1] for answer in found if answer)
-        self._count(lengths)
+        task = self._task(lambda block: (block.n, job(block)))  # this pass counts as well
+        found = _computed([task(X, None, place, None, 0) for place, X in enumerate(self._chunks)])
+        self._count([answer[0] if answer else 0 for answer in found])
+        yield from (answer[1] for answer in found if answer)
+
+    def survey(self, k: int, seed: int) -> None:
+        """Chunks of unknown length each give as many rows. If they prove very unequal, it draws again."""
+        was_counted = bool(self.n)
+        super().survey(k, seed)
+        if not was_counted and max(self._lengths or ()) * len(self._chunks) > 2 * self.n:
+            super().survey(k, seed)
 
     def stacked(self, job: Callable[[Block], Any], dtype: Any, *tail: int) -> Any:
         """The job's answers for each row, as one lazy array that is cut as the rows are."""

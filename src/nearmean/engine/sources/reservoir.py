@@ -42,11 +42,14 @@ class Draw:
     in_float16: bool
     bound: float
     """No row with a key this high will be kept."""
+    is_by_block: bool
+    """Each block gives about as many rows, whatever its size."""
 
     def __call__(self, block: Block) -> Candidates:
         importances = _importances(block) * (
             0.5 * block.weights / self.mean_weight + 0.5 * (block.weights > 0)
         )
+        importances /= block.n if self.is_by_block else 1
         with np.errstate(divide="ignore"):
             keys = np.random.default_rng([self.seed, block.first]).random(block.n) / importances
         rows = np.flatnonzero(keys < self.bound)

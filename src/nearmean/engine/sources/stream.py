@@ -45,6 +45,8 @@ class Stream(Source):
         self._cell_type = readable(np.empty((1, 1), X.dtype)).dtype
         self.keeps_labels = False
         """Whether `measure` may keep a label for each row, which spares `labels` a pass."""
+        self._blocks: int | None = None
+        """Their number, if that is known before the rows' is."""
         self._pass_bytes = 0
         """What a pass holds at once in this process."""
         self.reservoir: Reservoir | None = None
@@ -62,9 +64,14 @@ class Stream(Source):
         size, wide_size = self._sample_size(k, 2), self._sample_size(k, self._cell_type.itemsize)
         in_float16 = size > wide_size and self.d >= _FLOAT16_COLUMNS
         size = size if in_float16 else wide_size
-        # Where the rows' number is known, few more than the sample's need be copied.
-        bound = (2.2 if self.weighted else 1.1) * size / self.n if size < self.n else np.inf
-        draw = Draw(seed, float(self.weights.mean()) if self.weighted else 1.0, in_float16, bound)
+        # Where the number of rows or of blocks is known, few more rows than the sample's need be copied.
+        bound = (2.2 if self.weighted else 1.1) * size
+        if self.n:
+            bound = bound / self.n if size < self.n else np.inf
+        else:
+            bound = bound / self._blocks if self._blocks else np.inf
+        mean_weight = float(self.weights.mean()) if self.weighted else 1.0
+        draw = Draw(seed, mean_weight, in_float16, bound, is_by_block=bool(self._blocks and not self.n))
         self.reservoir = Reservoir(size, wide_size, self.d, self._cell_type, draw)
         first, weight, count = 0, 0.0, 0
         for n, counted, found in self.each(lambda block: (block.n, weight_and_count_of(block), draw(block))):

@@ -2,7 +2,6 @@
 
 import mmap
 from abc import ABC, abstractmethod
-from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -64,8 +63,9 @@ class Reader:
         self.dtype = readable(np.empty((1, 1), head.cells.dtype if dtype is None else dtype)).dtype
         row_bytes = self.dtype.itemsize * self.d + _ROW_OVERHEAD
         self.step = max(_LEAST_BLOCK_ROWS, min(memory // _BLOCKS_IN_BUDGET, _MOST_BLOCK_BYTES) // row_bytes)
-        self.held_bytes = 3 * self.step * row_bytes + (0 if _map_of(head.cells) else head.cells.nbytes)
-        """What a pass holds at once."""
+        batch_bytes = 0 if _map_of(head.cells) else head.cells.nbytes
+        self.held_bytes = 3 * self.step * row_bytes + min(batch_bytes, memory // 2)
+        """What a pass holds at once. A very large batch may not crowd out the sample."""
         self._fingerprints: list[NDArray[np.uint16]] | None = [] if head.shard else None
         self._shards: list[tuple[int, str]] = []
         """The first row and the name of each shard met so far in this pass."""
@@ -103,7 +103,7 @@ class Reader:
         if filled:
             yield job(self._unchanged(buffer[:filled], done), done)
         if self.n not in (None, done + filled):
-            raise self._changed(done + filled, "is missing")
+            raise self._changed(done + filled, "is missing", self._first_shards or self._shards)
         self.n, self._first_shards = done + filled, self._first_shards or self._shards
 
     def count(self) -> int:
@@ -146,17 +146,17 @@ class Reader:
                 self._fingerprints.append(found)
             known = self._fingerprints[place]
             if len(differing := np.flatnonzero(found[: len(known)] != known[: len(found)])):
-                raise self._changed(first + int(differing[0]), "is not what it was")
+                raise self._changed(
+                    first + int(differing[0]), "is not what it was", self._shards, self._first_shards
+                )
         if self.n is not None and first + len(cells) > self.n:
-            raise self._changed(self.n, "is new")
+            raise self._changed(self.n, "is new", self._shards)
         return cells
 
-    def _changed(self, row: int, fault: str) -> ValueError:
+    @staticmethod
+    def _changed(row: int, fault: str, *passes: list[tuple[int, str]]) -> ValueError:
         """A shard that has grown is named by this pass, and one that has shrunk by the first."""
-        passes = [self._first_shards or self._shards] + [self._shards] * (fault != "is missing")
-        start, name = min(
-            shards[bisect_right(shards, row, key=lambda shard: shard[0]) - 1] for shards in passes
-        )
+        start, name = min(max(shard for shard in shards if shard[0] <= row) for shards in passes if shards)
         return ValueError(
             f"The source changed between passes: in {name}, row {row - start} (counting from 0) {fault}. "
             "Each pass must give the same rows in the same order, and a function must start afresh."
