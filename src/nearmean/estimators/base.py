@@ -130,13 +130,19 @@ class Centroids(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin,
         return len(self.cluster_centers_)
 
     def predict(self, X: Any) -> Labels:
-        """The nearest centre of each row, ties to the lowest index; -1 beyond a trimmed fit's cut-off."""
+        """The nearest centre of each row, ties to the lowest index; -1 beyond a trimmed fit's cut-off.
+
+        `offsets_` are added to the squared distances.
+        """
         rows = self._new_rows(X)
         labels: Labels = self._predictor().labels(rows)
         return labels
 
     def nearest(self, X: Any, n: int = 1) -> tuple[Floats, Labels]:
-        """The distances to each row's `n` nearest centres, nearest first, and which those are."""
+        """The distances to each row's `n` nearest centres, nearest first, and which those are.
+
+        `offsets_` take part in the choice, but not in the distances that are given.
+        """
         rows = self._new_rows(X)
         indices, squares = self._predictor().nearest_n(rows, n)
         return like(rows, squares**0.5, precision_of(rows)), indices

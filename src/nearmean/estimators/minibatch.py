@@ -7,6 +7,7 @@ from typing import Any, Literal, cast
 
 import numpy as np
 
+from nearmean.engine.kernels.arrays import Floats
 from nearmean.engine.kernels.threads import thread_count
 from nearmean.engine.lloyd.driver import iterate
 from nearmean.engine.lloyd.record import Stop
@@ -14,12 +15,14 @@ from nearmean.engine.lloyd.step import Iteration
 from nearmean.engine.lloyd.update import next_centres
 from nearmean.engine.sources.block import Block, BlockSettings
 from nearmean.engine.sources.memory import Memory
+from nearmean.engine.sources.reading.reader import Reader
 from nearmean.estimators.base import Centroids
 from nearmean.fit.checks import check_parameters, is_amount, is_count
 from nearmean.fit.minibatch import BatchStep, EarlyStopping, Learner, batches, first_centres, uses_few_columns
 from nearmean.fit.opening import is_lazy, open_source, open_whole
 from nearmean.fit.plan import search_effort
 from nearmean.fit.result import Stage
+from nearmean.fit.settings import Settings
 
 _RESULTS = "cluster_centers_", "labels_", "inertia_"
 _STOPS = {"tol": "small centers change", "min_gain": "lack of improvement in inertia"}
@@ -65,6 +68,11 @@ class MiniBatchKMeans(Centroids):
         self.n_init = n_init
         self.reassignment_ratio = reassignment_ratio
         self.n_jobs = n_jobs
+
+    @property
+    def offsets_(self) -> Floats:
+        """Zeros: only `KMeans` has `balance`."""
+        return np.zeros(len(self.cluster_centers_))
 
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> "MiniBatchKMeans":
         """Learn from batches drawn by weight, until they stop helping. `y` is ignored."""
@@ -134,7 +142,9 @@ class MiniBatchKMeans(Centroids):
 
     def _open(self, X: Any, weights: Any, first: bool) -> Memory:
         rows = self._rows(X, reset=first)
-        if not (first or is_lazy(rows)):
+        if not first:
+            if is_lazy(rows) or isinstance(rows, Reader):
+                return open_whole(rows, Settings(1, n_jobs=self.n_jobs), weights)
             how = BlockSettings(threads=thread_count(self.n_jobs))
             return cast(Memory, open_source(rows, weights, how, sys.maxsize))
         patience, size = self.max_no_improvement, self.init_size

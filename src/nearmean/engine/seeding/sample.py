@@ -20,8 +20,8 @@ def draw_sample(
     rest. Given rough centres, far rows and the rows of small clusters are favoured, so that no small distant
     group is missed (sensitivity sampling: Feldman and Langberg 2011).
     """
-    seed, n = int(rng.integers(2**63)), source.n
     weight, count = source.weight_and_count
+    seed, n = int(rng.integers(2**63)), source.n
 
     def choose(block: Block) -> tuple[Indices, Floats]:
         chances = block.weights * (0.5 * size / weight) + (block.weights > 0) * (0.5 * size / count)

@@ -77,7 +77,7 @@ class Source(ABC):
     @cached_property
     def weight_and_count(self) -> tuple[float, int]:
         """The total weight, and the number of rows that have any."""
-        if not (self.weighted or self.settings.cosine):
+        if self.n and not (self.weighted or self.settings.cosine):
             return self.n, self.n
         weights, counts = zip(*self.each(weight_and_count_of), strict=True)
         return sum(weights), sum(counts)

@@ -176,7 +176,7 @@ class LocalStream(Stream):
                 Totals.merge, self.each(lambda block: block.totals(centres, labelled(block), cutoff))
             )
         else:
-            running = RunningTotals(centres)
+            running = RunningTotals(centres[:, : self.d])  # a further column holds offsets, which only choose
             for _ in self.each(lambda block: running.add(cast(DenseBlock, block), labelled(block))):
                 pass
             totals = running.totals(cutoff)
