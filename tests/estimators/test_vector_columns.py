@@ -7,7 +7,7 @@ import pyarrow as pa
 import pytest
 from oracle import blobs
 
-from nearmean import KMeans, MiniBatchKMeans, kmeans_plusplus
+from nearmean import KMeans, MiniBatchKMeans, analyze, choose_k, kmeans_plusplus
 from nearmean.estimators.base import as_rows
 
 X = blobs(300, 6, 4)[0].astype(np.float32)
@@ -43,6 +43,12 @@ def test_a_column_of_vectors_gives_what_its_matrix_gives(kind):
         assert model.n_features_in_ == 6
         assert not hasattr(model, "feature_names_in_")
     assert np.array_equal(*(kmeans_plusplus(rows, 3, random_state=0)[1] for rows in (column, X)))
+
+
+@pytest.mark.parametrize("column", [FIXED, pd.Series(list(X)), pl.Series(FIXED)])
+def test_the_analysis_takes_a_column_of_vectors_too(column):
+    assert choose_k(column, random_state=0).k == choose_k(X, random_state=0).k
+    assert analyze(column, k=4).sse == pytest.approx(KMeans(4, random_state=0).fit(X).inertia_, rel=1e-4)
 
 
 @pytest.mark.parametrize("column", [FIXED, LISTS, FIXED.cast(pa.large_list(pa.float32()))])

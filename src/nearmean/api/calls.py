@@ -17,6 +17,7 @@ from nearmean.analysis.run import run
 from nearmean.api.arguments import make_options, taking
 from nearmean.api.result import GroupedResult, Result
 from nearmean.engine.kernels.arrays import Floats
+from nearmean.engine.sources.reading.vectors import as_matrix
 from nearmean.fit import Settings
 from nearmean.fit.seeds import seed_from
 from nearmean.table import Table
@@ -83,7 +84,7 @@ def choose_k(X: Any, ks: Iterable[int] | None = None, random_state: Any = None) 
     KChoice
         With `k`, `runner_up`, `reason`, `structure` ("clear", "weak" or "none") and `scores`.
     """
-    points = _points(X)
+    points = _points(as_matrix(X))
     check_size(points, [str(column) for column in range(points.shape[1])], str)
     if ks is not None:
         ks = _candidates(ks)

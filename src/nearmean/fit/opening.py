@@ -123,7 +123,10 @@ def open_checked(X: Any, settings: Settings, weights: Any) -> Source:
 def open_whole(X: Any, settings: Settings, weights: Any) -> Memory:
     """For work that picks rows at random: a memory map is not streamed."""
     if is_lazy(X) or (isinstance(X, Reader) and not X.fits_in_memory):
-        raise ValueError("This needs rows in memory or in a memory map. KMeans takes Dask input and scans.")
+        raise ValueError(
+            "This needs rows in memory or in a memory map. On Dask input, or a scan that is larger than its "
+            "budget, use KMeans without size_min and size_max."
+        )
     source = open_checked(X, replace(settings, memory=sys.maxsize), weights)
     assert isinstance(source, Memory)
     return source

@@ -6,6 +6,7 @@ from typing import IO, Any
 
 import numpy as np
 
+from nearmean.engine.sources.reading.vectors import is_number_list
 from nearmean.table import limits
 from nearmean.table.cells import numbers as cells
 from nearmean.table.cells.column import (
@@ -28,6 +29,10 @@ BLOCK_CELLS = 2**20
 def read_frame(source: Any, decimal: Decimal | None) -> Blocks:
     if hasattr(source, "to_frame"):
         source = source.to_frame()
+    elif is_number_list(getattr(source, "type", None)):
+        import pyarrow as pa
+
+        source = pa.table({"vector": source})
     if hasattr(source, "iloc"):
         yield _pandas_block(source, decimal)
     elif hasattr(source, "to_arrow") or hasattr(source, "column_names"):
