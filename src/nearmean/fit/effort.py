@@ -2,11 +2,15 @@
 
 import math
 
+import numpy as np
+
 from nearmean.engine.assign.base import brute_force_work
+from nearmean.engine.jit.bytes import CENTRE_SPAN
 from nearmean.engine.search.random_swap.chain import Annealing
 from nearmean.engine.search.random_swap.search import SwapBudget
 from nearmean.engine.search.split_merge.search import SplitMergeBudget
 from nearmean.engine.seeding.tiled import LANES
+from nearmean.engine.seeding.working_set import is_wide
 from nearmean.engine.sources.base import Source
 
 Refine = float | str
@@ -56,6 +60,11 @@ def has_few_passes(n: int, d: int, k: int) -> bool:
     return 20 * _pass_work(n, d, k) > _MOST_WORK
 
 
+def swaps_see_all_rows(source: Source, k: int) -> bool:
+    n, d = source.n, source.d
+    return not (swap_sample_size(source, k, 1) or is_wide(n, d) or has_few_passes(n, d, k))
+
+
 def _pass_work(n: int, d: int, k: int) -> float:
     """The vector instructions that a chain takes to try every point against every centre."""
     return -(-n // LANES) * (k * (d + 6) + 400)
@@ -91,26 +100,59 @@ def growth_sample_size(source: Source, k: int) -> int | None:
 
 # Split and merge, from benchmarks/embeddings.py.
 
+_EFFORTS = (0.01, 0.05, 0.2, 1.0)
+_LOG_EFFORTS = np.log(_EFFORTS)
+_SPLIT_MERGE_CURVE = {
+    "split_steps": (2, 2, 2, 3),
+    "sweeps": (1, 2, 2, 3),
+    "rounds": (0, 2, 5, 12),
+    "spans": (1, 1, 1, 2),
+    "final_sweeps": (1, 2, 4, 8),
+    "final_spans": (1, 3, 4, 6),
+    "cluster_rows": (64, 128, 256, 1024),
+    "sampled_until": (512, 2048, 4096, 8192),
+    "least_splits": (1 / 2, 1 / 4, 1 / 6, 1 / 8),
+}
+"""The budget at each of these efforts. Between them it is interpolated, and past 1 the rounds multiply.
+A span is the 64 clusters that a row is scored against at once."""
+_LEAST_SAMPLED_CLUSTERS = 48
+_CROWDED, _MOST_CROWDING = 2, 8
+_NARROW_COLUMNS = 16
+"""In so few, a row's best cluster is nearly always among the first span of its own cluster's neighbours."""
+
+
+def effort_of(refine: Refine) -> float:
+    """As a multiple of the thorough search."""
+    return {"fast": _EFFORTS[0], "auto": _EFFORTS[1]}[refine] if isinstance(refine, str) else float(refine)
+
 
 def regrouping_budget(k: int, refine: Refine) -> SplitMergeBudget:
     """For wide rows that were not grown. Their sweeps are Lloyd's, over all clusters."""
     rounds = 2 if isinstance(refine, str) else math.ceil(4 * refine)
     if refine == "fast":
         rounds = 1 if k < MANY_CLUSTERS else 0
-    return SplitMergeBudget(2, split_steps=4, sweeps=2, rounds=rounds, neighbours=k)
+    return SplitMergeBudget(4, sweeps=2, rounds=rounds, neighbours=k, final_sweeps=0, final_neighbours=k)
 
 
-def growth_budget(n: int, k: int, refine: Refine) -> SplitMergeBudget:
-    if refine == "fast":
-        return SplitMergeBudget(2, split_steps=2, sweeps=1, rounds=0, neighbours=64)
-    if not isinstance(refine, str):
-        return SplitMergeBudget(
-            1.3, 4, 3, rounds=math.ceil(16 * refine), neighbours=128, final_neighbours=(1024, 1024)
-        )
-    if k >= MANY_CLUSTERS:
-        return SplitMergeBudget(1.5, 3, 2, rounds=2 if k < 200 else 3, neighbours=64, final_neighbours=(256,))
-    # A sweep costs as much for 2 clusters as for 64, so few get less. More rows take longer to converge.
-    return SplitMergeBudget(2, 2, 2, rounds=1, neighbours=64, final_neighbours=(64,) * min(n // 10_000, 4))
+def growth_budget(n: int, d: int, k: int, effort: float) -> SplitMergeBudget:
+    at = {
+        name: float(np.interp(math.log(effort), _LOG_EFFORTS, values))
+        for name, values in _SPLIT_MERGE_CURVE.items()
+    }
+    rows = at["cluster_rows"] * max(k, _LEAST_SAMPLED_CLUSTERS)
+    # The more rows a cluster has for each column, the longer its mean takes to converge.
+    crowding = min(max(n / (k * d) / _CROWDED, 1), _MOST_CROWDING)
+    return SplitMergeBudget(
+        split_steps=round(at["split_steps"]),
+        sweeps=round(at["sweeps"]),
+        rounds=round(at["rounds"] * max(effort, 1)),
+        neighbours=CENTRE_SPAN * round(at["spans"] if d > _NARROW_COLUMNS else 1),
+        final_sweeps=round(1 + (at["final_sweeps"] - 1) * (2 * crowding - 1)),
+        final_neighbours=CENTRE_SPAN * round(at["final_spans"] if d > _NARROW_COLUMNS else 1),
+        least_splits=at["least_splits"],
+        rows=rows if n > 1.5 * rows else n,
+        sampled_until=min(k, at["sampled_until"]),
+    )
 
 
 # Size bounds, from benchmarks/sizes.py.

@@ -9,6 +9,7 @@ A fit takes one of three courses:
 The search is by swaps, but for wide rows by splits and merges, and for one column by dynamic programming.
 """
 
+import math
 from dataclasses import replace
 
 from nearmean.engine.assign.base import brute_force_work
@@ -27,7 +28,7 @@ from nearmean.fit.opening import open_source
 from nearmean.fit.settings import IMMEDIATE, Settings
 from nearmean.fit.stages.base import Attempt, BestOf, Plan, WhileImproving
 from nearmean.fit.stages.exact import SolveColumn
-from nearmean.fit.stages.lloyd import OVER_RELAXED, Iterate, Polish, Relax
+from nearmean.fit.stages.lloyd import OVER_RELAXED, CheckSettled, Iterate, Polish, Relax
 from nearmean.fit.stages.reduce import DistinctColours, UsedColumns
 from nearmean.fit.stages.running_means import RunningMeans
 from nearmean.fit.stages.sample import CheckSampleErrors, CheckSampleSizes, Sample
@@ -35,22 +36,17 @@ from nearmean.fit.stages.seed import GivenStart, Reseed, Seed
 from nearmean.fit.stages.split_merge import Grow, SplitMerge
 from nearmean.fit.stages.swap import Swap
 
-_NOMINAL_EFFORTS = {"auto": 0.05, "fast": 0.01}
-"""What these count as where only a number will do, as under size bounds."""
 _FIRST_BATCH_EFFORT = 0.1
 
 # tol="auto" stops once the moving clusters gain no more than such a share of their SSE. See
 # benchmarks/race.py.
 _THOROUGH_GAIN, _AUTO_GAIN, _FAST_GAIN = 1e-5, 3e-4, 1e-3
-_BEFORE_SEARCH_GAIN, _AFTER_GROWTH_GAIN = 3e-3, 1e-3
+_BEFORE_SEARCH_GAIN, _AFTER_GROWTH_GAIN = 3e-3, 2e-3
 _CHEAP_SWEEP = 2e7
 """Below this many multiply-adds for a sweep, it runs until no centre moves."""
 
 # Where growth overtakes the swaps. See benchmarks/embeddings.py, and benchmarks/gpu.py for the last.
-_GROWN_COLUMNS, _GROWN_WORK, _THOROUGH_GROWN_CLUSTERS, _GPU_GROWN_CLUSTERS = 48, 200_000, 64, 256
-_CROWDED_ROWS, _CROWDED_COLUMNS = 6, 128
-"""With over 6 d rows to a cluster, in at most 128 columns, Lloyd's iteration converges slowly even after
-growth."""
+_GROWN_COLUMNS, _GROWN_WORK, _GPU_GROWN_CLUSTERS = 48, 200_000, 256
 
 _COUNTED_PIXELS = 300_000
 _MIDDLE_SAMPLE_DIVISOR = 12
@@ -91,7 +87,7 @@ def plan_first_batch(rows: Source, settings: Settings) -> Plan:
     if not search_effort(settings):
         return plan
     plan += _search(rows, rows.weight_and_count[1], replace(settings, refine=_FIRST_BATCH_EFFORT), True)
-    budget = effort.growth_budget(rows.n, settings.k, settings.refine)
+    budget = effort.growth_budget(rows.n, rows.d, settings.k, search_effort(settings))
     return [Attempt([Grow(budget)], plan)] if _suits_growth(rows, settings) else plan
 
 
@@ -103,9 +99,8 @@ def search_effort(settings: Settings) -> float:
     """As a multiple of the thorough search."""
     if settings.k == 1:
         return 0.0
-    if isinstance(settings.refine, str):
-        return 0.0 if is_given(settings) or settings.n_init == 1 else _NOMINAL_EFFORTS[settings.refine]
-    return float(settings.refine)
+    is_plain = isinstance(settings.refine, str) and (is_given(settings) or settings.n_init == 1)
+    return 0.0 if is_plain else effort.effort_of(settings.refine)
 
 
 def _course(source: Source, settings: Settings) -> Plan:
@@ -117,22 +112,34 @@ def _course(source: Source, settings: Settings) -> Plan:
 
 
 def _grown_course(source: Source, settings: Settings, stopping: Stopping) -> Plan:
-    size = effort.growth_sample_size(source, settings.k)
-    plan: Plan = [Sample(size, "sensitivity")] if size else []
-    if isinstance(source, Stream):  # beside the passes, a search of the sample costs little
-        refine = "auto" if settings.refine == "fast" else settings.refine
+    k, wanted, usual = settings.k, search_effort(settings), effort.effort_of("auto")
+    size, is_streamed = effort.growth_sample_size(source, k), _takes_running_means(source)
+    # Beside a stream's passes, the search of its sample costs little.
+    budget = effort.growth_budget(
+        size or source.n, source.d, k, max(wanted, usual) if is_streamed else wanted
+    )
+    plan: Plan = [Sample(size, "sensitivity"), Grow(budget)] if size else [Grow(budget)]
+    plan += [RunningMeans.for_effort(settings.refine)] if is_streamed else []
+    assign = Iterate("lloyd", stopping._replace(max_iter=0))
+    is_quick = settings.refine == "fast" and not settings.blanks  # growth only guesses at the blanks
+    if is_quick or (is_streamed and settings.refine == settings.tol == "auto"):
+        return [*plan, assign]
+    if stopping.relative_gain:
+        gain = _AFTER_GROWTH_GAIN * math.sqrt(min(usual / wanted, 1))
+        stopping = stopping._replace(relative_gain=gain / 10 if size else gain)
+    last: Plan = [Relax(stopping), Iterate("lloyd", stopping)] if size else [Iterate("lloyd", stopping)]
+    plan += [Attempt([CheckSettled(stopping), assign], last)] if stopping.relative_gain else last
+    if wanted > usual and effort.swaps_see_all_rows(source, k):  # there they find what splits cannot
+        swaps = Swap(effort.swap_budget(source, source.n, k, wanted - usual, False), False)
         plan += [
-            Grow(effort.growth_budget(source.n, settings.k, refine)),
-            RunningMeans.for_effort(settings.refine),
+            swaps,
+            Polish("lloyd", _stopping(source, settings)._replace(min_gain=None), keeps_numbers=False),
         ]
-    else:
-        plan.append(Grow(effort.growth_budget(source.n, settings.k, settings.refine)))
-    if settings.refine == "fast":
-        return [*plan, Iterate("lloyd", stopping._replace(max_iter=0))]
-    is_crowded = source.d <= _CROWDED_COLUMNS and source.n > _CROWDED_ROWS * settings.k * source.d
-    if settings.refine == "auto" and stopping.relative_gain and not is_crowded:
-        stopping = stopping._replace(relative_gain=_AFTER_GROWTH_GAIN / 10 if size else _AFTER_GROWTH_GAIN)
-    return [*plan, *([Relax(stopping)] if is_crowded or size else []), Iterate("lloyd", stopping)]
+    return plan
+
+
+def _takes_running_means(source: Source) -> bool:
+    return isinstance(source, Stream) and not (source.settings.trim or source.settings.blanks)
 
 
 def _seeded_course(source: Source, settings: Settings, stopping: Stopping) -> Plan:
@@ -177,6 +184,8 @@ def _search_first(
     is_even = _is_preset(settings)
     plan: Plan = [Sample(size, "even" if is_even else "sensitivity")] if size else []
     plan += [_start(settings), *search * (2 if settings.trim else 1)]
+    if settings.refine == "fast" and _takes_running_means(source):
+        return [*plan, RunningMeans.for_effort("fast"), Iterate("lloyd", stopping._replace(max_iter=0))]
     if size and is_even and search:
         larger: Plan = []
         if isinstance(source, Memory) and source.n > 2 * _MIDDLE_SAMPLE_DIVISOR * size:
@@ -236,21 +245,22 @@ def _counts_colours(source: Source, settings: Settings) -> bool:
 
 def _suits_growth(source: Source, settings: Settings) -> bool:
     n, d, k, on_gpu = source.n, source.d, settings.k, source.settings.device
-    narrowest = _GROWN_COLUMNS if k < MANY_CLUSTERS else _GROWN_COLUMNS // 3
+    narrowest = _GROWN_COLUMNS if k < MANY_CLUSTERS else _GROWN_COLUMNS // 8
     if d < (2 if on_gpu and k >= _GPU_GROWN_CLUSTERS else narrowest):
         return False
     is_default_start = (
         isinstance(settings.init, str) and settings.init == "k-means++" and _runs(settings) == 1
     )
-    if not is_default_start or settings.trim or settings.blanks or settings.algorithm in IMMEDIATE:
+    if not is_default_start or settings.algorithm in IMMEDIATE:
         return False
-    if isinstance(source.held, SparseBlock):
-        return True
+    if (is_sparse := isinstance(source.held, SparseBlock)) or on_gpu:
+        if settings.trim or settings.blanks:
+            return False
+        if is_sparse:
+            return True
     if d > MOST_COLUMNS and not on_gpu:
         return False
-    if isinstance(settings.refine, str):
-        return n * d * k >= _GROWN_WORK
-    return is_wide(n, d) and k >= _THOROUGH_GROWN_CLUSTERS
+    return n * d * k >= _GROWN_WORK
 
 
 def _stopping(source: Source, settings: Settings) -> Stopping:

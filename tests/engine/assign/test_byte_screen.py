@@ -94,6 +94,17 @@ def test_rows_on_which_bytes_do_not_pay_go_back_to_floats(kind, pays):
     assert (assign.fallback is None) == pays
 
 
+@pytest.mark.parametrize("share", [0.01, 0.5])
+def test_bytes_serve_rows_with_blanks(share):
+    rng = np.random.default_rng(0)
+    centres = rng.normal(size=(200, 128))
+    X = centres.repeat(3, axis=0) + rng.normal(size=(600, 128))
+    X[rng.random(X.shape) < share] = np.nan
+    assign = ByteScreen(rows_of(X, blanks=True), 2, lambda: pytest.fail("the screen gave up"))
+    for shift in (0, 0.01, 0.3):
+        assert np.array_equal(assign(centres + shift), squares(X, centres + shift).argmin(axis=1))
+
+
 _AVX2 = "+avx,+avx2,+fma,+f16c,+bmi"
 _LESSER_CPUS = {
     "8 vpmaddubsw": ("haswell", _AVX2),

@@ -15,15 +15,23 @@ FORMS = [np.asarray, scipy.sparse.csr_array]
 
 def divide(X, weights=None, cosine=False, threads=1):
     block = open_block(X, weights, BlockSettings(cosine, threads=threads))
-    return (SparsePartition if scipy.sparse.issparse(X) else DensePartition)(block)
+    return (
+        SparsePartition(block)
+        if scipy.sparse.issparse(X)
+        else DensePartition(block, np.random.default_rng(0))
+    )
 
 
 def grown(partition, k):
-    how = SplitMergeBudget(1.5, 3, 2, 2, 64, (128,)), np.random.default_rng(0), lambda share: None
+    how = (
+        SplitMergeBudget(3, 2, 2, 64, 2, 128, rows=4000, sampled_until=k),
+        np.random.default_rng(0),
+        lambda share: None,
+    )
     if not grow(partition, k, *how):
         return None
     split_and_merge(partition, *how)
-    return partition.labels
+    return partition.row_labels()
 
 
 @pytest.mark.parametrize("form", FORMS)
@@ -34,7 +42,7 @@ def test_the_cost_that_is_kept_up_is_that_of_the_labels(form, cosine):
     X = unit(X) if cosine else X
     means = np.array([np.average(X[labels == j], axis=0, weights=weights[labels == j]) for j in range(150)])
     cost = weights @ ((X - (unit(means) if cosine else means)[labels]) ** 2).sum(axis=1)
-    scale = partition.frame.scale if form is np.asarray else 1
+    scale = partition.tiered.frame.scale if form is np.asarray else 1
     assert partition.sse * weights[weights > 0].mean() / scale**2 == pytest.approx(cost, rel=2e-3)
     assert np.array_equal(labels < 0, weights == 0)
 

@@ -23,7 +23,7 @@ def assigner_for(
     rows: Rows, k: int, algorithm: str, blanks: bool, threads: int, centre_cache: CentreCache = NO_CACHE
 ) -> Callable[[Floats], Labels]:
     in_floats = partial(_float_assigner(rows.n, rows.d, k, algorithm, blanks), rows, k, threads)
-    if suits_bytes(rows.d, k) and algorithm != "kdtree" and not blanks:
+    if suits_bytes(rows.d, k) and algorithm != "kdtree":
         return ByteScreen(rows, threads, in_floats, algorithm != "lloyd", centre_cache)
     return in_floats()
 

@@ -39,10 +39,7 @@ class DevicePartition(Partition):
             noise = torch.where(given > 0, noise * self.weights, 0)
         self._noise = float(noise.sum()) / self._unit
 
-    def start(self, k: int, rng: np.random.Generator) -> None:
-        self.restore(self.labels, 1)
-
-    def admit_rows(self, clusters: float) -> bool:
+    def admit_rows(self, rows: float) -> bool:
         return bool(self._noise <= MOST_ROUNDING * self.wcss.sum())
 
     def restore(self, labels: Tensor, k: int) -> None:

@@ -42,7 +42,7 @@ from nearmean.engine.jit.bytes import (
 from nearmean.engine.jit.memory import OCTET, load, prefetch, store, store_transposed
 from nearmean.engine.jit.vector import Lanes, fma, maximum, most, narrow, splat, total
 from nearmean.engine.kernels.arrays import Floats, Labels, aligned, round_up, squared_lengths
-from nearmean.engine.kernels.rows import Rows, octet
+from nearmean.engine.kernels.rows import Rows, octet, present
 
 STEP, SQUARED_LENGTH, ERROR_FACTOR, ROUNDED_SQUARED_LENGTH = range(-4, 0)
 """The last words of a code: the value of 1 in its bytes, the squared length, the factor above, and the
@@ -104,18 +104,22 @@ def centre_codes_for(frame: ByteFrame, k: int) -> Floats:
 
 
 @inline
-def rotate(rows: Rows, i: int, frame: ByteFrame, values: Floats) -> None:
-    """Write row i to `values`: shifted, scaled, padded to whole blocks and rotated."""
+def shift(rows: Rows, i: int, frame: ByteFrame, values: Floats) -> None:
+    """Write row i to `values`: shifted, scaled, and padded to whole blocks."""
     for t in range(0, rows.d, OCTET):
-        store(
-            values,
-            t,
-            narrow((octet(rows, i, t) - load(frame.origin, t, OCTET)) * load(frame.signs, t, OCTET)),
-        )
+        cells = (octet(rows, i, t) - load(frame.origin, t, OCTET)) * load(frame.signs, t, OCTET)
+        store(values, t, narrow(cells))
     for t in range(-(-rows.d // OCTET) * OCTET, len(values), OCTET):
         store(values, t, splat(values, 0.0, OCTET))
+
+
+@inline
+def rotate(rows: Rows, i: int, frame: ByteFrame, values: Floats) -> None:
+    """Write row i to `values`, shifted and then rotated. A blank becomes 0."""
+    shift(rows, i, frame, values)
     for t in range(0, len(values), BLOCK_COLUMNS):
-        store(values, t, hadamard(load(values, t, BLOCK_COLUMNS)))
+        block = load(values, t, BLOCK_COLUMNS)
+        store(values, t, hadamard(present(block) if rows.blanks else block))
 
 
 @part

@@ -7,12 +7,12 @@ from nearmean.engine.lloyd.driver import Run, lloyd
 from nearmean.engine.lloyd.immediate import ImmediateStep
 from nearmean.engine.lloyd.relaxed import RelaxedStep
 from nearmean.engine.lloyd.step import LLOYD, Step
-from nearmean.engine.lloyd.stopping import Stopping
+from nearmean.engine.lloyd.stopping import Stopping, relative_gain
 from nearmean.engine.sources.base import Source
 from nearmean.engine.sources.dense import DenseBlock
 from nearmean.fit.history import History, in_order_of, iteration_reporter
 from nearmean.fit.result import Stage
-from nearmean.fit.stages.base import FitState, PlannedStage, Solution, is_lower
+from nearmean.fit.stages.base import FitState, PlannedStage, Solution, Unsuited, is_lower
 
 OVER_RELAXED = "over-relaxed lloyd"
 
@@ -34,6 +34,23 @@ class Iterate(PlannedStage):
             yield _record(self.method, source, self.stopping, run)
         else:
             yield Stage("assign", source.n, sse=run.totals.cost, outcome={"stop": run.stop})
+
+
+@dataclass
+class CheckSettled(PlannedStage):
+    """Unsuited unless moving the centres to their means would gain too little to be worth another sweep."""
+
+    stopping: Stopping
+
+    def run(self, state: FitState) -> Iterator[Stage]:
+        source, centres = state.source, state.centres
+        totals = source.measure(centres)
+        moves = source.moves(centres, source.admissible(totals.means, centres))
+        if not totals.weights.all() or (
+            moves.any() and relative_gain(moves, totals) > self.stopping.relative_gain
+        ):
+            raise Unsuited
+        yield from ()
 
 
 @dataclass

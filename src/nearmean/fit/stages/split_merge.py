@@ -1,5 +1,6 @@
 """Grow the clusters by splits, and improve them by splits and merges, on the working rows."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, cast
@@ -25,18 +26,20 @@ class Grow(PlannedStage):
 
     def run(self, state: FitState) -> Iterator[Stage]:
         settings, block = state.settings, state.working.block
-        partition = _quick_partition(block)
+        partition = _quick_partition(block, state.rng)
         if not grow(
             partition, settings.k, self.budget, state.rng, lambda done: report_search(settings, done / 2)
         ):
             raise Unsuited
-        yield Stage(
-            "random partition" if isinstance(block, SparseBlock) else "grow", block.n, {"seed": settings.seed}
-        )
-        if self.budget.rounds:
-            yield _improve(partition, self.budget, state, reported=0.5)
-        labels, partition = partition.labels, cast(Partition, None)  # its copy of the rows can go
-        first = block.take(np.flatnonzero(block.weights)[:1]).repeat(settings.k, axis=0)
+        improved = _improve(partition, self.budget, state, reported=0.5)
+        if not partition.admit_rows(math.inf):
+            raise Unsuited
+        name = "random partition" if isinstance(block, SparseBlock) else "grow"
+        yield Stage(name, block.n, {"seed": settings.seed})
+        if improved.iterations:
+            yield improved
+        labels, partition = partition.row_labels(), cast(Partition, None)  # its copy of the rows can go
+        first = np.nan_to_num(block.take(np.flatnonzero(block.weights)[:1])).repeat(settings.k, axis=0)
         state.centres = state.source.admissible(block.means(first, labels), first)
 
 
@@ -57,12 +60,12 @@ def _improve(partition: Partition, budget: SplitMergeBudget, state: FitState, re
     def report(done: float) -> None:
         report_search(state.settings, reported + (1 - reported) * done)
 
-    before, rounds = partition.sse, split_and_merge(partition, budget, state.rng, report)
-    outcome = {"gain": max(1 - partition.sse / before, 0.0) if before else 0.0}
+    rounds, gain = split_and_merge(partition, budget, state.rng, report)
+    outcome = {"gain": gain}
     return Stage("split-merge", state.working.block.n, {"sweeps": budget.sweeps}, rounds, outcome=outcome)
 
 
-def _quick_partition(block: Block) -> Partition:
+def _quick_partition(block: Block, rng: np.random.Generator) -> Partition:
     """Each is loaded only if needed, for a quick start-up."""
     if block.settings.device:
         from nearmean.engine.gpu.partition import DevicePartition
@@ -72,5 +75,7 @@ def _quick_partition(block: Block) -> Partition:
     from nearmean.engine.search.split_merge.sparse import SparsePartition
 
     return (
-        SparsePartition(block) if isinstance(block, SparseBlock) else DensePartition(cast(DenseBlock, block))
+        SparsePartition(block)
+        if isinstance(block, SparseBlock)
+        else DensePartition(cast(DenseBlock, block), rng)
     )

@@ -5,6 +5,7 @@ badly: their clusters are small beside their noise, so a centre that is put on a
 
 search.py      the rounds of splits and merges, on any `Partition`
 partition.py   what a `Partition` offers
-hartigan.py    a partition that improves by Hartigan's moves, of rows as bytes (dense.py) or sparse.py's
+hartigan.py    one that improves by Hartigan's moves: of sparse rows (sparse.py), or of dense ones (dense.py),
+               held as bytes (tiered.py, coded.py) and tried in near clusters (neighbours.py, batches.py)
 lloyd.py       one that improves by Lloyd's iteration: slower, but for rows of any kind
 """

@@ -1,196 +1,186 @@
-"""A partition of dense rows, held as bytes. A row is tried only in the clusters near its own."""
+"""A partition of dense rows, held as bytes. A row is tried only in the clusters near its own.
 
-from functools import partial
-from typing import NamedTuple
+All rows move at once, so every part of a sweep can be shared among threads, whose number changes nothing.
+"""
+
+from typing import Any
 
 import numpy as np
 
-from nearmean.engine.assign.byte_screen import codes_of
-from nearmean.engine.jit import inline, kernel, record
-from nearmean.engine.jit.bytes import BLOCK_COLUMNS, load_row_bytes
-from nearmean.engine.jit.memory import load, store
-from nearmean.engine.jit.vector import Lanes, fma, splat, total
-from nearmean.engine.kernels.arrays import Floats, Labels, aligned, squared_lengths
-from nearmean.engine.kernels.codes import (
-    ROUNDED_SQUARED_LENGTH,
-    STEP,
-    encode_rotated,
-    frame_about,
-    prefetch_code,
-    rounding_errors,
-)
-from nearmean.engine.kernels.moves import Clusters, count_point
-from nearmean.engine.kernels.threads import run_spans
-from nearmean.engine.search.split_merge.hartigan import HartiganPartition, make_moves
-from nearmean.engine.search.split_merge.members import Members, members_of
+from nearmean.engine.jit import kernel
+from nearmean.engine.kernels.arrays import Floats, Indices, Labels, aligned, squared_lengths
+from nearmean.engine.kernels.codes import ROUNDED_SQUARED_LENGTH
+from nearmean.engine.kernels.moves import Clusters
+from nearmean.engine.kernels.rows import NONE
+from nearmean.engine.search.split_merge.batches import batches_for, sweep_in_batches
+from nearmean.engine.search.split_merge.coded import NO_LABELS, Grouping, group, read_work
+from nearmean.engine.search.split_merge.hartigan import HartiganPartition
+from nearmean.engine.search.split_merge.members import Members
 from nearmean.engine.search.split_merge.neighbours import (
-    all_clusters_for,
+    as_row_codes,
     code_clusters,
     find_neighbours,
     propose,
+    propose_among_all,
 )
 from nearmean.engine.search.split_merge.partition import MOST_ROUNDING
+from nearmean.engine.search.split_merge.tiered import TieredPoints
 from nearmean.engine.sources.dense import DenseBlock
+from nearmean.engine.sources.trimming import cutoff_of
 
-_LEAST_ROWS, _ROWS_PER_CLUSTER, _SAMPLED_CLUSTERS = 2048, 256, 128
-"""While clusters are few, a sample serves. All rows take part by the time there are _SAMPLED_CLUSTERS."""
-
-
-@record
-class CodedPoints(NamedTuple):
-    """The rows in the rotated space of their codes. `SparsePoints` has the same methods."""
-
-    codes: Floats
-    """(n, words)"""
-    width: int
-    """The columns, padded to whole blocks."""
-
-    @inline
-    def prefetch_point(self, i: int) -> None:
-        prefetch_code(self.codes, i)
-
-    @inline
-    def block(self, i: int, t: int) -> Lanes:
-        return load_row_bytes(self.codes, i * self.codes.shape[1] + t // 4, BLOCK_COLUMNS)
-
-    @inline
-    def dot(self, vector: Floats, i: int) -> float:
-        products = splat(vector, 0.0, BLOCK_COLUMNS)
-        for t in range(0, self.width, BLOCK_COLUMNS):
-            products = fma(self.block(i, t), load(vector, t, BLOCK_COLUMNS), products)
-        product: float = total(products) * self.codes[i, STEP]
-        return product
-
-    @inline
-    def add_to(self, vector: Floats, i: int, factor: float) -> None:
-        step = factor * self.codes[i, STEP]
-        for t in range(0, self.width, BLOCK_COLUMNS):
-            store(vector, t, fma(self.block(i, t), step, load(vector, t, BLOCK_COLUMNS)))
-
-    @inline
-    def clear(self, vector: Floats, rows: Labels) -> None:
-        for t in range(0, self.width, BLOCK_COLUMNS):
-            store(vector, t, splat(vector, 0.0, BLOCK_COLUMNS))
-
-    @inline
-    def square(self, clusters: Clusters, j: int, i: int) -> float:
-        squares, step = splat(self.codes, 0.0, BLOCK_COLUMNS), -self.codes[i, STEP]
-        for t in range(0, self.width, BLOCK_COLUMNS):
-            differences = fma(self.block(i, t), step, load(clusters.means, j * self.width + t, BLOCK_COLUMNS))
-            squares = fma(differences, differences, squares)
-        return np.float64(total(squares))
-
-    @inline
-    def add_point(self, clusters: Clusters, j: int, i: int, weight: float, square: float) -> None:
-        share, step = count_point(clusters, j, weight, square), -self.codes[i, STEP]
-        for t in range(0, self.width, BLOCK_COLUMNS):
-            mean = load(clusters.means, j * self.width + t, BLOCK_COLUMNS)
-            store(clusters.means, j * self.width + t, fma(fma(self.block(i, t), step, mean), -share, mean))
+_LEAST_ROWS, _LEAST_CLUSTER_ROWS = 2048, 48
+_TEMPERATURE = 0.8
+"""See `code_clusters`."""
+_MOMENTUM, _SMALL_CLUSTER = 0.7, 20
+"""Points are measured against means that are carried on by this share of their last move; by half of it in a
+cluster of so few points, whose moves are mostly noise."""
+_NEIGHBOURS_LAST = 3
+"""Sweeps."""
 
 
 class DensePartition(HartiganPartition):
-    def __init__(self, block: DenseBlock) -> None:
-        super().__init__(block.weights, block.settings.cosine, block.settings.threads)
-        self._counted = np.flatnonzero(self.weights)
-        some = block.take(self._counted[:: 1 + len(self._counted) // 128])
-        self.frame = frame_about(some, scaled=not self.spherical, is_portable=True)
-        self.points = CodedPoints(
-            codes_of(block.rows, self.frame, self.threads), self.frame.blocks * BLOCK_COLUMNS
+    """`labels` holds the points that take part so far."""
+
+    def __init__(self, block: DenseBlock, rng: np.random.Generator) -> None:
+        self.tiered = tiered = TieredPoints(block, rng)
+        self._n_rows, self._trim, self._is_weighted = (
+            block.n,
+            block.settings.trim,
+            len(block.given_weights) > 0,
         )
-        self.row_work = 200 + 4 * self.points.width
-        self._rounding_sse = rounding_errors(self.points.codes) * self.weights
-        self._is_finite = np.isfinite(self._rounding_sse.sum())
+        weights = block.given_weights.take(tiered.rows) if self._is_weighted else np.ones(tiered.n)
+        super().__init__(weights, block.settings.cosine, block.settings.threads)
+        self.points, self.row_work, self.labels = tiered.points, read_work(tiered.points), NO_LABELS
+        self._given_weights, self._is_finite = self.weights, np.isfinite(tiered.rounding.sum())
+        self._summed: Grouping | None = None
 
     def start(self, k: int, rng: np.random.Generator) -> None:
-        self._entry_keys = np.full(len(self.labels), np.inf, np.float32)
-        self._entry_keys[self._counted] = rng.random(len(self._counted), np.float32)
-        self.labels[self._entry_keys < self._share(1)] = 0
-        self.restore(self.labels, 1)
+        size = self.tiered.sample_size(_LEAST_ROWS)
+        if self._trim:
+            self._discount_far_points(self.points.codes[:size, ROUNDED_SQUARED_LENGTH])
+        self.restore(np.zeros(size, np.int32), 1)
 
-    def _share(self, clusters: float) -> float:
-        """Of the rows, that take part at so many clusters: those whose random entry key is below it."""
-        n = len(self._counted)
-        return min(max(_LEAST_ROWS / n, clusters * _ROWS_PER_CLUSTER / n, clusters / _SAMPLED_CLUSTERS), 2.0)
-
-    def admit_rows(self, clusters: float) -> bool:
+    def admit_rows(self, rows: float) -> bool:
+        """This also lets the blanks and the trimming follow the means."""
         if not self._is_finite:
             return False
-        if len(self.members.order) < len(self._counted):
-            newcomers = np.flatnonzero((self._entry_keys < self._share(clusters)) & (self.labels < 0)).astype(
-                np.int32
+        tiered, known = self.tiered, len(self.labels)
+        size = max(tiered.sample_size(max(rows, self.k * _LEAST_CLUSTER_ROWS)), known)
+        if size > known:
+            self.labels, coded = (
+                np.pad(self.labels, (0, size - known)),
+                code_clusters(tiered.frame, self.clusters),
             )
-            if len(newcomers):
-                # As the members of an extra cluster, they are tried in all the real ones.
-                k, edges = self.k, np.append(np.zeros(self.k + 1, np.int64), len(newcomers))
-                candidates = all_clusters_for(k, k + 1)
-                self._propose(
-                    self.points.codes, self.weights, Members(newcomers, edges), candidates, self.labels
-                )
-                self.restore(self.labels, k)
-        return bool(self._rounding_sse[self.members.order].sum() <= MOST_ROUNDING * self.clusters.wcss.sum())
+            propose_among_all(self.points.codes, self.weights, coded, known, size, self.threads, self.labels)
+        if len(tiered.holed):
+            tiered.fill_blanks(self.clusters.means, self.labels)
+            self._summed = None
+        if self._trim:
+            self._discount_far_points(tiered.squares(self.clusters.means, self.labels))
+        if size > known or not self._summed:
+            self.restore(self.labels, self.k)
+        rounding = np.einsum("i,i", tiered.rounding[:size], self.weights[:size])
+        return bool(rounding <= MOST_ROUNDING * self.wcss.sum())
 
-    def _propose(
-        self, codes: Floats, weights: Floats, members: Members, candidates: Labels, out: Labels
-    ) -> None:
-        propose(
-            codes, weights, code_clusters(self.frame, self.clusters), members, candidates, self.threads, out
+    def _cutoff(self, squares: Floats) -> float:
+        return cutoff_of(
+            squares, self._given_weights[: len(squares)] if self._is_weighted else NONE, self._trim
         )
 
-    def _neighbours(self, neighbours: int) -> Labels:
-        if self.k <= neighbours:
-            return all_clusters_for(self.k, self.k)
-        return find_neighbours(
-            self._means_as_row_codes(), code_clusters(self.frame, self.clusters), neighbours, self.threads
-        )
+    def _discount_far_points(self, squares: Floats) -> None:
+        """Weigh a point beyond the trimming cut-off so that it costs just the cut-off, as a trimmed one does.
 
-    def _means_as_row_codes(self) -> Floats:
-        codes = aligned(self.k * self.points.codes.shape[1]).reshape(self.k, -1)
-        encode_rotated(self.clusters.means, self.frame, False, codes)
-        return codes
+        A stray row then pulls no mean and earns no centre, but a far group of many rows still can.
+        """
+        far = np.flatnonzero(squares > (cutoff := self._cutoff(squares)))
+        self.weights, self._summed = self._given_weights.copy(), None
+        self.weights[far] *= np.maximum(cutoff / squares[far], 1e-20)
+
+    def row_labels(self) -> Labels:
+        labels, rows = np.full(self._n_rows, -1, np.int32), self.tiered.rows
+        labels[rows] = self.labels
+        if self._trim:
+            squares = self.tiered.squares(self.clusters.means, self.labels)
+            labels[rows[squares > self._cutoff(squares)]] = -1
+        return labels
 
     def improve(self, sweeps: int, neighbours: int) -> None:
-        self._candidates, targets = self._neighbours(neighbours), self.labels.copy()
-        for _ in range(sweeps):
-            self._propose(self.points.codes, self.weights, self.members, self._candidates, targets)
-            movers = np.flatnonzero(targets != self.labels).astype(np.int32)
-            if not make_moves(self.points, self.clusters, self.weights, movers, targets, self.labels):
+        self._sweep(np.full(sweeps, _TEMPERATURE), neighbours)
+
+    def settle(self, sweeps: int, neighbours: int) -> None:
+        tiered, is_batched = self.tiered, bool(batches_for(self.tiered.n, self.k))
+        if self._trim or len(tiered.holed) or not is_batched:
+            self.admit_rows(np.inf)  # before they move any mean, far rows are discounted and blanks filled
+        if is_batched:
+            labels = sweep_in_batches(tiered, self.weights, self.labels, self.clusters, sweeps, neighbours)
+            self._move_to(labels, room=np.full(self.k, len(labels)))
+        else:
+            self._sweep(np.linspace(0, _TEMPERATURE, sweeps)[::-1], neighbours)
+
+    def _sweep(self, temperatures: Floats, neighbours: int) -> None:
+        frame, aims = self.tiered.frame, self.clusters.means
+        for sweep, temperature in enumerate(temperatures):
+            means, counts = self.clusters.means, self.clusters.counts
+            if not sweep % _NEIGHBOURS_LAST:
+                self._candidates = find_neighbours(frame, self.clusters, neighbours, self.threads)
+            if sweep:
+                momentum = (_MOMENTUM if temperature else _MOMENTUM / 2) * counts / (counts + _SMALL_CLUSTER)
+                aims = means + (means - aims) * momentum.astype(np.float32)[:, None]
+            coded, targets = (
+                code_clusters(frame, self.clusters._replace(means=aims), temperature),
+                self.labels.copy(),
+            )
+            propose(
+                self.points.codes, self.weights, coded, self.members, self._candidates, self.threads, targets
+            )
+            # Each move was priced as the only one. That is far off for a crowd that joins a tiny cluster.
+            if not self._move_to(targets, room=counts):
                 break
-            self.members = members_of(self.labels, self.k)
+
+    def _move_to(self, targets: Labels, room: Floats | Indices) -> bool:
+        """No cluster gives up its last point, or takes in more than its `room`. False if nothing changes."""
+        moved = _limit_moves(
+            self.labels, targets, self.clusters.counts.astype(np.int64), room.astype(np.int64)
+        )
+        if has_changed := moved > 0 or len(targets) > len(self.labels):
+            self.restore(targets, self.k)
+        return has_changed
+
+    def renumber(self, numbers: Labels, k: int, among: Any = None) -> None:
+        """A merged cluster keeps the neighbours of one of its parts, for the next merges."""
+        if among is None:
+            former, self._candidates = self._candidates, np.empty((k, self._candidates.shape[1]), np.int32)
+            self._candidates[numbers] = np.append(numbers, np.int32(k)).take(former)
+        super().renumber(numbers, k, among)
 
     def merge_partners(self) -> tuple[Labels, Floats]:
-        """Ward's cost is Hartigan's, for the cluster's mean as one row with all its weight."""
-        each, means = np.arange(self.k + 1, dtype=np.int32), self.clusters.means
-        partners = each[:-1].copy()
-        alone = Members(each[:-1], each.astype(np.int64))
-        self._propose(self._means_as_row_codes(), self.clusters.mass, alone, self._candidates, partners)
+        """Ward's cost is Hartigan's, for the cluster's mean as one row with all its weight. So it is on the
+        sphere too, as the first-order cost of `move_costs` is far off for so heavy a row."""
+        each, means, frame = np.arange(self.k + 1, dtype=np.int32), self.clusters.means, self.tiered.frame
+        partners, alone = each[:-1].copy(), Members(each[:-1], each.astype(np.int64))
+        coded = code_clusters(frame, self.clusters._replace(spherical=False))
+        propose(as_row_codes(frame, means), self.mass, coded, alone, self._candidates, self.threads, partners)
         return partners, squared_lengths(means - means[partners])
 
     def scratch_vector(self) -> Floats:
         return aligned(self.points.width)
 
     def _build_clusters(self) -> Clusters:
-        means = aligned(self.k * self.points.width).reshape(self.k, -1)
-        mass, wcss = np.zeros((2, self.k))
-        clusters = Clusters(means, mass, wcss, np.diff(self.members.edges).astype(float), self.spherical)
-        job = partial(_build_clusters, self.points, self.members, self.weights, clusters)
-        run_spans(job, self.k, self.row_work * len(self.members.order) / self.k, self.threads)
-        return clusters
+        self._summed = group(
+            self.points, self.weights, self.labels, self.members, self.spherical, self.threads, self._summed
+        )
+        return self._summed.clusters
 
 
 @kernel
-def _build_clusters(
-    points: CodedPoints, members: Members, weights: Floats, clusters: Clusters, start: int, stop: int
-) -> None:
-    last = len(members.order) - 1
-    for j in range(start, stop):
-        mean, mass, squares = clusters.means[j], 0.0, 0.0
-        for place in range(members.edges[j], members.edges[j + 1]):
-            points.prefetch_point(members.order[min(place + 6, last)])
-            i = members.order[place]
-            points.add_to(mean, i, weights[i])
-            mass, squares = mass + weights[i], squares + weights[i] * points.codes[i, ROUNDED_SQUARED_LENGTH]
-        for t in range(0, points.width, BLOCK_COLUMNS):
-            cells = load(mean, t, BLOCK_COLUMNS) * (1 / mass)
-            store(mean, t, cells)
-            squares -= mass * total(cells * cells)
-        clusters.mass[j], clusters.wcss[j] = mass, max(squares, 0.0)
+def _limit_moves(labels: Labels, targets: Labels, left: Indices, room: Indices) -> int:
+    """Call off the moves that would leave a cluster empty or overfill one, and count the others."""
+    moved = 0
+    for i in range(len(labels)):
+        home, target = labels[i], targets[i]
+        if home != target:
+            if left[home] > 1 and room[target]:
+                left[home], room[target], moved = left[home] - 1, room[target] - 1, moved + 1
+            else:
+                targets[i] = home
+    return moved

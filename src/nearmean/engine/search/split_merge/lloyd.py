@@ -7,7 +7,7 @@ import numpy as np
 from nearmean.engine.kernels.arrays import Floats, Labels, squared_lengths
 from nearmean.engine.lloyd.driver import lloyd
 from nearmean.engine.lloyd.stopping import Stopping
-from nearmean.engine.search.split_merge.partition import Partition
+from nearmean.engine.search.split_merge.partition import Partition, renumbered, ward_factor
 from nearmean.engine.sources.block import BlockSettings
 from nearmean.engine.sources.dense import DenseBlock
 from nearmean.engine.sources.memory import Memory
@@ -16,7 +16,7 @@ _CENTRES_AT_ONCE = 512
 
 
 class LloydPartition(Partition):
-    """Each row is at the nearest of `centres`, but between `renumber` and `improve`."""
+    """Each row is at the nearest of `centres`."""
 
     def __init__(self, rows: Memory) -> None:
         super().__init__(rows.settings.cosine)
@@ -27,13 +27,6 @@ class LloydPartition(Partition):
     def sse(self) -> float:
         return self.totals.cost
 
-    def start(self, k: int, rng: np.random.Generator) -> None:
-        first = np.nan_to_num(self.block.take(np.flatnonzero(self.block.weights)[:1]))
-        self.restore(self.rows.admissible(self.rows.measure(first).means, first), 1)
-
-    def admit_rows(self, clusters: float) -> bool:
-        return True
-
     def save(self) -> Floats:
         return self.centres
 
@@ -43,11 +36,10 @@ class LloydPartition(Partition):
         self.mass, self.wcss = self.totals.weights, self.totals.wcss
 
     def renumber(self, numbers: Labels, k: int, among: Labels | None = None) -> None:
-        labels = np.append(numbers, np.int32(-1))[self.labels]
         former = np.resize(self.centres, (k, self.block.d))
         former[numbers] = self.centres
-        means = self._halves.means(former, labels if among is None else np.where(among, labels, self.labels))
-        self.centres, self.k = self.rows.admissible(means, former), k
+        means = self._halves.means(former, renumbered(self.labels, numbers, among))
+        self.restore(self.rows.admissible(means, former), k)
 
     def improve(self, sweeps: int, neighbours: int) -> None:
         self.restore(lloyd(self.rows, self.centres, Stopping(sweeps - 1)).centres, self.k)
@@ -71,7 +63,7 @@ class LloydPartition(Partition):
             sides: Labels = np.where(is_beyond & (labels >= 0), labels + k, labels)
             halves = self._halves.means(halves, sides)
         one, other = np.bincount(sides + 1, block.weights, 2 * k + 1)[1:].astype(np.float64).reshape(2, k)
-        return _ward_factor(one, other) * squared_lengths(halves[:k] - halves[k:]), is_beyond
+        return ward_factor(one, other) * squared_lengths(halves[:k] - halves[k:]), is_beyond
 
     def merge_partners(self) -> tuple[Labels, Floats]:
         means, settings = self.totals.means, BlockSettings(threads=self.block.settings.threads)
@@ -79,14 +71,7 @@ class LloydPartition(Partition):
         for first in range(0, self.k, _CENTRES_AT_ONCE):
             span = slice(first, first + _CENTRES_AT_ONCE)
             squares = DenseBlock(means[span], None, settings, checked=True).all_distances(means) ** 2
-            costs = squares * _ward_factor(self.mass[span, None], self.mass)
+            costs = squares * ward_factor(self.mass[span, None], self.mass)
             np.fill_diagonal(costs[:, first:], np.inf)
             partners[span] = costs.argmin(axis=1)
         return partners, squared_lengths(means - means[partners])
-
-
-def _ward_factor(one: Floats, other: Floats) -> Floats:
-    """Times the squared distance between the means of clusters of these weights, it is their merger's
-    cost."""
-    factor: Floats = one * (other / np.maximum(one + other, 1e-300))
-    return factor

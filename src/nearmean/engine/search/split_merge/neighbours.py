@@ -6,7 +6,7 @@ import numpy as np
 
 from nearmean.engine.jit import inline, kernel, part, record
 from nearmean.engine.jit.bytes import BLOCK_COLUMNS, CENTRE_SPAN, ROW_BATCH, byte_dots
-from nearmean.engine.jit.memory import load, store
+from nearmean.engine.jit.memory import load, prefetch, store
 from nearmean.engine.jit.vector import (
     Lanes,
     as_floats,
@@ -27,29 +27,44 @@ from nearmean.engine.kernels.codes import (
     encode_rotated,
     interleave_codes,
     prefetch_code,
+    row_words,
 )
 from nearmean.engine.kernels.kd_order import select
-from nearmean.engine.kernels.moves import Clusters, mean_length
+from nearmean.engine.kernels.moves import Clusters
 from nearmean.engine.kernels.threads import run_spans
 from nearmean.engine.search.split_merge.hartigan import move_costs
 from nearmean.engine.search.split_merge.members import Members
 
 _CHUNK = 4 * ROW_BATCH
 """Rows that are scored against a span of clusters while it is in the cache."""
+_MOST_BIAS = 0.005
 
 
 @record
 class CodedClusters(NamedTuple):
     codes: Floats
     """(k + 1, words) of the means. The last, infinitely far, pads lists."""
-    clusters: Clusters
+    mass: Floats
+    """(k + 1,)"""
+    mean_lengths: Floats
+    """(k + 1,) 1, but on the sphere."""
+    biases: Floats
+    """(k + 1,) the share by which joining is made to look cheaper, and staying dearer."""
+    spherical: bool
     blocks: int
 
 
-def code_clusters(frame: ByteFrame, clusters: Clusters) -> CodedClusters:
-    codes = centre_codes_for(frame, len(clusters.mass))
+def code_clusters(frame: ByteFrame, clusters: Clusters, temperature: float = 0.0) -> CodedClusters:
+    """At a temperature T, a move is priced as if T typical rows moved along. So a row near a border crosses
+    it even at a small loss, as in threshold accepting (Dueck and Scheuer 1990)."""
+    k = len(clusters.mass)
+    mass, mean_lengths, biases = np.ones((3, k + 1), np.float32)
+    mass[:k], biases[:k] = clusters.mass, np.minimum(temperature / clusters.counts, _MOST_BIAS)
+    if clusters.spherical:
+        mean_lengths[:k] = np.sqrt(np.maximum(1 - clusters.wcss / clusters.mass, 1e-12))
+    codes = centre_codes_for(frame, k)
     encode_rotated(clusters.means, frame, True, codes)
-    return CodedClusters(codes, clusters, frame.blocks)
+    return CodedClusters(codes, mass, mean_lengths, biases, clusters.spherical, frame.blocks)
 
 
 @record
@@ -62,6 +77,8 @@ class Candidates(NamedTuple):
     lengths: Floats
     """(lanes,) each code's ROUNDED_SQUARED_LENGTH."""
     mass: Floats
+    """(lanes,) negative for the rows' own cluster."""
+    biased_mass: Floats
     mean_lengths: Floats
     picks: Labels
     """(_CHUNK,) the rows being scored."""
@@ -69,11 +86,10 @@ class Candidates(NamedTuple):
 
 
 def _candidates_for(coded: CodedClusters, lanes: int) -> Candidates:
-    steps, lengths, mass, mean_lengths = aligned(4 * lanes).reshape(4, lanes)
     picks, products = np.zeros(_CHUNK, np.int32), aligned(ROW_BATCH * CENTRE_SPAN, np.int32)
-    return Candidates(
-        aligned(lanes * coded.codes.shape[1]), steps, lengths, mass, mean_lengths, picks, products
-    )
+    steps, lengths, mass, biased_mass, mean_lengths = aligned(5 * lanes).reshape(5, lanes)
+    panels = aligned(lanes * coded.codes.shape[1])
+    return Candidates(panels, steps, lengths, mass, biased_mass, mean_lengths, picks, products)
 
 
 @kernel
@@ -83,7 +99,6 @@ def _load_all_candidates(coded: CodedClusters, chosen: Labels, candidates: Candi
 
 @part
 def _load_candidates(coded: CodedClusters, chosen: Labels, own: int, candidates: Candidates) -> None:
-    clusters = coded.clusters
     interleave_codes(coded.codes, chosen, candidates.panels)
     for lane in range(len(chosen)):
         j = np.uint32(chosen[lane])
@@ -91,11 +106,9 @@ def _load_candidates(coded: CodedClusters, chosen: Labels, own: int, candidates:
             -2 * coded.codes[j, STEP],
             coded.codes[j, ROUNDED_SQUARED_LENGTH],
         )
-        mass, wcss = (clusters.mass[j], clusters.wcss[j]) if j < len(clusters.mass) else (1e30, 0.0)
-        candidates.mass[lane], candidates.mean_lengths[lane] = (
-            -mass if j == own else mass,
-            mean_length(clusters, mass, wcss),
-        )
+        sign = -1 if j == own else 1
+        candidates.mass[lane], candidates.mean_lengths[lane] = sign * coded.mass[j], coded.mean_lengths[j]
+        candidates.biased_mass[lane] = (sign + coded.biases[j]) * coded.mass[j]
 
 
 @inline
@@ -127,11 +140,10 @@ def _costs(
         candidates.steps, lane, CENTRE_SPAN
     )
     squares = fma(products, step, load(candidates.lengths, lane, CENTRE_SPAN) + length)
-    mass, mean_lengths = (
-        load(candidates.mass, lane, CENTRE_SPAN),
-        load(candidates.mean_lengths, lane, CENTRE_SPAN),
+    factors = load(candidates.mass, lane, CENTRE_SPAN) / (
+        load(candidates.biased_mass, lane, CENTRE_SPAN) + weight
     )
-    return move_costs(squares, mass, mean_lengths, weight, coded.clusters.spherical)
+    return move_costs(squares, factors, load(candidates.mean_lengths, lane, CENTRE_SPAN), coded.spherical)
 
 
 def propose(
@@ -171,8 +183,9 @@ def _propose_span(
 ) -> None:
     while start < stop:
         end = min(members.edges[j + 1], stop)
+        listed = lists[min(j, len(lists) - 1)]
         if start < end:
-            _load_candidates(coded, lists[j], j, candidates)
+            _load_candidates(coded, listed, j, candidates)
         for first in range(start, end, _CHUNK):
             count = min(_CHUNK, end - first)
             for slot in range(_CHUNK):
@@ -180,7 +193,10 @@ def _propose_span(
             for lane in range(0, lists.shape[1], CENTRE_SPAN):
                 for slot in range(count):
                     if not lane:
-                        prefetch_code(codes, members.order[min(first + slot + 2 * ROW_BATCH, stop - 1)])
+                        later = members.order[min(first + slot + 2 * ROW_BATCH, stop - 1)]
+                        prefetch_code(codes, later)
+                        prefetch(weights, later)
+                        prefetch(out, later)
                     if not slot % ROW_BATCH:
                         _multiply(coded, candidates, lane, codes, slot)
                     i = np.uint32(candidates.picks[slot])
@@ -197,19 +213,36 @@ def _propose_span(
                     if lowest_cost < lowest[slot]:
                         lowest[slot], out[i] = (
                             lowest_cost,
-                            lists[j, lane + lowest_bit(bits(equal(costs, lowest_cost)))],
+                            listed[lane + lowest_bit(bits(equal(costs, lowest_cost)))],
                         )
         start, j = end, j + 1
 
 
-def all_clusters_for(k: int, lists: int) -> Labels:
-    return padded_range(k, CENTRE_SPAN)[None].repeat(lists, axis=0)
+def propose_among_all(
+    codes: Floats, weights: Floats, coded: CodedClusters, start: int, stop: int, threads: int, out: Labels
+) -> None:
+    """The same for the points from `start` to `stop`, as if they were in no cluster."""
+    k = len(coded.mass) - 1
+    # They are the members of an extra cluster, which has every real one on its list.
+    members = Members(
+        np.arange(start, stop, dtype=np.int32), np.append(np.zeros(k + 1, np.int64), stop - start)
+    )
+    propose(codes, weights, coded, members, padded_range(k, CENTRE_SPAN)[None], threads, out)
 
 
-def find_neighbours(means: Floats, coded: CodedClusters, wanted: int, threads: int) -> Labels:
-    """(k, count) for each cluster, itself and the clusters that one of its typical rows would join most
-    cheaply."""
-    k, spreads = len(means), coded.clusters.wcss / coded.clusters.mass
+def as_row_codes(frame: ByteFrame, means: Floats) -> Floats:
+    codes = aligned(len(means) * row_words(frame)).reshape(len(means), -1)
+    encode_rotated(means, frame, False, codes)
+    return codes
+
+
+def find_neighbours(frame: ByteFrame, clusters: Clusters, wanted: int, threads: int) -> Labels:
+    """(k, wanted) for each cluster, itself and the clusters that one of its typical rows would join most
+    cheaply. If those are all the clusters, one line serves for all."""
+    if (k := len(clusters.mass)) <= wanted:
+        return padded_range(k, CENTRE_SPAN)[None]
+    means, coded = as_row_codes(frame, clusters.means), code_clusters(frame, clusters)
+    spreads = clusters.wcss / clusters.mass
     all_centres = padded_range(k, CENTRE_SPAN)
     lists, shared = np.empty((k, wanted), np.int32), _candidates_for(coded, len(all_centres))
     _load_all_candidates(coded, all_centres, shared)

@@ -11,9 +11,22 @@ MOST_ROUNDING = 0.25
 """The share of the SSE that may come from holding the rows at a lower precision."""
 
 
+def ward_factor(one: Floats, other: Floats) -> Floats:
+    """Times the squared distance between the means of clusters of these weights, it is the cost of merging
+    them (Ward 1963)."""
+    factor: Floats = one * (other / np.maximum(one + other, 1e-300))
+    return factor
+
+
+def renumbered(labels: Labels, numbers: Labels, among: Any) -> Labels:
+    """The labels after `Partition.renumber`."""
+    changed = np.append(numbers, np.int32(-1)).take(labels)
+    return changed if among is None else labels + (changed - labels) * among
+
+
 class Partition(ABC):
     labels: Any
-    """(n,) with -1 for a row that takes no part."""
+    """Each point's cluster, or -1. The points are the rows, in an order of the partition's own."""
     mass: Floats
     """(k,) each cluster's total weight."""
     wcss: Floats
@@ -33,13 +46,17 @@ class Partition(ABC):
     def sse(self) -> float:
         return float(self.cluster_sse(self.mass, self.wcss).sum())
 
-    @abstractmethod
     def start(self, k: int, rng: np.random.Generator) -> None:
-        """Make the first partition, of 1 to k clusters."""
+        """Make the first partition for growth, of 1 to k clusters."""
+        self.restore(self.labels, 1)
 
-    @abstractmethod
-    def admit_rows(self, clusters: float) -> bool:
-        """Let enough rows take part for so many clusters. False if rounding blurs them too much to go on."""
+    def admit_rows(self, rows: float) -> bool:
+        """Let at least so many rows take part. False if rounding blurs them too much to go on."""
+        return True
+
+    def row_labels(self) -> Any:
+        """(n,) each row's cluster in the end; -1 if it took no part, or if trimming would leave it out."""
+        return self.labels
 
     @abstractmethod
     def save(self) -> Any:
@@ -59,6 +76,10 @@ class Partition(ABC):
     @abstractmethod
     def improve(self, sweeps: int, neighbours: int) -> None:
         """Move rows to better clusters, trying at least the `neighbours` nearest to their own."""
+
+    def settle(self, sweeps: int, neighbours: int) -> None:
+        """The last `improve`: all rows take part, and it ends as near a local optimum as it can."""
+        self.improve(sweeps, neighbours)
 
     @abstractmethod
     def merge_partners(self) -> tuple[Labels, Floats]:

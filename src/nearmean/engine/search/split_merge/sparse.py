@@ -1,4 +1,8 @@
-"""A partition of sparse rows. A move touches only the row's own columns."""
+"""A partition of sparse rows. A move touches only the row's own columns.
+
+Threads propose moves against centres that stand still. Each move is then checked again, in order, against
+the clusters as they are by then. So the SSE only falls, and the thread count changes nothing.
+"""
 
 from typing import NamedTuple
 
@@ -9,9 +13,9 @@ from nearmean.engine.jit import inline, kernel, record
 from nearmean.engine.jit.memory import OCTET, load, prefetch, store
 from nearmean.engine.jit.vector import bits, equal, fma, lane_of, least, lowest_bit, minimum, splat, where
 from nearmean.engine.kernels.arrays import Floats, Labels, aligned, round_up
-from nearmean.engine.kernels.moves import Clusters, count_point, mean_length
+from nearmean.engine.kernels.moves import Clusters, can_leave, count_point, joining_cost, mean_length
 from nearmean.engine.kernels.threads import run_spans
-from nearmean.engine.search.split_merge.hartigan import HartiganPartition, make_moves, move_costs
+from nearmean.engine.search.split_merge.hartigan import HartiganPartition, move_costs
 from nearmean.engine.search.split_merge.members import Members, members_of
 from nearmean.engine.sources.sparse import SparseBlock
 
@@ -90,7 +94,7 @@ class SparsePartition(HartiganPartition):
         self.restore(self.labels, min(k, len(counted)))
         self.improve(_FIRST_SWEEPS, k)
 
-    def admit_rows(self, clusters: float) -> bool:
+    def admit_rows(self, rows: float) -> bool:
         """|x|² + |c|² - 2 x·c cancels, if the SSE is a tiny part of the rows' squared lengths."""
         return bool(self.clusters.wcss.sum() > 1e-9 * np.einsum("i,i", self.weights, self.points.lengths))
 
@@ -121,7 +125,7 @@ class SparsePartition(HartiganPartition):
             moved = 0
             for rows_part in self._parts:
                 self._propose(rows_part, True, targets, self._squares)
-                moved += make_moves(
+                moved += _make_moves(
                     self.points, self.clusters, self.weights, rows_part.order, targets, self.labels
                 )
             if not moved:
@@ -142,6 +146,28 @@ class SparsePartition(HartiganPartition):
         clusters = Clusters(sums, mass, wcss, np.diff(self.members.edges).astype(float), self.spherical)
         _build_clusters(self.points, self.members, self.weights, clusters)
         return clusters
+
+
+@kernel
+def _make_moves(
+    points: SparsePoints, clusters: Clusters, weights: Floats, rows: Labels, targets: Labels, labels: Labels
+) -> int:
+    """Move each of these rows to its target, if that still lowers the SSE. Returns how many moved."""
+    moved = 0
+    for place in range(len(rows)):
+        points.prefetch_point(rows[min(place + 4, len(rows) - 1)])
+        i = rows[place]
+        home, target, weight = labels[i], targets[i], weights[i]
+        if target != home and can_leave(clusters, home, weight):
+            to_home, square = points.square(clusters, home, i), points.square(clusters, target, i)
+            if joining_cost(clusters, target, weight, square) < -joining_cost(
+                clusters, home, -weight, to_home
+            ) * (1 - 1e-6):
+                points.add_point(clusters, home, i, -weight, to_home)
+                points.add_point(clusters, target, i, weight, square)
+                labels[i] = target
+                moved += 1
+    return moved
 
 
 @kernel
@@ -207,15 +233,15 @@ def _propose_span(
                         scores, j, fma(load(clusters.means, line + j, OCTET), value, load(scores, j, OCTET))
                     )
         masses[home] *= -1
+        spherical = clusters.spherical and are_rows  # its first-order cost is far off for a whole cluster
         lowest_lanes, places = splat(scores, np.inf, OCTET), splat(out, 0, OCTET)
         for j in range(0, lanes, OCTET):
             squares_to = (
                 fma(load(scores, j, OCTET), load(factors, j, OCTET), load(lengths, j, OCTET)) + length
             )
             store(scores, j, squares_to)
-            costs = move_costs(
-                squares_to, load(masses, j, OCTET), load(mean_lengths, j, OCTET), weight, clusters.spherical
-            )
+            mass = load(masses, j, OCTET)
+            costs = move_costs(squares_to, mass / (mass + weight), load(mean_lengths, j, OCTET), spherical)
             lowest_lanes, places = minimum(costs, lowest_lanes), where(costs < lowest_lanes, j, places)
         masses[home] *= -1
         lane = lowest_bit(bits(equal(lowest_lanes, least(lowest_lanes))))
