@@ -28,6 +28,8 @@ _CLUSTER_WORK = 5e4
 little."""
 _LEAST_WORK, _MOST_WORK, _SAMPLE_WORK = 3e6, 4e8, 8e7
 """The thorough search's limits for a chain; the last on a sample, whose fine detail is worth less."""
+_CHAIN_WORK, _MOST_CHAINS = 2.5e7, 256
+"""A chain with less work loses more by its first descent than it gains by its trials."""
 
 
 def swap_budget(source: Source, n: int, k: int, refine: Refine, is_approximate: bool) -> SwapBudget:
@@ -37,14 +39,25 @@ def swap_budget(source: Source, n: int, k: int, refine: Refine, is_approximate: 
         return SwapBudget(1, 2 * k, _FAST_PASSES * one_pass if k < MANY_CLUSTERS else 0, _BRISK)
     if isinstance(refine, str):
         work = _auto_work(source, n, k, one_pass)
-        return SwapBudget(
-            1 if work < 2e5 else 2, 20 * k, work, _BRISK, follow_every=max(work, _LEAST_WORK) / 3
-        )
+        if work < 2e5:
+            return SwapBudget(1, 20 * k, work, _BRISK, follow_every=_LEAST_WORK / 3)
+        return _shared(SwapBudget(2, 20 * k, work, _BRISK, follow_every=max(work, _LEAST_WORK) / 3))
     chains, most = 8 if n <= 512 else 4, _MOST_WORK
     if is_approximate:  # or about what one sweep over all rows costs
         chains, most = 2, max(_SAMPLE_WORK, source.n * brute_force_work(min(source.d, 256), k) / LANES)
     work = min(max(_THOROUGH_PASSES * one_pass, _LEAST_WORK), most)
-    return SwapBudget(chains, refine * (27 * k + 160), refine * work, _PATIENT)
+    copies = max(int(math.sqrt(refine)), 1)  # more effort buys more chains as well as longer ones
+    budget = SwapBudget(copies * chains, refine / copies * (27 * k + 160), refine / copies * work, _PATIENT)
+    return _shared(budget) if is_approximate else budget
+
+
+def _shared(budget: SwapBudget) -> SwapBudget:
+    """The same work in as many chains as it can feed, for any number of threads. They follow the best one
+    often, so that little is done twice."""
+    if (parts := min(int(budget.work // _CHAIN_WORK), _MOST_CHAINS // budget.chains)) < 2:
+        return budget
+    work = budget.work / parts
+    return SwapBudget(parts * budget.chains, budget.trials / parts, work, budget.annealing, work / 12)
 
 
 def _auto_work(source: Source, n: int, k: int, one_pass: float) -> float:

@@ -66,6 +66,51 @@ def test_a_few_far_rows_among_many_get_their_centre():
     assert np.bincount(fit(X, Settings(5)).labels).min() == 3
 
 
+@pytest.mark.parametrize("form", FORMS)
+def test_on_the_sphere_a_cluster_merges_with_its_other_half(form):
+    """Its cheapest partner to first order would be the most diffuse cluster."""
+    X, truth = blobs(2000, 200, 10, spread=0.5)
+    partition = divide(form(X), cosine=True)
+    rows = np.arange(2000) if form is not np.asarray else partition.tiered.rows
+    partition.restore((truth + 10 * (np.arange(2000) // 1000))[rows].astype(np.int32), 20)
+    partition.improve(1, 64)
+    assert np.array_equal(partition.merge_partners()[0], (np.arange(20) + 10) % 20)
+
+
+@pytest.mark.parametrize("far", [5, 1e4])
+@pytest.mark.parametrize("refine", ["auto", "fast"])
+def test_growth_spends_no_centre_on_rows_that_are_trimmed(far, refine):
+    X, truth = blobs(8000, 64, 40, spread=1)
+    X[:320] += far * np.random.default_rng(0).normal(size=(320, 64))
+    result = fit(X, Settings(40, trim=0.04, refine=refine))
+    assert result.stages[0].name == "grow" and (result.labels[:320] == -1).all()
+    assert same_partition(result.labels[320:], truth[320:])
+
+
+@pytest.mark.parametrize("share", [0.002, 0.3])
+@pytest.mark.parametrize("refine", ["auto", "fast"])
+def test_growth_finds_the_groups_through_blanks(share, refine):
+    X, truth = blobs(6000, 96, 30, spread=2)
+    X[np.random.default_rng(0).random(X.shape) < share] = np.nan
+    X[:, 5] = np.nan
+    result = fit(X + 100, Settings(30, blanks=True, refine=refine))
+    assert result.stages[0].name == "grow" and same_partition(result.labels, truth)
+
+
+def test_crowded_clusters_settle_as_low_as_lloyds_iteration_converges():
+    X = np.random.default_rng(0).normal(size=(40_000, 48)).astype(np.float32)
+    result, threaded = (fit(X, Settings(20, n_jobs=threads)) for threads in (1, 3))
+    assert [stage.name for stage in result.stages] == ["grow", "split-merge", "assign"]
+    assert np.array_equal(result.centres, threaded.centres)
+    assert result.sse < 1.001 * fit(X, Settings(20, n_init=1, tol=0)).sse
+
+
+def test_more_effort_ends_lower():
+    X = blobs(12_000, 96, 300, spread=0.3)[0].astype(np.float32)
+    errors = [fit(X, Settings(120, refine=refine)).sse for refine in ("fast", "auto", 0.2, 1)]
+    assert errors == sorted(errors, reverse=True)
+
+
 @pytest.mark.parametrize("spoil", ["alike", "one huge column", "sentinel"])
 def test_rows_that_bytes_cannot_hold_are_left_to_the_swaps(spoil):
     X, truth = blobs(3000, 64, 12)

@@ -114,8 +114,10 @@ def test_wide_groups_are_found_from_a_start_on_a_sketch(container, metric):
     X = (rng.random((1500, 1000)) < np.where(np.arange(1000) // 50 == truth[:, None], 0.4, 0.01)).astype(
         float
     )
-    result = fit(container(X), Settings(20, metric=metric, trim=1e-9))  # trimming rules out growth
-    assert is_wide(*X.shape) and [stage.name for stage in result.stages][:2] == ["k-means++", "split-merge"]
+    result = fit(
+        container(X), Settings(20, metric=metric, init="farthest")
+    )  # only the default start is grown
+    assert is_wide(*X.shape) and [stage.name for stage in result.stages][:2] == ["farthest", "split-merge"]
     assert same_partition(result.labels, truth)
 
 
