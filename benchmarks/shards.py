@@ -1,6 +1,6 @@
 """Fit many clusters to Parquet shards of float16 vectors, in bounded memory.
 
-    python benchmarks/shards.py FOLDER [scan] [e-means] [dask] [--rows 20000000] [-k 16384] [--memory 600MB]
+    python benchmarks/shards.py FOLDER [scan] [e-means] [dask] [--rows 20000000] [-k 16384] [--memory 500MB]
 
 The shards are written to FOLDER unless they are there: 5.2 GB at the default size. They are made up, and in
 topic order. Each contender runs in a process of its own, whose peak resident memory is given. The SSE is
@@ -40,6 +40,7 @@ def write_shard(folder, rows, number):
         cells = rng.standard_normal((len(part), LATENT), np.float32) @ directions
         cells += (0.5 * field + 0.5 * rng.normal(size=COLUMNS)).astype(np.float32)
         part[:] = cells + rng.random(cells.shape, np.float32)
+    X = X[rng.permutation(size)]  # so that reading all shards side by side gives e-means a true shuffle
     table = pa.table({"emb": pa.FixedSizeListArray.from_arrays(X.ravel(), COLUMNS)})
     options = {"use_dictionary": False, "compression": "none", "write_statistics": False}
     pq.write_table(table, folder / f"part-{number:04}.parquet", row_group_size=GROUP_ROWS, **options)
@@ -172,7 +173,7 @@ def main():
     parser.add_argument("--rows", type=int, default=20_000_000)
     parser.add_argument("-k", type=int, default=16_384)
     parser.add_argument(
-        "--memory", default="600MB", help="for scan; Python and the libraries take 300 MB more"
+        "--memory", default="500MB", help="for scan; Python and the libraries take 300 MB more"
     )
     parser.add_argument("--epochs", type=float, default=1, help="of e-means")
     options = parser.parse_args()
