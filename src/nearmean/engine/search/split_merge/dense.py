@@ -82,17 +82,16 @@ class DensePartition(HartiganPartition):
         rounding = np.einsum("i,i", tiered.rounding[:size], self.weights[:size])
         return bool(rounding <= MOST_ROUNDING * self.wcss.sum())
 
-    def _cutoff(self, squares: Floats) -> float:
-        return cutoff_of(
-            squares, self._given_weights[: len(squares)] if self._is_weighted else NONE, self._trim
-        )
+    def _cutoff(self, squares: Floats, share: float) -> float:
+        return cutoff_of(squares, self._given_weights[: len(squares)] if self._is_weighted else NONE, share)
 
     def _discount_far_points(self, squares: Floats) -> None:
         """Weigh a point beyond the trimming cut-off so that it costs just the cut-off, as a trimmed one does.
 
         A stray row then pulls no mean and earns no centre, but a far group of many rows still can.
         """
-        far = np.flatnonzero(squares > (cutoff := self._cutoff(squares)))
+        share = min(2 * self._trim, (1 + self._trim) / 2)  # a sample may hold more strays than its share
+        far = np.flatnonzero(squares > (cutoff := self._cutoff(squares, share)))
         self.weights, self._summed = self._given_weights.copy(), None
         self.weights[far] *= np.maximum(cutoff / squares[far], 1e-20)
 
@@ -101,7 +100,7 @@ class DensePartition(HartiganPartition):
         labels[rows] = self.labels
         if self._trim:
             squares = self.tiered.squares(self.clusters.means, self.labels)
-            labels[rows[squares > self._cutoff(squares)]] = -1
+            labels[rows[squares > self._cutoff(squares, self._trim)]] = -1
         return labels
 
     def improve(self, sweeps: int, neighbours: int) -> None:
