@@ -26,6 +26,8 @@ _LEAST_ROWS, _LEAST_CLUSTER_ROWS = 12_000, 32
 _LEAST_STRICT_ROWS, _LEAST_STRICT_CLUSTER_ROWS = 256, 4
 """A sample is at least this large, whatever the budget: the second pair under a budget that the user set."""
 _USABLE_SHARE = 0.9
+_COMPILER_BYTES, _MOST_COMPILER_SHARE = 12 * 2**20, 0.25
+"""A first fit compiles some kernels while it holds the sample and its codes."""
 _FLOAT16_COLUMNS = 16
 """In fewer columns the cells are a small part of a row's memory, and their last digits matter more."""
 _BATCH_CLUSTER_ROWS = 2
@@ -83,10 +85,11 @@ class Stream(Source):
     def _sample_size(self, k: int, cell_bytes: int) -> int:
         """The most rows that leave room, in turn, for reading, for their byte codes, and for summing them."""
         room = _USABLE_SHARE * self.memory
+        compiler = min(_COMPILER_BYTES, _MOST_COMPILER_SHARE * self.memory)
         row, centres = cell_bytes * self.d, 8 * k * self.d
         size = min(
             (room - self._pass_bytes - 2 * self.n) / (row + 64),
-            (room - 3 * centres) / (row + round_up(self.d, 64) + 128),
+            (room - 3 * centres - compiler) / (row + round_up(self.d, 64) + 128),
             (room - 6 * centres) / (row + 64),
             max(_PLENTY_ROWS, _PLENTY_CLUSTER_ROWS * k),
         )
