@@ -58,7 +58,9 @@ class DeviceWorkingSet(WorkingSet):
         block, trials = self.block, 1 if farthest else trials or 2 + int(math.log(k))
         counted = torch.tensor(np.flatnonzero(block.weights), device=block.device)
         points, n = measured(block.rows, counted), len(counted)
-        points = points - points[:: 1 + n // 64].median(dim=0).values
+        # `median(dim=0)` raises under `torch.use_deterministic_algorithms`.
+        some = points[:: 1 + n // 64].sort(dim=0).values
+        points = points - some[(len(some) - 1) // 2]
         weights = points.new_tensor(block.weights[block.weights > 0] / block.weights.max())
         generator = torch.Generator(block.device).manual_seed(int(self.rng.integers(2**63)))
         gaps, chosen, done = torch.full_like(weights, np.inf), [], 0
