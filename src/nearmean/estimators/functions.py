@@ -52,6 +52,7 @@ def k_means_many(
     stack: Any,
     n_clusters: int,
     *,
+    sample_weight: Any = None,
     max_iter: int = 300,
     tol: float | Literal["auto"] = "auto",
     metric: str = "euclidean",
@@ -63,7 +64,7 @@ def k_means_many(
 
     Gives the centres (m × n_clusters × columns), the labels (m × rows) and the inertias (m). With one column,
     each is the exact optimum, and its centres ascend. The options are those of `KMeans`, but `refine`
-    defaults to "fast".
+    defaults to "fast". `sample_weight` is m × rows.
     """
     refuse_masked(stack, "stack")
     stack = np.asarray(as_array(stack))
@@ -73,7 +74,7 @@ def k_means_many(
     settings = Settings(
         n_clusters, max_iter=max_iter, tol=tol, metric=metric, refine=refine, n_jobs=n_jobs, seed=seed
     )
-    centres, labels, inertias = fit_many(stack, settings)
+    centres, labels, inertias = fit_many(stack, settings, as_array(sample_weight))
     return centres.astype(precision_of(stack), copy=False), labels, inertias
 
 

@@ -11,10 +11,8 @@ import numpy as np
 
 from nearmean.engine.jit import kernel
 from nearmean.engine.kernels.arrays import Floats, Indices
-from nearmean.engine.search.exact_1d.dynamic import MOST_STATES, solve_line
+from nearmean.engine.search.exact_1d.dynamic import MOST_STATES, WEIGHT_RANGE, solve_line
 
-_WEIGHT_RANGE = 1e9
-"""Past this ratio, running sums lose the light values, and with them the proof."""
 _MOST_SLACK, _MOST_BINNED_STATES = 5e-4, 2**24
 
 
@@ -26,7 +24,7 @@ def optimal_centres(values: Floats, weights: Floats, k: int, known_cost: float) 
     else:
         values, counts = np.unique(values, return_counts=True)
         weights = counts.astype(np.float64)
-    if weights.max() > _WEIGHT_RANGE * weights.min():
+    if weights.max() > WEIGHT_RANGE * weights.min():
         return None
     origin = 0.0
     if (firsts := _uncut_stretches(values, weights, k, known_cost)) is not None:

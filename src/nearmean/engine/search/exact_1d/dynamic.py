@@ -11,11 +11,13 @@ import numpy as np
 from nearmean.engine.jit import kernel, part, record
 from nearmean.engine.kernels.arrays import Floats, Labels
 from nearmean.engine.kernels.dtypes import widened
-from nearmean.engine.kernels.rows import Rows, cell, nearer_of, rows_of
+from nearmean.engine.kernels.rows import NONE, Rows, cell, nearer_of, rows_of, weight_of
 from nearmean.engine.kernels.threads import run_spans
 
 MOST_STATES = 2**27
 """Distinct values times clusters. Each takes four bytes."""
+WEIGHT_RANGE = 1e9
+"""Past this ratio, running sums lose the light values, and with them the proof."""
 
 _CANCELLED = 1e-4
 """If the SSE turns out below this share of what was known, the sums have cancelled, and it is solved
@@ -54,27 +56,56 @@ def solve_line(
     `known_cost` is that of any k centres. A cost that is clearly above it may be left infinite.
     """
     centres, scratch = np.empty((1, k)), _scratch_for(len(values), k, (k + 1) * keep_layers)
-    _solve_lines(values[None], weights, known_cost, scratch, centres)
+    _solve_lines(values[None], weights[None], known_cost, scratch, centres)
     return centres.ravel(), scratch.layers
 
 
 def solve_lines(
-    lines: Floats, k: int, precision: type[np.floating[Any]], threads: int
+    lines: Floats, weights: Floats | None, k: int, precision: type[np.floating[Any]], threads: int
 ) -> tuple[Floats, Labels, Floats]:
-    """For each line of values: the best centres in this precision, each value's nearest, and the cost."""
-    (m, n), ones = lines.shape, np.ones(lines.shape[1])
+    """For each line of values: the best centres in this precision, each value's nearest, and the cost.
+
+    `lines` and `weights` are (m, n). A weight that is not zero counts as at least `raised` makes it.
+    """
+    m, n = lines.shape
     centres, labels, costs = np.empty((m, k)), np.empty((m, n), np.int32), np.empty(m)
 
     def span(start: int, stop: int) -> None:
         values, found = widened(lines[start:stop]), centres[start:stop]
-        _solve_lines(np.sort(values), ones, np.inf, _scratch_for(n, k), found)
-        found[:] = found.astype(precision)
-        _label_lines(
-            rows_of(values.reshape(-1, 1)), found.reshape(-1, k, 1), labels[start:stop], costs[start:stop]
+        own = NONE if weights is None else weights[start:stop]
+        line, masses = (
+            (np.sort(values), np.ones(values.shape)) if weights is None else _ascending(values, own)
         )
+        _solve_lines(line, masses, np.inf, _scratch_for(n, k), found)
+        found[:] = found.astype(precision)
+        rows = rows_of(values.reshape(-1, 1), weights=own.ravel())
+        _label_lines(rows, found.reshape(-1, k, 1), labels[start:stop], costs[start:stop])
 
     run_spans(span, m, 100 * n * k * n.bit_length(), threads)
     return centres, labels, costs
+
+
+def raised(weights: Floats) -> Floats:
+    """(m, n) the weights, with those too light for the running sums raised into range. Zeros stay."""
+    least = weights.max(axis=1, keepdims=True) / WEIGHT_RANGE
+    return np.where(weights > 0, np.maximum(weights, least), 0.0)
+
+
+def _ascending(values: Floats, weights: Floats) -> tuple[Floats, Floats]:
+    """Each line in order, with positive weights of at most 1.
+
+    A value with no weight becomes a copy of the heaviest, whose weight they share. No cost changes by that.
+    """
+    weights, heaviest = raised(weights), (np.arange(len(values)), weights.argmax(axis=1))
+    weights /= weights[heaviest][:, None]
+    if (is_copy := weights == 0).any():
+        is_copy[heaviest] = True
+        values = np.where(is_copy, values[heaviest][:, None], values)
+        weights = np.where(is_copy, 1 / is_copy.sum(axis=1, keepdims=True), weights)
+    order = np.argsort(values)
+    if (np.diff(ordered := np.take_along_axis(values, order, axis=1)) == 0).any():
+        order = np.argsort(values, kind="stable")  # slower, but orders ties alike on every CPU
+    return ordered, np.take_along_axis(weights, order, axis=1)
 
 
 @kernel
@@ -82,9 +113,9 @@ def _solve_lines(
     lines: Floats, weights: Floats, known_cost: float, scratch: LineScratch, centres: Floats
 ) -> None:
     for line in range(len(lines)):
-        known, cost = known_cost, _solve(lines[line], weights, known_cost, scratch, centres[line])
+        known, cost = known_cost, _solve(lines[line], weights[line], known_cost, scratch, centres[line])
         while 0 < cost < _CANCELLED * min(known, scratch.sums[2, -1]):
-            known, cost = cost, _solve(lines[line], weights, cost, scratch, centres[line])
+            known, cost = cost, _solve(lines[line], weights[line], cost, scratch, centres[line])
 
 
 @part
@@ -153,7 +184,7 @@ def _label_lines(rows: Rows, centres: Floats, labels: Labels, costs: Floats) -> 
                 below -= 1
             gap = value - own[below, 0]
             labels[line, i], square = nearer_of(rows, line * n + i, own, above, below, gap * gap)
-            costs[line] += square
+            costs[line] += square * weight_of(rows, line * n + i)
 
 
 @part
