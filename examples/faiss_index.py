@@ -2,7 +2,6 @@
 
 import faiss
 import numpy as np
-from faiss.contrib.ivf_tools import add_preassigned
 
 from nearmean import KMeans
 
@@ -11,13 +10,12 @@ vectors = (rng.normal(size=(50_100, 24)) @ rng.normal(size=(24, 128))).astype(np
 queries, vectors = vectors[:100], vectors[100:]
 columns, cells = vectors.shape[1], 256
 
-model = KMeans(cells, refine="fast", random_state=0).fit(vectors)
+centres = KMeans(cells, refine="fast", random_state=0).fit(vectors).index_centers(vectors)
 
 quantiser = faiss.IndexFlatL2(columns)
-quantiser.add(model.cluster_centers_)
+quantiser.add(centres)
 index = faiss.IndexIVFFlat(quantiser, columns, cells)  # the quantiser is full, so the index needs no training
-# The labels are exact, so faiss need not assign the vectors again.
-add_preassigned(index, vectors, model.labels_.astype(np.int64))
+index.add(vectors)
 
 index.nprobe = 16
 found = index.search(queries, 10)[1]

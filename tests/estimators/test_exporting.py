@@ -8,7 +8,6 @@ from scipy.sparse import csr_array
 from sklearn.exceptions import NotFittedError
 
 from nearmean import KMeans, MiniBatchKMeans
-from nearmean.estimators.exporting import to_sklearn
 
 CLOUD = np.random.default_rng(0).normal(size=(1500, 4)).astype(np.float32)
 CITY = CLOUD[:, :2] * np.float32(0.03) + np.float32([40.7, -74.0])
@@ -29,7 +28,7 @@ def fitted(request):
 
 def test_it_predicts_the_same_without_nearmean(fitted):
     model, X = fitted
-    stored = pickle.dumps(to_sklearn(model))
+    stored = pickle.dumps(model.to_sklearn())
     assert b"nearmean" not in stored
     assert np.array_equal(pickle.loads(stored).predict(X), model.predict(X))
 
@@ -37,14 +36,14 @@ def test_it_predicts_the_same_without_nearmean(fitted):
 def test_skops_and_onnx_take_it(fitted):
     skops, skl2onnx, runtime = map(pytest.importorskip, ("skops.io", "skl2onnx", "onnxruntime"))
     model, X = fitted
-    plain = skops.loads(skops.dumps(to_sklearn(model)))
+    plain = skops.loads(skops.dumps(model.to_sklearn()))
     session = runtime.InferenceSession(skl2onnx.to_onnx(plain, X[:1], target_opset=17).SerializeToString())
     assert np.array_equal(session.run(None, {"X": X})[0].ravel(), model.predict(X))
 
 
 def test_a_plain_model_is_a_kmeans_with_its_own_copy_of_the_centres():
     model = KMeans(5, random_state=0).fit(CLOUD)
-    plain = to_sklearn(model)
+    plain = model.to_sklearn()
     assert type(plain) is sklearn.cluster.KMeans
     assert not np.shares_memory(plain.cluster_centers_, model.cluster_centers_)
     assert plain.transform(CLOUD) == pytest.approx(model.transform(CLOUD), abs=1e-4)
@@ -55,7 +54,7 @@ def test_a_plain_model_is_a_kmeans_with_its_own_copy_of_the_centres():
 def test_the_columns_keep_their_names(fitted):
     model, X = fitted
     frame = pd.DataFrame(X).add_prefix("x")
-    plain = to_sklearn(model.fit(frame))
+    plain = model.fit(frame).to_sklearn()
     assert np.array_equal(plain.predict(frame), model.predict(frame))
     with pytest.raises(ValueError, match="feature names"):
         plain.predict(frame.iloc[:, ::-1])
@@ -64,9 +63,9 @@ def test_the_columns_keep_their_names(fitted):
 @pytest.mark.parametrize("option", [{"trim": 0.1}, {"missing": "skip"}])
 def test_what_scikit_learn_cannot_do_is_refused_by_name(option):
     with pytest.raises(ValueError, match=next(iter(option))):
-        to_sklearn(KMeans(3, **option).fit(CLOUD))
+        KMeans(3, **option).fit(CLOUD).to_sklearn()
 
 
 def test_it_needs_a_fit():
     with pytest.raises(NotFittedError):
-        to_sklearn(KMeans(3))
+        KMeans(3).to_sklearn()

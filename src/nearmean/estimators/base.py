@@ -15,8 +15,10 @@ from nearmean.engine.kernels.arrays import Floats, Labels
 from nearmean.engine.kernels.dtypes import BFLOAT16, IN_PLACE, as_numpy, precision_of, widened
 from nearmean.engine.sources.reading.reader import Reader
 from nearmean.engine.sources.sparse import check_indices
+from nearmean.estimators.exporting import to_sklearn
 from nearmean.fit import Settings, Stage
 from nearmean.fit.checks import check_shape, refuse_masked
+from nearmean.fit.indexing import index_centres
 from nearmean.fit.opening import is_lazy, is_streamed, unpacked
 from nearmean.fit.plan import is_given
 from nearmean.fit.predicting import Codebook, Predictor
@@ -166,6 +168,18 @@ class Centroids(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin,
         """Minus the weighted sum of squared distances to the nearest centres."""
         rows = self._new_rows(X)
         return -self._predictor().error(rows, sample_weight)
+
+    def index_centers(self, X: Any) -> Floats:
+        """(n_clusters, n_features) centres with which an inverted-file index over X scans fewer rows.
+
+        They are not the clusters' means, so the index must assign the rows itself. The model is unchanged.
+        """
+        rows = self._new_rows(X)
+        return index_centres(self._predictor(), rows, seed_from(self.random_state))
+
+    def to_sklearn(self) -> Any:
+        """A scikit-learn estimator or pipeline that predicts the same. ValueError says why if none can."""
+        return to_sklearn(self)
 
     def __getstate__(self) -> dict[str, Any]:
         """Lazy labels are left behind, as they hold all the data. Arrays leave the GPU, to open anywhere."""
