@@ -8,6 +8,7 @@ import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 
 from nearmean.engine.gpu.device import like
+from nearmean.engine.kernels.arrays import Floats
 from nearmean.engine.kernels.dtypes import precision_of
 from nearmean.engine.lloyd.record import Progress, Snapshot
 from nearmean.estimators.base import Centroids
@@ -15,7 +16,18 @@ from nearmean.fit import Fit, Search, fit
 from nearmean.fit.checks import check_parameters
 from nearmean.fit.predicting import Predictor
 
-_PASSED_ON = "tol", "algorithm", "metric", "refine", "trim", "size_min", "size_max", "n_jobs", "device"
+_PASSED_ON = (
+    "tol",
+    "algorithm",
+    "metric",
+    "refine",
+    "trim",
+    "size_min",
+    "size_max",
+    "balance",
+    "n_jobs",
+    "device",
+)
 _STOPS = {
     "converged": "Converged at iteration {}: strict convergence.",
     "tol": "Converged at iteration {}: center shift now within tolerance.",
@@ -56,6 +68,9 @@ class KMeans(Centroids):
         The share of the farthest rows, by weight, that takes no part in the centres and gets label -1.
     size_min, size_max : float or None
         Bounds on each cluster's total weight, which without weights is its number of rows.
+    balance : float or None
+        Keep every cluster's weight within this share of the mean, or within one row if that is more. It is
+        done by `offsets_`, so `predict` keeps it: unlike under `size_min`, `labels_` are ``predict(X)``.
     missing : "error" or "skip"
         With "skip", NaN is a blank: rows are measured, and centres averaged, over the cells present.
     n_jobs : int or None
@@ -67,7 +82,10 @@ class KMeans(Centroids):
     ----------
     cluster_centers_ : array of shape (n_clusters, n_features)
     labels_ : array of shape (n_samples,)
-        The nearest of `cluster_centers_`, ties to the lowest index. Only size bounds overrule that.
+        The nearest of `cluster_centers_`, ties to the lowest index. Only `offsets_` and size bounds overrule
+        that.
+    offsets_ : array of shape (n_clusters,)
+        What `predict` and `nearest` add to the squared distances when they choose. Zeros without `balance`.
     inertia_ : float
         The weighted sum of squared distances of the rows kept. With the cosine, between unit vectors.
     n_iter_ : int
@@ -82,6 +100,7 @@ class KMeans(Centroids):
 
     search_: Search | None
     cutoff_: float
+    offsets_: Floats
 
     def __init__(
         self,
@@ -100,6 +119,7 @@ class KMeans(Centroids):
         trim: float = 0.0,
         size_min: float | None = None,
         size_max: float | None = None,
+        balance: float | None = None,
         missing: Literal["error", "skip"] = "error",
         n_jobs: int | None = None,
         device: Any = "auto",
@@ -118,6 +138,7 @@ class KMeans(Centroids):
         self.trim = trim
         self.size_min = size_min
         self.size_max = size_max
+        self.balance = balance
         self.missing = missing
         self.n_jobs = n_jobs
         self.device = device
@@ -151,6 +172,7 @@ class KMeans(Centroids):
         self.cluster_centers_ = like(rows, result.centres.astype(precision_of(rows)))
         self.labels_, self.inertia_, self.n_iter_ = result.labels, result.sse, result.n_iter
         self.stages_, self.search_, self.cutoff_ = result.stages, result.search, result.cutoff
+        self.offsets_ = result.offsets
         if (found := np.count_nonzero(result.sizes)) < self.n_clusters:
             warnings.warn(
                 f"Number of distinct clusters ({found}) found smaller than n_clusters ({self.n_clusters}). "
@@ -162,12 +184,19 @@ class KMeans(Centroids):
 
     def _predictor(self, **how: Any) -> Predictor:
         cutoff = getattr(self, "cutoff_", np.inf)
-        return super()._predictor(metric=self.metric, cutoff=cutoff, blanks=self.missing == "skip")
+        blanks, offsets = self.missing == "skip", getattr(self, "offsets_", None)
+        return super()._predictor(metric=self.metric, cutoff=cutoff, blanks=blanks, offsets=offsets)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """A pickle from before there were offsets gets zeros."""
+        super().__setstate__(state)
+        if "cluster_centers_" in state and "offsets_" not in state:
+            self.offsets_ = np.zeros(len(self.cluster_centers_))
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = self.missing == "skip"
-        tags.input_tags.sparse = not str(self.device).startswith("cuda")
+        tags.input_tags.sparse = self.balance is None and not str(self.device).startswith("cuda")
         return tags
 
 

@@ -10,6 +10,7 @@ from nearmean.engine.gpu.device import off_gpu
 from nearmean.engine.kernels.arrays import Floats
 from nearmean.engine.sources.base import Source
 from nearmean.engine.sources.block import LONGEST, SHORTEST
+from nearmean.engine.sources.dense import DenseBlock
 from nearmean.fit.settings import ALGORITHMS, IMMEDIATE, INITS, METRICS, Settings
 from nearmean.wording import InputError, gpu
 
@@ -49,6 +50,12 @@ def check_settings(settings: Settings) -> None:
         ),
         ("size_min", s.size_min, s.size_min is None or is_amount(s.size_min), "None or a number from 0"),
         ("size_max", s.size_max, s.size_max is None or is_amount(s.size_max), "None or a number from 0"),
+        (
+            "balance",
+            s.balance,
+            s.balance is None or is_amount(s.balance),
+            "None or a share from 0, such as 0.05",
+        ),
         ("trim", s.trim, is_amount(s.trim) and s.trim < 1, "a share from 0 to below 1"),
         (
             "n_jobs",
@@ -58,6 +65,19 @@ def check_settings(settings: Settings) -> None:
         ),
         ("min_gain", s.min_gain, s.min_gain is None or is_amount(s.min_gain), "None or a number from 0"),
     )
+    if s.balance is not None and (s.is_sized or s.trim or s.algorithm in IMMEDIATE):
+        raise ValueError(
+            f"balance goes with none of size_min, size_max, trim and the algorithms {IMMEDIATE}."
+        )
+
+
+def check_for_balance(source: Source, k: int) -> None:
+    if source.held and not isinstance(source.held, DenseBlock):
+        raise ValueError(
+            "balance needs dense rows. Reduce a sparse matrix first, for example with TruncatedSVD."
+        )
+    if (n := source.weight_and_count[1]) < k:
+        raise ValueError(f"Only {n} rows have any weight, which cannot fill {k} clusters.")
 
 
 def checked_device(device: object) -> str:
@@ -71,7 +91,7 @@ def checked_device(device: object) -> str:
 def check_for_gpu(settings: Settings) -> None:
     faults = (
         (settings.trim, gpu.TRIM()),
-        (settings.is_sized, gpu.SIZES()),
+        (settings.is_sized or settings.balance is not None, gpu.SIZES()),
         (settings.algorithm in IMMEDIATE, gpu.ALGORITHM(name=settings.algorithm)),
     )
     for is_asked, what in faults:

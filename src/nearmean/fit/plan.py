@@ -23,6 +23,7 @@ from nearmean.engine.sources.memory import Memory
 from nearmean.engine.sources.sparse import SparseBlock
 from nearmean.engine.sources.stream import Stream
 from nearmean.fit import effort
+from nearmean.fit.checks import check_for_balance
 from nearmean.fit.effort import MANY_CLUSTERS
 from nearmean.fit.opening import open_source
 from nearmean.fit.settings import IMMEDIATE, Settings
@@ -57,6 +58,8 @@ _SEARCH_ROUNDS = 4
 
 def plan_for(source: Source, settings: Settings) -> Plan:
     block = source.held
+    if settings.balance is not None:
+        return _balanced_course(source, settings, settings.balance)
     if settings.is_sized:
         from nearmean.fit.stages.sizes import BoundSizes  # only now, as start-up is most of a small job
 
@@ -109,6 +112,21 @@ def _course(source: Source, settings: Settings) -> Plan:
     if search_effort(settings) and _suits_growth(source, settings):
         return [Attempt(_grown_course(source, settings, stopping), seeded)]
     return seeded
+
+
+def _balanced_course(source: Source, settings: Settings, balance: float) -> Plan:
+    """Iterations without prices would be wasted, so a start is followed by those with prices."""
+    from nearmean.fit.stages.balance import Balance, balancing_sample_size, balancing_sweeps  # for start-up
+
+    check_for_balance(source, settings.k)
+    size = balancing_sample_size(source, settings.k)
+    plan: Plan = [_start(settings)] if _runs(settings) == 1 else _best_of(settings, Stopping(max_iter=0))
+    if search_effort(settings):
+        n = min(source.weight_and_count[1], size or source.n)
+        plan += _search(source, n, replace(settings, refine="fast"), True)
+        if _suits_growth(source, settings):
+            plan = [Attempt([Grow(effort.growth_budget(n, settings.k, settings.refine))], plan)]
+    return [*([Sample(size, "even")] if size else []), *plan, Balance(balance, balancing_sweeps(settings))]
 
 
 def _grown_course(source: Source, settings: Settings, stopping: Stopping) -> Plan:

@@ -84,3 +84,5 @@ class Fit:
     search: Search | None
     stages: list[Stage]
     """What ran, in order."""
+    offsets: Floats
+    """(k,) what is added to the squared distances when rows are labelled: zeros without `balance`."""

@@ -3,6 +3,8 @@
 from contextlib import nullcontext
 from typing import Any
 
+import numpy as np
+
 from nearmean.engine.gpu.device import running_on
 from nearmean.fit.checks import check_error
 from nearmean.fit.opening import open_checked, open_whole
@@ -75,4 +77,5 @@ def _result_of(state: FitState, stages: list[Stage]) -> Fit:
         history,
         Search.of(stages, source.n, totals.cost) if search_effort(settings) else None,
         stages,
+        np.zeros(settings.k) if solution.offsets is None else solution.offsets,
     )

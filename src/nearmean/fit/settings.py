@@ -13,7 +13,7 @@ IMMEDIATE = ("macqueen", "hartigan")
 """The algorithms that move the centres after each row, and so need every cell in memory."""
 ALGORITHMS = ("auto", "lloyd", "elkan", "kdtree", *IMMEDIATE)
 METRICS = ("euclidean", "cosine")
-_NUMBERS = "k", "n_init", "max_iter", "n_jobs", "tol", "refine", "trim", "size_min", "size_max"
+_NUMBERS = "k", "n_init", "max_iter", "n_jobs", "tol", "refine", "trim", "size_min", "size_max", "balance"
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,7 @@ class Settings:
     trim: float = 0.0
     size_min: float | None = None
     size_max: float | None = None
+    balance: float | None = None
     n_jobs: int | None = None
     device: str = "auto"
     seed: int = 0

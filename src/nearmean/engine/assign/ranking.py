@@ -61,7 +61,7 @@ def rank(
 
 
 @inline
-def _best_group(groups: CentreGroups, scratch: GroupScratch, slot: int) -> int:
+def best_group(groups: CentreGroups, scratch: GroupScratch, slot: int) -> int:
     best, lowest = 0, np.float32(np.inf)
     for group in range(groups.n_groups):
         if scratch.best_scores[slot, group] < lowest:
@@ -70,7 +70,7 @@ def _best_group(groups: CentreGroups, scratch: GroupScratch, slot: int) -> int:
 
 
 @inline
-def _take_best(groups: CentreGroups, scratch: GroupScratch, slot: int, group: int) -> int:
+def take_best(groups: CentreGroups, scratch: GroupScratch, slot: int, group: int) -> int:
     """The best-scoring centre of a group. Its score becomes infinite, so that it is not taken again."""
     lane = best_lane(groups, scratch, slot, group)
     scratch.scores[slot * len(groups.members) + lane] = np.inf
@@ -101,14 +101,14 @@ def _rank_row(
             scratch.best_scores[slot, lane // groups.size] = 0
     found, measured, limit = 0, 0, np.inf
     while True:
-        group = _best_group(groups, scratch, slot)
+        group = best_group(groups, scratch, slot)
         if scratch.best_scores[slot, group] > limit or scratch.best_scores[slot, group] == np.inf:
             return measured
         if squares[0] < 0 and not found:
             limit, found = scorer.limit(groups, scratch, slot, group), 1
-            kept[0] = _take_best(groups, scratch, slot, group)
+            kept[0] = take_best(groups, scratch, slot, group)
             continue
-        j = _take_best(groups, scratch, slot, group)
+        j = take_best(groups, scratch, slot, group)
         if j == len(centres):
             continue
         if squares[0] < 0:

@@ -35,7 +35,7 @@ class Rows(NamedTuple):
     blanks: bool
     """Whether a cell may be NaN."""
     stored: int
-    """How many of the d columns are in memory. The others read as 0: see `sources/offsets.py`."""
+    """How many of the d columns are in memory. The others read as 0: see `lifted`."""
 
 
 def rows_of(X: Floats, scales: Floats = NONE, weights: Floats = NONE, blanks: bool = False) -> Rows:
@@ -44,6 +44,19 @@ def rows_of(X: Floats, scales: Floats = NONE, weights: Floats = NONE, blanks: bo
     (n, d), (row_step, column_step) = X.shape, X.strides
     steps = row_step // X.itemsize, column_step // X.itemsize if d > 1 else 1
     return Rows(first, n, d, *steps, scales, weights, bool(blanks), d)
+
+
+def lifted(centres: Floats, offsets: Floats) -> Floats:
+    """(k, d + 1) centres to which each squared distance is greater by the offset, less the least offset.
+
+    The last column holds the root of that. Rows read as 0 there, so every assigner applies it as it is.
+    """
+    return np.column_stack([centres, np.sqrt(offsets - offsets.min())])
+
+
+def rows_against(rows: Rows, centres: Floats) -> Rows:
+    """As wide as the centres, which may be `lifted`."""
+    return rows if centres.shape[1] == rows.d else rows._replace(d=centres.shape[1])
 
 
 @inline

@@ -65,9 +65,3 @@ def movable_rows(rows: Rows, centres: Floats, labels: Indices, loads: Floats) ->
 def _enter_all(movable: Movable) -> None:
     for i in range(movable.rows.n - 1, -1, -1):
         movable.enter(i, movable.labels[i])
-
-
-@kernel
-def add_loads(rows: Rows, labels: Labels, loads: Floats) -> None:
-    for i in range(len(labels)):
-        loads[np.uint32(labels[i])] += weight_of(rows, i)

@@ -1,9 +1,11 @@
 """Bring the clusters' loads (total weights) within the bounds, by shortest paths on the graph of clusters
 (Tomizawa 1971; Tokuyama and Nakano 1995).
 
-It is a minimum-cost flow. Each cluster passes a quota, within the bounds, to a sink. An edge from one
-cluster to another is the row that is cheapest to move there, and the prices keep every edge's cost from being
-negative. With equal weights the result is the optimum. Unequal rows move whole, and leave some imbalance.
+It is a minimum-cost flow. Each cluster has a quota within the bounds. An edge is a row that could move from
+its cluster to one of its candidates, and the prices keep every edge's cost from being negative. A search goes
+forward from a cluster above its quota, or backward from one below. It ends at a cluster that errs the other
+way, or whose quota can give. With equal weights the result is the optimum among the candidates. Unequal rows
+move whole, and leave some imbalance.
 """
 
 from typing import NamedTuple
@@ -11,148 +13,256 @@ from typing import NamedTuple
 import numpy as np
 
 from nearmean.engine.jit import inline, kernel, part, record
-from nearmean.engine.kernels.arrays import Floats, Labels
-from nearmean.engine.kernels.rows import weight_of
-from nearmean.engine.sizes.edges import Edges
-from nearmean.engine.sizes.movable import Movable
+from nearmean.engine.kernels.arrays import Floats, Indices, Labels
+from nearmean.engine.sizes.candidates import CandidateLists
 
-BALANCED, TOO_FEW_ROWS, PAUSED = range(3)
-_SLACK = 0.5
-"""An imbalance below half a typical row is left."""
+_UNSEEN, _SETTLED = -1, -2
+_LEAST_NEED = 0.25
+"""A path may end at a cluster that is off its quota by this share of a typical row."""
+_EDGES_AT_ONCE = 20_000_000
+
+
+class Bounds(NamedTuple):
+    """In units of a typical row's weight."""
+
+    low: float
+    high: float
+    slack: float = 0.5
+    """An imbalance up to this is left."""
 
 
 @record
 class Flow(NamedTuple):
-    """Nodes 0 to k - 1 are the clusters, and node k is the sink."""
-
+    candidates: CandidateLists
+    labels: Labels
+    own: Floats
+    """(n,) each row's cost in its cluster."""
+    starts: Indices
+    """(k + 1,) where each cluster's entries begin."""
+    entries: Labels
+    """(n × m,) the rows that have each cluster as a candidate."""
+    entry_costs: Floats
     low: float
     high: float
+    slack: float
+    loads: Floats
+    """(k,) counting the rows that have no candidates too."""
     quotas: Floats
-    """(k,) the load that each cluster passes to the sink."""
-    rises: Floats
-    """(k + 1,) how much each node's price has risen since the rows were last assigned."""
     prices: Floats
+    free_prices: Floats
+    """(k,) the price at which a cluster's quota may be anywhere within the bounds. It may be `prices`."""
+    rises: Floats
+    """(k + 2,) how much each price has risen; then the least and the greatest of those."""
+
+
+@record
+class Frontier(NamedTuple):
+    """Dijkstra's arrays, each (k,)."""
+
     reached: Floats
-    """(k + 1,) Dijkstra's distances, as `parents` and `settled` are his other two arrays."""
     parents: Labels
-    settled: Labels
+    through: Labels
+    """The row on the edge from the parent."""
+    heap: Labels
+    places: Labels
+    """Where each cluster is in the heap, or _UNSEEN or _SETTLED."""
+    seen: Labels
+    counts: Indices
+    """(3,) the lengths of `heap` and `seen`, and the edges looked at."""
+
+    @inline
+    def put(self, place: int, j: int) -> None:
+        self.heap[place], self.places[j] = j, place
+
+    @part
+    def reach(self, j: int, distance: float, parent: int, i: int) -> None:
+        """By a shorter way than any so far."""
+        place = self.places[j]
+        if place == _UNSEEN:
+            place, self.seen[self.counts[1]] = self.counts[0], j
+            self.counts[0] += 1
+            self.counts[1] += 1
+        self.reached[j], self.parents[j], self.through[j] = distance, parent, i
+        while place and self.reached[self.heap[(place - 1) // 2]] > distance:
+            self.put(place, self.heap[(place - 1) // 2])
+            place = (place - 1) // 2
+        self.put(place, j)
+
+    @inline
+    def settle_nearest(self) -> int:
+        size = self.counts[0] = self.counts[0] - 1
+        nearest: int = self.heap[0]
+        last, place = self.heap[size], 0
+        while 2 * place + 1 < size:
+            child = 2 * place + 1
+            child += child + 1 < size and self.reached[self.heap[child + 1]] < self.reached[self.heap[child]]
+            if self.reached[self.heap[child]] >= self.reached[last]:
+                break
+            self.put(place, self.heap[child])
+            place = child
+        self.put(place, last)
+        self.places[nearest] = _SETTLED
+        return nearest
 
 
-def flow_for(loads: Floats, prices: Floats, low: float, high: float) -> Flow:
-    k = len(loads)
-    quotas = np.where(prices > 0, high, np.where(prices < 0, low, loads.clip(low, high)))
-    rises, reached = np.zeros((2, k + 1))
-    parents, settled = np.zeros((2, k + 1), np.int32)
-    return Flow(low, high, quotas, rises, np.append(prices, 0), reached, parents, settled)
+def quotas_for(loads: Floats, prices: Floats, bounds: Bounds) -> Floats:
+    low, high, _ = bounds
+    return np.where(prices > 0, high, np.where(prices < 0, low, loads.clip(low, high)))
 
 
-@inline
-def _excess(movable: Movable, flow: Flow, node: int) -> float:
-    k, excess = len(flow.quotas), 0.0
-    for j in range(k if node == k else 0):
-        excess += flow.quotas[j] - movable.loads[j]
-    return excess if node == k else movable.loads[node] - flow.quotas[node]
+def meet_bounds(
+    candidates: CandidateLists,
+    labels: Labels,
+    loads: Floats,
+    prices: Floats,
+    bounds: Bounds,
+    is_optimal: bool = False,
+    leeway: float = np.inf,
+) -> bool:
+    """Change the labels, loads and prices. Each label must be the cheapest at its price, and stays so.
 
-
-@inline
-def _cost(flow: Flow, edges: Edges, tail: int, head: int) -> float:
-    k = len(flow.quotas)
-    if tail == k or head == k:
-        is_open = flow.quotas[head] > flow.low if tail == k else flow.quotas[tail] < flow.high
-        cost = 0.0 if is_open else np.inf
-    else:
-        cost = edges.costs[tail, head]
-    reduced: float = max(cost + flow.prices[head] - flow.prices[tail], 0.0)
-    return reduced
-
-
-@part
-def _shortest_path(movable: Movable, flow: Flow, edges: Edges, source: int, shortfall: float) -> int:
-    """Dijkstra's search, to the nearest node that is short by so much. Gives -1 if none is in reach."""
-    k = len(flow.quotas)
-    for node in range(k + 1):
-        flow.reached[node], flow.settled[node] = np.inf, 0
-    tail, flow.reached[source] = source, 0.0
-    while tail >= 0 and _excess(movable, flow, tail) > -shortfall:
-        flow.settled[tail], nearest, following = 1, np.inf, -1
-        if tail < k and not edges.is_filled[tail]:
-            edges.fill(movable, tail, 0, k)
-            edges.is_filled[tail] = 1
-        for head in range(k + 1):
-            if not flow.settled[head]:
-                through = flow.reached[tail] + _cost(flow, edges, tail, head)
-                if through < flow.reached[head]:
-                    flow.reached[head], flow.parents[head] = through, tail
-                if flow.reached[head] < nearest:
-                    nearest, following = flow.reached[head], head
-        tail = following
-    return tail
-
-
-@part
-def _is_real(movable: Movable, flow: Flow, edges: Edges, source: int, head: int) -> bool:
-    """Whether each edge of the path has a row at its cost. Queues that have run out are filled again."""
-    is_real = True
-    while head != source:
-        tail = flow.parents[head]
-        if max(tail, head) < len(flow.quotas) and not edges.counts[tail, head]:
-            edges.fill(movable, tail, head, head + 1)
-            is_real = False
-        head = tail
-    return is_real
-
-
-@part
-def _augment(movable: Movable, flow: Flow, edges: Edges, source: int, head: int) -> None:
-    k, amount = len(flow.quotas), 1.0
-    while head != source:
-        tail = flow.parents[head]
-        if tail == k:
-            flow.quotas[head] = max(flow.quotas[head] - amount, flow.low)
-        elif head == k:
-            flow.quotas[tail] = min(flow.quotas[tail] + amount, flow.high)
-        else:
-            amount = weight_of(movable.rows, edges.move(movable, tail, head))
-        head = tail
+    Unless `is_optimal`, only clusters outside the bounds are mended, and other prices are taken as they are.
+    Returns False if the candidates were too few, or two prices would have to rise by amounts that differ by
+    over `leeway`.
+    """
+    k, size = len(prices), candidates.clusters.size
+    free_prices = np.zeros(k) if is_optimal else prices
+    quotas = quotas_for(loads, prices - free_prices, bounds)
+    if (imbalances := np.abs(loads - quotas)).max() <= bounds.slack:
+        return True
+    index = np.empty(len(labels)), np.zeros(k + 1, np.int64), np.empty(size, np.int32), np.empty(size)
+    flow = Flow(
+        candidates,
+        labels,
+        *index,
+        float(bounds.low),
+        float(bounds.high),
+        float(bounds.slack),
+        loads,
+        quotas,
+        prices,
+        free_prices,
+        np.zeros(k + 2),
+    )
+    _index(flow)
+    parents, through, heap, places, seen = np.full((5, k), _UNSEEN, np.int32)
+    search = Frontier(np.full(k, np.inf), parents, through, heap, places, seen, np.zeros(3, np.int64))
+    paths, is_stuck = int(2 * imbalances.sum()) + k, np.zeros(k, np.int32)
+    while paths > 0 and (made := _augment_some(flow, search, float(leeway), paths, is_stuck)):
+        paths -= made
+    return not is_stuck.any()
 
 
 @kernel
-def balance(movable: Movable, flow: Flow, edges: Edges, margin: float, paths: int) -> int:
-    """Augment along up to so many paths.
+def _index(flow: Flow) -> None:
+    """List the rows by candidate, with a counting sort. Those of no weight are left out."""
+    clusters, costs, starts = flow.candidates.clusters, flow.candidates.costs, flow.starts
+    weights = flow.candidates.weights
+    for i in range(len(clusters)):
+        flow.own[i] = flow.candidates.cost_of(i, flow.labels[i])
+        for j in clusters[i]:
+            starts[np.uint32(j)] += weights[i] > 0
+    for j in range(1, len(starts)):
+        starts[j] += starts[j - 1]
+    for i in range(len(clusters)):
+        for place in range(clusters.shape[1] if weights[i] else 0):
+            j = clusters[i, place]
+            entry = starts[np.uint32(j)] = starts[np.uint32(j)] - 1
+            flow.entries[np.uintp(entry)], flow.entry_costs[np.uintp(entry)] = i, costs[i, place]
 
-    Only the movable rows move. That is optimal until two prices have risen by amounts that differ by over
-    `margin`.
-    """
-    k = len(flow.quotas)
-    while paths:
-        source, greatest, least = 0, 0.0, 0.0
-        for node in range(k + 1):
-            excess = _excess(movable, flow, node)
-            source, greatest, least = (
-                node if excess > greatest else source,
-                max(excess, greatest),
-                min(excess, least),
-            )
-        if max(greatest, -least) <= _SLACK:
-            return BALANCED
-        target = _shortest_path(movable, flow, edges, source, min(_SLACK, -least))
-        if target < 0:
-            return TOO_FEW_ROWS
-        if not _is_real(movable, flow, edges, source, target):
-            continue
-        lowest, highest, length = np.inf, 0.0, flow.reached[target]
-        for node in range(k + 1):
-            flow.reached[node] = max(length - flow.reached[node], 0.0)
-        for j in range(k):
-            lowest, highest = (
-                min(flow.rises[j] + flow.reached[j], lowest),
-                max(flow.rises[j] + flow.reached[j], highest),
-            )
-        if highest - lowest > margin:
-            return TOO_FEW_ROWS
-        for node in range(k + 1):
-            flow.rises[node] += flow.reached[node]
-            flow.prices[node] += flow.reached[node]
-        _augment(movable, flow, edges, source, target)
-        paths -= 1
-    return PAUSED
+
+@inline
+def _follow_edges(flow: Flow, search: Frontier, node: int, sign: int, shortest: float) -> None:
+    """Those that leave a cluster if `sign` is 1, and those that enter it if -1."""
+    clusters, costs, prices = flow.candidates.clusters, flow.candidates.costs, flow.prices
+    so_far, price = search.reached[node], prices[node]
+    search.counts[2] += flow.starts[node + 1] - flow.starts[node]
+    for entry in range(np.uintp(flow.starts[node]), np.uintp(flow.starts[node + 1])):
+        i = np.uint32(flow.entries[entry])
+        home = np.uint32(flow.labels[i])
+        if sign < 0:
+            distance = so_far + max(flow.entry_costs[entry] + price - flow.own[i] - prices[home], 0.0)
+            if distance < min(search.reached[home], shortest):
+                search.reach(int(home), distance, node, int(i))
+        elif home == node:
+            for place in range(np.uintp(clusters.shape[1])):
+                j = np.uint32(clusters[i, place])
+                distance = so_far + max(costs[i, place] + prices[j] - flow.own[i] - price, 0.0)
+                if distance < min(search.reached[j], shortest):
+                    search.reach(int(j), distance, node, int(i))
+
+
+@part
+def _shortest_path(flow: Flow, search: Frontier, source: int, sign: int) -> tuple[int, float]:
+    """Dijkstra's search. Gives the cluster at which the path ends, or -1, and its length."""
+    for j in search.seen[: search.counts[1]]:
+        search.reached[j], search.places[j] = np.inf, _UNSEEN
+    search.counts[0] = search.counts[1] = 0
+    search.reach(source, 0.0, -1, -1)
+    end, shortest = -1, np.inf
+    while search.counts[0] and search.reached[search.heap[0]] < shortest:
+        node = search.settle_nearest()
+        if sign * (flow.quotas[node] - flow.loads[node]) > _LEAST_NEED:
+            return node, search.reached[node]
+        room = flow.high - flow.quotas[node] if sign > 0 else flow.quotas[node] - flow.low
+        weight = 0.0 if node == source else flow.candidates.weights[search.through[node]]
+        if room > 0 and room + flow.slack >= weight:
+            length = search.reached[node] + max(sign * (flow.free_prices[node] - flow.prices[node]), 0.0)
+            if length < shortest:
+                end, shortest = node, length
+        if search.reached[node] < shortest:
+            _follow_edges(flow, search, node, sign, shortest)
+    return end, shortest
+
+
+@inline
+def _reprice(flow: Flow, search: Frontier, sign: int, length: float, leeway: float) -> bool:
+    """Make the path's edges cost nothing, unless that exceeds the leeway."""
+    rises, seen = flow.rises, search.seen[: search.counts[1]]
+    lowest, highest = rises[-2], rises[-1]
+    for j in seen:
+        rise = rises[j] + sign * max(length - search.reached[j], 0.0)
+        lowest, highest = min(lowest, rise), max(highest, rise)
+    if highest - lowest > leeway:
+        return False
+    rises[-2], rises[-1] = lowest, highest
+    for j in seen:
+        rises[j] += sign * max(length - search.reached[j], 0.0)
+        flow.prices[j] += sign * max(length - search.reached[j], 0.0)
+    return True
+
+
+@inline
+def _move_along(flow: Flow, search: Frontier, end: int, sign: int) -> None:
+    node, gives = end, sign * (flow.quotas[end] - flow.loads[end]) <= _LEAST_NEED
+    while search.parents[node] >= 0:
+        i, target = search.through[node], node if sign > 0 else search.parents[node]
+        flow.loads[flow.labels[i]] -= flow.candidates.weights[i]
+        flow.loads[target] += flow.candidates.weights[i]
+        flow.labels[i], flow.own[i] = target, flow.candidates.cost_of(i, target)
+        node = search.parents[node]
+    if gives:
+        flow.prices[end] = flow.free_prices[end]
+    node = end
+    while node >= 0:
+        if flow.prices[node] == flow.free_prices[node]:
+            flow.quotas[node] = min(max(flow.loads[node], flow.low), flow.high)
+        node = search.parents[node]
+
+
+@kernel
+def _augment_some(flow: Flow, search: Frontier, leeway: float, paths: int, is_stuck: Labels) -> int:
+    """Move rows along up to so many paths, and return how many. It pauses now and then, for Ctrl-C."""
+    made = search.counts[2] = 0
+    for source in range(len(flow.loads)):
+        while abs(flow.loads[source] - flow.quotas[source]) > flow.slack and not is_stuck[source]:
+            if made == paths or (made and search.counts[2] > _EDGES_AT_ONCE):
+                return made
+            sign = 1 if flow.loads[source] > flow.quotas[source] else -1
+            end, length = _shortest_path(flow, search, source, sign)
+            if end >= 0 and _reprice(flow, search, sign, length, leeway):
+                _move_along(flow, search, end, sign)
+                made += 1
+            else:
+                is_stuck[source] = 1
+    return made

@@ -5,12 +5,14 @@ from typing import cast
 import numpy as np
 
 from nearmean.engine.kernels.arrays import Floats, Indices, Labels
+from nearmean.engine.kernels.rows import Rows
 from nearmean.engine.lloyd.step import Iteration, Step
-from nearmean.engine.sizes.edges import edges_for
+from nearmean.engine.sizes.candidates import CandidateFinder
 from nearmean.engine.sizes.exchanges import exchange, shortlists_for
-from nearmean.engine.sizes.movable import Movable, add_loads, movable_rows
-from nearmean.engine.sizes.paths import PAUSED, TOO_FEW_ROWS, balance, flow_for
-from nearmean.engine.sizes.prices import Priced
+from nearmean.engine.sizes.movable import Movable, movable_rows
+from nearmean.engine.sizes.paths import Bounds, meet_bounds, quotas_for
+from nearmean.engine.sizes.priced import Priced
+from nearmean.engine.sizes.prices import loads_of
 from nearmean.engine.sources.base import Source
 from nearmean.engine.sources.block import BlockSettings
 from nearmean.engine.sources.dense import DenseBlock
@@ -22,7 +24,6 @@ _EXACT_ROWS, _LEEWAY = 10_000, 30
 clusters seldom do, and the next sweep corrects it."""
 _EXACT_EXCESS = 24
 """With a greater excess than this for each cluster, the prices are first found on a part of the rows."""
-_PATHS_AT_ONCE = 2000
 _SHORTLIST, _LONGEST_SHORTLIST, _PARTNERS = 6, 400, 6
 _ROUNDING = 1e-12
 
@@ -36,6 +37,7 @@ class SizedStep(Step):
         """Every row of the block has weight, and these are in units of a typical row's."""
         self.block, self.k, self.low, self.high = block, k, low, high
         self.has_equal_weights = not len(block.given_weights)
+        self.weights = np.array(block.weights)
         self.priced = Priced(block.rows, k, block.settings.threads)
         self.labels: Labels | None = None
         """Those of the last sweep. Set to None, the next sweep starts afresh."""
@@ -51,23 +53,25 @@ class SizedStep(Step):
         return self.labels
 
     def _loads(self, labels: Labels) -> Floats:
-        loads = np.zeros(self.k)
-        add_loads(self.block.rows, labels, loads)
-        return loads
+        return loads_of(labels, self.weights, self.k)
 
-    def _movable(
-        self, centres: Floats, labels: Labels, loads: Floats, count: float, stride: int = 1
-    ) -> tuple[Movable, Indices, float]:
+    def _border(self, count: float, stride: int = 1) -> tuple[Rows, Indices, float]:
         """About `count` rows that are nearest to changing cluster, their numbers, and the others' least
         margin."""
         block, margins = self.block, self.priced.margins
         if 2 * count >= block.n and stride == 1:
-            return movable_rows(block.rows, centres, labels, loads), np.arange(block.n), np.inf
+            return block.rows, np.arange(block.n), np.inf
         sample = margins[:: 1 + int(count) // 1000]
         place = int(len(sample) * count / block.n)
         margin = float(np.partition(sample, place)[place]) if place < len(sample) else np.inf
         listed = np.flatnonzero(margins[::stride] <= margin) * stride
-        return movable_rows(block.rows_among(listed), centres, labels[listed], loads), listed, margin
+        return block.rows_among(listed), listed, margin
+
+    def _movable(
+        self, centres: Floats, labels: Labels, loads: Floats, count: float
+    ) -> tuple[Movable, Indices, float]:
+        rows, listed, margin = self._border(count)
+        return movable_rows(rows, centres, labels[listed], loads), listed, margin
 
     def _assign(self, centres: Floats) -> Labels:
         """Assign by the prices, and balance by moving rows near a border. Repeat if the borders move too
@@ -82,32 +86,27 @@ class SizedStep(Step):
         while True:
             labels = self.priced(centres).copy()
             loads = self._loads(labels)
-            if not (excess := np.abs(loads - flow_for(loads, self.priced.prices, low, high).quotas).sum()):
+            if not (excess := np.abs(loads - quotas_for(loads, self.priced.prices, Bounds(low, high))).sum()):
                 return labels
             # Far from balance, every so many rows tell the prices well enough.
             stride = max(int(excess / (_EXACT_EXCESS * self.k)), 1) if excess < before else 1
             count = widening * (_LISTED_PER_EXCESS * excess + _LISTED_PER_CLUSTER * self.k)
-            movable, listed, margin = self._movable(centres, labels, loads / stride, count, stride)
-            is_balanced = self._balance(movable, low / stride, high / stride, excess / stride, margin)
+            rows, listed, margin = self._border(count, stride)
+            moved, prices = labels[listed], self.priced.prices.copy()
+            finder = CandidateFinder(rows, self.weights[listed], self.block.settings.threads)
+            leeway = margin * (1 if self.block.n <= _EXACT_ROWS else _LEEWAY)
+            bounds = Bounds(low / stride, high / stride)
+            is_met = meet_bounds(
+                finder.find(centres, prices, moved), moved, loads / stride, prices, bounds, True, leeway
+            )
+            self.priced.prices, is_balanced = (
+                prices,
+                is_met or (margin == np.inf and not self.has_equal_weights),
+            )
             if is_balanced and stride == 1:
-                labels[listed] = movable.labels
+                labels[listed] = moved
                 return labels
             widening, before = (widening, excess / 2) if is_balanced else (2 * widening, before)
-
-    def _balance(self, movable: Movable, low: float, high: float, excess: float, margin: float) -> bool:
-        """Bring the prices up to date, and say whether the rows listed were enough."""
-        flow, edges = (
-            flow_for(movable.loads, self.priced.prices, low, high),
-            edges_for(movable.centres, excess),
-        )
-        leeway = margin * (1 if self.block.n <= _EXACT_ROWS else _LEEWAY)
-        paths, state = int(2 * excess) + self.k, PAUSED
-        for done in range(0, paths, _PATHS_AT_ONCE):
-            if state == PAUSED:
-                state = balance(movable, flow, edges, leeway, min(_PATHS_AT_ONCE, paths - done))
-        self.priced.prices = flow.prices[:-1] - flow.prices[-1]
-        self.priced.prices[(flow.quotas > low) & (flow.quotas < high)] = 0
-        return state != TOO_FEW_ROWS or margin == np.inf
 
     def _holds(self, loads: Floats) -> bool:
         return bool(self.low * (1 - _ROUNDING) <= loads.min() and loads.max() <= self.high * (1 + _ROUNDING))

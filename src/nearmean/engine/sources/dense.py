@@ -19,6 +19,7 @@ from nearmean.engine.kernels.rows import (
     ROWS_IN_A_SUM,
     Rows,
     measure_lengths,
+    rows_against,
     rows_of,
     squares_to_own,
     sum_squares_to_own,
@@ -54,7 +55,7 @@ class DenseBlock(Block):
         if settings.cosine or not settings.centre_cache.are_fixed:
             self._check()
         self._assigner: Callable[[Floats], Labels] | None = None
-        self._assigned = 0
+        self._assigned: tuple[int, ...] = ()
         self._sums: RunningSums | None = None
 
     def _check(self) -> None:
@@ -78,11 +79,11 @@ class DenseBlock(Block):
         self._assigner = self._sums = None
 
     def _assign(self, centres: Floats) -> Labels:
-        if self._assigner is None or self._assigned != len(centres):  # its buffers are sized for one k
-            self._assigned = len(centres)
+        if self._assigner is None or self._assigned != centres.shape:  # its buffers have one size
+            self._assigned = centres.shape
             settings = self.settings
             self._assigner = assigner_for(
-                self.rows,
+                rows_against(self.rows, centres),
                 len(centres),
                 settings.algorithm,
                 settings.blanks,
@@ -118,7 +119,7 @@ class DenseBlock(Block):
     def totals(self, centres: Floats, labels: Labels, cutoff: float = np.inf) -> Totals:
         if self._sums is None or len(self._sums.arrays.sums) != len(centres):
             self._sums = RunningSums(self.rows, len(centres), self.settings.blanks, self.settings.threads)
-        return self._sums.totals(labels, centres, cutoff)
+        return self._sums.totals(labels, np.ascontiguousarray(centres[:, : self.d]), cutoff)
 
     def take(self, indices: Indices) -> Floats:
         rows: Floats = widened(self.cells(indices))
@@ -138,7 +139,13 @@ class DenseBlock(Block):
 
     def nearest_n(self, centres: Floats, count: int) -> tuple[Labels, Floats]:
         self._check()
-        return nearest_n(self.rows, centres, count, self.settings.threads, self.settings.centre_cache)
+        return nearest_n(
+            rows_against(self.rows, centres),
+            centres,
+            count,
+            self.settings.threads,
+            self.settings.centre_cache,
+        )
 
     def extent(self) -> float:
         return super().extent() if self.dtype is np.float64 else 1.0  # no narrower type gets near the limits

@@ -29,6 +29,8 @@ class Solution:
     """A search has followed those iterations."""
     labels: Any = None
     """Where they are not the nearest centres."""
+    offsets: Floats | None = None
+    """(k,) under `balance`."""
 
 
 class FitState:
