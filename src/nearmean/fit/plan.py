@@ -61,13 +61,10 @@ def plan_for(source: Source, settings: Settings) -> Plan:
     if settings.balance is not None:
         return _balanced_course(source, settings, settings.balance)
     if settings.is_sized:
-        from nearmean.fit.stages.sizes import BoundSizes  # only now, as start-up is most of a small job
+        from nearmean.fit.stages.sizes import BoundSizes, check_size_bounds  # only now, for a quick start-up
 
-        stopping = _stopping(source, settings)
-        return [
-            *_course(source, settings),
-            BoundSizes.checked(source, settings, stopping, search_effort(settings)),
-        ]
+        check_size_bounds(source, settings)
+        return [*_course(source, settings), BoundSizes(_stopping(source, settings), search_effort(settings))]
     if isinstance(block, SparseBlock) and isinstance(settings.init, str):
         compact, used = block.compacted()
         if 2 * compact.d <= block.d:
@@ -125,7 +122,9 @@ def _balanced_course(source: Source, settings: Settings, balance: float) -> Plan
         n = min(source.weight_and_count[1], size or source.n)
         plan += _search(source, n, replace(settings, refine="fast"), True)
         if _suits_growth(source, settings):
-            plan = [Attempt([Grow(effort.growth_budget(n, settings.k, settings.refine))], plan)]
+            plan = [
+                Attempt([Grow(effort.growth_budget(n, source.d, settings.k, search_effort(settings)))], plan)
+            ]
     return [*([Sample(size, "even")] if size else []), *plan, Balance(balance, balancing_sweeps(settings))]
 
 

@@ -81,6 +81,8 @@ def _use_dense(X: Any) -> None:
     for algorithm in ("kdtree", "hartigan"):
         _use(X, 3, refine=0, algorithm=algorithm)
     fit(X, Settings(3, size_max=len(X) // 3 + 1, refine=0, tol=0))
+    for rows in (X, np.tile(X[:, :8], (60, 1))):  # in bytes; and in floats, from a sample
+        fit(rows, Settings(20, balance=0.01, refine=0))
 
 
 def _use_search(X: Any) -> None:

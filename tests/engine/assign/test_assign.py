@@ -101,7 +101,7 @@ def test_the_automatic_choice_agrees_with_brute_force(d, k):
     X = rng.normal(size=(6000, d))
     centres, auto, brute = (
         X[:k].copy(),
-        assigner_for(rows_of(X), k, "auto", False, 2),
+        assigner_for(rows_of(X), k, "auto", 2),
         BruteForce(rows_of(X), k, 2),
     )
     for step in [0.3] * 6 + [1e-3] * 14:

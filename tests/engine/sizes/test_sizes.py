@@ -88,6 +88,13 @@ def test_bounds_that_do_not_bind_change_nothing():
     assert np.array_equal(free.labels_, bounded.labels_)
 
 
+@pytest.mark.parametrize(("n", "d", "k"), [(10_400, 8, 5200), (3000, 64, 100), (300, 2, 300)])
+def test_equal_sizes_among_many_clusters(n, d, k):
+    X = np.random.default_rng(0).exponential(size=(n, d))
+    model = KMeans(k, size_max=n // k, refine="fast", random_state=0).fit(X)
+    assert (np.bincount(model.labels_) == n // k).all()
+
+
 def test_identical_rows_are_shared_out():
     assert np.bincount(KMeans(4, size_max=5).fit(np.ones((20, 2))).labels_).tolist() == [5] * 4
 

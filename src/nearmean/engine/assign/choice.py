@@ -20,9 +20,9 @@ _BOUNDED_WORK = 3e5
 
 
 def assigner_for(
-    rows: Rows, k: int, algorithm: str, blanks: bool, threads: int, centre_cache: CentreCache = NO_CACHE
+    rows: Rows, k: int, algorithm: str, threads: int, centre_cache: CentreCache = NO_CACHE
 ) -> Callable[[Floats], Labels]:
-    in_floats = partial(_float_assigner(rows.n, rows.d, k, algorithm, blanks), rows, k, threads)
+    in_floats = partial(_float_assigner(rows.n, rows.d, k, algorithm, rows.blanks), rows, k, threads)
     if suits_bytes(rows.d, k) and algorithm != "kdtree":
         return ByteScreen(rows, threads, in_floats, algorithm != "lloyd", centre_cache)
     return in_floats()

@@ -86,7 +86,8 @@ class BalancingStep(Step):
         the last call's candidates, and calls in turn converge (column generation).
         """
         former = self._settled.cheapest(self.prices, NEAREST + 2) if self._settled else self.labels
-        self._settled = self.finder.find(centres, self.prices, former)
+        self._listings += 1
+        self._settled = self.finder.find(centres, self.prices, former, self._listings)
         market = Market(self._settled, self.prices, bounds, self.threads)
         if not (was_met := market.imbalance == 0):
             market.solve()

@@ -70,21 +70,28 @@ class CandidateFinder:
     """Lists candidates by the screens' scores: in bytes for wide rows, then in float32, and exactly if both
     prove too rough. The bytes are the portable ones, so every CPU lists the same clusters."""
 
-    def __init__(self, rows: Rows, weights: Floats, threads: int) -> None:
+    def __init__(self, rows: Rows, weights: Floats, threads: int, few: int = NEAREST + 1) -> None:
+        """Of `few` clusters, all are candidates."""
+        self.few = few
         self.rows, self.weights, self.threads = rows, weights, threads
         self._in_bytes, self._in_floats = rows.d in _BYTE_COLUMNS, True
         self._coded: tuple[ByteFrame, Floats] | None = None
 
-    def find(self, centres: Floats, prices: Floats, former: Labels | None = None) -> CandidateLists:
-        """The cheapest clusters at these prices, and each row's `former` ones, (n,) or (n, m)."""
+    def find(
+        self, centres: Floats, prices: Floats, former: Labels | None = None, turn: int = 0
+    ) -> CandidateLists:
+        """The cheapest clusters at these prices, and each row's `former` ones, (n,) or (n, m).
+
+        Another `turn` gives other arbitrary candidates: see `joined`.
+        """
         n, k = self.rows.n, len(centres)
-        if k <= NEAREST + 1 or n * k * (self.rows.d + 16) < _LITTLE_WORK:
+        if k <= self.few or n * k * (self.rows.d + 16) < _LITTLE_WORK:
             return self.measured(np.tile(np.arange(k, dtype=np.int32), (n, 1)), centres)
         nearest = np.empty((n, NEAREST), np.int32)
         if not any(self._list(*way, nearest) for way in self._scorers(centres, prices - prices.min())):
             priced = lifted(centres, prices)
             nearest = nearest_n(rows_against(self.rows, priced), priced, NEAREST, self.threads, NO_CACHE)[0]
-        clusters = joined(nearest, nearest[:, :1] if former is None else former.reshape(n, -1), k)
+        clusters = joined(nearest, nearest[:, :1] if former is None else former.reshape(n, -1), k, turn)
         return self.measured(clusters, centres)
 
     def measured(self, clusters: Labels, centres: Floats) -> CandidateLists:

@@ -19,10 +19,14 @@ from nearmean.engine.sources.dense import DenseBlock
 from nearmean.engine.sources.totals import Totals
 
 _LISTED_PER_EXCESS, _LISTED_PER_CLUSTER = 3, 16
-_EXACT_ROWS, _LEEWAY = 10_000, 30
-"""On more rows than the first, prices may drift apart by the second times the margin. Those of neighbouring
-clusters seldom do, and the next sweep corrects it."""
-_EXACT_EXCESS = 24
+_EXACT_ROWS, _LEEWAY = 2000, 4
+"""On more rows than the first, prices may drift apart by the second times the widest margin. Those of
+neighbouring clusters seldom do, and the next sweep corrects it."""
+_ALL_CANDIDATES = 32
+"""Up to so many clusters, a listed row may join any."""
+_PROGRESS = 0.8
+"""More rows are listed after a try that leaves over this share of the excess."""
+_EXACT_EXCESS = 8
 """With a greater excess than this for each cluster, the prices are first found on a part of the rows."""
 _SHORTLIST, _LONGEST_SHORTLIST, _PARTNERS = 6, 400, 6
 _ROUNDING = 1e-12
@@ -55,22 +59,25 @@ class SizedStep(Step):
     def _loads(self, labels: Labels) -> Floats:
         return loads_of(labels, self.weights, self.k)
 
-    def _border(self, count: float, stride: int = 1) -> tuple[Rows, Indices, float]:
-        """About `count` rows that are nearest to changing cluster, their numbers, and the others' least
-        margin."""
-        block, margins = self.block, self.priced.margins
+    def _border(self, labels: Labels, count: float, stride: int = 1) -> tuple[Rows, Indices, float]:
+        """About `count` rows that are nearest to changing cluster, their numbers, and how far prices may
+        drift apart before other rows matter."""
+        block, margins, leeway = self.block, self.priced.margins, 1.0
         if 2 * count >= block.n and stride == 1:
             return block.rows, np.arange(block.n), np.inf
+        if block.n > _EXACT_ROWS:  # clusters differ in scale, and each needs rows to trade
+            means = loads_of(labels, margins, self.k) / np.maximum(np.bincount(labels, minlength=self.k), 1)
+            margins, leeway = margins / np.maximum(means, 1e-300)[labels], _LEEWAY * means.max()
         sample = margins[:: 1 + int(count) // 1000]
         place = int(len(sample) * count / block.n)
         margin = float(np.partition(sample, place)[place]) if place < len(sample) else np.inf
         listed = np.flatnonzero(margins[::stride] <= margin) * stride
-        return block.rows_among(listed), listed, margin
+        return block.rows_among(listed), listed, margin * leeway if margin < np.inf else margin
 
     def _movable(
         self, centres: Floats, labels: Labels, loads: Floats, count: float
     ) -> tuple[Movable, Indices, float]:
-        rows, listed, margin = self._border(count)
+        rows, listed, margin = self._border(labels, count)
         return movable_rows(rows, centres, labels[listed], loads), listed, margin
 
     def _assign(self, centres: Floats) -> Labels:
@@ -82,31 +89,26 @@ class SizedStep(Step):
         ):  # whole rows overshoot a target, so it is set a little within the bounds
             inset, mean = min(0.5, (high - low) / 4), self.block.weights.sum() / self.k
             low, high = min(low + inset, mean), max(high - inset, mean)
-        widening, before = 1.0, np.inf
+        widening, least, stalls = 1.0, np.inf, 0
         while True:
-            labels = self.priced(centres).copy()
+            labels, prices = self.priced(centres).copy(), self.priced.prices.copy()
             loads = self._loads(labels)
-            if not (excess := np.abs(loads - quotas_for(loads, self.priced.prices, Bounds(low, high))).sum()):
+            if not (excess := np.abs(loads - quotas_for(loads, prices, Bounds(low, high))).sum()):
                 return labels
+            if excess > _PROGRESS * least:
+                widening, stalls = 2 * widening, stalls + 1
             # Far from balance, every so many rows tell the prices well enough.
-            stride = max(int(excess / (_EXACT_EXCESS * self.k)), 1) if excess < before else 1
+            stride, least = max(int(excess / (_EXACT_EXCESS * self.k)) >> stalls // 2, 1), min(excess, least)
             count = widening * (_LISTED_PER_EXCESS * excess + _LISTED_PER_CLUSTER * self.k)
-            rows, listed, margin = self._border(count, stride)
-            moved, prices = labels[listed], self.priced.prices.copy()
-            finder = CandidateFinder(rows, self.weights[listed], self.block.settings.threads)
-            leeway = margin * (1 if self.block.n <= _EXACT_ROWS else _LEEWAY)
-            bounds = Bounds(low / stride, high / stride)
-            is_met = meet_bounds(
-                finder.find(centres, prices, moved), moved, loads / stride, prices, bounds, True, leeway
-            )
-            self.priced.prices, is_balanced = (
-                prices,
-                is_met or (margin == np.inf and not self.has_equal_weights),
-            )
-            if is_balanced and stride == 1:
+            rows, listed, margin = self._border(labels, count, stride)
+            moved, bounds = labels[listed], Bounds(low / stride, high / stride)
+            finder = CandidateFinder(rows, self.weights[listed], self.block.settings.threads, _ALL_CANDIDATES)
+            candidates = finder.find(centres, prices, moved, stalls)
+            is_met = meet_bounds(candidates, moved, loads / stride, prices, bounds, True, margin)
+            self.priced.prices = prices
+            if stride == 1 and (is_met or (margin == np.inf and not self.has_equal_weights)):
                 labels[listed] = moved
                 return labels
-            widening, before = (widening, excess / 2) if is_balanced else (2 * widening, before)
 
     def _holds(self, loads: Floats) -> bool:
         return bool(self.low * (1 - _ROUNDING) <= loads.min() and loads.max() <= self.high * (1 + _ROUNDING))

@@ -86,7 +86,6 @@ class DenseBlock(Block):
                 rows_against(self.rows, centres),
                 len(centres),
                 settings.algorithm,
-                settings.blanks,
                 settings.threads,
                 settings.centre_cache,
             )

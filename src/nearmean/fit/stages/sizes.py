@@ -7,11 +7,14 @@ from functools import partial
 
 import numpy as np
 
+from nearmean.engine.assign.base import brute_force_work
 from nearmean.engine.kernels.arrays import Floats, Indices, Labels
 from nearmean.engine.lloyd.driver import Run
 from nearmean.engine.lloyd.record import Snapshot
 from nearmean.engine.lloyd.step import LLOYD, Iteration
 from nearmean.engine.lloyd.stopping import Stopping
+from nearmean.engine.sizes.balancing import BalancingStep
+from nearmean.engine.sizes.paths import Bounds
 from nearmean.engine.sizes.search import converge, search_sized
 from nearmean.engine.sizes.step import SizedStep, Unmet
 from nearmean.engine.sources.base import Source
@@ -20,11 +23,13 @@ from nearmean.fit.effort import sized_sweeps
 from nearmean.fit.history import History, report_progress, report_search
 from nearmean.fit.result import Stage
 from nearmean.fit.settings import IMMEDIATE, Settings
+from nearmean.fit.stages.balance import balanced_run, balancing_sweeps
 from nearmean.fit.stages.base import FitState, PlannedStage, Solution
 
-MOST_SIZED_CLUSTERS = 5_000
-"""The graph of clusters takes 32 bytes for each pair."""
 _SAMPLE_ROWS, _ROWS_PER_CLUSTER = 4000, 150
+_LARGE_SWEEP = 1e8
+"""With more multiply-adds in a sweep, rough prices do the first sweeps."""
+_FAST_SWEEPS = 3
 _SAMPLE_GROWTH = 5
 """Each sample has this many times the rows of the last."""
 _FIRST_GAIN, _LATER_GAIN = 1e-4, 3e-4
@@ -37,11 +42,6 @@ class BoundSizes(PlannedStage):
 
     stopping: Stopping
     effort: float
-
-    @classmethod
-    def checked(cls, source: Source, settings: Settings, stopping: Stopping, effort: float) -> "BoundSizes":
-        _check(source, settings)
-        return cls(stopping, effort)
 
     def run(self, state: FitState) -> Iterator[Stage]:
         settings, sizes = state.settings, state.solution.run.totals.weights
@@ -60,27 +60,33 @@ class BoundSizes(PlannedStage):
         assert source.held
         weights, rng = source.held.weights, np.random.default_rng(settings.seed)
         counted, history = np.flatnonzero(weights), History(source, settings, LLOYD)
-        labels = source.labels(state.centres, np.inf)
         prices: Floats = np.zeros(k)
         for level, rows in enumerate(_nested_samples(counted, k, rng)):
             (step, unit), start = _step_on(source, rows, len(counted), settings), state.centres
+            is_large = len(rows) * brute_force_work(source.d, k) > _LARGE_SWEEP
+            if not level and (is_large or settings.refine == "fast"):
+                rough = BalancingStep(step.block, k, Bounds(step.low, step.high), 1.0)
+                last, stop = balanced_run(rough, start, balancing_sweeps(settings), state)
+                yield Stage("balance", len(rows), {}, last.number, last.totals.cost * unit, {"stop": stop})
+                start, prices = last.moved, rough.prices
             step.priced.prices, is_last = prices, len(rows) == len(counted)
             gain = self.stopping.relative_gain and (_LATER_GAIN if level else _FIRST_GAIN)
             stopping, n = self.stopping._replace(relative_gain=gain), source.n if is_last else len(rows)
-            watch = _recorder(step, unit, rows, labels, history) if is_last else None
+            if settings.refine == "fast":
+                stopping = stopping._replace(max_iter=min(stopping.max_iter, _FAST_SWEEPS))
+            watch = _recorder(step, unit, history) if is_last else None
             found = first = converge(step, start, stopping, watch=watch)
             outcome = {"stop": first.stop}
             yield Stage(
                 "size bounds", n, stopping.parameters(), first.n_iter, first.totals.cost * unit, outcome
             )
-            if self.effort and not level:
+            if self.effort and not level and settings.refine != "fast":
                 sweeps = self.effort * sized_sweeps(len(rows), source.d, k, step.has_equal_weights)
                 found = search_sized(step, first, stopping, sweeps, rng, partial(report_search, settings))
                 saved = 1 - found.totals.cost / first.totals.cost if first.totals.cost else 0.0
                 yield Stage("bounded search", n, sse=found.totals.cost * unit, outcome={"gain": saved})
             state.centres, prices = found.centres, found.prices
-        labels = source.labels(found.centres, np.inf) if len(counted) < source.n else labels
-        labels[counted] = found.labels
+        labels = _with_weightless(source, found.labels, found.centres)
         sizes = np.bincount(found.labels, weights[counted], k).astype(np.float64)
         totals = found.totals._replace(cost=found.totals.cost * unit, weights=sizes)
         state.solution = Solution(
@@ -127,10 +133,17 @@ def _whole_rows(low: float, high: float) -> tuple[int, int]:
     return math.ceil(low * (1 - 1e-12)), math.floor(high * (1 + 1e-12))
 
 
-def _recorder(
-    step: SizedStep, unit: float, rows: Indices, labels: Labels, history: History
-) -> Callable[[Iteration], None]:
-    """Rows of no weight keep these `labels` in the snapshots."""
+def _with_weightless(source: Source, counted_labels: Labels, centres: Floats) -> Labels:
+    """Labels for all rows. One of no weight fills no cluster, and so goes to its nearest centre."""
+    assert source.held
+    block, labels = source.held, np.empty(source.n, np.int32)
+    labels[block.weights > 0] = counted_labels
+    if len(weightless := np.flatnonzero(block.weights == 0)):
+        labels[weightless] = block.subset(weightless, None, block.settings).labels(centres, np.inf)
+    return labels
+
+
+def _recorder(step: SizedStep, unit: float, history: History) -> Callable[[Iteration], None]:
     settings, steps = history.settings, history.steps
 
     def record(last: Iteration) -> None:
@@ -139,8 +152,7 @@ def _recorder(
             return
         members = None
         if settings.history == "members" and step.labels is not None:
-            members = labels.copy()
-            members[rows] = step.labels
+            members = _with_weightless(history.source, step.labels, last.centres)
         if last.number == 1:
             steps.append(Snapshot("start", last.centres, last.totals.cost * unit, members))
         steps.append(Snapshot("lloyd", last.moved, last.totals.error_about(last.moved) * unit, members))
@@ -148,14 +160,12 @@ def _recorder(
     return record
 
 
-def _check(source: Source, settings: Settings) -> None:
+def check_size_bounds(source: Source, settings: Settings) -> None:
     block, k, low, high = source.held, settings.k, settings.size_min or 0, _highest(settings)
     if not isinstance(block, DenseBlock) or settings.trim or settings.algorithm in IMMEDIATE:
         raise ValueError(
             f"Size bounds need dense rows, and go with neither trim nor the algorithms {IMMEDIATE}."
         )
-    if k > MOST_SIZED_CLUSTERS:
-        raise ValueError(f"Size bounds take at most {MOST_SIZED_CLUSTERS:,} clusters, not {k:,}.")
     (total, n), heaviest = source.weight_and_count, float(block.weights.max())
     whole = f"the {n} rows" if not source.weighted else f"the total weight, {total:g}"
     if low > high:
