@@ -91,6 +91,7 @@ def _use_search(X: Any) -> None:
     _use(X, 20, trim=0.1)
     _use(X + 1e9 * (X > 50), 5)  # so far apart that the tiles are float64
     fit_many(X[None, :, :1], Settings(3))
+    fit(np.resize(X, (250_000, 2)), Settings(3, n_init=1, max_iter=1, n_jobs=2))
     fit(np.arange(2000.0)[:, None], Settings(2))
     fit(np.random.default_rng(0).integers(256, size=(400_000, 3), dtype=np.uint8), Settings(3, max_iter=3))
 

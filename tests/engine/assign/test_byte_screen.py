@@ -94,6 +94,16 @@ def test_rows_on_which_bytes_do_not_pay_go_back_to_floats(kind, pays):
     assert (assign.fallback is None) == pays
 
 
+def test_a_run_of_near_duplicates_does_not_make_bytes_give_up():
+    """As the unused tokens at the top of BERT's table did."""
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(20_000, 128))
+    X[:600] = X[0] + 1e-3 * X[:600]
+    assign = ByteScreen(rows_of(X), 2, lambda: pytest.fail("the screen gave up"))
+    for centres in (X[::40].copy(), X[::40] + 1e-4):
+        assert np.array_equal(assign(centres)[:900], squares(X[:900], centres).argmin(axis=1))
+
+
 @pytest.mark.parametrize("share", [0.01, 0.5])
 def test_bytes_serve_rows_with_blanks(share):
     rng = np.random.default_rng(0)

@@ -11,7 +11,7 @@ import pytest
 import threadpoolctl
 from oracle import blobs
 
-from nearmean.engine.kernels.threads import run_all, thread_count
+from nearmean.engine.kernels.threads import run_all, run_spans, thread_count
 from nearmean.fit import Settings, fit
 
 
@@ -54,6 +54,19 @@ def test_ctrl_c_drops_the_tasks_not_yet_begun():
     finally:
         signal.signal(signal.SIGINT, former)
     assert len(done) < 500
+
+
+@pytest.mark.parametrize("count", [1, 7, 1000, 123_457])
+@pytest.mark.parametrize("work", [1, 1e4, 1e10])
+def test_spans_cover_each_item_once(count, work):
+    starts, stops = zip(*run_spans(lambda *span: span, count, work, 3), strict=True)
+    assert (0, *stops) == (*starts, count) and all(np.subtract(stops, starts) > 0)
+
+
+def test_threads_that_share_the_search_for_moved_rows_give_the_same_bits():
+    X = np.random.default_rng(0).normal(size=(250_017, 2))
+    one, three = (fit(X, Settings(9, init=X[:9], max_iter=40, tol=0, n_jobs=n)) for n in (1, 3))
+    assert np.array_equal(one.centres, three.centres) and one.sse == three.sse
 
 
 def test_the_thread_count_follows_omp_num_threads(monkeypatch):

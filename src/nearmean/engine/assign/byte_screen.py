@@ -37,7 +37,7 @@ def suits_bytes(d: int, k: int) -> bool:
 
 def _allowance(k: int) -> float:
     """With more exact distances than this for each row, on average, the float32 screen is quicker."""
-    return 1 + k / 100
+    return 1 + k / 50
 
 
 def codes_of(rows: Rows, frame: ByteFrame, threads: int) -> Floats:

@@ -150,4 +150,4 @@ def score_queues(scorer: Scorer, groups: CentreGroups, scratch: GroupScratch) ->
 def lets_too_many_through(measured: int, allowance: float, done: int, rows: int) -> bool:
     """Whether the first `done` rows took more exact distances than allowed, with a grace for a few hard
     rows."""
-    return measured > allowance * (done + rows // 16 + 16)
+    return measured > allowance * (done + rows // 8 + 16)

@@ -144,6 +144,6 @@ def _rank_span(
             measured += _rank_row(
                 rows, scorer, groups, first + slot, scratch, slot, indices[first + slot], own
             )
-        if lets_too_many_through(measured, allowance, first + count - start, stop - start):
+        if lets_too_many_through(measured, allowance, first + count - start, rows.n):
             return False
     return True

@@ -184,6 +184,7 @@ class ByteScorer(NamedTuple):
                     queue,
                     place,
                     scratch.products,
+                    len(self.centres) - start,
                 )
                 for lane in range(start, start + CENTRE_SPAN, PANEL):
                     steps = panel_word(panels, words, lane, STEP) * -2.0

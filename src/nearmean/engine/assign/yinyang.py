@@ -262,6 +262,6 @@ def _assign_span(
                 if exact < 0:
                     waiting[count_waiting], count_waiting = slot, count_waiting + 1
                 measured += max(exact, 0)
-            if lets_too_many_through(measured, allowance, end - start, stop - start):
+            if lets_too_many_through(measured, allowance, end - start, rows.n):
                 return -1
     return pairs

@@ -125,13 +125,23 @@ def _add_pairs(builder: Any, shorts: Any) -> Any:
 
 @primitive
 def byte_dots(
-    _: Any, panels: Any, start: Any, words: Any, blocks: Any, codes: Any, picks: Any, pick: Any, out: Any
+    _: Any,
+    panels: Any,
+    start: Any,
+    words: Any,
+    blocks: Any,
+    codes: Any,
+    picks: Any,
+    pick: Any,
+    out: Any,
+    used: Any,
 ) -> Any:
     """Write to `out`, (ROW_BATCH, CENTRE_SPAN) int32, the dot products of ROW_BATCH coded rows with
     CENTRE_SPAN coded centres.
 
     The rows are the lines of `codes` named from `picks[pick]` on. The centres' panels begin at `start`, and a
-    centre's code has `words` words: see `kernels/codes.py` for its layout.
+    centre's code has `words` words: see `kernels/codes.py` for its layout. Panels past the first `used`
+    centres are left out.
     """
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
@@ -167,12 +177,9 @@ def byte_dots(
         rows = [lines.at(builder.mul(builder.sext(i, _LONG), length)) for i in picked]
         byte_words = builder.mul(n_blocks, _LONG(BLOCK_WORDS))
 
-        with cgutils.for_range_slice(builder, _LONG(0), _LONG(CENTRE_SPAN), _LONG(_VECTORS * NATIVE)) as (
-            lane,
-            _,
-        ):
+        def multiply(lane: Any, vectors: int) -> None:
             panel = at(centres.at(args[1]), lane, n_words)
-            places = (divmod(vector * NATIVE, PANEL) for vector in range(_VECTORS))
+            places = (divmod(vector * NATIVE, PANEL) for vector in range(vectors))
             heads = [at(at(panel, whole * PANEL, n_words), rest) for whole, rest in places]
             tails = [at(head, byte_words, PANEL) for head in heads]
             if not IN_16_BITS:
@@ -183,7 +190,7 @@ def byte_dots(
                 for address, total in outputs(sums, lane):
                     result.write(address, total)
             else:
-                for address, zero in outputs(starting_at([_INTS(None)] * _VECTORS), lane):
+                for address, zero in outputs(starting_at([_INTS(None)] * vectors), lane):
                     result.write(address, zero)
                 with cgutils.for_range(builder, n_blocks) as block:
                     sums = starting_at([centres.read(at(end, block.index, PANEL), _SHORTS) for end in tails])
@@ -192,4 +199,21 @@ def byte_dots(
                         before = result.read(address, _INTS)
                         result.write(address, builder.add(before, _add_pairs(builder, total)))
 
-    return types.void(panels, types.intp, types.intp, types.intp, codes, picks, types.intp, out), emit
+        def cover(lanes: Any, vectors: int) -> None:
+            with cgutils.for_range_slice(builder, _LONG(0), lanes, _LONG(vectors * NATIVE)) as (lane, _):
+                multiply(lane, vectors)
+
+        is_whole = builder.icmp_signed(">", args[8], _LONG(CENTRE_SPAN - PANEL))
+        lanes = builder.select(is_whole, _LONG(CENTRE_SPAN), args[8])
+        if _VECTORS * NATIVE == PANEL:
+            return cover(lanes, _VECTORS)
+        with builder.if_else(is_whole, likely=True) as (whole, partial):
+            with whole:
+                cover(_LONG(CENTRE_SPAN), _VECTORS)
+            with partial:
+                cover(lanes, PANEL // NATIVE)
+        return None
+
+    return types.void(
+        panels, types.intp, types.intp, types.intp, codes, picks, types.intp, out, types.intp
+    ), emit

@@ -1,11 +1,13 @@
 """A plain thread pool. Unlike OpenMP it survives a fork, and the caller stays open to Ctrl-C."""
 
+import math
 import os
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
+from itertools import pairwise
 from multiprocessing import parent_process
 from threading import current_thread, get_ident, main_thread
 from typing import Any, TypeVar
@@ -18,7 +20,8 @@ Answer = TypeVar("Answer")
 
 # In multiply-adds: below the first, waking a thread costs more than it saves; above the second, Ctrl-C lags.
 _LEAST_WORK, _MOST_WORK = 4_000_000, 2_000_000_000
-_TASKS_PER_THREAD, _LONG_TASK = 4, 100_000_000
+_FINEST_SHARE = 32
+"""The shortest span is so small a part of a thread's work."""
 
 
 @cache
@@ -115,9 +118,9 @@ def run_spans(job: Callable[[int, int], Answer], count: int, work_each: float, t
     work = count * work_each
     if work < 2 * _LEAST_WORK:
         return [job(0, count)]
-    tasks = max(
-        _TASKS_PER_THREAD * threads, min(work // _LONG_TASK, 16 * threads)
-    )  # so that threads end together
-    tasks = max(min(tasks, work // _LEAST_WORK), work // _MOST_WORK)
-    size = -(-count // int(tasks))
-    return run_all(lambda start: job(start, min(start + size, count)), range(0, count, size), threads)
+    # Spans shrink, so that the threads end together (guided self-scheduling: Polychronopoulos and Kuck 1987).
+    least, most = max(_LEAST_WORK / work_each, count / (_FINEST_SHARE * threads)), _MOST_WORK / work_each
+    edges = [0]
+    while (left := count - edges[-1]) > 0:
+        edges.append(min(edges[-1] + math.ceil(min(max(left / (2 * threads), least), most)), count))
+    return run_all(lambda span: job(*span), pairwise(edges), threads)

@@ -4,16 +4,18 @@ Sums are taken about an anchor, the cluster's first row, so they are as exact fa
 Each cluster belongs to one thread, which takes its rows in order: the thread count changes no bit.
 """
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from nearmean.engine.jit import inline, kernel, part, record
 from nearmean.engine.jit.memory import OCTET, load, load_octet, store
 from nearmean.engine.jit.vector import bits, equal, fma, lowest_bit, splat, total, where
 from nearmean.engine.kernels.arrays import Floats, Labels, round_up
 from nearmean.engine.kernels.rows import Rows, octet, prefetch_row, present, weight_of
-from nearmean.engine.kernels.threads import run_all
+from nearmean.engine.kernels.threads import run_all, run_spans
 from nearmean.engine.sources.totals import Totals
 
 _COUNT, _WEIGHT, _SQUARES, _WEIGHT_REMOVED, _SQUARES_REMOVED, _WCSS, _COST, _HAS_CANCELLED = range(8)
@@ -25,13 +27,16 @@ cluster is summed afresh about its mean."""
 MOST_RESUMS = 24
 """Each wins back about 15 digits of the mean."""
 _SCAN = 32
-_THREADED_CELLS = 400_000
+_THREADED_CELLS, _THREADED_SCAN, _CACHE_MISS = 400_000, 200_000, 300
 
 
 @record
 class SumArrays(NamedTuple):
     summed_in: Labels
     """(n,) the cluster whose sums hold each row, or -1."""
+    has_changes: NDArray[np.bool_]
+    """For each _SCAN rows, whether one may have left that cluster. Threads share out that search where it is
+    long, so that each need not scan all rows for its own clusters. Else it is empty."""
     anchors: Floats
     """(k, d) padded to whole octets."""
     sums: Floats
@@ -46,15 +51,21 @@ class RunningSums:
     def __init__(self, rows: Rows, k: int, blanks: bool, threads: int) -> None:
         anchors, sums = np.zeros((2, k, round_up(rows.d, OCTET)))
         absent = np.zeros((k * blanks, sums.shape[1]))
-        self.arrays = SumArrays(np.full(rows.n, -1, np.int32), anchors, sums, absent, np.zeros((k, 8)))
+        has_changes = np.ones(rows.n // _SCAN + 1 if threads > 1 and rows.n > _THREADED_SCAN else 0, np.bool_)
+        self.arrays = SumArrays(
+            np.full(rows.n, -1, np.int32), has_changes, anchors, sums, absent, np.zeros((k, 8))
+        )
         self.rows, self.threads, self.moved = rows, min(threads, k), rows.n
         self._listed = np.empty((self.threads, 1024), np.int32)
 
     def totals(self, labels: Labels, centres: Floats, cutoff: float) -> Totals:
         arrays, means, k = self.arrays, np.empty_like(centres), len(centres)
         # About as many rows move as last time, and a few are not worth waking a thread for.
-        parts = self.threads if self.moved * (self.rows.d + 16) > _THREADED_CELLS else 1
+        row_work = self.rows.d + (_CACHE_MISS if len(arrays.has_changes) else 16)
+        parts = self.threads if self.moved * row_work > _THREADED_CELLS else 1
 
+        if len(arrays.has_changes):
+            run_spans(partial(_mark_changes, labels, arrays), len(labels) // _SCAN, 16 * _SCAN, self.threads)
         if parts == 1:
             self.moved = _update(self.rows, arrays, labels, centres, 0, k, self._listed[0], means)
         else:
@@ -64,7 +75,10 @@ class RunningSums:
                 return _update(self.rows, arrays, labels, centres, *share, self._listed[part], means)
 
             self.moved = sum(run_all(update, range(parts), parts))
-            arrays.summed_in[:] = labels
+            if len(arrays.has_changes):
+                run_spans(partial(_record_changes, labels, arrays), len(arrays.has_changes), 8 * _SCAN, parts)
+            else:
+                arrays.summed_in[:] = labels
         statistics = arrays.statistics.T.copy()
         mass = statistics[_WEIGHT, :, None]
         if len(arrays.absent):
@@ -151,6 +165,20 @@ def _finish(arrays: SumArrays, centres: Floats, j: int, means: Floats) -> None:
     )
 
 
+@kernel
+def _mark_changes(labels: Labels, arrays: SumArrays, start: int, stop: int) -> None:
+    for place in range(start, stop):
+        new, old = load(labels, place * _SCAN, _SCAN), load(arrays.summed_in, place * _SCAN, _SCAN)
+        arrays.has_changes[place] = bits(equal(new, old)) != (1 << _SCAN) - 1
+
+
+@kernel
+def _record_changes(labels: Labels, arrays: SumArrays, start: int, stop: int) -> None:
+    for place in range(start, stop):
+        for i in range(place * _SCAN, min((place + 1) * _SCAN, len(labels)) * arrays.has_changes[place]):
+            arrays.summed_in[np.uintp(i)] = labels[np.uintp(i)]
+
+
 @inline
 def _changes(labels: Labels, summed_in: Labels, start: int, first: int, last: int) -> int:
     """A bit for each of the next rows that has entered or left one of the clusters from first to last."""
@@ -178,7 +206,8 @@ def _update(
     while start < rows.n:
         count = 0
         while start < rows.n and count + _SCAN <= len(moved):
-            changed = _changes(labels, arrays.summed_in, start, first, last)
+            is_settled = len(arrays.has_changes) > 0 and not arrays.has_changes[start // _SCAN]
+            changed = 0 if is_settled else _changes(labels, arrays.summed_in, start, first, last)
             while changed:
                 moved[count] = start + lowest_bit(changed)
                 changed &= changed - 1

@@ -1,5 +1,6 @@
 """Dense rows held as bytes, and the means of their clusters."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -167,11 +168,17 @@ def _sum_clusters(
         new.clusters.wcss[j] = max(squares + added_squares - mass * _scale(mean, 1 / mass, mean), 0.0)
 
 
+def squares_to_means(points: CodedPoints, means: Floats, labels: Labels, threads: int) -> Floats:
+    """For each point that has a label."""
+    squares = np.empty(len(labels), np.float32)
+    run_spans(partial(_measure, points, means, labels, squares), len(labels), read_work(points), threads)
+    return squares
+
+
 @kernel
-def measure_points(
+def _measure(
     points: CodedPoints, means: Floats, labels: Labels, squares: Floats, start: int, stop: int
 ) -> None:
-    """Each point's squared distance to its mean."""
     for i in range(start, stop):
         sums, step = splat(means, 0.0, BLOCK_COLUMNS), -points.codes[i, STEP]
         for t in range(0, points.width, BLOCK_COLUMNS):

@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 
 from nearmean.engine.jit import kernel
-from nearmean.engine.kernels.arrays import Floats, Indices, Labels, aligned, squared_lengths
+from nearmean.engine.kernels.arrays import Floats, Indices, Labels, aligned
 from nearmean.engine.kernels.codes import ROUNDED_SQUARED_LENGTH
 from nearmean.engine.kernels.moves import Clusters
 from nearmean.engine.kernels.rows import NONE
 from nearmean.engine.search.split_merge.batches import batches_for, sweep_in_batches
-from nearmean.engine.search.split_merge.coded import NO_LABELS, Grouping, group, read_work
+from nearmean.engine.search.split_merge.coded import NO_LABELS, Grouping, group, read_work, squares_to_means
 from nearmean.engine.search.split_merge.hartigan import HartiganPartition
 from nearmean.engine.search.split_merge.members import Members
 from nearmean.engine.search.split_merge.neighbours import (
@@ -76,11 +76,14 @@ class DensePartition(HartiganPartition):
             tiered.fill_blanks(self.clusters.means, self.labels)
             self._summed = None
         if self._trim:
-            self._discount_far_points(tiered.squares(self.clusters.means, self.labels))
+            self._discount_far_points(self._squares())
         if size > known or not self._summed:
             self.restore(self.labels, self.k)
         rounding = np.einsum("i,i", tiered.rounding[:size], self.weights[:size])
         return bool(rounding <= MOST_ROUNDING * self.wcss.sum())
+
+    def _squares(self) -> Floats:
+        return squares_to_means(self.points, self.clusters.means, self.labels, self.threads)
 
     def _cutoff(self, squares: Floats, share: float) -> float:
         return cutoff_of(squares, self._given_weights[: len(squares)] if self._is_weighted else NONE, share)
@@ -99,7 +102,7 @@ class DensePartition(HartiganPartition):
         labels, rows = np.full(self._n_rows, -1, np.int32), self.tiered.rows
         labels[rows] = self.labels
         if self._trim:
-            squares = self.tiered.squares(self.clusters.means, self.labels)
+            squares = self._squares()
             labels[rows[squares > self._cutoff(squares, self._trim)]] = -1
         return labels
 
@@ -158,8 +161,9 @@ class DensePartition(HartiganPartition):
         each, means, frame = np.arange(self.k + 1, dtype=np.int32), self.clusters.means, self.tiered.frame
         partners, alone = each[:-1].copy(), Members(each[:-1], each.astype(np.int64))
         coded = code_clusters(frame, self.clusters._replace(spherical=False))
-        propose(as_row_codes(frame, means), self.mass, coded, alone, self._candidates, self.threads, partners)
-        return partners, squared_lengths(means - means[partners])
+        points = self.points._replace(codes=as_row_codes(frame, means))
+        propose(points.codes, self.mass, coded, alone, self._candidates, self.threads, partners)
+        return partners, squares_to_means(points, means, partners, self.threads)
 
     def scratch_vector(self) -> Floats:
         return aligned(self.points.width)

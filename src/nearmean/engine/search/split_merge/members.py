@@ -28,11 +28,11 @@ def members_of(labels: Labels, k: int) -> Members:
 @kernel
 def _sort_by_label(labels: Labels, members: Members) -> None:
     edges = members.edges
-    for i in range(len(labels)):
-        edges[labels[i] + 2] += labels[i] >= 0
+    for label in labels:
+        edges[np.uint32(label + 2)] += label >= 0
     for j in range(2, len(edges)):
         edges[j] += edges[j - 1]
-    for i in range(len(labels)):
-        if labels[i] >= 0:
-            members.order[edges[labels[i] + 1]] = i
-            edges[labels[i] + 1] += 1
+    for i, label in enumerate(labels):
+        if label >= 0:
+            place = edges[np.uint32(label + 1)]
+            members.order[np.uintp(place)], edges[np.uint32(label + 1)] = i, place + 1

@@ -123,6 +123,7 @@ def _multiply(coded: CodedClusters, candidates: Candidates, lane: int, codes: Fl
         candidates.picks,
         pick,
         candidates.products,
+        len(coded.mass) - 1 - lane,
     )
 
 
@@ -162,9 +163,10 @@ def propose(
         scratch = _candidates_for(coded, lists.shape[1]), np.empty(_CHUNK, np.float32)
         _propose_span(codes, weights, coded, members, lists, first, start, stop, *scratch, out)
 
-    run_spans(
-        span, len(members.order), 600 + lists.shape[1] * (coded.blocks * BLOCK_COLUMNS + 32) / 4, threads
-    )
+    # Loading a cluster's candidates costs about as much as scoring a dozen points against them.
+    scorings = 1 + 12 * len(lists) / len(members.order)
+    pair_work = (coded.blocks * BLOCK_COLUMNS + 32) / 4
+    run_spans(span, len(members.order), 600 + scorings * lists.shape[1] * pair_work, threads)
 
 
 @kernel

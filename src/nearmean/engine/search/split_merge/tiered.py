@@ -1,7 +1,5 @@
 """A block's rows as coded points, dealt into random tiers: each sample is the first so many points."""
 
-from functools import partial
-
 import numpy as np
 
 from nearmean.engine.assign.scorers import NO_CODES
@@ -13,7 +11,6 @@ from nearmean.engine.search.split_merge.coded import (
     NO_LABELS,
     CodedPoints,
     encode_points,
-    measure_points,
     read_work,
 )
 from nearmean.engine.search.split_merge.members import members_of
@@ -64,10 +61,3 @@ class TieredPoints:
     def sample_size(self, wanted: float) -> int:
         """Rounded up to whole tiers."""
         return int(self.edges[self.edges.searchsorted(min(wanted, self.n))])
-
-    def squares(self, means: Floats, labels: Labels) -> Floats:
-        """Each labelled point's squared distance to its mean."""
-        squares = np.empty(len(labels), np.float32)
-        job = partial(measure_points, self.points, means, labels, squares)
-        run_spans(job, len(squares), read_work(self.points), self.threads)
-        return squares
