@@ -22,6 +22,12 @@ TOO_OLD = Phrase(
     "The {card} is too old: the GPU needs compute capability 8.0 (Ampere) or later.",
     "{card} 型号过旧：GPU 的计算能力须为 8.0（Ampere）或更高。",
 )
+NO_BUILD = Phrase(
+    "Triton could not build its launcher, which needs a C compiler and Python's headers (Python.h). "
+    "On Debian or Ubuntu: apt install gcc python3-dev.",
+    "Triton 无法编译其启动程序：需要 C 编译器和 Python 头文件（Python.h）。"
+    "在 Debian 或 Ubuntu 上可运行 apt install gcc python3-dev。",
+)
 ELSEWHERE = Phrase("X is on {home}, but the device is {device}.", "X 位于 {home}，而指定的设备是 {device}。")
 FULL = Phrase(
     "The GPU has too little free memory for this job. Free some, or use the CPU.",

@@ -4,6 +4,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.util import find_spec
+from traceback import walk_tb
 from typing import Any
 
 import numpy as np
@@ -73,6 +74,12 @@ def running_on(device: str) -> Iterator[None]:
             yield
     except torch.OutOfMemoryError as error:
         raise InputError(say.FULL()) from error
+    except Exception as error:
+        # This cannot be checked beforehand: with a full cache, Triton needs no compiler.
+        modules = (frame.f_globals.get("__name__") for frame, _ in walk_tb(error.__traceback__))
+        if "triton.runtime.build" in modules:
+            raise InputError(say.UNUSABLE(reason=say.NO_BUILD())) from error
+        raise
 
 
 def as_tensor(X: Any) -> Any:
