@@ -65,7 +65,7 @@ def test_columns_are_matched_by_name_and_one_row_will_do():
 def test_predict_shows_rows_and_flags_the_far_one(nearmean):
     text = nearmean("predict", VERSION_1, NEW).out
     assert "C2001" in text
-    assert "may not suit them: C2008" in text
+    assert "only a guess: C2008" in text
     assert "已剔除" in nearmean("predict", VERSION_1, CUSTOMERS, "--lang", "zh").out
 
 

@@ -81,6 +81,8 @@ class Analysis:
     """See `Decision.is_for_skew`."""
     proof: Proof | None = None
     """What `prove` gave."""
+    is_in_doubt: bool = False
+    """Whether a doubt about the data is decisive."""
 
     @cached_property
     def options(self) -> Options:
@@ -261,8 +263,9 @@ class Analysis:
         refit = Refitter(
             self.table, self.options, self.labels, outliers, choice.ks if choice else None, self.space.balance
         )
-        verdict = Verdict(choice.k, choice.structure) if choice else None
-        return Evidence(refit, self.clusters, self.comparison, self.groups.points, self.diagnostics, verdict)
+        verdict = Verdict(choice.k, choice.chosen.support.structure) if choice else None
+        parts = self.clusters, self.comparison, self.groups.points, self.diagnostics
+        return Evidence(refit, *parts, verdict, self.is_in_doubt)
 
     @cached_property
     def label(self) -> KnownClasses | None:

@@ -26,6 +26,7 @@ from nearmean.analysis.prepare.sizes import Sizes
 from nearmean.analysis.prepare.skew import SHORT_TABLE
 from nearmean.analysis.prepare.space import Space, fitted, scaled, too_few_rows
 from nearmean.analysis.prepare.starts import given_start
+from nearmean.analysis.reservations import with_reservations
 from nearmean.analysis.result import Analysis
 from nearmean.engine.gpu.device import usable
 from nearmean.engine.kernels.arrays import Indices
@@ -85,6 +86,7 @@ def analysed(table: Table, options: Options, argument: str | None, watch: Watche
             break
         lone = lone.joined(more) if lone else more
         analysis = _analysed(table, options, argument, watch, lone)
+    analysis = with_reservations(analysis)
     if options.prove:
         return replace(analysis, proof=_proof(analysis.table, analysis.space, analysis.fit, watch))
     return analysis

@@ -70,9 +70,9 @@ def method(analysis: Analysis) -> list[Text]:
     kind = analysis.scaling.name
     scale = shaping.STANDARDISED if analysis.table.standardised and kind == "none" else remarks.SCALES[kind]
     space = remarks.SPACE(scale=scale(), metric=remarks.METRICS[analysis.space.metric]())
-    steps = _recipe_steps(analysis.table.recipe)
+    steps = [say.STEP_TAKEN(step=step) for step in _recipe_steps(analysis.table.recipe)]
     is_filled = analysis.spectrum and analysis.table.blank_cells and analysis.table.blanks.rule == "skip"
-    before = [*([say.FIRST(steps=steps)] if steps else []), *([components.AT_MEAN()] if is_filled else [])]
+    before = [*steps, *([components.AT_MEAN()] if is_filled else [])]
     told = [*before, space, *_on_scaling(analysis), *narration(analysis), *_on_sizes(analysis)]
     return list(map(analysis.worded, told))
 
@@ -128,10 +128,10 @@ def _recipe_steps(recipe: Recipe) -> list[Text]:
     """In brief. The table's decisions have the particulars."""
     steps = [
         (recipe.ratings, say.RATE()),
-        (recipe.reversed, say.REVERSE(count=len(recipe.reversed))),
-        (recipe.scores, say.SCORE(count=len(recipe.scores))),
+        (recipe.reversed, say.REVERSE()),
+        (recipe.scores, say.SCORE()),
         (recipe.per, say.GROUP(names=recipe.per)),
-        (recipe.formulas and not recipe.per, say.DERIVE(count=len(recipe.formulas))),
+        (recipe.formulas and not recipe.per, say.DERIVE()),
     ]
     return [text for is_taken, text in steps if is_taken]
 

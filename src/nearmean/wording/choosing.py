@@ -18,6 +18,20 @@ VERDICTS = {
         "natural groups.",
     ),
 }
+IN_DOUBT = Phrase(
+    "There are signs of groups, but they may come from a fault in the data, which should be checked first.",
+    "数据有分组迹象，但可能源于数据本身的问题，应先核对。",
+)
+BUT_TINY = Phrase(
+    "{@Rows} are scarce between the larger clusters, but there are too few in {clusters} to speak of a "
+    "natural group.",
+    "较大的各类之间{@样本}明显稀疏，但{clusters}的{@样本}过少，不足以视为自然分组。",
+)
+BY_ZEROS = Phrase(
+    "The clusters only part the {@rows} that have a zero in {columns} from those that have not. They are no "
+    "sign of groups among the other amounts.",
+    "各类的区别仅在于“{columns}”是否为 0，并不表明非零的数值中存在分组。",
+)
 BEST_SUPPORTED = Phrase(
     "k = {k} {@is recommended}: it has the strongest evidence of groups, judged by the dips in density "
     "between clusters, the elbow in the SSE and the size of the smallest cluster. {gaps}{runner_up}",

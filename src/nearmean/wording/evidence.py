@@ -119,6 +119,7 @@ UPSHOTS = {
     ),
 }
 GROUNDS = Phrase("{first}; {second}", "{first}，{second}")
+IN_DOUBT = Phrase("it may come from a fault in the data", "结果可能源于数据本身的问题")
 ALL_STABLE = Phrase("every cluster is stable under resampling", "各类在重抽样下均保持稳定")
 UNSTABLE = Phrase("resampling only partly recovers {clusters}", "{clusters}在重抽样下未达到稳定标准")
 UNRELIABLE = Phrase("resampling often fails to recover {clusters}", "{clusters}在重抽样下难以重现")

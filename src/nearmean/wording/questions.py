@@ -174,11 +174,11 @@ GROUPS_HEADLINE = Phrase(
     "按“{column}”将 {rows:,} 个{@样本}分为 {count} 组，各组分别标准化并聚类。",
 )
 MATCHED_BY_MEMBERS = Phrase(
-    "Neighbouring groups with as many clusters give the same number to those that share most members.",
+    "Where a group has as many clusters as the one before, each keeps its number, matched by its members.",
     "相邻两组类数相同时，共同成员最多的类编号相同。",
 )
 MATCHED_BY_CENTRES = Phrase(
-    "Neighbouring groups with as many clusters give the same number to those that are most alike in profile.",
+    "Where a group has as many clusters as the one before, each keeps its number, matched by its profile.",
     "相邻两组类数相同时，特征最接近的类编号相同。",
 )
 SOME_CHANGED = Phrase(

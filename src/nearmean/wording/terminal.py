@@ -55,8 +55,8 @@ ONE_ASSIGNED = Phrase("1 row is assigned by a model of {k} clusters.", ASSIGNED.
 CLUSTER_NAME = Phrase("cluster_name", "类别名称")
 FAR = Phrase("far", "离群")
 FAR_ROWS = Phrase(
-    "Far from every cluster, so the model may not suit them: {rows}.",
-    "以下样本远离各类中心，归类结果仅供参考：{rows}。",
+    "Far from every cluster or mostly blank, so their clusters are only a guess: {rows}.",
+    "以下样本远离各类中心或大部分数值缺失，归类结果仅供参考：{rows}。",
 )
 MORE_ROWS = Phrase("-o and --json have every row's cluster.", "各样本的类别见 -o 或 --json 的输出。")
 SHARE = Phrase("Share", "占比")

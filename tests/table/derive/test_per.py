@@ -125,7 +125,10 @@ def test_a_log_is_grouped_unasked(take, said):
     table = take(log := orders().rename(columns={"price": "unit price"}))
     assert table.columns == ("days since last record", "frequency", "total quantity", "total amount")
     assert table.values[:, 3].sum() == pytest.approx((log.quantity * log["unit price"]).sum())
-    assert "(--per none)" in said(table)
+    assert table.values[:, 1].tolist() == log.groupby("member", sort=False).order.nunique().tolist()
+    lines = take(log.drop(columns="order")).values[:, 1]
+    assert lines.tolist() == log.groupby("member", sort=False).size().tolist()
+    assert "(--per none)" in said(table) and "--per none" not in said(take(log, per="member"))
     assert take(log, per="none").n_rows == take(log, columns=("quantity", "unit price")).n_rows == len(log)
 
 

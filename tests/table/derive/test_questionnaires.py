@@ -73,7 +73,7 @@ def test_other_words_are_given_or_left(take, measured):
 def test_scores_take_the_place_of_their_items(take, said):
     marks = answers()
     frame = marks.assign(q2=6 - marks.q2)
-    assert "q2 runs against the rest of a" in said(take(frame, score=("a=q1..q3",)))
+    assert take(frame, score=("a=q1..q3",)).survey.scores[0].opposed == ("q2",)
     frame.loc[:4, "q1"] = 99
     table = take(frame, score=("a=q1..q3",), reverse=("q2",))
     items = marks.iloc[:, :3].mask(frame.iloc[:, :3] == 99)

@@ -32,6 +32,15 @@ def test_true_numbers_are_no_codes(take, answers, cells):
     assert take(answers.assign(x=np.roll(cells, 7))).blank_cells == 0
 
 
+def test_a_code_in_only_some_items_or_in_a_lone_one(take, answers, measured):
+    skipped = answers.astype(float)
+    skipped.loc[:11, ["Q3", "Q4"]] = np.nan
+    np.testing.assert_array_equal(take(skipped.fillna(9)).values, skipped)
+    np.testing.assert_array_equal(take(measured.assign(mark=skipped.Q4.fillna(99))).values[:, -1], skipped.Q4)
+    counts = np.resize([0, 1, 1, 2, 0, 3, 4, 5, 9, 2], 60)
+    assert take(answers.assign(visits=counts)).blank_cells == 0
+
+
 def test_a_code_needs_a_questionnaire_and_a_scale(take, answers, measured):
     fees, marks = np.resize([0, 9, 99, 999], 60), np.resize([1, 2, 3, 4, 99], 60)
     assert take(measured.assign(fee=fees, cars=marks)).blank_cells == 0

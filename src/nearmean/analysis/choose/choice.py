@@ -37,6 +37,8 @@ class KChoice:
     n_rows: int = field(repr=False)
     ignores_bounds: bool = field(default=False, repr=False)
     """The final fit has size bounds, which those that were compared had not."""
+    reservation: Text | None = field(default=None, repr=False)
+    """Why groups that were found are only "weak", if not because they run into each other."""
 
     @classmethod
     def of(cls, order: list[Candidate], compared: list[Candidate], n_rows: int) -> "KChoice":
@@ -106,7 +108,7 @@ class KChoice:
 
     @property
     def verdict(self) -> Text:
-        return say.VERDICTS[self.structure]()
+        return self.reservation or say.VERDICTS[self.structure]()
 
     @property
     def sample(self) -> int | None:

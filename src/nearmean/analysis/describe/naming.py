@@ -1,5 +1,6 @@
 """A name and a sentence for each cluster."""
 
+import re
 from collections import Counter
 from itertools import zip_longest
 
@@ -29,6 +30,8 @@ EVEN = 0.5
 CENTRAL = 0.25
 """A place is central within this share of the farthest centre's distance from the middle."""
 TYPICAL_ROWS = 3
+_COUNTED = re.compile(r"(?:hours|days|weeks|months|years) ", re.IGNORECASE)
+"""English has "many days since" where it has "high rent"."""
 _ROUNDING = 1e-6
 """A mean above this share of the overall one is not printed as 0."""
 
@@ -60,6 +63,8 @@ def name_clusters(
         name, level = table.meanings[column]
         if level is not None and is_high:
             return questions.LEVEL_TRAIT(column=labels[name].short, level=cut(level))
+        if phrases == (say.LOW, say.HIGH) and _COUNTED.match(name):
+            phrases = say.FEW, say.MANY
         return phrases[is_high](column=labels[table.columns[column]].short)
 
     traits = [_traits(profiles, is_known[label], sizes, label, table) for label in range(k)]
@@ -199,10 +204,11 @@ def _traits(
 
 
 def _throughout(profiles: Floats, label: int) -> int:
-    """1 for the highest cluster and -1 for the lowest, if it is so in all columns and none stands out."""
-    own, levels = profiles[label], profiles.mean(axis=1)
+    """1 for a cluster that is above the mean and about the highest in all columns, if none stands out.
+    -1 for the like below."""
+    own = profiles[label]
     if len(own) < 3 or np.median(np.abs(own)) < EVEN * np.abs(own).max():
         return 0
-    if label == levels.argmax() and (own > 0).all():
-        return 1
-    return -1 if label == levels.argmin() and (own < 0).all() else 0
+    side = int(np.sign(own[0]))
+    is_farthest = side * own > (side * profiles).max(axis=0) - LEVEL_STEP
+    return side if (is_farthest & (side * own > 0)).all() else 0

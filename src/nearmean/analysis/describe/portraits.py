@@ -19,6 +19,9 @@ from nearmean.table.moments import split_by_cluster
 from nearmean.table.ordered import is_ordered
 from nearmean.wording import Text, explaining
 
+_TELLING_POINTS, _TELLING_RATIO = 1.0, 0.1
+"""A share names a cluster if it is off by so many percentage points, or by this part of itself."""
+
 
 @dataclass(frozen=True)
 class Portraits:
@@ -75,6 +78,15 @@ class Portraits:
             return standardised(self.groups.points.means, self.groups.points.pooled())
         return standardised(self.groups.where_measured(self.fit.centres), self.groups.points.pooled())
 
+    @property
+    def _telling_profiles(self) -> Floats:
+        """NaN for a share that hardly differs from the overall one, though it may by many of its SDs."""
+        compared = self.comparison
+        if not compared.in_percent:
+            return self._profiles
+        least = np.minimum(_TELLING_POINTS, _TELLING_RATIO * compared.overall)
+        return np.where(np.abs(compared.centres - compared.overall) < least, np.nan, self._profiles)
+
     def _names_and_sentences(self, members: Sequence[Indices], centres: Floats) -> list[tuple[Text, Text]]:
         sizes = [naming.size_in_words(*size) for size in self._sizes]
         if not has_named_columns(self.table):
@@ -84,7 +96,7 @@ class Portraits:
             latitudes, longitudes = centres.T[[globe.latitude_column, globe.longitude_column]]
             sentences = list(map(naming.place_sentence, sizes, latitudes, longitudes, kilometres.highs[:, 0]))
         else:
-            profiles, patterns = self._profiles, self.scaling.hides_level(self.metric)
+            profiles, patterns = self._telling_profiles, self.scaling.hides_level(self.metric)
             curves, shapes = self.groups.curves(self.scaling), self.scaling.kind == "shape"
             by_curve = (
                 name_curves(curves, self.table.columns, shapes) if is_ordered(self.table.columns) else None

@@ -78,6 +78,7 @@ def upshot(judged: Judgement) -> Text:
     count, misses = len(judged.checks), len(judged.misses)
     pairs = (say.UNRELIABLE, judged.unreliable), (say.UNSTABLE, judged.unstable)
     grounds = [phrase(clusters=numbered(numbers)) for phrase, numbers in pairs if numbers]
+    grounds += [say.IN_DOUBT()] * judged.is_in_doubt
     if judged.firmness == "firm":
         held = say.HELD(held=judged.held, count=count) if misses else say.ALL_HELD()
         grounds = [say.ALL_STABLE(), *[held] * (count > 0)]

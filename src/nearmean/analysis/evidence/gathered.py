@@ -42,6 +42,7 @@ class Evidence:
     diagnostics: Diagnostics
     verdict: Verdict | None
     """None if k was given."""
+    is_in_doubt: bool
 
     @property
     def has_columns(self) -> bool:
@@ -115,7 +116,8 @@ class Evidence:
         """None for one cluster."""
         if len(self.clusters) == 1:
             return None
-        return Judgement(self.diagnostics.jaccards, counted_checks(self._with_same_k, len(self.variables)))
+        checks = counted_checks(self._with_same_k, len(self.variables))
+        return Judgement(self.diagnostics.jaccards, checks, self.is_in_doubt)
 
     @property
     def _other_scales(self) -> list[str]:
@@ -173,7 +175,9 @@ class Evidence:
         """The judgement, then its grounds, and what comes of choosing k again."""
         if (judged := self.judgement) is None:
             return []
-        verdict = findings.on_verdict(judged.checks, self.verdict) if self.verdict else []
+        verdict = (
+            findings.on_verdict(judged.checks, self.verdict) if self.verdict and not self.is_in_doubt else []
+        )
         return [
             findings.upshot(judged),
             *findings.on_stability(judged, self.diagnostics.resampled_rows),

@@ -37,6 +37,8 @@ class Judgement:
     """(k,) each cluster's mean Jaccard index under resampling."""
     checks: list[Variation]
     """See `counted_checks`."""
+    is_in_doubt: bool = False
+    """A fault in the data comes back in every refit, so that no check would show it."""
 
     def clusters_below(self, jaccard: float) -> list[int]:
         """Their numbers."""
@@ -73,7 +75,7 @@ class Judgement:
         if self.fails_resampling or self.fails_checks:
             return "failed"
         is_firm = not self.clusters_below(STABLE_JACCARD) and len(self.misses) <= (self.held > 1)
-        return "firm" if is_firm else "fragile"
+        return "firm" if is_firm and not self.is_in_doubt else "fragile"
 
 
 def holds(check: Variation) -> bool:
@@ -102,8 +104,8 @@ def dominant(shares: Floats) -> list[int]:
 
 
 def is_even(shares: Floats) -> bool:
-    """Whether many variables have such like shares that to name the first would mislead."""
-    return len(shares) >= MANY_VARIABLES and shares.max() < EVEN_LEAD * shares.mean()
+    """Whether three or more variables have such like shares that to name the first would mislead."""
+    return len(shares) > 2 and shares.max() < EVEN_LEAD * shares.mean()
 
 
 def setting_apart(squares: Floats) -> list[int]:

@@ -16,6 +16,7 @@ from nearmean.table.recipe import Recipe
 from nearmean.table.value import LevelsOf
 from nearmean.wording import InputError, Language, listings, refusals
 
+MOSTLY_BLANK = 0.5
 VERY_LOW = 3.0
 """A new cell that has no logarithm is placed this many SDs below the mean of its column's logarithms."""
 
@@ -62,6 +63,9 @@ class Model:
         labels, squares = space.nearest(self.centres, self.cutoff)
         distances = np.sqrt(squares)
         far = far_rows(space, self.centres, self.reach, distances) | lacking.any(axis=1)
+        # Blanks add nothing to a distance, so a row that is mostly blank would seem near.
+        firsts = [places[0] for places in table.variables.values()]
+        far |= np.isnan(table.values[:, firsts]).mean(axis=1) > MOSTLY_BLANK
         return Assignment(table, self, language, labels + 1, distances, far)
 
 
@@ -74,7 +78,7 @@ class Assignment:
     """Each row's cluster from 1, or 0 if it is trimmed, a gross outlier, or has no direction or place."""
     distances: Floats
     far: NDArray[np.bool_]
-    """Whether the row is far from every cluster, or has a cell with no logarithm."""
+    """Whether the row is far from every cluster, is mostly blank, or has a cell with no logarithm."""
 
     @property
     def cluster_names(self) -> list[str]:

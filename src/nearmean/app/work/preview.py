@@ -82,6 +82,7 @@ def questions(analyses: Iterable[Analysis], language: Language) -> list[dict[str
             "leaveOut": question.option(keep=False),
         }
         for question in questions_on(analyses)[:SHOWN]
+        if question.is_keep_or_drop
     ]
 
 

@@ -258,7 +258,7 @@ class _PaperBuilder(OutlineBuilder):
             yield from self.citing(see, *evidence.on_checks, shown=[table])
 
     def conclusion(self) -> Iterator[Element]:
-        analysis = self.analysis
+        analysis, choice = self.analysis, self.analysis.choice
         if (judged := analysis.evidence.judgement) is None:
             return
         if judged.firmness == "failed":
@@ -266,7 +266,7 @@ class _PaperBuilder(OutlineBuilder):
             return
         yield self.prose(
             sentences.found(analysis),
-            say.NATURE[analysis.choice.structure]() if analysis.choice else None,
+            (choice.reservation or say.NATURE[choice.structure]()) if choice else None,
             say.BARELY_APART(mean=mean) if is_faint(mean := analysis.diagnostics.mean_silhouette) else None,
             findings.upshot(judged),
             sentences.caution(analysis, judged),

@@ -17,8 +17,14 @@ from nearmean.wording import InputError, Language
 from nearmean.wording.table import deriving as say
 
 _SUFFIX = r" ?(?:id|no|nr|number|num|name|code|key|编号|编码|代码|卡?号|名称?|姓名|昵称)?"
+
+
+def _header_of(words: str) -> re.Pattern[str]:
+    return re.compile(rf"(?:.* |.*(?=[^ -~]))?(?:{words}){_SUFFIX}")
+
+
 _SUBJECTS = [
-    re.compile(rf"(?:.* |.*(?=[^ -~]))?(?:{words}){_SUFFIX}")
+    _header_of(words)
     for words in (
         "customer|cust|client|member|user|buyer|shopper|guest|donor|household|card|account|player|patient"
         "|student|employee|driver|uid|会员|客户|用户|顾客|买家|卡号|账号|学号|学生|患者|读者",
@@ -27,6 +33,7 @@ _SUBJECTS = [
 ] + [re.compile("id|name|姓名")]
 """The headers of what a log is about, the likeliest first. A town beside a date does not make a log."""
 _TIME = re.compile(r"\b(?:date|time|timestamp|datetime|dt|day)$|日期|时间")
+_ORDER = _header_of("order|invoice|receipt|transaction|basket|订单|单据|发票|小票|交易|流水|单号")
 _QUANTITY = re.compile(r"(?:.* )?(?:quantity|qty|units)|.*(?:数量|销量|件数)")
 _UNIT_PRICE = re.compile(r"unit ?price|price (?:per unit|each)|.*单价")
 _MONEY = re.compile(r"\b(?:amount|amt|total|sales|revenue)\b|额")
@@ -98,9 +105,11 @@ class Log:
         """Recency, frequency and money. A unit price is not added up."""
         date = self.date(names)
         formulas = {say.RECENCY().render(language): f"days_since({quoted(date.name)})"} if date else {}
-        if np.ptp(np.bincount(combined(names))):
+        if order := self._order(names, besides):
+            formulas[say.ORDERS_PLACED().render(language)] = f"distinct({quoted(order.name)})"
+        elif np.ptp(np.bincount(combined(names))):
             formulas[say.FREQUENCY().render(language)] = "count()"
-        amounts = self.amounts(names, [*besides, date.name if date else None])
+        amounts = self.amounts(names, [*besides, *(one.name for one in (date, order) if one)])
         titles = {column.name: hints.words(column.name) for column in amounts}
         quantity = next((name for name, title in titles.items() if _QUANTITY.fullmatch(title)), None)
         for column in amounts:
@@ -112,6 +121,18 @@ class Log:
             else:
                 formulas[say.TOTAL(column=name).render(language)] = f"sum({quoted(name)})"
         return formulas
+
+    def _order(self, names: Sequence[Column], besides: Collection[str | None]) -> Column | None:
+        """The column that numbers the orders, if these have several lines and the names several orders."""
+        owners = combined(names).max() + 1
+        orders = (
+            column
+            for column in self._block.columns
+            if column.name not in besides
+            and _ORDER.fullmatch(hints.words(column.name))
+            and owners < len(column.levels) < len(self._block)
+        )
+        return next(orders, None)
 
     def _is_panel(self, name: Column, date: Column) -> bool:
         """One line for each name and date, at most of the dates or at months or years."""

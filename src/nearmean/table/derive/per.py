@@ -33,6 +33,9 @@ _PARTS, _PARTS_AT_ONCE = 64, 2
 _BYTES_AT_ONCE = 2**22
 _SHARE_OF_MEMORY = 16
 """The lines that wait take one part in so many."""
+_PERIOD_RATIO = 1.5
+_LINES_OF_A_PERIOD = 20
+"""Fewer lines, such as one new customer's, need not span the period that they were taken from."""
 _IN_ARROW: dict[str, tuple[Any, ...]] = {
     "count": ("count",),
     "distinct": ("count_distinct",),
@@ -217,10 +220,24 @@ class Grouping:
         last = self.periods[column][1]
         if np.isnan(last):
             raise InputError(say.NO_DATES(column=column))
-        start, end = self._recipe.periods.get(column, (last, last))
+        start, end = self._recipe.periods.get(column, self.periods[column])
+        self._check_period(column, start, end)
         last = end if start <= last <= end else last
         self.notes.append(say.COUNTED_TO(column=column, day=dates.shown(last, self._recipe.dates[column])))
         return last
+
+    def _check_period(self, column: str, start: float, end: float) -> None:
+        """Counts and sums grow with the period, so a model's hold only for one about as long as its own."""
+        first, last = self.periods[column]
+        days, fitted = last - first + 1, end - start + 1
+        is_part = start <= first and last <= end
+        is_short = _PERIOD_RATIO * days < fitted and not is_part and self._line_count >= _LINES_OF_A_PERIOD
+        grows = any(aggregate.text in ("count", "distinct", "sum") for aggregate in self._aggregates)
+        if grows and (is_short or days > _PERIOD_RATIO * fitted):
+            since, until = (dates.shown(day, self._recipe.dates[column]) for day in (first, last))
+            raise InputError(
+                say.OTHER_PERIOD(column=column, fitted=fitted, days=days, first=since, last=until)
+            )
 
     def _spread(self, block: CellBlock, values: Any) -> CellBlock:
         name, part = str(self._recipe.across), self._recipe.date_part

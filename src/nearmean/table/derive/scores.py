@@ -85,10 +85,6 @@ def uniform_rows(items: Matrix) -> int:
     return int((is_answered & (np.fmin.reduce(items, axis=1) == np.fmax.reduce(items, axis=1))).sum())
 
 
-def _typed(name: str) -> str:
-    return name if re.fullmatch(r"\w+", name) else f'"{name}"'
-
-
 def notes(survey: Survey, reversed: Mapping[str, float], rows: int) -> list[Text]:
     found = [
         say.REVERSED(
@@ -99,7 +95,6 @@ def notes(survey: Survey, reversed: Mapping[str, float], rows: int) -> list[Text
     for score in survey.scores:
         alpha = "" if np.isnan(score.alpha) else say.ALPHA(alpha=score.alpha)
         found.append(say.SCORED(name=score.name, items=reading.some(score.items, 12), alpha=alpha))
-        found += [say.OPPOSED(item=item, name=score.name, typed=_typed(item)) for item in score.opposed]
     if survey.uniform_rows:
         found.append(say.UNIFORM(count=survey.uniform_rows, rows=rows, items=len(survey.items)))
     return found

@@ -27,7 +27,7 @@ from nearmean.table.stream.budget import Budget
 from nearmean.table.stream.passes import StreamedTable
 from nearmean.table.value import Category, Measure, Rows, Table
 from nearmean.table.watching import Watcher, unwatched
-from nearmean.wording import InputError, questions, reading, terminal
+from nearmean.wording import InputError, Style, questions, reading, terminal
 from nearmean.wording.table import deriving as say
 
 _Table = TypeVar("_Table", bound=Table)
@@ -83,7 +83,8 @@ def replayed(
     blocks: Blocks, recipe: Recipe, columns: Sequence[str], options: ReadOptions, origin: Origin
 ) -> Blocks:
     """New rows after a model's recipe. Rows that have its `columns`, and not what these are made of, pass."""
-    head, blocks, is_whole = _head(blocks, replace(options, per=",".join(recipe.per) or None), origin)
+    options = replace(options, per=",".join(recipe.per) or None)
+    head, blocks, is_whole = _head(blocks, options, origin)
     inputs = _inputs(recipe)
     found = dict(zip(inputs, by_name(head.columns, inputs), strict=True))
     if missing := [name for name in inputs if not found[name]]:
@@ -176,7 +177,9 @@ def _grouped(
         added.result()
     origin.quick_to_reread = False
     block = grouping.grouped()
-    origin.notes += [grouping.notes[0], *lines.notes(), *grouping.notes[1:]]
+    first, *later = grouping.notes
+    # The option that undoes the grouping is of no use to one who asked for it.
+    origin.notes += [first.styled(Style.NO_OPTION) if options.per else first, *lines.notes(), *later]
     return block, grouping.measures, grouping.periods
 
 

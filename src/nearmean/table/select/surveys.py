@@ -16,6 +16,7 @@ _FAR = {66, 77, 88, 96, 97, 98, 99, 666, 777, 888, 996, 997, 998, 999, 8888, 999
 _FAR |= {-code for code in _FAR}
 _ITEMS = 3
 """So many columns on rating scales make a questionnaire."""
+_WHOLE_SCALE, _REPEATS = 5, 3
 _FEWEST_ROWS, _MANY_ROWS = 30, 200
 _ITEMS_UNANSWERED, _STRAY_ZEROS = 5, 0.03
 
@@ -42,7 +43,7 @@ def answer_codes(columns: Sequence[Column]) -> Codes:
     values = {column.name: points(column.numbers) for column in columns}
     scales = [column for column in columns if _is_scale(values[column.name] - _FAR)]
     if len(scales) < _ITEMS:
-        return {}
+        return {one.name: found for one in scales if (found := _codes_of_lone_item(one, values[one.name]))}
     rows = len(scales[0].numbers)
     # In a short table of counts, one 88 may be true.
     counts = Counter[int]()
@@ -51,13 +52,25 @@ def answer_codes(columns: Sequence[Column]) -> Codes:
     far = {code for code, count in counts.items() if count > 1 or rows >= _MANY_ROWS}
     far |= {code for code in counts if code not in (66, 77, 88)}
     rest = {column.name: values[column.name] - _FAR for column in scales}
-    near = _near_codes(rest) if rows >= _FEWEST_ROWS else {}
+    near = _near_codes(rest, scales) if rows >= _FEWEST_ROWS else {}
     far |= {0} if _has_unanswered_rows(scales) else set()
     codes = {name: far | near.get(name, set()) for name in rest}
     return {name: tuple(sorted(map(float, found))) for name, found in codes.items() if found}
 
 
-def _near_codes(scales: Mapping[str, set[int]]) -> dict[str, set[int]]:
+def _codes_of_lone_item(column: Column, values: set[int]) -> tuple[float, ...]:
+    """Outside a questionnaire, only nines that recur far above a whole scale, as 99 does above 1 to 5."""
+    marks, codes = values - _FAR, values & _FAR
+    is_whole = len(marks) >= _WHOLE_SCALE and min(marks) in (0, 1) and len(marks) > max(marks) - min(marks)
+    are_nines = all(str(abs(code)).startswith("9") for code in codes)
+    return tuple(sorted(map(float, codes))) if is_whole and are_nines and _recur(column, codes) else ()
+
+
+def _recur(column: Column, codes: set[int]) -> bool:
+    return bool(np.isin(column.numbers, list(codes)).sum() >= _REPEATS)
+
+
+def _near_codes(scales: Mapping[str, set[int]], columns: Sequence[Column]) -> dict[str, set[int]]:
     """-2 and -3 under a scale that starts well above them; 8 and 9 over several from 1 to 5."""
     codes: dict[str, set[int]] = {}
     for name, values in scales.items():
@@ -70,6 +83,9 @@ def _near_codes(scales: Mapping[str, set[int]]) -> dict[str, set[int]]:
     topped = [name for name in fives if scales[name] & {8, 9}]
     if len(topped) >= max(_ITEMS, sum(bool(values & {6, 7}) for values in scales.values())):
         codes |= {name: {8, 9} for name in fives}
+    elif len(marked := [name for name in fives if scales[name] - {8, 9} == {*range(1, 6)}]) >= _ITEMS:
+        # Only some items may have been skipped. A count would thin out, and not pile up past a gap.
+        codes |= {one.name: {8, 9} for one in columns if one.name in marked and _recur(one, {8, 9})}
     return codes
 
 

@@ -6,11 +6,11 @@ INPUT = Phrase(
     "Read the table ({rows:,} × {columns:,})", "输入数据：{rows:,} 个{@样本}，{columns:,} 个{@变量}"
 )
 RATE = Phrase("Answers in words coded as marks", "文字选项记为分值")
-REVERSE = Phrase("Items reverse-scored ({count})", "{count} 个题项反向计分")
-SCORE = Phrase("Items averaged into scores ({count})", "题项平均为 {count} 个维度得分")
+REVERSE = Phrase("Reverse-worded items rescored", "反向题反向计分")
+SCORE = Phrase("Items averaged into scores", "题项平均为维度得分")
 GROUP = Phrase("Records aggregated by {names}", "记录按“{names}”汇总")
-DERIVE = Phrase("New {@columns} computed by formula ({count})", "按公式生成 {count} 个{@变量}")
-FIRST = Phrase("Preparation: {steps:commas}.", "数据准备：{steps}。")
+DERIVE = Phrase("New {@columns} computed by formula", "按公式生成新{@变量}")
+STEP_TAKEN = Phrase("{step}.", "{step}。")
 BLANKS = {
     "skip": Phrase("{@Blank cells}: use the {@cells} present", "缺失值：仅用非缺失值计算"),
     "mean": Phrase("Fill {@blank cells} with the {@column}'s mean", "以{@变量}均值填补缺失值"),

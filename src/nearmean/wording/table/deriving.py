@@ -29,6 +29,7 @@ PROFILE_HELP = Phrase(
 
 RECENCY = Phrase("days since last record", "距最近一次天数")
 FREQUENCY = Phrase("frequency", "记录数")
+ORDERS_PLACED = Phrase("frequency", "订单数")
 MONEY = Phrase("total amount", "总金额")
 TOTAL = Phrase("total {column}", "{column}合计")
 MEAN = Phrase("mean {column}", "{column}均值")
@@ -89,7 +90,7 @@ ORDERS = {
 DATE_ORDER = Phrase("Read the dates in {column} as {order}.", "“{column}”列的日期按{order}的顺序读取。")
 RATED = Phrase(
     "Read the words in {columns} as marks: {marks:commas}{@option}.",
-    "将 {columns} 的文字选项记为分值：{marks}{@option}。",
+    "文字选项已记为分值：{marks}{@option}。涉及的列：{columns}。",
     option="--ratings",
     formal="The answers to {columns} were coded as {marks:commas}.",
 )
@@ -106,12 +107,6 @@ SCORED = Phrase(
     formal="The score {name} was the mean of {items}{alpha}.",
 )
 ALPHA = Phrase(", with Cronbach's α = {alpha:.2f}", "，Cronbach's α = {alpha:.2f}")
-OPPOSED = Phrase(
-    "{item} runs against the rest of {name}. If it is worded the other way round, reverse it{@option}.",
-    "{item} 与“{name}”的其余题项负相关。若为反向题，请反向计分{@option}。",
-    option="--reverse {typed}",
-    formal="{item} correlated negatively with the other items of {name}.",
-)
 UNIFORM = Phrase(
     "{count:,} of {rows:,} gave one answer to all {items:,} items; they are kept.",
     "{rows:,} 份问卷中有 {count:,} 份对全部 {items:,} 个题项选了同一答案，已保留。",
@@ -179,6 +174,13 @@ NO_NAMED_LINE = Phrase("Every line has a blank in {columns}.", "每条记录的�
 VARIES = Phrase(
     "{column} has several values for one {names}, so it is lost under --per. Give a formula with --derive.",
     "同一“{names}”的“{column}”有多个取值，--per 汇总后没有这一列。请用 --derive 给出公式。",
+)
+OTHER_PERIOD = Phrase(
+    "The model counts and adds up {fitted:,.0f} days of {column}, but these lines cover {days:,.0f} days "
+    "({first} to {last}), so their totals cannot be compared with its centres. Give it about {fitted:,.0f} "
+    "days of lines, or fit a model on a period as long as this one.",
+    "模型的计数与合计基于“{column}”的 {fitted:,.0f} 天，而这些记录跨 {days:,.0f} 天（{first} 至 {last}），"
+    "汇总值无法与类中心比较。请提供约 {fitted:,.0f} 天的记录，或按同样长的时段重新建模。",
 )
 NO_DATES = Phrase("Column {column} holds no dates.", "“{column}”列中没有日期。")
 NOT_A_DATE = Phrase(

@@ -1,4 +1,4 @@
-"""The doubts about a column's or a row's role, and the options that settle them."""
+"""The doubts about a column, a row or a cell, and the options that settle them."""
 
 from nearmean.wording import Phrase
 
@@ -57,5 +57,23 @@ LEFT_OUT = Phrase(
     "{subject} was left out as {suspected}, but may be data to cluster{@option}.",
     "{subject}被视为{suspected}而未参与聚类，但也可能是观测数据{@option}。",
     option="{other}",
+)
+MISTYPED = Phrase(
+    "{subject} has {value} in {column}, where the rows most like it have about {expected}. If that is a "
+    "typing error, correct it or leave the row out{@option}.",
+    "{subject}的“{column}”为 {value}，而与其最相近的各行约为 {expected}。"
+    "若系录入错误，请更正或排除该行{@option}。",
+    option="--drop-rows {line}",
+)
+OPPOSED = Phrase(
+    "{item} runs against the rest of {name}. If it is worded the other way round, reverse it{@option}.",
+    "“{item}”与“{name}”的其余题项负相关。若为反向题，请反向计分{@option}。",
+    option="--reverse {typed}",
+)
+UNRELIABLE = Phrase(
+    "The items of {name} hardly agree (Cronbach's α = {alpha:.2f}), so their mean says little. Check which "
+    "belong together{@option}.",
+    "“{name}”各题项的一致性很低（Cronbach's α = {alpha:.2f}），其均值意义有限，请核对题项的归属{@option}。",
+    option="--score",
 )
 ASK = Phrase("{doubt} Should it be clustered?", "{doubt}是否让它参与聚类？")
