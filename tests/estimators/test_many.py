@@ -85,3 +85,18 @@ def test_a_bad_weight_is_named_with_its_table(d):
             k_means_many(stack, 2, sample_weight=weights)
     with pytest.raises(ValueError, match=r"expected \(4, 10\)"):
         k_means_many(stack, 2, sample_weight=np.ones(10))
+
+
+def test_long_weighted_columns_end_near_the_optimum():
+    rng = np.random.default_rng(0)
+    lines = rng.normal(size=(9, 1500))
+    lines[1], lines[2], lines[3], lines[4] = rng.standard_cauchy(1500), lines[2] > 0, 5, lines[4].round(1)
+    lines[5, :2], lines[6], lines[7, :700] = (1e12, -1e9), 1e6 + 1e-8 * lines[6], 0
+    weights = rng.lognormal(0, 2, lines.shape) * (rng.random(lines.shape) > 0.1)
+    weights[5, :2] = 1
+    centres, labels, inertias = k_means_many(lines[:, :, None], 8, sample_weight=weights)
+    best = k_means_many(lines[:, :, None], 8, sample_weight=weights, refine="auto")[2]
+    gaps = abs(lines[:, :, None] - centres.swapaxes(1, 2))
+    assert np.array_equal(labels, gaps.argmin(axis=2)) and (np.diff(centres, axis=1) >= 0).all()
+    assert inertias == pytest.approx((weights * gaps.min(axis=2) ** 2).sum(axis=1))
+    assert inertias == pytest.approx(best, rel=0.01, abs=1e-20)

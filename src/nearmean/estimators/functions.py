@@ -64,7 +64,8 @@ def k_means_many(
 
     Gives the centres (m × n_clusters × columns), the labels (m × rows) and the inertias (m). With one column,
     each is the exact optimum, and its centres ascend. The options are those of `KMeans`, but `refine`
-    defaults to "fast". `sample_weight` is m × rows.
+    defaults to "fast". `sample_weight` is m × rows. With weights, "fast" solves a long column in bins and
+    then moves the cuts, which ends very near the optimum; any other `refine` finds the optimum.
     """
     refuse_masked(stack, "stack")
     stack = np.asarray(as_array(stack))

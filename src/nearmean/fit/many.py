@@ -11,7 +11,8 @@ from nearmean.engine.assign.base import brute_force_work
 from nearmean.engine.kernels.arrays import Floats, Labels
 from nearmean.engine.kernels.dtypes import precision_of
 from nearmean.engine.kernels.threads import run_all, thread_count
-from nearmean.engine.search.exact_1d.dynamic import MOST_STATES, raised, solve_lines
+from nearmean.engine.search.exact_1d.dynamic import MOST_STATES
+from nearmean.engine.search.exact_1d.lines import raised, solve_lines
 from nearmean.engine.sources.block import SHORTEST, BlockSettings
 from nearmean.fit.checks import check_settings, checked_weights, refuse_masked
 from nearmean.fit.opening import open_block
@@ -39,7 +40,10 @@ def fit_many(stack: Any, settings: Settings, weights: Any = None) -> tuple[Float
 
     are_lines = d == 1 and k <= n <= MOST_STATES / k and settings.metric == "euclidean"
     if are_lines and _are_sound(stack[:, :, 0]) and (weights is None or _are_in_range(weights, k)):
-        centres, labels, errors = solve_lines(stack[:, :, 0], weights, k, precision_of(stack), threads)
+        in_bins = weights is not None and settings.refine == "fast"
+        centres, labels, errors = solve_lines(
+            stack[:, :, 0], weights, k, precision_of(stack), threads, in_bins
+        )
         if np.isfinite(errors).all():
             return centres[:, :, None], labels, errors
     centres, labels, errors = map(np.array, zip(*run_all(fit_one, range(m), side_by_side), strict=True))

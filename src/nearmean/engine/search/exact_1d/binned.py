@@ -40,7 +40,7 @@ def _uncut_stretches(values: Floats, weights: Floats, k: int, known_cost: float)
         return None
     slack = known_cost * min(10 * math.sqrt(k) / n, _MOST_SLACK)  # about as many bins as values left open
     firsts = np.empty(min(n // 4, _MOST_BINNED_STATES // k), np.intp)
-    count = _bin(values, weights, slack / (2 * (values[-1] - values[0])), firsts)
+    count = cut_into_bins(values, weights, slack / (2 * (values[-1] - values[0])), firsts)
     if not k < count < len(firsts):
         return None
     means, masses = _merged(values, weights, firsts[:count], values[n // 2])
@@ -63,7 +63,7 @@ def _merged(values: Floats, weights: Floats, firsts: Indices, origin: float) -> 
 
 
 @kernel
-def _bin(values: Floats, weights: Floats, most: float, firsts: Indices) -> int:
+def cut_into_bins(values: Floats, weights: Floats, most: float, firsts: Indices) -> int:
     """Bins whose weight times width is within `most`, for as long as there is room."""
     count, mass, low = 0, 0.0, 0.0
     for i in range(len(values)):

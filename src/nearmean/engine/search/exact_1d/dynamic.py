@@ -4,15 +4,12 @@ The best start of the last cluster never moves left as values or clusters are ad
 clusters) is solved by divide and conquer, in O(n log n). A line is one column's values, in ascending order.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from nearmean.engine.jit import kernel, part, record
 from nearmean.engine.kernels.arrays import Floats, Labels
-from nearmean.engine.kernels.dtypes import widened
-from nearmean.engine.kernels.rows import NONE, Rows, cell, nearer_of, rows_of, weight_of
-from nearmean.engine.kernels.threads import run_spans
 
 MOST_STATES = 2**27
 """Distinct values times clusters. Each takes four bytes."""
@@ -40,7 +37,7 @@ class LineScratch(NamedTuple):
     """(k + 1, n + 1) the `costs` of each layer; or empty."""
 
 
-def _scratch_for(n: int, k: int, layers: int = 0) -> LineScratch:
+def scratch_for(n: int, k: int, layers: int = 0) -> LineScratch:
     before, costs = np.empty((2, n + 1))
     earliest_starts, starts = np.empty(n, np.int32), np.zeros((k + 1, n + 1), np.int32)
     return LineScratch(
@@ -55,67 +52,19 @@ def solve_line(
 
     `known_cost` is that of any k centres. A cost that is clearly above it may be left infinite.
     """
-    centres, scratch = np.empty((1, k)), _scratch_for(len(values), k, (k + 1) * keep_layers)
-    _solve_lines(values[None], weights[None], known_cost, scratch, centres)
-    return centres.ravel(), scratch.layers
-
-
-def solve_lines(
-    lines: Floats, weights: Floats | None, k: int, precision: type[np.floating[Any]], threads: int
-) -> tuple[Floats, Labels, Floats]:
-    """For each line of values: the best centres in this precision, each value's nearest, and the cost.
-
-    `lines` and `weights` are (m, n). A weight that is not zero counts as at least `raised` makes it.
-    """
-    m, n = lines.shape
-    centres, labels, costs = np.empty((m, k)), np.empty((m, n), np.int32), np.empty(m)
-
-    def span(start: int, stop: int) -> None:
-        values, found = widened(lines[start:stop]), centres[start:stop]
-        own = NONE if weights is None else weights[start:stop]
-        line, masses = (
-            (np.sort(values), np.ones(values.shape)) if weights is None else _ascending(values, own)
-        )
-        _solve_lines(line, masses, np.inf, _scratch_for(n, k), found)
-        found[:] = found.astype(precision)
-        rows = rows_of(values.reshape(-1, 1), weights=own.ravel())
-        _label_lines(rows, found.reshape(-1, k, 1), labels[start:stop], costs[start:stop])
-
-    run_spans(span, m, 100 * n * k * n.bit_length(), threads)
-    return centres, labels, costs
-
-
-def raised(weights: Floats) -> Floats:
-    """(m, n) the weights, with those too light for the running sums raised into range. Zeros stay."""
-    least = weights.max(axis=1, keepdims=True) / WEIGHT_RANGE
-    return np.where(weights > 0, np.maximum(weights, least), 0.0)
-
-
-def _ascending(values: Floats, weights: Floats) -> tuple[Floats, Floats]:
-    """Each line in order, with positive weights of at most 1.
-
-    A value with no weight becomes a copy of the heaviest, whose weight they share. No cost changes by that.
-    """
-    weights, heaviest = raised(weights), (np.arange(len(values)), weights.argmax(axis=1))
-    weights /= weights[heaviest][:, None]
-    if (is_copy := weights == 0).any():
-        is_copy[heaviest] = True
-        values = np.where(is_copy, values[heaviest][:, None], values)
-        weights = np.where(is_copy, 1 / is_copy.sum(axis=1, keepdims=True), weights)
-    order = np.argsort(values)
-    if (np.diff(ordered := np.take_along_axis(values, order, axis=1)) == 0).any():
-        order = np.argsort(values, kind="stable")  # slower, but orders ties alike on every CPU
-    return ordered, np.take_along_axis(weights, order, axis=1)
+    centres, scratch = np.empty(k), scratch_for(len(values), k, (k + 1) * keep_layers)
+    solve_into(values, weights, known_cost, scratch, centres)
+    return centres, scratch.layers
 
 
 @kernel
-def _solve_lines(
-    lines: Floats, weights: Floats, known_cost: float, scratch: LineScratch, centres: Floats
+def solve_into(
+    values: Floats, weights: Floats, known_cost: float, scratch: LineScratch, centres: Floats
 ) -> None:
-    for line in range(len(lines)):
-        known, cost = known_cost, _solve(lines[line], weights[line], known_cost, scratch, centres[line])
-        while 0 < cost < _CANCELLED * min(known, scratch.sums[2, -1]):
-            known, cost = cost, _solve(lines[line], weights[line], cost, scratch, centres[line])
+    """Write the centres of ascending values. The scratch may be for more values."""
+    known, cost = known_cost, _solve(values, weights, known_cost, scratch, centres)
+    while 0 < cost < _CANCELLED * min(known, scratch.sums[2, len(values)]):
+        known, cost = cost, _solve(values, weights, cost, scratch, centres)
 
 
 @part
@@ -151,7 +100,7 @@ def _solve(
         for stop in range(n + 1):
             scratch.before[stop], scratch.costs[stop] = scratch.costs[stop] - scratch.sums[2, stop], np.inf
         _add_cluster(
-            scratch, layer, n if layer == k else layer, 1.001 * known_cost + 1e-10 * scratch.sums[2, n]
+            scratch, n, layer, n if layer == k else layer, 1.001 * known_cost + 1e-10 * scratch.sums[2, n]
         )
         for stop in range(layer, n + 1 if len(scratch.layers) else 0):
             scratch.layers[layer, stop] = scratch.costs[stop]
@@ -169,26 +118,8 @@ def _solve(
     return cost
 
 
-@kernel
-def _label_lines(rows: Rows, centres: Floats, labels: Labels, costs: Floats) -> None:
-    """A value's nearest centre is the first of those next below it, or the next above."""
-    n, k = labels.shape[1], centres.shape[1]
-    for line in range(len(labels)):
-        own, costs[line] = centres[line], 0.0
-        for i in range(n):
-            value, below, above = cell(rows, line * n + i, 0), 0, k - 1
-            while above - below > 1:
-                middle = (below + above) // 2
-                below, above = (middle, above) if own[middle, 0] < value else (below, middle)
-            while below and own[below - 1, 0] == own[below, 0]:
-                below -= 1
-            gap = value - own[below, 0]
-            labels[line, i], square = nearer_of(rows, line * n + i, own, above, below, gap * gap)
-            costs[line] += square * weight_of(rows, line * n + i)
-
-
 @part
-def _add_cluster(scratch: LineScratch, layer: int, first: int, limit: float) -> None:
+def _add_cluster(scratch: LineScratch, n: int, layer: int, first: int, limit: float) -> None:
     """The best cost of the first `stop` values in `layer` clusters, for each stop from `first` on.
 
     It grows with `stop`, and is left infinite past the limit.
@@ -200,7 +131,7 @@ def _add_cluster(scratch: LineScratch, layer: int, first: int, limit: float) -> 
         scratch.costs,
     )
     weights, moments, earlier, starts = sums[0], sums[1], scratch.starts[layer - 1], scratch.starts[layer]
-    n, step, end = len(earliest_starts), 1, len(earliest_starts) + 1
+    step, end = 1, n + 1
     while 2 * step <= n - first + 1:
         step *= 2
     while step:
