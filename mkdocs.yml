@@ -56,6 +56,9 @@ nav:
       - guides/curves.md
       - guides/app.md
       - guides/scikit-learn.md
+      - guides/vector-index.md
+      - guides/shards.md
+      - guides/shipping.md
   - Reference:
       - reference/command.md
       - reference/reading.md

@@ -2,8 +2,7 @@
 
 import re
 import runpy
-import subprocess
-import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -11,6 +10,8 @@ from command_fixtures import folder  # noqa: F401
 from manual import PAGES, ROOT, refreshed
 
 OUTSIDE_THE_SITE = [*sorted(ROOT.glob("*.md")), ROOT / "examples/README.md"]
+NEEDS = {"vector-index.md": ["faiss"], "shipping.md": ["onnxruntime", "skl2onnx", "skops"]}
+"""What the `dev` extra adds to `test`."""
 
 
 def page_id(page):
@@ -24,6 +25,8 @@ def no_windows(monkeypatch):
 
 @pytest.mark.parametrize("page", PAGES, ids=page_id)
 def test_a_page_shows_what_the_product_prints(page):
+    if missing := [name for name in NEEDS.get(page.name, []) if not find_spec(name)]:
+        pytest.skip(f"needs {missing}")
     assert refreshed(page) == page.read_text(encoding="utf-8"), "run tools/manual.py, and reread the page"
 
 
@@ -58,15 +61,6 @@ def test_the_script_moved_over_from_scikit_learn():
     names = runpy.run_path("examples/from_sklearn.py")
     assert len(set(names["palette"].labels_)) == 64
     assert Path("from_sklearn.png").exists()
-
-
-def test_the_index_built_on_our_centres_finds_neighbours():
-    pytest.importorskip("faiss")
-    # faiss brings its own OpenMP, so it gets a process of its own.
-    done = subprocess.run(
-        [sys.executable, "examples/faiss_index.py"], capture_output=True, text=True, check=True
-    )
-    assert "50,000 vectors" in done.stdout and int(re.search(r"(\d+)%", done.stdout)[1]) > 60
 
 
 def test_the_topics_in_a_file_of_vectors():

@@ -1,11 +1,12 @@
 """Keep the manual true: `python tools/manual.py [PAGE ...]` rewrites the parts that the product supplies.
 
 A page's `sh` and `python` blocks are run in order, in a scratch folder that holds the examples. A comment
-before a `text` block or a table says what fills it:
+before a block or a table says what fills it:
 
     <!-- prints -->                      all that the last command or Python block printed
     <!-- prints: Cluster | Reading -->   only the paragraphs of it that start with these words
     <!-- head: 4 members.csv -->         the first lines of a file
+    <!-- script: examples/topics.py -->  a whole script
     <!-- options: app -->                a command's options
 
 tests/test_docs.py fails where a page differs from what this would write.
@@ -31,8 +32,8 @@ PAGES = sorted([*ROOT.glob("README*.md"), *ROOT.glob("docs/**/*.md")])
 
 _PART = re.compile(
     r"^```(?P<language>sh|python)\n(?P<code>(?s:.*?))^```\n"
-    r"|^(?P<comment><!-- (?P<kind>prints|head|options):? ?(?P<argument>.*?) -->\n)"
-    r"(?:```text\n(?s:.*?)^```\n|(?:\|.*\n)*)",
+    r"|^(?P<comment><!-- (?P<kind>prints|head|script|options):? ?(?P<argument>.*?) -->\n)"
+    r"(?:```(?:text|py)\n(?s:.*?)^```\n|(?:\|.*\n)*)",
     re.MULTILINE,
 )
 _COMMANDS = {"nearmean": CLUSTER_OPTIONS, "app": APP_OPTIONS}
@@ -54,6 +55,8 @@ def refreshed(page: Path) -> str:
             return part[0]
         if part["kind"] == "options":
             return part["comment"] + _options(part["argument"])
+        if part["kind"] == "script":
+            return f"{part['comment']}```py\n{Path(part['argument']).read_text(encoding='utf-8')}```\n"
         text = _head(part["argument"]) if part["kind"] == "head" else _paragraphs(printed, part["argument"])
         return f"{part['comment']}```text\n{text}\n```\n"
 
