@@ -8,6 +8,7 @@ from nearmean.analysis.choose.curve import SMALLEST_DROP
 from nearmean.analysis.choose.scores import centre_distances
 from nearmean.analysis.prepare.space import Space
 from nearmean.engine.kernels.arrays import Floats
+from nearmean.engine.search.split_merge.partition import ward_factor
 from nearmean.fit import Fit, Settings
 
 CUT_ROWS, MOST_PIECES, CUT_ITERATIONS = 5000, 256, 10
@@ -37,7 +38,7 @@ def promising_ks(space: Space, among: range, settings: Settings) -> list[int]:
 
 def ward_costs(centres: Floats, sizes: Floats) -> Floats:
     """(k, k) what merging two clusters adds to the SSE. Infinite on the diagonal."""
-    costs = centre_distances(centres) ** 2 * np.outer(sizes, sizes) / np.add.outer(sizes, sizes)
+    costs = centre_distances(centres) ** 2 * ward_factor(sizes[:, None], sizes)
     np.fill_diagonal(costs, np.inf)
     return np.asarray(costs)
 
