@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from nearmean.loading import uncollected
+from nearmean.loading import on_first_use
 from nearmean.version import __version__
 
 __all__ = [
@@ -34,15 +34,10 @@ if TYPE_CHECKING:
     from nearmean.estimators.minibatch import MiniBatchKMeans
     from nearmean.table.scanning import scan
 else:
-
-    def __getattr__(name: str) -> object:
-        """Import on first use: scikit-learn takes a second to load, and the command never needs it."""
-        if name not in _HOMES:
-            raise AttributeError(f"module 'nearmean' has no attribute {name!r}")
-        with uncollected():
-            import_module("nearmean.fit.warming").share_first_compile()
-            globals()[name] = getattr(import_module(f"nearmean.{_HOMES[name]}"), name)
-        return globals()[name]
+    # scikit-learn takes a second to load, and the command never needs it.
+    __getattr__ = on_first_use(
+        __name__, _HOMES, lambda: import_module("nearmean.fit.warming").share_first_compile()
+    )
 
     def __dir__() -> list[str]:
         return __all__

@@ -86,3 +86,28 @@ def test_endless_work_stops_by_itself_and_prints_nothing(work):
         [sys.executable, "-c", _STOPPED_WORKER.format(work=work)], capture_output=True, text=True, timeout=120
     )
     assert (ran.stdout, ran.stderr) == ("None\n", "")
+
+
+_ORPHANED_WORKER = """
+import threading
+from nearmean.app.work import process, tasks
+
+class ToAnEndedServer:
+    orders = ["order"]
+
+    def recv(self):
+        return self.orders.pop() if self.orders else threading.Event().wait()
+
+    def send(self, _):
+        raise BrokenPipeError
+
+tasks.WARMING, tasks.carry_out = (), lambda _, watch: watch("reading", 0, 1)
+process.work(ToAnEndedServer())
+"""
+
+
+def test_a_worker_whose_server_has_ended_leaves_without_a_word():
+    ran = subprocess.run(
+        [sys.executable, "-c", _ORPHANED_WORKER], capture_output=True, text=True, timeout=120
+    )
+    assert (ran.returncode, ran.stderr) == (0, "")

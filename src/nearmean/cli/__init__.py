@@ -3,18 +3,21 @@
 import sys
 from collections.abc import Sequence
 
-from nearmean.loading import uncollected
+from nearmean.loading import collect_seldom, do_without_pandas, uncollected
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
+    if arguments is None:  # The process is the command's own.
+        arguments = sys.argv[1:]
+        collect_seldom()
+        # Dask and PyTorch look for pandas themselves.
+        if not any(word.startswith(("--scheduler", "--device")) for word in arguments):
+            do_without_pandas()
     try:
         # Loading takes long enough for a Ctrl-C to land in it.
         with uncollected():
-            from nearmean.fit.warming import share_first_compile
-
-            share_first_compile()
             from nearmean.cli.commands import run
 
-        run(list(sys.argv[1:] if arguments is None else arguments))
+        run(list(arguments))
     except KeyboardInterrupt:
         sys.exit("\nAborted!")

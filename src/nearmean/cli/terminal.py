@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 
 from nearmean.analysis.options import locale_language
 from nearmean.api.terminal_text import UNLIMITED, TerminalText
-from nearmean.engine.jit import on_compile
+from nearmean.loading import uncollected
 from nearmean.report.plain import spoken
 from nearmean.table.watching import Watcher, unwatched
 from nearmean.wording import InputError, Language, Text, refusals
@@ -65,7 +65,12 @@ class Terminal:
 
     @contextmanager
     def working(self) -> Iterator[Watcher]:
-        """Say when kernels compile, and show progress if a person is looking."""
+        """Load the engine, say when kernels compile, and show progress if a person is looking."""
+        with uncollected():
+            from nearmean.engine.jit import on_compile
+            from nearmean.fit.warming import share_first_compile
+
+            share_first_compile()
         with on_compile(lambda: self.tell(say.COMPILING())):
             if not sys.stderr.isatty():
                 yield unwatched

@@ -4,9 +4,9 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
+from nearmean import fit as engine
 from nearmean.analysis.prepare.space import Space
 from nearmean.fit import Fit, Settings
-from nearmean.fit.plan import search_effort
 
 LOOK_AHEAD = 2
 """Fits past the largest k asked for, since an elbow shows only against what follows it."""
@@ -25,7 +25,7 @@ class Curve:
     def quick(self, k: int) -> Settings:
         """Each k gets a short search at first, and the full one only where it matters."""
         settings = replace(self.settings, k=k)
-        return replace(settings, refine=search_effort(settings) * ROUGH_SEARCH, history="none")
+        return replace(settings, refine=engine.search_effort(settings) * ROUGH_SEARCH, history="none")
 
     def fit(self, k: int) -> Fit:
         if k not in self.fits:

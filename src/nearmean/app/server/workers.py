@@ -1,14 +1,15 @@
 """Worker processes. A file that crashes a reader costs one of them, and no tab waits for another's work."""
 
 import multiprocessing
+import signal
 import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from nearmean.app.work.order import Failure, JobStatus, Order, Reply
-from nearmean.app.work.process import STOP, work
+from nearmean.app.work.order import STOP, Failure, JobStatus, Order, Reply
+from nearmean.loading import collect_seldom, do_without_pandas, uncollected
 from nearmean.wording import app as say
 
 _MOST_WORKERS = 4
@@ -19,11 +20,22 @@ _GRACE = 3
 """Seconds that a worker has to stop by itself."""
 
 
+def _work(pipe: Any) -> None:
+    """Runs in the new process, which alone loads the engine. A Ctrl-C meanwhile is the server's to act on."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    collect_seldom()
+    do_without_pandas()
+    with uncollected():
+        from nearmean.app.work.process import work
+
+    work(pipe)
+
+
 class Worker:
     def __init__(self) -> None:
         context = multiprocessing.get_context("spawn")
         self._pipe, theirs = context.Pipe()
-        self._process = context.Process(target=work, args=[theirs], daemon=True)
+        self._process = context.Process(target=_work, args=[theirs], daemon=True)
         self._process.start()
         theirs.close()
 

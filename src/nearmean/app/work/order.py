@@ -8,6 +8,8 @@ from nearmean.analysis.options import OPTIONS
 from nearmean.wording import Text
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
+STOP = "stop"
+"""Sent in place of an order, to end the one in hand."""
 Task = Literal["source", "answer", "scores", "report", "write"]
 OFFERED = {
     name: option

@@ -14,12 +14,12 @@ from types import FrameType
 from typing import Any
 
 from nearmean.app.work import tasks
-from nearmean.app.work.order import Failure, JobStatus, Order, Reply
+from nearmean.app.work.order import STOP, Failure, JobStatus, Order, Reply
 from nearmean.engine.jit import on_compile
+from nearmean.fit.warming import share_first_compile
 from nearmean.wording import InputError, Text, refusals, terminal
 from nearmean.wording import app as say
 
-STOP = "stop"
 _FRAGILE = ("importlib", "numba", "llvmlite", "multiprocessing", "threading", "concurrent")
 """Stopped halfway, these would stay broken."""
 _UNWINDING = 0.2
@@ -31,7 +31,9 @@ class _Stopped(KeyboardInterrupt):
 
 
 def work(pipe: Any) -> None:
-    _Loop(pipe).run()
+    share_first_compile()
+    with suppress(ConnectionError):  # The server has ended, and nobody waits for the reply.
+        _Loop(pipe).run()
 
 
 class _Loop:
@@ -102,7 +104,8 @@ class _Loop:
                 raise _Stopped
 
     def _watch(self, task: Text, done: int, total: int) -> None:
-        self._pipe.send(JobStatus(task, done / total if 0 < done <= total else None))
+        with suppress(ConnectionError):  # The server has ended, and `_listen` is about to end this process.
+            self._pipe.send(JobStatus(task, done / total if 0 < done <= total else None))
 
     def _telling_of_compiling(self) -> Any:
         return on_compile(lambda: self._watch(terminal.COMPILING(), 0, 1))
