@@ -67,3 +67,8 @@ def test_the_topics_in_a_file_of_vectors():
     numbers = runpy.run_path("examples/topics.py")["result"].numbers
     assert len(set(numbers)) == 4 and (numbers.reshape(-1, 4) == numbers[:4]).all()
     assert Path("topics.parquet").exists()
+
+
+def test_semantic_ids_tell_the_vectors_apart():
+    names = runpy.run_path("examples/semantic_ids.py")
+    assert len({tuple(codes) for codes in names["ids"]}) > 19_000 and names["left"] < 0.1
