@@ -15,6 +15,8 @@ MODELS = {
     "plain": (KMeans(12, random_state=0), CLOUD),
     "cosine": (KMeans(12, metric="cosine", random_state=0), CLOUD),
     "far from the origin": (KMeans(12, random_state=0), CITY),
+    "balanced": (KMeans(12, balance=0.02, random_state=0), CITY),
+    "balanced, cosine": (KMeans(12, balance=0.02, metric="cosine", random_state=0), CLOUD),
     "in batches": (MiniBatchKMeans(12, random_state=0), CLOUD),
     "one cluster": (KMeans(1), CITY),
 }

@@ -17,7 +17,7 @@ from nearmean.fit.opening import open_source
 from nearmean.fit.predicting import Predictor
 from nearmean.wording import InputError, gpu
 
-_LEAST_SAMPLE, _LEAST_LIST_ROWS, _MOST_LIST_ROWS = 2**14, 64, 256
+_LEAST_SAMPLE, _LEAST_LIST_ROWS, _MOST_LIST_ROWS = 12_000, 48, 256
 _MOST_SPARSE_CELLS = 2**26
 """The sample is held dense."""
 _WORKING_BYTES = 700
@@ -33,12 +33,14 @@ def index_centres(predictor: Predictor, X: Any, seed: int) -> Floats:
     if not source.weight_and_count[1]:
         raise ValueError("Every row is all zeros, and so has no direction for the cosine.")
     (k, d), rng = means.shape, np.random.default_rng(seed)
-    # A fit costs more for each row as k grows, and this work hardly does. So it can afford more rows.
-    size = max(k * min(max(k // 10, _LEAST_LIST_ROWS), _MOST_LIST_ROWS), _LEAST_SAMPLE)
+    large = min(max(k * _MOST_LIST_ROWS, _LEAST_SAMPLE), source.weight_and_count[1])
     if isinstance(source, Stream):
-        row_bytes = 2 * d * np.dtype(source.dtype).itemsize + _WORKING_BYTES
-        size = min(size, 1 + source.memory // row_bytes)
+        row_bytes = 3 * d * np.dtype(source.dtype).itemsize + _WORKING_BYTES
+        large = min(large, 1 + source.memory // row_bytes)
     elif hasattr(X, "tocsr"):
-        size = min(size, 1 + _MOST_SPARSE_CELLS // d)
-    points = Points.of(draw_evenly(source, size, rng)[0], rng)
-    return np.array(best_centres(means, points, source.admissible, threads), predictor.centres.dtype)
+        large = min(large, 1 + _MOST_SPARSE_CELLS // d)
+    # A fit costs more for each row as k grows, and this work hardly does. So it can afford more rows.
+    small = min(max(k * max(k // 10, _LEAST_LIST_ROWS), _LEAST_SAMPLE), large)
+    sizes = [small, large] if large > 1.25 * small else [small]
+    samples = (Points.of(draw_evenly(source, size, rng)[0], rng) for size in sizes)
+    return np.array(best_centres(means, samples, source.admissible, threads), predictor.centres.dtype)

@@ -1,6 +1,6 @@
 """Try several sets of centres on queries that trained none of them, and keep the one that scans least."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 
 import numpy as np
@@ -15,18 +15,27 @@ _QUERIES = 1200
 """Half of them judge the centres, and half find the hubs."""
 _LEAST_POINTS = 200
 """Fewer cannot tell one set of centres from another."""
+_HUB_SHARE = 0.2
+"""Where hubs are this share of the neighbours, the gain lies in placing them, which a small sample shows.
+Elsewhere it lies in the lists' borders, which take many rows to learn."""
 
 
 def best_centres(
-    means: Floats, points: Points, admissible: Callable[[Floats, Floats], Floats], threads: int
+    means: Floats, samples: Iterable[Points], admissible: Callable[[Floats, Floats], Floats], threads: int
 ) -> Floats:
-    """(k, d) the means, the means on a sphere, or what training makes of the better of those two."""
-    if len(points) < _LEAST_POINTS or len(means) == 1:
-        return means
-    held_out = min(_QUERIES, len(points) // 5)
-    queries, points = points.cells[:held_out], points[held_out:]
-    neighbours = exact_neighbours(queries, points.cells, threads)
-    hubs = hubs_among(neighbours[1::2])
+    """(k, d) the means, the means on a sphere, or what training makes of the better of those two.
+
+    `samples` grow in size, and the next is drawn only if it is needed.
+    """
+    for sample in samples:
+        if len(sample) < _LEAST_POINTS or len(means) == 1:
+            return means
+        held_out = min(_QUERIES, len(sample) // 5)
+        queries, points = sample.cells[:held_out], sample[held_out:]
+        neighbours = exact_neighbours(queries, points.cells, threads)
+        hubs = hubs_among(neighbours[1::2])
+        if np.isin(neighbours[::2], hubs).mean() > _HUB_SHARE:
+            break
     cost = partial(
         search_cost, points=points, queries=queries[::2], neighbours=neighbours[::2], threads=threads
     )
