@@ -158,7 +158,7 @@ def growth_budget(n: int, d: int, k: int, effort: float) -> SplitMergeBudget:
     return SplitMergeBudget(
         split_steps=round(at["split_steps"]),
         sweeps=round(at["sweeps"]),
-        rounds=round(at["rounds"] * max(effort, 1)),
+        rounds=math.ceil(round(at["rounds"] * max(effort, 1)) * min(k / 64, 1)),  # few clusters, few optima
         neighbours=CENTRE_SPAN * round(at["spans"] if d > _NARROW_COLUMNS else 1),
         final_sweeps=round(1 + (at["final_sweeps"] - 1) * (2 * crowding - 1)),
         final_neighbours=CENTRE_SPAN * round(at["final_spans"] if d > _NARROW_COLUMNS else 1),

@@ -86,11 +86,15 @@ def _use_dense(X: Any) -> None:
 
 
 def _use_search(X: Any) -> None:
+    from nearmean.fit.indexing import index_centres
     from nearmean.fit.many import fit_many
 
     _use(X, 20, trim=0.1)
     _use(X + 1e9 * (X > 50), 5)  # so far apart that the tiles are float64
     fit_many(X[None, :, :1], Settings(3))
+    fit_many(X[None, :, :1], Settings(3, refine="fast"), np.ones((1, len(X))))
+    index_centres(Predictor(X[:3]), np.vstack([X, -X]), 0)
+    index_centres(Predictor(X[:3]), np.vstack([X, -X]).astype(np.float32), 0)
     fit(np.resize(X, (250_000, 2)), Settings(3, n_init=1, max_iter=1, n_jobs=2))
     fit(np.arange(2000.0)[:, None], Settings(2))
     fit(np.random.default_rng(0).integers(256, size=(400_000, 3), dtype=np.uint8), Settings(3, max_iter=3))

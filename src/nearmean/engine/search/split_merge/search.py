@@ -16,7 +16,7 @@ _EXTRA = 0.3
 """The share of k that a round adds and takes away again. A round that fails halves it."""
 _WORTHWHILE, _MOST_EXTRA_ROUNDS = 0.005, 20
 """Rounds go on past their count for as long as each saves this share of the SSE."""
-_MERGE_POOL = 1.5
+_MERGE_POOL = 2
 """Merges are chosen among so many times as many of the cheapest. If those clash, all are priced again."""
 _MOST_SURPRISE = 0.1
 """The most by which a cluster's SSE on all rows may exceed the sample's estimate, as a share of the mean."""
@@ -129,7 +129,7 @@ def _merge_down_to(partition: Partition, k: int) -> bool:
         separate = partition.cluster_sse(mass, wcss)
         joint_wcss = wcss + wcss[partners] + squares * ward_factor(mass, mass[partners])
         costs = partition.cluster_sse(mass + mass[partners], joint_wcss) - (separate + separate[partners])
-        cheapest = np.argsort(costs, kind="stable")[: math.ceil(_MERGE_POOL * (before - k))]
+        cheapest = np.argsort(costs, kind="stable")[: _MERGE_POOL * (before - k)]
         targets = np.arange(before, dtype=np.int32)
         _choose_merges(cheapest, partners.astype(np.int32), mass, before - k, np.zeros(before), targets)
         is_kept = targets == np.arange(before)
