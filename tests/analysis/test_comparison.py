@@ -56,7 +56,7 @@ def test_a_stream_is_compared_and_trimmed_alike(tmp_path, monkeypatch):
     monkeypatch.setattr(sampler, "_MOST_SAMPLED", 2000)
     values, path = with_typos(30_000), tmp_path / "rows.npy"
     np.save(path, np.random.default_rng(0).permutation(values))
-    trimmed = analyze(path, 2, trim=0.02, memory="1MB", n_init=2, refine=False)
+    trimmed = analyze(path, 2, trim=0.02, memory="1MB")
     assert trimmed.table.is_sample
     np.testing.assert_allclose(trimmed.centres[:, 0], [32, 20], atol=0.1)
     streamed, held = (
