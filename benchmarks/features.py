@@ -1,11 +1,14 @@
 """Time every feature through every door: on a small input, a large one, and ten times the large one.
 
-python benchmarks/features.py [WORD ...]     # only the features whose names hold one of the words
+python benchmarks/features.py                                # all of them, after `nearmean compile`
+python benchmarks/features.py scan analyze --without prove   # by words in the features' names
+python benchmarks/features.py command --sizes small large
 
 Each cell gives the seconds, and how many times as fast that is as the peer, where there is one. The data is
 made up. benchmarks/app.py times the app, and benchmarks/sizes.py has the peer for bounded sizes.
 """
 
+import argparse
 import subprocess
 import sys
 import tempfile
@@ -18,6 +21,8 @@ import ckwrap
 import dask.array
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
 import sklearn.cluster
 from sklearn.metrics import silhouette_score
 from sklearn.preprocessing import StandardScaler, normalize
@@ -34,6 +39,7 @@ ARRAYS, WIDE, TABLES, FILES = (
     (40, 100_000, 1_000_000),
 )
 SHEETS = 40, 10_000, 100_000
+SIZES = {"small": "small", "large": "large", "tenfold": "ten times that"}
 K = 20
 rows = cache(uneven_groups)
 
@@ -76,9 +82,52 @@ def lines(n):
     return partial(nearmean.k_means_many, X, 6), lambda: [ckwrap.ckmeans(line.ravel(), 6) for line in X]
 
 
-def tables(n):
+def tables(n, weighted=False):
     X = rows(n, 12).reshape(-1, 100, 12)
-    return partial(nearmean.k_means_many, X, 6), lambda: [sklearn.cluster.KMeans(6).fit(each) for each in X]
+    W = 1.0 + np.arange(n).reshape(-1, 100) % 5 if weighted else None
+
+    def one_by_one():
+        for place, each in enumerate(X):
+            sklearn.cluster.KMeans(6).fit(each, sample_weight=W[place] if weighted else None)
+
+    return partial(nearmean.k_means_many, X, 6, sample_weight=W), one_by_one
+
+
+def vectors(n):
+    """An Arrow column of n vectors of 200 float32."""
+    return pa.FixedSizeListArray.from_arrays(np.float32(rows(n, 200)).ravel(), 200)
+
+
+def unpacked(column):
+    return column.flatten().to_numpy().reshape(len(column), -1)
+
+
+def column_of_vectors(n):
+    column = vectors(n)
+    return alone(column)[0], lambda: sklearn.cluster.KMeans(K, random_state=0).fit(unpacked(column))
+
+
+def scanned(n):
+    """The peer reads the whole file into memory."""
+    pq.write_table(pa.table({"vector": vectors(n)}), path := Path(FOLDER.name, f"vectors {n}.parquet"))
+
+    def read_and_fit():
+        column = pq.read_table(path)["vector"].combine_chunks()
+        sklearn.cluster.KMeans(K, random_state=0).fit(unpacked(column))
+
+    return lambda: nearmean.KMeans(K, random_state=0).fit(nearmean.scan(path)), read_and_fit
+
+
+def index_centres(n):
+    X = np.float32(rows(n, 200))
+    return partial(nearmean.KMeans(100, random_state=0).fit(X).index_centers, X), None
+
+
+def exported(n):
+    """The export, and its prediction of all rows."""
+    X = rows(n, 12)
+    model = nearmean.KMeans(K, random_state=0).fit(X[:3000])
+    return lambda: model.to_sklearn().predict(X), None
 
 
 def mapped(n):
@@ -116,6 +165,25 @@ def by_hand(n, ks):
         labels = sklearn.cluster.KMeans(k, n_init=10).fit_predict(X)
         if len(ks) > 1:
             silhouette_score(X, labels, sample_size=5000)
+
+
+def purchases(n):
+    """A log with ten lines for each member. The peer groups it by pandas."""
+    rng = np.random.default_rng(0)
+    log = pd.DataFrame(
+        {
+            "member": [f"M{number}" for number in rng.integers(n // 10, size=n)],
+            "date": pd.Timestamp("2024-01-01") + pd.to_timedelta(rng.integers(365, size=n), "D"),
+            "amount": rng.lognormal(3, 1, n).round(2),
+        }
+    )
+
+    def grouped_by_hand():
+        per = log.groupby("member").agg(last=("date", "max"), lines=("date", "size"), total=("amount", "sum"))
+        per["last"] = (log["date"].max() - per["last"]).dt.days
+        sklearn.cluster.KMeans(3, n_init=10).fit(StandardScaler().fit_transform(per))
+
+    return lambda: str(nearmean.analyze(log, 3, per="member")), grouped_by_hand
 
 
 def places(n):
@@ -169,6 +237,11 @@ FEATURES = {
         lambda n: alone(np.where(rows(n, 12) % 1 < 0.03, np.nan, rows(n, 12)), missing="skip"),
     ),
     "KMeans, equal sizes": (ARRAYS, lambda n: alone(rows(n, 12), size_max=n // K)),
+    "KMeans, balance": (ARRAYS, lambda n: alone(rows(n, 12), balance=0.05)),
+    "KMeans, a column of vectors": (WIDE, column_of_vectors),
+    "KMeans, scan of Parquet": (WIDE, scanned),
+    "index_centers": (WIDE, index_centres),
+    "to_sklearn": (ARRAYS, exported),
     "predict": (ARRAYS, lambda n: served(rows(n, 12), K, "predict")),
     "predict, wide": (WIDE, lambda n: served(rows(n, 200), 250, "predict")),
     "transform": (ARRAYS, lambda n: served(rows(n, 12), K, "transform")),
@@ -183,12 +256,16 @@ FEATURES = {
     "kmeans_plusplus": (ARRAYS, lambda n: both(lambda library: library.kmeans_plusplus(rows(n, 12), K))),
     "k_means_many, one column": (ARRAYS, lines),
     "k_means_many, tables": (WIDE, tables),
+    "k_means_many, weights": ((300, 5000, 50_000), partial(tables, weighted=True)),
     "analyze": (TABLES, lambda n: (analysis(n)[0], partial(by_hand, n, [5]))),
     "analyze, k chosen": (TABLES, lambda n: (analysis(n, k=None)[0], partial(by_hand, n, range(2, 11)))),
     "analyze, evidence": (TABLES, partial(analysis, read=lambda result: result.to_dict())),
     "analyze, where": (TABLES, partial(analysis, where="year=2020")),
     "analyze, by": (TABLES, partial(analysis, by="year")),
     "analyze, pivot": (TABLES, partial(analysis, pivot="year")),
+    "analyze, per": ((400, 20_000, 200_000), purchases),
+    "analyze, pca": (TABLES, partial(analysis, pca=0.85)),
+    "analyze, profile": (TABLES, partial(analysis, profile=["kind", "amount h"])),
     "analyze, transpose": ((40, 1000, 10_000), partial(analysis, transpose=True, k=3)),
     "analyze, label": (TABLES, partial(analysis, label="kind")),
     "analyze, weight": (TABLES, partial(analysis, weight="amount a")),
@@ -207,12 +284,12 @@ FEATURES = {
     **{
         f"command, -o {name}": (sizes, lambda n, name=name: command(n, "-o", name))
         for name, sizes in [
-            ("a.html", FILES),
-            ("a.docx", FILES),
+            ("a.html", TABLES),
+            ("a.docx", TABLES),
             ("a.xlsx", SHEETS),
             ("a.csv", FILES),
             ("a.parquet", FILES),
-            ("figures/", FILES),
+            ("figures/", TABLES),
         ]
     },
     "command, predict": (FILES, predict),
@@ -220,23 +297,35 @@ FEATURES = {
 
 
 def seconds(job):
-    """The best of as many runs as fit in a third of a second."""
+    """The best of as many runs as fit in a sixth of a second."""
     time.sleep(0.1)  # the last runner's threads spin for a while
     times = []
-    while sum(times) < 0.33:
+    while sum(times) < 1 / 6:
         began = time.perf_counter()
         job()
         times.append(time.perf_counter() - began)
     return min(times)
 
 
+def cell(ours, peer):
+    own = seconds(ours)
+    return f"{own:.2g} s" + (f", {seconds(peer) / own:.1f}×" if peer else "")
+
+
 if __name__ == "__main__":
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("words", nargs="*", default=[""], help="only features whose names hold one of these")
+    parser.add_argument("--without", nargs="+", default=[], metavar="WORD", help="but none of these")
+    parser.add_argument("--sizes", nargs="+", choices=SIZES, default=list(SIZES))
+    asked = parser.parse_args()
     warnings.simplefilter("ignore")
-    print("| feature | rows | small | large | ten times that |\n| --- | --- | --- | --- | --- |")
+    print(f"| feature | rows | {' | '.join(SIZES[size] for size in asked.sizes)} |")
+    print("| --- " * (2 + len(asked.sizes)) + "|")
     for name, (sizes, make) in FEATURES.items():
-        if not sys.argv[1:] or any(word in name for word in sys.argv[1:]):
-            cells = []
-            for ours, peer in map(make, sizes):
-                own = seconds(ours)
-                cells.append(f"{own:.2g} s" + (f", {seconds(peer) / own:.1f}×" if peer else ""))
+        if any(word in name for word in asked.words) and not any(word in name for word in asked.without):
+            if not name.startswith("command"):  # the first call in this process loads modules and kernels
+                make(sizes[0])[0]()
+            cells = [cell(*make(sizes[list(SIZES).index(size)])) for size in asked.sizes]
             print(f"| {name} | {sizes[0]} and {sizes[1]:,} | {' | '.join(cells)} |", flush=True)
