@@ -156,6 +156,13 @@ def _from_array(heading: Heading, array: Any, decimal: Decimal) -> Column:
         return from_integers(heading, np.asarray(array.fill_null(0)), np.asarray(array.is_null()))
     if pa.types.is_integer(array.type) or pa.types.is_floating(array.type):
         return from_numbers(heading, np.asarray(array))
+    if pa.types.is_timestamp(array.type) or pa.types.is_date(array.type):  # each becomes an object once
+        encoded = pc.dictionary_encode(array, null_encoding="encode")
+        return _from_objects(heading, encoded.dictionary, decimal).take(np.asarray(encoded.indices))
+    return _from_objects(heading, array, decimal)
+
+
+def _from_objects(heading: Heading, array: Any, decimal: Decimal) -> Column:
     return from_cells(heading, ["" if cell is None else cell for cell in python_cells(array)], decimal)
 
 

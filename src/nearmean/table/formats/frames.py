@@ -80,6 +80,9 @@ def _pandas_column(heading: Heading, series: Any, decimal: Decimal | None) -> Co
         return column
     if series.dtype.kind in "iu" and series.hasnans:
         column = from_integers(heading, series.fillna(0).to_numpy(), np.asarray(series.isna()))
+    elif series.dtype.kind == "M":  # each distinct time becomes an object once
+        codes, times = series.factorize(use_na_sentinel=False)
+        column = named_block([heading], [_pandas_array(times)], decimal).columns[0].take(codes)
     else:
         column = named_block([heading], [_pandas_array(series)], decimal).columns[0]
     return replace(column, stored=(series.copy(),))
@@ -140,11 +143,20 @@ def named_block(
             return _number_column(heading, array)
         stored = array.astype("datetime64[us]") if array.dtype.kind == "M" else array
         found = [as_cell(cell) for cell in stored.tolist()]
-        return from_cells(
+        return _read_once(
             heading, found, decimal or decimal_marks([heading], [found], lines.tolist(), ",")[0]
         )
 
     return CellBlock([column(*pair) for pair in zip(heads, arrays, strict=True)], lines)
+
+
+def _read_once(heading: Heading, found: list[Cell], decimal: Decimal) -> Column:
+    """Each distinct text is read once, but for amounts with units, whose usual unit goes by the counts."""
+    if set(map(type, found)) == {str} and 2 * len(texts := list(dict.fromkeys(found))) <= len(found):
+        places = {text: place for place, text in enumerate(texts)}
+        if not (column := from_cells(heading, texts, decimal)).units:
+            return column.take(np.fromiter(map(places.__getitem__, found), np.intp, len(found)))
+    return from_cells(heading, found, decimal)
 
 
 def _own(array: Any) -> Any:
