@@ -16,13 +16,13 @@ def test_a_missing_file_gets_the_commands_message(nearmean):
     assert (ran.status, ran.err) == (1, nearmean("nothing.csv").err)
 
 
-def test_only_the_app_loads_the_server_and_the_server_loads_no_figures():
+def test_only_the_app_loads_the_server_and_the_server_loads_no_figures_or_kernels():
     def loaded(module):
         code = f"import sys, {module}; print(*sys.modules)"
         return set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
 
     assert not loaded("nearmean.cli.commands") & {"starlette", "uvicorn"}
-    assert not loaded("nearmean.app.launch") & {"matplotlib", "sklearn", "docx"}
+    assert not loaded("nearmean.app.launch") & {"matplotlib", "sklearn", "docx", "numba"}
 
 
 def test_the_examples_are_the_manuals_and_say_that_they_are_made_up():

@@ -135,6 +135,16 @@ def test_a_file_that_another_program_holds_is_refused_by_the_check(tmp_path, mon
         report.check_output(f"{tmp_path}/{output}")
 
 
+def test_a_file_that_another_program_only_reads_is_said_to_be_open(tmp_path, monkeypatch):
+    def replace_as_windows(*_):
+        raise PermissionError(13, "Access is denied")
+
+    monkeypatch.setattr(type(tmp_path), "replace", replace_as_windows)
+    with pytest.raises(InputError, match="it is open in a program"), report.whole_file(tmp_path / "r.csv"):
+        pass
+    assert not list(tmp_path.iterdir())
+
+
 def test_nothing_is_written_when_one_path_is_the_input(towns, tmp_path):
     before = towns.path.read_bytes()
     with pytest.raises(InputError, match="an input"):

@@ -32,7 +32,6 @@ from nearmean.engine.gpu.device import usable
 from nearmean.engine.kernels.arrays import Indices
 from nearmean.engine.lloyd.record import Progress
 from nearmean.fit import Fit, Settings
-from nearmean.fit.checks import check_for_gpu
 from nearmean.fit.settings import IMMEDIATE
 from nearmean.table import Chunk, Table, read_table
 from nearmean.table.stream.budget import Budget
@@ -73,6 +72,8 @@ def run(
 def check_device(options: Options) -> None:
     """Before a long file is read."""
     if options.device == "cuda":
+        from nearmean.fit.checks import check_for_gpu  # only now, as it loads Numba
+
         check_for_gpu(replace(options.settings(1), size_min=0 if options.size else None))
         usable(options.device)
 

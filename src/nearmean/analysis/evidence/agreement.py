@@ -30,7 +30,10 @@ def adjusted_rand(counts: Floats) -> float:
 
 def best_pairs(gains: Floats) -> Indices:
     """For each column a row of its own, or -1, at the greatest sum (Kuhn 1955, "The Hungarian method")."""
-    from scipy.optimize import linear_sum_assignment
+    favourites = gains == gains.max(axis=0)
+    if (favourites.sum(axis=0) == 1).all() and (favourites.sum(axis=1) <= 1).all():  # no two columns compete
+        return np.asarray(favourites.argmax(axis=0))
+    from scipy.optimize import linear_sum_assignment  # slow to import
 
     rows, columns = linear_sum_assignment(gains, maximize=True)
     paired = np.full(gains.shape[1], -1)

@@ -12,7 +12,6 @@ import numpy as np
 from nearmean.analysis.describe.numerals import format_number
 from nearmean.analysis.prepare.space import Space
 from nearmean.declaring import typed
-from nearmean.engine.sizes.step import Unmet
 from nearmean.fit import Fit, Settings
 from nearmean.wording import InputError, Text
 from nearmean.wording import questions as say
@@ -101,6 +100,8 @@ class Sizes:
                 replace(settings, size_min=low, size_max=min(high, self.space.total_weight))
             )
         except InputError as error:
+            from nearmean.engine.sizes.step import Unmet  # only now, as it loads Numba
+
             if not isinstance(error.__cause__, Unmet):
                 raise
             raise InputError(say.UNMET(size=self.asked, k=k, bounds=self._in_words(k))) from None

@@ -17,6 +17,9 @@ _RARE = 0.05
 _FEWEST_ROWS = 8
 _WIDEST_SEARCHED, _MOST_TRIED = 300, 8
 _AGREEING = 0.95
+_MOST_ROUNDING = 0.02
+"""Of a column's SD. Rounding is allowed for only where it is small beside the spread."""
+_MOST_ENUMERATED_CELLS = 2**20
 
 
 def flags(values: Matrix, unseen: Matrix | None) -> Mask:
@@ -42,7 +45,7 @@ def summed_columns(values: Matrix, names: Sequence[str]) -> Iterator[tuple[int, 
     width = len(names)
     if width < 3 or len(values) < _FEWEST_ROWS:
         return
-    likely = _likely_sums(np.nan_to_num(values), names)
+    likely = _likely_sums(values, names)
     sums = {column: own for column, parts in likely if (own := _parts_that_add_up(values, column, parts))}
     for column, parts in sums.items():
         signs = {
@@ -56,8 +59,9 @@ def summed_columns(values: Matrix, names: Sequence[str]) -> Iterator[tuple[int, 
         yield column, parts, strongest(set(filter(signs.get, signs)), SUM_WEIGHTS)
 
 
-def _likely_sums(values: Matrix, names: Sequence[str]) -> Iterator[tuple[int, list[int]]]:
+def _likely_sums(with_blanks: Matrix, names: Sequence[str]) -> Iterator[tuple[int, list[int]]]:
     """The column whose mean is all the others' together; else those that regression explains in full."""
+    values = np.nan_to_num(with_blanks)
     means, spreads, everyone = values.mean(axis=0), values.std(axis=0), np.arange(values.shape[1])
     whole = int(np.abs(2 * means - means.sum()).argmin())
     if np.abs(2 * values[:, whole] - values.sum(axis=1)).mean() < 0.02 * spreads[whole]:
@@ -69,7 +73,9 @@ def _likely_sums(values: Matrix, names: Sequence[str]) -> Iterator[tuple[int, li
         explained = np.flatnonzero(inflation > 100).tolist()
         explained.sort(key=lambda at: (not titled[at], -abs(means[at])))
         for column in explained[:_MOST_TRIED]:
-            from scipy.optimize import nnls  # slow to import, and seldom needed
+            if _is_surely_no_sum(with_blanks, column):
+                continue
+            from scipy.optimize import nnls  # slower to import than a small table is to cluster
 
             others = np.delete(everyone, column)
             terms, claimed = values[:, others], values[:, column]
@@ -78,6 +84,18 @@ def _likely_sums(values: Matrix, names: Sequence[str]) -> Iterator[tuple[int, li
             rows = np.argsort(np.abs(terms @ weights - claimed))[: int(_AGREEING * len(values)) + 1]
             weights = nnls(terms[rows], claimed[rows], maxiter=100 * len(others))[0]
             yield column, others[weights > 0.5].tolist()
+
+
+def _is_surely_no_sum(values: Matrix, column: int) -> bool:
+    """Whether the table is small enough to try every set of its other columns, and none comes near."""
+    rows = values[~np.isnan(values[:, column])]
+    claimed, terms = rows[:, [column]], np.nan_to_num(np.delete(rows, column, axis=1))
+    width = terms.shape[1]
+    if not 0 < len(rows) * 2**width <= _MOST_ENUMERATED_CELLS:
+        return False
+    errors = claimed - terms @ (np.arange(2**width) >> np.arange(width)[:, None] & 1)
+    is_near = np.abs(errors) <= _MOST_ROUNDING * claimed.std() + 1e-9 * np.abs(claimed)
+    return bool(is_near.mean(axis=0).max() < _AGREEING)
 
 
 def _parts_that_add_up(values: Matrix, column: int, parts: list[int]) -> list[int]:
@@ -89,8 +107,7 @@ def _parts_that_add_up(values: Matrix, column: int, parts: list[int]) -> list[in
     errors = claimed - amounts.sum(axis=1)
     needed = np.abs(errors[:, None] + amounts).mean(axis=0) > np.abs(errors).mean()
     parts, errors = np.compress(needed, parts).tolist(), claimed - amounts[:, needed].sum(axis=1)
-    # Rounding is allowed for only where it is small beside the column's spread.
     rounding = 0.5 * rounding_units(values[:, [column, *parts]]).sum() + 1e-4 * np.abs(claimed)
-    allowed = np.minimum(rounding, 0.02 * claimed.std()) + 1e-9 * np.abs(claimed)
+    allowed = np.minimum(rounding, _MOST_ROUNDING * claimed.std()) + 1e-9 * np.abs(claimed)
     is_copy = (np.abs(amounts - claimed[:, None]) <= allowed[:, None]).mean(axis=0).max(initial=0) > 0.9
     return parts if np.mean(np.abs(errors) <= allowed) >= _AGREEING and not is_copy else []
