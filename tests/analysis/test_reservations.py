@@ -91,3 +91,11 @@ def test_a_negligible_share_names_no_cluster(towns):
     compared = result.comparison
     named = np.array([[name in str(one.name) for name in compared.columns] for one in result.clusters])
     assert named.any() and (np.abs(compared.centres - compared.overall)[named] > 0.5).all()
+
+
+def test_equal_rows_of_yes_and_no_are_evidence():
+    truth = np.repeat([0, 1], 60)
+    ticks = np.random.default_rng(0).random((120, 8)) < np.where(truth, 0.9, 0.1)[:, None]
+    result = analyze(pd.DataFrame(ticks.astype(int), columns=[f"buys_{item}" for item in "abcdefgh"]))
+    assert (result.k, result.choice.structure) == (2, "clear")
+    assert (result.numbers == 2 - truth).all()

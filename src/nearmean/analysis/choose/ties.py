@@ -58,7 +58,9 @@ def _steps_across(cells: Floats) -> float:
     if not len(cells := np.sort(cells[~np.isnan(cells)])):
         return 1.0
     middle = np.unique(cells[len(cells) // 4 : len(cells) - len(cells) // 4])
-    return float(1 + 2 * np.ptp(middle) / np.diff(middle).min()) if len(middle) > 1 else 1.0
+    if len(middle) < 2 or np.count_nonzero(np.diff(cells)) == 1:  # yes and no have no values beyond them
+        return float(len(middle))
+    return float(1 + 2 * np.ptp(middle) / np.diff(middle).min())
 
 
 def _fingerprints(points: Floats) -> NDArray[np.uint64]:
