@@ -6,19 +6,26 @@ import numpy as np
 from nearmean import KMeans
 
 rng = np.random.default_rng(0)
-vectors = (rng.normal(size=(50_100, 24)) @ rng.normal(size=(24, 128))).astype(np.float32)
-queries, vectors = vectors[:100], vectors[100:]
-columns, cells = vectors.shape[1], 256
+topics, spreads = rng.normal(size=(300, 64)), rng.uniform(0.6, 2.5, (300, 1))
+topic = rng.integers(300, size=20_500)
+vectors = np.float32(topics[topic] + spreads[topic] * rng.normal(size=(20_500, 64)))
+queries, vectors, lists = vectors[:500], vectors[500:], 128
 
-centres = KMeans(cells, refine="fast", random_state=0).fit(vectors).index_centers(vectors)
-
-quantiser = faiss.IndexFlatL2(columns)
+centres = KMeans(lists, refine="fast", random_state=0).fit(vectors).index_centers(vectors)
+quantiser = faiss.IndexFlatL2(64)
 quantiser.add(centres)
-index = faiss.IndexIVFFlat(quantiser, columns, cells)  # the quantiser is full, so the index needs no training
-index.add(vectors)
+ours = faiss.IndexIVFFlat(quantiser, 64, lists)  # the quantiser is full, so the index needs no training
 
-index.nprobe = 16
-found = index.search(queries, 10)[1]
+usual = faiss.index_factory(64, f"IVF{lists},Flat")
+usual.train(vectors)
+
 truth = faiss.knn(queries, vectors, 10)[1]
-recall = np.mean([len(set(ours) & set(best)) / 10 for ours, best in zip(found, truth, strict=True)])
-print(f"{index.ntotal:,} vectors in {cells} cells; recall of the 10 nearest from 16 cells: {recall:.0%}")
+for name, index in ("index_centers", ours), ("faiss's training", usual):
+    index.add(vectors)
+    for index.nprobe in range(1, lists + 1):
+        faiss.cvar.indexIVF_stats.reset()
+        found = index.search(queries, 10)[1]
+        if (found[:, :, None] == truth[:, None]).sum() >= 0.9 * truth.size:
+            break
+    scanned = faiss.cvar.indexIVF_stats.ndis / len(queries)
+    print(f"{name}: about {round(scanned, -2):,.0f} vectors scanned for 90% of the ten nearest")
