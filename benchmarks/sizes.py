@@ -1,8 +1,9 @@
-"""Clusters of equal size, beside k-means-constrained and beside a fit with no bounds."""
+"""Clusters of equal size, beside k-means-constrained and beside a fit with no bounds; then `balance`."""
 
 import tracemalloc
 import warnings
 
+import numpy as np
 from k_means_constrained import KMeansConstrained
 from workloads import least_time, timed, uneven_groups
 
@@ -35,3 +36,14 @@ if __name__ == "__main__":
         peak = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
         print(f"{n} × 8, k=50: {bounded:.3g} s, {bounded / free:.1f} free fits, {peak / n:.0f} bytes a row")
+    for n, d, k in [(100_000, 8, 50), (1_000_000, 8, 50), (100_000, 128, 1000), (500_000, 8, 8192)]:
+        X = uneven_groups(n, d)
+        KMeans(20, balance=0.05).fit(X[:70_000])
+        (seconds, model), (free_seconds, free) = (
+            timed(KMeans(k, balance=balance, random_state=0).fit, X) for balance in (0.05, None)
+        )
+        sizes = np.bincount(model.predict(X)) * k / n
+        print(
+            f"{n} × {d}, k={k}, balance=0.05: {seconds:.3g} s, {seconds / free_seconds:.1f} free fits, "
+            f"SSE {model.inertia_ / free.inertia_ - 1:+.1%}, sizes within {abs(sizes - 1).max():.1%}"
+        )

@@ -79,7 +79,7 @@ class BalancingStep(Step):
         before, self._means = self._means, last.moved
         return last.moved if before is None else source.extrapolated(before, last.moved, _MOMENTUM)
 
-    def settle(self, centres: Floats, bounds: Bounds) -> bool:
+    def settle(self, centres: Floats) -> bool:
         """Solve the prices for fixed centres. Returns whether they met the bounds already.
 
         The solution can make a cluster cheapest for rows that did not list it. So each call keeps the best of
@@ -88,7 +88,7 @@ class BalancingStep(Step):
         former = self._settled.cheapest(self.prices, NEAREST + 2) if self._settled else self.labels
         self._listings += 1
         self._settled = self.finder.find(centres, self.prices, former, self._listings)
-        market = Market(self._settled, self.prices, bounds, self.threads)
+        market = Market(self._settled, self.prices, self.bounds, self.threads)
         if not (was_met := market.imbalance == 0):
             market.solve()
         self.prices, counts = market.prices, np.bincount(market.labels, minlength=self.k)
@@ -104,7 +104,8 @@ def _relocations(loads: Floats, bounds: Bounds) -> tuple[Indices, Indices]:
     for light in np.argsort(loads, kind="stable").tolist():
         share, heavy, centres = shares[0]
         is_needed = loads[light] < bounds.low or -share > bounds.high
-        if not is_needed or -share < _UNEVEN * loads[light] or -share < 1.2 * mean:
+        # Among small clusters, a ratio alone would be chance.
+        if not is_needed or -share < max(_UNEVEN * loads[light], 1.2 * mean, mean + 2 * mean**0.5):
             break
         heapq.heapreplace(shares, (-loads[heavy] / (centres + 1), heavy, centres + 1))
         pairs.append((light, heavy))

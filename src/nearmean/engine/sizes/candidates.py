@@ -33,6 +33,8 @@ from nearmean.engine.kernels.threads import per_thread, run_spans
 NEAREST = 7
 """A row's candidates are so many cheapest clusters, and those that it had before."""
 _BYTE_COLUMNS = range(48, MOST_COLUMNS + 1)
+_CACHED_SCORES = 2**17
+"""Rows are scored in chunks, of whole batches, whose scores stay in the cache."""
 _LITTLE_WORK = 1e6
 """Below this many multiply-adds, every cluster is a candidate."""
 _MOST_UNCLEAR = 0.9
@@ -168,9 +170,9 @@ def _list_span(
     stop: int,
 ) -> int:
     """Fill in each row's cheapest clusters. Returns for how many rows the very cheapest could be missing."""
-    unclear = 0
-    for first in range(start, stop, CHUNK):
-        count = min(CHUNK, stop - first)
+    unclear, chunk = 0, min(max(_CACHED_SCORES // len(groups.members) // 24, 1) * 24, CHUNK)
+    for first in range(start, stop, chunk):
+        count = min(chunk, stop - first)
         for slot in range(count):
             scorer.stage(rows, first + slot, min(first + slot + 2, stop - 1), scratch, slot)
             enqueue(scratch, slot, (1 << groups.n_groups) - 1)

@@ -21,6 +21,7 @@ _ROUGH_SHARE = 0.01
 """A rough solution may leave this share of the weight outside the bounds."""
 _PATHS_PER_CLUSTER, _LEAST_THINNED_ROWS = 2, 32
 """Rows are thinned until so many paths will do, but keep so many for each cluster."""
+_OPTIMAL_SLACK = 0.1
 _CENTRING_STEPS = 24
 
 
@@ -76,7 +77,9 @@ class Market:
             thinned = self.candidates.take(slice(None, None, stride))
             bounds = Bounds(self.bounds.low / stride, self.bounds.high / stride)
             former, prices = self.prices, self.prices.copy()
-            meet_bounds(thinned, self.labels[::stride].copy(), self.loads / stride, prices, bounds)
+            meet_bounds(
+                thinned, self.labels[::stride].copy(), self.loads / stride, prices, bounds, is_optimal=True
+            )
             self._choose(prices)
             if self.imbalance > before:
                 self._choose(former)
@@ -87,7 +90,10 @@ class Market:
         """Meet the bounds as nearly as the candidates allow, at prices where no row ties."""
         if self.imbalance > (enough := 2 * _PATHS_PER_CLUSTER * len(self.prices)):
             self.solve_roughly(enough)
-        meet_bounds(self.candidates, self.labels, self.loads, self.prices, self.bounds)
+        # First come near the optimum, whose last rows cost most and may not fit. Then meet the bounds.
+        slack = max(_OPTIMAL_SLACK * (self.bounds.high - self.bounds.low), self.candidates.weights.max())
+        for bounds, is_optimal in ((self.bounds._replace(slack=slack), True), (self.bounds, False)):
+            meet_bounds(self.candidates, self.labels, self.loads, self.prices, bounds, is_optimal)
         labels = self.labels
         self._choose(self.prices)
         # Prices now move by no more than `room`, so only the rows within twice that can change sides.

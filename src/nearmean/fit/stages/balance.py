@@ -26,11 +26,11 @@ from nearmean.fit.settings import Settings
 from nearmean.fit.stages.base import FitState, PlannedStage, Solution
 
 _SAMPLE_ROWS, _SAMPLE_CLUSTER_ROWS = 30_000, 400
-_SWEEPS, _THOROUGH_SWEEPS = {"fast": 4, "auto": 10}, 100
+_SWEEPS, _THOROUGH_SWEEPS = {"fast": 4, "auto": 12}, 100
 _LEAST_GAIN = 1e-6
 """Sweeps end early once the centres' moves save less than this share of the SSE."""
 _AIM = 0.9
-"""Sweeps and border passes aim within this share of the tolerance, as they are not exact."""
+"""Prices aim within this share of the tolerance, as a few rows choose a cluster that they did not list."""
 _BORDER_CLUSTER_ROWS, _LEAST_BORDER_ROWS, _BORDER_ROW_BYTES = 128, 20_000, 400
 _PATIENCE = 6
 """The fit fails after so many passes that leave the loads no nearer to the bounds."""
@@ -97,9 +97,9 @@ class Balance(PlannedStage):
             "balance", block.n, {"max_iter": self.sweeps}, last.number, last.totals.cost, {"stop": stop}
         )
 
-        centres, bounds = last.moved, own.bounds(self.balance)
+        centres = last.moved
         if is_sampled:
-            any(step.settle(centres, bounds) for _ in range(_PATIENCE))
+            any(step.settle(centres) for _ in range(_PATIENCE))
             prices, mean_margins = step.prices, step.mean_margins
             del step, block  # the passes need the sample's memory
             centres = source.admissible(_totals_at(source, centres, lifted(centres, prices)).means, centres)
@@ -113,7 +113,7 @@ class Balance(PlannedStage):
                     source, centres, prices, former, mean_margins, aim, shares.unit, rows
                 )
             else:
-                step.settle(centres, bounds)
+                step.settle(centres)
                 prices, mean_margins = step.prices, step.mean_margins
             offsets = prices - prices.min()
             totals = _totals_at(source, centres, priced_centres := lifted(centres, offsets))
