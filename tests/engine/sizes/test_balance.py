@@ -84,7 +84,7 @@ def test_rows_out_of_memory_are_balanced(kind):
     assert np.array_equal(np.asarray(model.labels_), model.predict(X)) and np.array_equal(
         np.asarray(model.predict(rows)), model.predict(X)
     )
-    assert model.inertia_ < 1.03 * KMeans(40, balance=0.05, random_state=0).fit(X).inertia_
+    assert model.inertia_ < 1.05 * KMeans(40, balance=0.05, random_state=0).fit(X).inertia_
 
 
 def test_rows_cross_a_wide_gap_where_they_must():

@@ -16,7 +16,7 @@ from nearmean.engine.sources.totals import Totals
 
 _MOMENTUM = 0.8
 _FEW_COLUMNS, _KEPT = 16, 6
-"""In few columns a price acts far off, and new candidates alone would make prices swing. So some are kept."""
+"""Where a price acts far off, new candidates alone would make prices swing. So some old ones are kept."""
 _UNEVEN, _MOST_RELOCATING_ROUNDS, _FEW_RELOCATED = 2.5, 16, 0.03
 """A centre leaves its cluster for one that is this many times as heavy. Rounds of that go on while over this
 share of the centres move."""
@@ -58,7 +58,7 @@ class BalancingStep(Step):
 
     def sweep(self, source: Source, centres: Floats) -> Totals:
         if self._sweeps == self._next_listing:
-            keeps = self._sweeps and self.block.d < _FEW_COLUMNS
+            keeps = self._sweeps and self._prices_reach_far()
             former = self._candidates.cheapest(self.prices, _KEPT) if keeps else self.labels
             self._candidates = self.finder.find(centres, self.prices, former)
             self._listings += 1
@@ -73,6 +73,10 @@ class BalancingStep(Step):
         market.solve_roughly()
         self.prices, self.labels, self._sweeps = market.prices, market.labels, self._sweeps + 1
         return self.block.totals(centres, self.labels)
+
+    def _prices_reach_far(self) -> bool:
+        """In few columns, or where they must carry rows across a gap."""
+        return self.block.d < _FEW_COLUMNS or bool(np.ptp(self.prices) > self._candidates.costs[:, 0].mean())
 
     def resume(self, source: Source, last: Iteration) -> Floats:
         """Past the means, by a share of their last move (Nesterov 1983)."""

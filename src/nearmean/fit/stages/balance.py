@@ -32,7 +32,7 @@ _LEAST_GAIN = 1e-6
 _AIM = 0.9
 """Prices aim within this share of the tolerance, as a few rows choose a cluster that they did not list."""
 _BORDER_CLUSTER_ROWS, _LEAST_BORDER_ROWS, _BORDER_ROW_BYTES = 128, 20_000, 400
-_PATIENCE = 6
+_PATIENCE = 10
 """The fit fails after so many passes that leave the loads no nearer to the bounds."""
 
 
