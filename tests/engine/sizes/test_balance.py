@@ -79,7 +79,7 @@ def test_rows_out_of_memory_are_balanced(kind):
 
     rows = nearmean.scan(batches, memory="4MB") if kind == "scan" else dask.array.from_array(X, (15_000, 16))
     model = KMeans(40, balance=0.05, random_state=0).fit(rows)
-    assert len(passes) <= 6
+    assert len(passes) <= 10  # two, and two for each correction of the prices
     assert_balanced(model.labels_, 40, 0.05)
     assert np.array_equal(np.asarray(model.labels_), model.predict(X)) and np.array_equal(
         np.asarray(model.predict(rows)), model.predict(X)
