@@ -13,6 +13,7 @@ from nearmean.wording import InputError, Text, questions, reading
 _BRACKETED = re.compile(r"[(\[【][^()\[\]【】]*[)\]】]")
 _BETWEEN_SCRIPTS = re.compile(r"(?<=[\u4e00-\u9fff]) ?(?=[A-Za-z])|(?<=[A-Za-z0-9]) ?(?=[\u4e00-\u9fff])")
 _QUESTION_NUMBER = re.compile(r"^([A-Za-z]{1,3}\d+(?:[._]\d+)*[a-z]?)[.:)]?\s")
+_BARE_QUESTION_NUMBER = re.compile(r"^(\d{1,3})(?:、|[.)](?!\d))")
 
 
 def by_name(columns: Sequence[Column], names: Sequence[str]) -> list[Column | None]:
@@ -39,6 +40,18 @@ def pick(columns: Sequence[Column], wishes: Sequence[str]) -> list[Column]:
             raise InputError(no_such_column(columns, wish))
         found |= {column.name: column for column in span}
     return list(found.values())
+
+
+def pick_items(columns: Sequence[Column], wishes: Sequence[str]) -> list[Column]:
+    """As `pick`, for a questionnaire. There a number may be meant as a question's, and not as a column's."""
+    for wish in wished(columns, wishes):
+        for end in re.split(r"\.\.|-", wish) if not by_name(columns, [wish])[0] else []:
+            placed, asked = find_column(columns, end), _partly_named(columns, f"Q{end.strip()}")
+            if placed and placed.name != end and len(asked) == 1 and asked[0] is not placed:
+                raise InputError(
+                    reading.AMBIGUOUS_NUMBER(number=end.strip(), placed=placed.name, asked=asked[0].name)
+                )
+    return pick(columns, wishes)
 
 
 def pick_one(columns: Sequence[Column], wish: str, option: str) -> Column:
@@ -107,12 +120,13 @@ def _partly_named(columns: Sequence[Column], wish: str) -> list[Column]:
 
 
 def _parts(name: str) -> list[str]:
-    """二氧化硅(SiO2) goes by either half, and so does 收入 Income. "Q1 I compare prices" goes by Q1.
+    """二氧化硅(SiO2) goes by either half, and so does 收入 Income. "Q1 I compare prices" goes by Q1,
+    and so does "1、常比较价格".
 
     A bare number is no name.
     """
     name = unicodedata.normalize("NFKC", name)
     parts = [_BRACKETED.sub("", name), *_BRACKETED.split(name)]
     parts += [inner[1:-1] for inner in _BRACKETED.findall(name)] + _BETWEEN_SCRIPTS.split(parts[0])
-    parts += _QUESTION_NUMBER.findall(name)
+    parts += _QUESTION_NUMBER.findall(name) + [f"Q{number}" for number in _BARE_QUESTION_NUMBER.findall(name)]
     return [part for part in map(folded, parts) if part and not part.isdecimal()]

@@ -414,6 +414,10 @@ AMBIGUOUS_COLUMN = Phrase(
     "{column} could be any of {columns}. Give the whole name.",
     "“{column}”可以指多列：{columns}。请写出完整的列名。",
 )
+AMBIGUOUS_NUMBER = Phrase(
+    "{number} could be column {number}, {placed}, or the question {asked}. Write Q{number} for the question.",
+    "“{number}”可以指第 {number} 列“{placed}”，也可以指题目“{asked}”。如指题号，请写作 Q{number}。",
+)
 WITH_NEAREST = Phrase("{message} Did you mean {name}?", "{message}是否要找“{name}”？")
 MISSING_COLUMNS = Phrase(
     "These columns are missing: {missing}. The file has {columns}.",

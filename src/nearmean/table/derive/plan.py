@@ -15,7 +15,7 @@ from nearmean.table.derive.formula import Term, quoted, with_exact_names
 from nearmean.table.derive.lines import Lines, split_formulas
 from nearmean.table.derive.logs import Log
 from nearmean.table.options import ReadOptions, is_none
-from nearmean.table.pick import find_column, find_span, no_such_column, pick, pick_one, wished
+from nearmean.table.pick import find_column, find_span, no_such_column, pick_items, pick_one, wished
 from nearmean.table.recipe import DateFormat, DatePart, Recipe, Survey
 from nearmean.table.select import hints, surveys
 from nearmean.table.select.names import given_names
@@ -68,9 +68,9 @@ class Plan:
 
     def _take_scores(self) -> None:
         options, columns = self.options, self.block.columns
-        sets = {name: pick(columns, [items]) for name, items in _definitions(options.score, "--score")}
+        sets = {name: pick_items(columns, [items]) for name, items in _definitions(options.score, "--score")}
         _refuse_taken(sets, [column.name for column in columns])
-        turned = pick(columns, options.reverse)
+        turned = pick_items(columns, options.reverse)
         scored = {one.name: one for own in (*sets.values(), turned) for one in own}
         for column in scored.values():
             if np.isnan(column.numbers).all():
