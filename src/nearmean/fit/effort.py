@@ -62,7 +62,7 @@ def _shared(budget: SwapBudget) -> SwapBudget:
 
 def _auto_work(source: Source, n: int, k: int, one_pass: float) -> float:
     """Fewer clusters have fewer local optima, and fewer rows converge sooner, so both get less."""
-    work = _AUTO_PASSES * min(math.sqrt((k + 2) / 50), 1) * one_pass
+    work = _AUTO_PASSES * min(math.sqrt(k / 50), 1) * one_pass
     if n < source.weight_and_count[1]:  # a sample gets less, unless sweeps over all rows will dwarf it anyway
         return max(0.7 * work, min(source.n * source.d * k / 4, _SAMPLE_WORK))
     return work * min(max(math.sqrt(n / 4000), 1), 1.3) + _CLUSTER_WORK * k * min(k / 10, 1) ** 2
@@ -97,9 +97,9 @@ def swap_sample_size(source: Source, k: int, refine: Refine) -> int | None:
         if source.held and source.n <= size + _THOROUGH_ROWS:
             return None
         return max(size, min(_THOROUGH_NARROW_ROWS, source.n // 3)) if source.d <= 8 else size
-    least = min(1000 + 100 * k * k, _AUTO_ROWS + _AUTO_CLUSTER_ROWS * k) // (4 if refine == "fast" else 1)
+    least = min(1000 + 40 * k * k, _AUTO_ROWS + _AUTO_CLUSTER_ROWS * k) // (4 if refine == "fast" else 1)
     size = max(int(least * min((source.n / least) ** 0.15, 2)), least)  # grows slowly with n, up to double
-    taken_whole = (1.5 if refine == "fast" or k < 8 else 3) * size
+    taken_whole = (1.5 if refine == "fast" or k < 10 else 3) * size
     return None if source.held and source.n <= taken_whole else size
 
 
@@ -154,7 +154,8 @@ def growth_budget(n: int, d: int, k: int, effort: float) -> SplitMergeBudget:
     }
     rows = at["cluster_rows"] * max(k, _LEAST_SAMPLED_CLUSTERS)
     # The more rows a cluster has for each column, the longer its mean takes to converge.
-    crowding = min(max(n / (k * d) / _CROWDED, 1), _MOST_CROWDING)
+    # Among few clusters the exact iterations that follow are cheaper, as their bounds skip most rows.
+    crowding = max(min(n / (k * d) / _CROWDED, _MOST_CROWDING, k / 8), 1)
     return SplitMergeBudget(
         split_steps=round(at["split_steps"]),
         sweeps=round(at["sweeps"]),

@@ -24,7 +24,6 @@ from nearmean.engine.sources.sparse import SparseBlock
 from nearmean.engine.sources.stream import Stream
 from nearmean.fit import effort
 from nearmean.fit.checks import check_for_balance
-from nearmean.fit.effort import MANY_CLUSTERS
 from nearmean.fit.opening import open_source
 from nearmean.fit.settings import IMMEDIATE, Settings
 from nearmean.fit.stages.base import Attempt, BestOf, Plan, WhileImproving
@@ -48,6 +47,9 @@ _CHEAP_SWEEP = 2e7
 
 # Where growth overtakes the swaps. See benchmarks/embeddings.py, and benchmarks/gpu.py for the last.
 _GROWN_COLUMNS, _GROWN_WORK, _GPU_GROWN_CLUSTERS = 48, 200_000, 256
+_LEAST_GROWN_COLUMNS, _LEAST_GROWN_CLUSTERS, _DEAR_SWAPS = 6, 32, 1e7
+"""Narrower rows are grown only where a pass of the swaps takes so many multiply-adds. On small tables with
+heavy tails the swaps end up to 1.5% lower."""
 
 _COUNTED_PIXELS = 300_000
 _MIDDLE_SAMPLE_DIVISOR = 12
@@ -142,7 +144,7 @@ def _grown_course(source: Source, settings: Settings, stopping: Stopping) -> Pla
     if is_quick or (is_streamed and settings.refine == settings.tol == "auto"):
         return [*plan, assign]
     if stopping.relative_gain:
-        gain = _AFTER_GROWTH_GAIN * math.sqrt(min(usual / wanted, 1))
+        gain = _AFTER_GROWTH_GAIN * math.sqrt(min(usual / wanted, 1)) * min(k / 64, 1) ** 2
         stopping = stopping._replace(relative_gain=gain / 10 if size else gain)
     last: Plan = [Relax(stopping), Iterate("lloyd", stopping)] if size else [Iterate("lloyd", stopping)]
     plan += [Attempt([CheckSettled(stopping), assign], last)] if stopping.relative_gain else last
@@ -262,8 +264,10 @@ def _counts_colours(source: Source, settings: Settings) -> bool:
 
 def _suits_growth(source: Source, settings: Settings) -> bool:
     n, d, k, on_gpu = source.n, source.d, settings.k, source.settings.device
-    narrowest = _GROWN_COLUMNS if k < MANY_CLUSTERS else _GROWN_COLUMNS // 8
-    if d < (2 if on_gpu and k >= _GPU_GROWN_CLUSTERS else narrowest):
+    is_dear_to_swap = (
+        d >= _LEAST_GROWN_COLUMNS and k >= _LEAST_GROWN_CLUSTERS and n * k * (d + 6) >= _DEAR_SWAPS
+    )
+    if not (d >= _GROWN_COLUMNS or is_dear_to_swap or (on_gpu and d > 1 and k >= _GPU_GROWN_CLUSTERS)):
         return False
     is_default_start = (
         isinstance(settings.init, str) and settings.init == "k-means++" and _runs(settings) == 1

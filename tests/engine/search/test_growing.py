@@ -105,6 +105,13 @@ def test_crowded_clusters_settle_as_low_as_lloyds_iteration_converges():
     assert result.sse < 1.001 * fit(X, Settings(20, n_init=1, tol=0)).sse
 
 
+def test_batches_leave_the_small_clusters_of_a_heavy_tail_in_place():
+    rng = np.random.default_rng(0)
+    X = rng.lognormal(0, 1.5, (30_000, 8)) * rng.lognormal(0, 1, (30_000, 1))
+    grown_fit, swapped = (fit(X, Settings(200, init=init)) for init in ("k-means++", "farthest"))
+    assert grown_fit.stages[0].name == "grow" and grown_fit.sse < 1.01 * swapped.sse
+
+
 def test_more_effort_ends_lower():
     X = blobs(12_000, 96, 300, spread=0.3)[0].astype(np.float32)
     errors = [fit(X, Settings(120, refine=refine)).sse for refine in ("fast", "auto", 0.2, 1)]

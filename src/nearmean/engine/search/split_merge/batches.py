@@ -23,6 +23,8 @@ from nearmean.engine.search.split_merge.tiered import TIERS, TieredPoints
 
 _CLUSTER_ROWS, _LEAST_ROWS = 32, 1024
 """A batch has so many for each cluster, and at least so many in all."""
+_PACED_ROWS = 16
+"""A cluster with fewer in a batch takes shorter steps, or it would forget the few far rows that it is for."""
 _LEAST_BATCHES, _MOST_BATCHES = 4, 32
 _FIRST_STEP = 2.0
 """Over the root of the number of batches."""
@@ -47,6 +49,7 @@ def sweep_in_batches(
     means, mass, wcss, counts, spherical = clusters
     clusters = Clusters(means := means.copy(), mass * factor, wcss * factor, counts * factor, spherical)
     recent_mass = clusters.mass / batches
+    paces = np.minimum(clusters.counts / (batches * _PACED_ROWS), 1)
     edges = np.union1d(tiered.edges[np.arange(batches + 1) * TIERS // batches], [known])
     spans = list(pairwise(edges.tolist()))[::-1]  # the points that have no label yet come first
     steps = np.linspace(_FIRST_STEP / math.sqrt(batches), 0, sweeps * len(spans), endpoint=False)
@@ -66,8 +69,8 @@ def sweep_in_batches(
             batch = group(
                 tiered.points, weights, labels, _members(labels, start, stop, k), spherical, threads
             ).clusters
-            recent_mass += step * (batch.mass - recent_mass)
-            shares = step * batch.mass / np.maximum(recent_mass, 1e-300)
+            recent_mass += step * paces * (batch.mass - recent_mass)
+            shares = step * paces * batch.mass / np.maximum(recent_mass, 1e-300)
             means += (batch.means - means) * shares.astype(np.float32)[:, None]
     return labels
 
