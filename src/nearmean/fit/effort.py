@@ -65,6 +65,7 @@ def _auto_work(source: Source, n: int, k: int, one_pass: float) -> float:
     work = _AUTO_PASSES * min(math.sqrt(k / 50), 1) * one_pass
     if n < source.weight_and_count[1]:  # a sample gets less, unless sweeps over all rows will dwarf it anyway
         return max(0.7 * work, min(source.n * source.d * k / 4, _SAMPLE_WORK))
+    work *= min(math.sqrt((_NARROW_COLUMNS + 6) / (source.d + 6)), 1)  # in more columns, fewer trials succeed
     return work * min(max(math.sqrt(n / 4000), 1), 1.3) + _CLUSTER_WORK * k * min(k / 10, 1) ** 2
 
 

@@ -41,7 +41,7 @@ _FIRST_BATCH_EFFORT = 0.1
 # tol="auto" stops once the moving clusters gain no more than such a share of their SSE. See
 # benchmarks/race.py.
 _THOROUGH_GAIN, _AUTO_GAIN, _FAST_GAIN = 1e-5, 3e-4, 1e-3
-_BEFORE_SEARCH_GAIN, _AFTER_GROWTH_GAIN = 3e-3, 2e-3
+_BEFORE_SEARCH_GAIN, _AFTER_GROWTH_GAIN = 1.5e-2, 2e-3
 _CHEAP_SWEEP = 2e7
 """Below this many multiply-adds for a sweep, it runs until no centre moves."""
 
