@@ -130,7 +130,8 @@ _SPLIT_MERGE_CURVE = {
 """The budget at each of these efforts. Between them it is interpolated, and past 1 the rounds multiply.
 A span is the 64 clusters that a row is scored against at once."""
 _LEAST_SAMPLED_CLUSTERS = 48
-_CROWDED, _MOST_CROWDING = 2, 8
+_CROWDED, _MOST_CROWDING, _CROWDED_ROWS = 2, 8, 3e6
+"""The last limits the extra sweeps of a large input, each of which averages over more rows."""
 _NARROW_COLUMNS = 16
 """In so few, a row's best cluster is nearly always among the first span of its own cluster's neighbours."""
 
@@ -156,7 +157,7 @@ def growth_budget(n: int, d: int, k: int, effort: float) -> SplitMergeBudget:
     rows = at["cluster_rows"] * max(k, _LEAST_SAMPLED_CLUSTERS)
     # The more rows a cluster has for each column, the longer its mean takes to converge.
     # Among few clusters the exact iterations that follow are cheaper, as their bounds skip most rows.
-    crowding = max(min(n / (k * d) / _CROWDED, _MOST_CROWDING, k / 8), 1)
+    crowding = max(min(n / (k * d) / _CROWDED, _MOST_CROWDING, k / 8, max(_CROWDED_ROWS / n, 2)), 1)
     return SplitMergeBudget(
         split_steps=round(at["split_steps"]),
         sweeps=round(at["sweeps"]),

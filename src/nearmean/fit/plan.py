@@ -24,6 +24,7 @@ from nearmean.engine.sources.sparse import SparseBlock
 from nearmean.engine.sources.stream import Stream
 from nearmean.fit import effort
 from nearmean.fit.checks import check_for_balance
+from nearmean.fit.effort import MANY_CLUSTERS
 from nearmean.fit.opening import open_source
 from nearmean.fit.settings import IMMEDIATE, Settings
 from nearmean.fit.stages.base import Attempt, BestOf, Plan, WhileImproving
@@ -267,6 +268,8 @@ def _suits_growth(source: Source, settings: Settings) -> bool:
     is_dear_to_swap = (
         d >= _LEAST_GROWN_COLUMNS and k >= _LEAST_GROWN_CLUSTERS and n * k * (d + 6) >= _DEAR_SWAPS
     )
+    if k < MANY_CLUSTERS and effort.growth_sample_size(source, k):
+        is_dear_to_swap = False  # the swaps see a smaller sample, which is drawn sooner
     if not (d >= _GROWN_COLUMNS or is_dear_to_swap or (on_gpu and d > 1 and k >= _GPU_GROWN_CLUSTERS)):
         return False
     is_default_start = (

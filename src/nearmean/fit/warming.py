@@ -75,7 +75,7 @@ def _use_dense(X: Any) -> None:
     _use(X, 130)
     for blanks in (False, True):
         _use(X, 130, refine=0, blanks=blanks)
-    streamed = Reader(lambda: iter([Batch("", 0, X)]), 2**20, is_strict=True)
+    streamed = Reader(lambda: iter([Batch("", 0, X)]), 2**17, is_strict=True)
     fit(streamed, Settings(130, refine="fast"))
     _use(np.tile(X, (8, 1)), 3, refine=0.01, metric="cosine")
     for algorithm in ("kdtree", "hartigan"):

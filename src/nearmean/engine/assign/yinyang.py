@@ -22,6 +22,7 @@ from nearmean.engine.assign.groups import (
     lets_too_many_through,
     score_queues,
 )
+from nearmean.engine.assign.hamerly import BruteForce
 from nearmean.engine.assign.scorers import FAR, float_scorer
 from nearmean.engine.assign.screen import UNDERFLOW
 from nearmean.engine.jit import inline, kernel, part, record
@@ -33,6 +34,7 @@ from nearmean.engine.kernels.rows import Rows, nearer_of, prefetch_whole_row, sq
 from nearmean.engine.kernels.threads import per_thread, run_spans
 
 _SORTED = 8192
+_NARROW_COLUMNS = 32
 _BOUNDS_BYTES = 2**27
 _DOWN, _UP = 1 - 1e-6, 1 + 1e-6
 
@@ -100,6 +102,19 @@ class GroupBounds:
 
 class Yinyang(Assigner):
     bounds: GroupBounds | None = None
+    _is_first = True
+
+    def __call__(self, centres: Floats) -> Labels:
+        """The first call may be the only one. On narrow rows, setting bounds takes several times as long as
+        brute force, so they wait for the second."""
+        is_first, self._is_first = self._is_first, False
+        if is_first and self.rows.d <= _NARROW_COLUMNS:
+            self.labels[:], self.pairs = (
+                BruteForce(self.rows, self.k, self.threads)(centres),
+                self.rows.n * self.k,
+            )
+            return self.labels
+        return super().__call__(centres)
 
     def _assign(self) -> int:
         screen = self.screen

@@ -26,7 +26,7 @@ _LEAST_ROWS, _LEAST_CLUSTER_ROWS = 12_000, 32
 _LEAST_STRICT_ROWS, _LEAST_STRICT_CLUSTER_ROWS = 256, 4
 """A sample is at least this large, whatever the budget: the second pair under a budget that the user set."""
 _USABLE_SHARE = 0.9
-_COMPILER_BYTES, _MOST_COMPILER_SHARE = 12 * 2**20, 0.25
+_COMPILER_BYTES, _MOST_COMPILER_SHARE = 14 * 2**20, 0.3
 """A first fit compiles some kernels while it holds the sample and its codes."""
 _FLOAT16_COLUMNS = 16
 """In fewer columns the cells are a small part of a row's memory, and their last digits matter more."""
