@@ -8,6 +8,7 @@ from nearmean.engine.assign.byte_screen import nearest_n
 from nearmean.engine.assign.centre_cache import NO_CACHE
 from nearmean.engine.kernels.arrays import Floats, Indices, Labels
 from nearmean.engine.kernels.rows import rows_of
+from nearmean.engine.kernels.threads import run_all
 from nearmean.engine.sources.block import Block
 
 _COPIED_CELLS = 2**18
@@ -27,9 +28,13 @@ class Points:
         """Rows with a blank are left out, as no index takes them."""
         order, direction = rng.permutation(block.n), rng.normal(size=block.d)
         cells, fingerprints = np.empty((block.n, block.d), block.dtype), np.empty(block.n)
-        for first in range(0, block.n, step := 1 + _COPIED_CELLS // block.d):
+        step = 1 + _COPIED_CELLS // block.d
+
+        def copy(first: int) -> None:
             cells[first : first + step] = part = block.take(order[first : first + step])
             fingerprints[first : first + step] = np.einsum("ij,j->i", part, direction)
+
+        run_all(copy, range(0, block.n, step), block.settings.threads)
         # Equal rows tie in every search, and each tie is measured exactly, so only the first is kept.
         _, firsts, counts = np.unique(fingerprints, return_index=True, return_counts=True)
         copies = np.zeros(block.n, np.intp)
