@@ -146,7 +146,7 @@ def regrouping_budget(k: int, refine: Refine) -> SplitMergeBudget:
     rounds = 2 if isinstance(refine, str) else math.ceil(4 * refine)
     if refine == "fast":
         rounds = 1 if k < MANY_CLUSTERS else 0
-    return SplitMergeBudget(4, sweeps=2, rounds=rounds, neighbours=k, final_sweeps=0, final_neighbours=k)
+    return SplitMergeBudget(4, sweeps=2, rounds=rounds, neighbours=k, final_sweeps=2, final_neighbours=k)
 
 
 def growth_budget(n: int, d: int, k: int, effort: float) -> SplitMergeBudget:

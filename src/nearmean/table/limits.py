@@ -1,6 +1,7 @@
 """Sizes past which a file is refused. docs/reference/reading.md states them."""
 
-from nearmean.wording import InputError, Phrase, reading
+from nearmean.wording import InputError, Phrase
+from nearmean.wording.table import unreadable
 
 COLUMNS = 100_000
 LEVELS, CLASSES, GROUPS = 200, 1000, 60
@@ -28,22 +29,22 @@ _SMALL_BYTES = 64 * 2**20
 
 def check_columns(count: int) -> None:
     if count > COLUMNS:
-        raise InputError(reading.TOO_MANY_COLUMNS(count=count, limit=COLUMNS))
+        raise InputError(unreadable.TOO_MANY_COLUMNS(count=count, limit=COLUMNS))
 
 
 def check_cells(count: int) -> None:
     if count > WORKBOOK_CELLS:
-        raise InputError(reading.TOO_MANY_CELLS(count=count, limit=WORKBOOK_CELLS))
+        raise InputError(unreadable.TOO_MANY_CELLS(count=count, limit=WORKBOOK_CELLS))
 
 
 def check_bytes(size: int, limit: int) -> None:
     if size > limit:
-        raise InputError(reading.TOO_LARGE(size=size // 2**20, limit=limit // 2**20))
+        raise InputError(unreadable.TOO_LARGE(size=size // 2**20, limit=limit // 2**20))
 
 
 def check_matlab(count: int) -> None:
     if count > MATLAB_CELLS:
-        raise InputError(reading.MATLAB_TOO_LARGE(count=count, limit=MATLAB_CELLS))
+        raise InputError(unreadable.MATLAB_TOO_LARGE(count=count, limit=MATLAB_CELLS))
 
 
 def check_memory(size: int, memory: int | None, refusal: Phrase, **details: object) -> None:
@@ -53,4 +54,4 @@ def check_memory(size: int, memory: int | None, refusal: Phrase, **details: obje
 
 def check_unpacked(size: int, packed_size: int) -> None:
     if size > min(UNPACKED_BYTES, max(_SMALL_BYTES, UNPACKED_RATIO * packed_size)):
-        raise InputError(reading.UNPACKS_TOO_FAR(limit=UNPACKED_BYTES // 2**30, ratio=UNPACKED_RATIO))
+        raise InputError(unreadable.UNPACKS_TOO_FAR(limit=UNPACKED_BYTES // 2**30, ratio=UNPACKED_RATIO))

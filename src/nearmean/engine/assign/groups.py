@@ -14,6 +14,7 @@ from nearmean.engine.jit.memory import OCTET, load
 from nearmean.engine.jit.vector import bits, equal, least, lowest_bit, minimum
 from nearmean.engine.kernels.arrays import Floats, Indices, Labels, aligned, round_up
 from nearmean.engine.kernels.blanks import take_off_blanks
+from nearmean.engine.kernels.rows import Rows
 
 CHUNK = 120
 """The rows that are handled together. Each has a slot in the scratch."""
@@ -144,6 +145,17 @@ def score_queues(scorer: Scorer, groups: CentreGroups, scratch: GroupScratch) ->
         scratch.sizes[group] = 0
         pairs += size * groups.size
     return pairs
+
+
+@inline
+def score_all(
+    rows: Rows, scorer: Scorer, groups: CentreGroups, scratch: GroupScratch, first: int, count: int, stop: int
+) -> None:
+    """Score so many rows from `first` on against every centre. Those before `stop` may be prefetched."""
+    for slot in range(count):
+        scorer.stage(rows, first + slot, min(first + slot + 2, stop - 1), scratch, slot)
+        enqueue(scratch, slot, (1 << groups.n_groups) - 1)
+    score_queues(scorer, groups, scratch)
 
 
 @inline

@@ -15,11 +15,10 @@ from nearmean.engine.assign.groups import (
     GroupScratch,
     Scorer,
     best_lane,
-    enqueue,
     group_scratch_for,
     groups_of,
     lets_too_many_through,
-    score_queues,
+    score_all,
     update_best_score,
 )
 from nearmean.engine.assign.screen import UNDERFLOW
@@ -134,10 +133,7 @@ def _rank_span(
     measured = 0
     for first in range(start, stop, CHUNK):
         count = min(CHUNK, stop - first)
-        for slot in range(count):
-            scorer.stage(rows, first + slot, min(first + slot + 2, stop - 1), scratch, slot)
-            enqueue(scratch, slot, (1 << groups.n_groups) - 1)
-        score_queues(scorer, groups, scratch)
+        score_all(rows, scorer, groups, scratch, first, count, stop)
         for slot in range(count):
             own = squares[first + slot] if len(squares) else scratch.spare
             own[0] = 0 if len(squares) else -1

@@ -14,9 +14,8 @@ from nearmean.engine.assign.groups import (
     CentreGroups,
     GroupScratch,
     Scorer,
-    enqueue,
     group_scratch_for,
-    score_queues,
+    score_all,
 )
 from nearmean.engine.assign.ranking import best_group, groups_in_order, take_best
 from nearmean.engine.assign.scorers import byte_scorer, float_scorer
@@ -173,10 +172,7 @@ def _list_span(
     unclear, chunk = 0, min(max(_CACHED_SCORES // len(groups.members) // 24, 1) * 24, CHUNK)
     for first in range(start, stop, chunk):
         count = min(chunk, stop - first)
-        for slot in range(count):
-            scorer.stage(rows, first + slot, min(first + slot + 2, stop - 1), scratch, slot)
-            enqueue(scratch, slot, (1 << groups.n_groups) - 1)
-        score_queues(scorer, groups, scratch)
+        score_all(rows, scorer, groups, scratch, first, count, stop)
         for slot in range(count):
             group = best_group(groups, scratch, slot)
             limit = scorer.limit(groups, scratch, slot, group)

@@ -10,6 +10,7 @@ from nearmean.table.cells.column import Heading
 from nearmean.table.cells.numbers import Cell, Decimal
 from nearmean.table.select.hints import CHINESE
 from nearmean.wording import InputError, reading
+from nearmean.wording.table import unreadable
 
 _SAMPLE = 500
 _BYTE = r"(?:25[0-5]|2[0-4]\d|1?\d?\d)"
@@ -49,7 +50,7 @@ def decimal_marks(
             )
         if ambiguous:
             place = reading.CELL(line=lines[doubt], column=heading.name)
-            raise InputError(reading.AMBIGUOUS_DECIMAL(place=place, cell=cell))
+            raise InputError(unreadable.AMBIGUOUS_DECIMAL(place=place, cell=cell))
     return [vote.most_common(1)[0][0] if vote else usual for vote in votes]
 
 

@@ -12,6 +12,7 @@ from typing import IO
 
 from nearmean.table import limits
 from nearmean.wording import InputError, reading
+from nearmean.wording.table import unreadable
 
 WEIGHT_COLUMN = "instance weight"
 
@@ -57,7 +58,7 @@ def write_as_csv(lines: Callable[[], Iterator[str]], out: IO[str], size: int) ->
             line = _joined(_cells(line, number, attributes, has_weights)) + "\n" * line.endswith("\n")
         written += out.write(line)
         if written > limits.UNPACKED_BYTES + size:
-            raise InputError(reading.SPARSE_ARFF(limit=limits.UNPACKED_BYTES // 2**30))
+            raise InputError(unreadable.SPARSE_ARFF(limit=limits.UNPACKED_BYTES // 2**30))
     return Header(attributes, start, has_weights)
 
 
@@ -86,7 +87,7 @@ def _cells(line: str, number: int, attributes: list[Attribute], has_weights: boo
         parts = [] if weight else _BETWEEN_COMMAS.findall(_uncommented(line).strip() + ",")
         row = [_text(part.strip()) for part in (parts if len(parts) == len(attributes) else tokens)]
     if has_weights and len(row) != len(attributes):  # or its weight would land in another column
-        raise InputError(reading.RAGGED(line=number, found=len(row), expected=len(attributes)))
+        raise InputError(unreadable.RAGGED(line=number, found=len(row), expected=len(attributes)))
     return row + [weight or "1"] * has_weights
 
 
@@ -94,7 +95,7 @@ def _sparse_row(tokens: list[str], number: int, attributes: list[Attribute]) -> 
     row, places, values = [attribute.zero for attribute in attributes], tokens[1:-1:2], tokens[2:-1:2]
     is_placed = all(place.isdecimal() and len(place) < 10 and int(place) < len(row) for place in places)
     if tokens[-1] != "}" or len(places) != len(values) or not is_placed:
-        raise InputError(reading.BAD_SPARSE_ROW(line=number, last=len(row) - 1))
+        raise InputError(unreadable.BAD_SPARSE_ROW(line=number, last=len(row) - 1))
     for place, value in zip(places, values, strict=True):
         row[int(place)] = _text(value)
     return row

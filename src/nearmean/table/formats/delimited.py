@@ -26,6 +26,7 @@ from nearmean.table.select import hints
 from nearmean.table.shape.key_parts import with_key_parts
 from nearmean.table.stream.scratch import scratch_errors
 from nearmean.wording import InputError, reading
+from nearmean.wording.table import unreadable
 
 BLOCK_CHARACTERS = 2**20
 _ENCODING_SAMPLE = 4 * 2**20
@@ -44,18 +45,18 @@ def decoded(file: IO[bytes], encoding: str | None, origin: Origin) -> Iterator[I
         sample = b"\n".join(line for line in head.splitlines() if not line.isascii())
         encoding = chardet.detect(sample, encoding_era=chardet.EncodingEra.MODERN_WEB)["encoding"]
         if encoding is None:
-            raise InputError(reading.NOT_A_TABLE())
+            raise InputError(unreadable.NOT_A_TABLE())
         if not encoding.lower().startswith("utf"):
             origin.notes.append(reading.ENCODING(encoding=encoding))
     try:
         text = io.TextIOWrapper(file, encoding)
     except LookupError as error:
-        raise InputError(reading.UNKNOWN_ENCODING(encoding=encoding)) from error
+        raise InputError(unreadable.UNKNOWN_ENCODING(encoding=encoding)) from error
     with text:
         try:
             yield text
         except UnicodeError as error:
-            raise InputError(reading.WRONG_ENCODING(encoding=encoding)) from error
+            raise InputError(unreadable.WRONG_ENCODING(encoding=encoding)) from error
 
 
 def read_delimited(file: IO[bytes], options: ReadOptions, origin: Origin) -> Blocks:
@@ -171,7 +172,7 @@ def _piece(text: IO[str], size: int) -> str:
 def _line(text: IO[str]) -> str:
     line = text.readline(limits.LINE_CHARACTERS)
     if len(line) == limits.LINE_CHARACTERS:
-        raise InputError(reading.LINE_TOO_LONG(limit=limits.LINE_CHARACTERS))
+        raise InputError(unreadable.LINE_TOO_LONG(limit=limits.LINE_CHARACTERS))
     return line
 
 
@@ -183,4 +184,4 @@ def _check_ending(
         before, row = ([], *separator.split(lines[-2:], 1, strict=False)[0])[-2:]
         cut = len(row) < len(schema.headings) <= len(before)
         if cut and any(cells.kind(cell) == cells.NUMBER for cell in row):
-            raise InputError(reading.CUT_OFF(line=number, found=len(row), expected=len(schema.headings)))
+            raise InputError(unreadable.CUT_OFF(line=number, found=len(row), expected=len(schema.headings)))

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from nearmean.wording import InputError, reading
+from nearmean.wording import InputError
+from nearmean.wording.table import unreadable
 
 
 @contextmanager
@@ -16,11 +17,11 @@ def reading_errors(format_name: str) -> Iterator[None]:
     except BaseException as error:
         detail = " ".join(str(error).split())[:200]
         if isinstance(error, ImportError):
-            text = reading.NO_LIBRARY(format=format_name, library=error.name or "?", detail=detail)
+            text = unreadable.NO_LIBRARY(format=format_name, library=error.name or "?", detail=detail)
         elif isinstance(error, OSError) and error.filename:
-            text = reading.UNREADABLE(path=str(error.filename), reason=error.strerror)
+            text = unreadable.UNREADABLE(path=str(error.filename), reason=error.strerror)
         elif format_name != "text" and (isinstance(error, Exception) or "Panic" in type(error).__name__):
-            text = reading.DAMAGED(format=format_name, detail=detail)
+            text = unreadable.DAMAGED(format=format_name, detail=detail)
         else:
             raise
         raise InputError(text) from error

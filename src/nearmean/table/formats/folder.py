@@ -4,7 +4,8 @@ import re
 from pathlib import Path
 from urllib.parse import unquote
 
-from nearmean.wording import InputError, reading
+from nearmean.wording import InputError
+from nearmean.wording.table import unreadable
 
 _LOGS = {"Delta Lake": "_delta_log", "Hudi": ".hoodie", "Iceberg": "metadata/*.metadata.json*"}
 _LEFTOVERS = ("~", ".bak", ".old", ".orig", ".tmp", ".part", ".crdownload", ".inprogress", "._copying_")
@@ -13,7 +14,7 @@ _LEFTOVERS = ("~", ".bak", ".old", ".orig", ".tmp", ".part", ".crdownload", ".in
 def part_files(folder: Path) -> list[Path]:
     files = [path for path in folder.rglob("*") if _is_part(path, folder)]
     if not files:
-        raise InputError(reading.EMPTY_FOLDER(path=str(folder)))
+        raise InputError(unreadable.EMPTY_FOLDER(path=str(folder)))
     _refuse_logged(folder, files)
     return in_natural_order(files)
 
@@ -54,4 +55,4 @@ def _refuse_logged(folder: Path, files: list[Path]) -> None:
     for root in sorted(roots):
         for name, log in _LOGS.items():
             if any(root.glob(log)):
-                raise InputError(reading.LOGGED_TABLE(path=str(root), format=name))
+                raise InputError(unreadable.LOGGED_TABLE(path=str(root), format=name))

@@ -21,7 +21,8 @@ from nearmean.table.cells.column import (
 from nearmean.table.cells.decimals import decimal_marks
 from nearmean.table.cells.numbers import Cell, Decimal
 from nearmean.table.locate.header import headings
-from nearmean.wording import InputError, reading
+from nearmean.wording import InputError
+from nearmean.wording.table import unreadable
 
 BLOCK_CELLS = 2**20
 
@@ -41,7 +42,7 @@ def read_frame(source: Any, decimal: Decimal | None) -> Blocks:
     elif isinstance(source, dict):
         arrays = [_as_array(values) for values in source.values()]
         if len({array.shape for array in arrays}) != 1 or arrays[0].ndim != 1:
-            raise InputError(reading.BAD_SHAPE(shape=[array.shape for array in arrays][:5]))
+            raise InputError(unreadable.BAD_SHAPE(shape=[array.shape for array in arrays][:5]))
         yield named_block(headings([str(name) for name in source]), arrays, decimal)
     else:
         yield _array_block(_as_array(source), decimal)
@@ -127,7 +128,7 @@ def _array_block(array: Any, decimal: Decimal | None, first_line: int = 1) -> Ce
         arrays = list(array.T) if array.ndim == 2 else [array]
         heads = headings([""] * len(arrays))
     else:
-        raise InputError(reading.BAD_SHAPE(shape=str(array.shape)))
+        raise InputError(unreadable.BAD_SHAPE(shape=str(array.shape)))
     return named_block(heads, arrays, decimal, first_line)
 
 
@@ -182,9 +183,9 @@ def read_npy(file: IO[bytes], decimal: Decimal | None) -> Blocks:
     read_header = formats.read_array_header_1_0 if version == (1, 0) else formats.read_array_header_2_0
     shape, fortran, dtype = read_header(file)
     if dtype.hasobject:
-        raise InputError(reading.PICKLED())
+        raise InputError(unreadable.PICKLED())
     if len(shape) not in (1, 2) or 0 in shape:
-        raise InputError(reading.BAD_SHAPE(shape=str(shape)))
+        raise InputError(unreadable.BAD_SHAPE(shape=str(shape)))
     rows, width = (*shape, 1)[:2]
     start, step = file.tell(), max(100, BLOCK_CELLS // (width * len(dtype.names or "x")))
     limits.check_columns(width)

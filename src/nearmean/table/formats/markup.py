@@ -12,7 +12,8 @@ from nearmean.table.formats.delimited import decoded
 from nearmean.table.locate.body import first_block
 from nearmean.table.locate.grid import CellGrid, Merge
 from nearmean.table.options import ReadOptions
-from nearmean.wording import InputError, reading
+from nearmean.wording import InputError
+from nearmean.wording.table import unreadable
 
 _WIDEST_SPAN = 1000
 
@@ -24,7 +25,7 @@ def read_markup(file: IO[bytes], options: ReadOptions, origin: Origin) -> Blocks
     with decoded(file, options.encoding, origin) as text:
         parser.feed(text.read())
     if not parser.rows:
-        raise InputError(reading.NOT_A_TABLE())
+        raise InputError(unreadable.NOT_A_TABLE())
     rows: list[list[Cell]] = [[str(cell).strip(cells.PADDING) for cell in row] for row in parser.rows]
     yield first_block(CellGrid(rows, merges=parser.merges), options, origin)[0]
 

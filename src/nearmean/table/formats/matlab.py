@@ -22,15 +22,16 @@ from nearmean.table.options import ReadOptions
 from nearmean.table.pick import pick_sheet
 from nearmean.table.stream.budget import least_bytes
 from nearmean.wording import InputError, reading
+from nearmean.wording.table import unreadable
 
 
 def read_matlab(file: IO[bytes], options: ReadOptions, origin: Origin) -> Blocks:
     if scipy.io.matlab.matfile_version(file)[0] == 2:
-        raise InputError(reading.NEW_MATLAB())
+        raise InputError(unreadable.NEW_MATLAB())
     variables = dict(_variables(_loaded(file, origin)))
     tables = [name for name, array in variables.items() if _is_numeric(array) or _is_mixed(array)]
     if not tables:
-        raise InputError(reading.NO_MATRIX())
+        raise InputError(unreadable.NO_MATRIX())
     if options.sheet is not None:
         name = pick_sheet(tables, options.sheet)
     else:
@@ -58,7 +59,7 @@ def _loaded(file: IO[bytes], origin: Origin) -> dict[str, Any]:
     listed = [entry for part in parts for entry in scipy.io.whosmat(part)]
     dense = sum(math.prod(shape) for _, shape, kind in listed if kind != "sparse")
     limits.check_matlab(dense)
-    limits.check_memory(8 * dense, origin.memory, reading.MATLAB_PAST_MEMORY)
+    limits.check_memory(8 * dense, origin.memory, unreadable.MATLAB_PAST_MEMORY)
     return {name: one for part in parts for name, one in scipy.io.loadmat(part, simplify_cells=True).items()}
 
 
@@ -104,7 +105,7 @@ def _numeric_blocks(
     limits.check_columns(width)
     if is_sparse := scipy.sparse.issparse(first):
         limits.check_matlab(rows * width)
-        limits.check_memory(least_bytes(rows, width), origin.memory, reading.SPARSE_PAST_MEMORY)
+        limits.check_memory(least_bytes(rows, width), origin.memory, unreadable.SPARSE_PAST_MEMORY)
         first = first.tocsr()
     if first.ndim == 2:
         titles = next((array for array in texts.values() if len(array) == width != rows), [""] * width)

@@ -21,6 +21,7 @@ from nearmean.table.options import ReadOptions
 from nearmean.table.pick import pick_sheet
 from nearmean.table.stream.scratch import scratch_errors
 from nearmean.wording import InputError, reading
+from nearmean.wording.table import unreadable
 
 _OPENERS: dict[str, Callable[[IO[bytes]], Any]] = {"gzip": gzip.open, "bzip2": bz2.open, "xz": lzma.open}
 _TABLE = re.compile(
@@ -69,7 +70,7 @@ def _member(
     members = dict(zip(_names(archive.infolist()), archive.infolist(), strict=True))
     files = [name for name in members if not name.endswith("/") and not _is_hidden(name)]
     if not files:
-        raise InputError(reading.EMPTY_FILE())
+        raise InputError(unreadable.EMPTY_FILE())
     tables = [name for name in files if _TABLE.search(name)] or files
     name, *rivals = [one for one in tables if not _ABOUT.search(PurePosixPath(one).stem)] or tables
     # Beside only its read-me, a workbook keeps --sheet for its own sheets.
@@ -77,13 +78,13 @@ def _member(
     if options.sheet is not None and len(tables) > 1 and not keeps_sheet:
         name, options = pick_sheet(tables, options.sheet), replace(options, sheet=None)
     elif rivals:
-        raise InputError(reading.SEVERAL_FILES(files=reading.some(tables, 30)))
+        raise InputError(unreadable.SEVERAL_FILES(files=reading.some(tables, 30)))
     if len(tables) > 1:
         others = [one for one in tables if one != name]
         origin.notes.append(reading.MEMBER(file=name, others=reading.some(others)))
     member = members[name]
     if member.flag_bits & 1:
-        raise InputError(reading.PASSWORD())
+        raise InputError(unreadable.PASSWORD())
     return member, options
 
 

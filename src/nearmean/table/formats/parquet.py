@@ -17,6 +17,7 @@ from nearmean.table.formats.folder import part_files, partition
 from nearmean.table.formats.frames import BLOCK_CELLS
 from nearmean.table.locate.header import headings
 from nearmean.wording import InputError, reading
+from nearmean.wording.table import unreadable
 
 File = Path | IO[bytes]
 
@@ -137,7 +138,7 @@ def _common_schema(files: list[File], schemas: list[pa.Schema]) -> pa.Schema:
     for file, schema in zip(files, schemas, strict=True):
         if sorted(schema.names) != sorted(first.names):
             differing = reading.some(sorted(set(schema.names) ^ set(first.names)))
-            raise InputError(reading.UNLIKE_FILES(path=str(file), columns=differing))
+            raise InputError(unreadable.UNLIKE_FILES(path=str(file), columns=differing))
     if all(schema.equals(first) for schema in schemas):
         return first
 

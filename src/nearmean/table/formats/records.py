@@ -21,6 +21,7 @@ from nearmean.table.locate.orientation import outer_keys
 from nearmean.table.options import ReadOptions
 from nearmean.table.pick import pick_sheet
 from nearmean.wording import InputError, reading
+from nearmean.wording.table import unreadable
 
 _BLANKS = re.compile(r"(?:[\s\ufeff]+|```\w*|//.*)*")
 """Around documents, with Markdown's fences and comments."""
@@ -50,14 +51,14 @@ _INDEX = _Key("")
 def read_json(file: IO[bytes], options: ReadOptions, origin: Origin) -> Blocks:
     size = file.seek(0, io.SEEK_END)
     if size > limits.JSON_BYTES:
-        raise InputError(reading.JSON_TOO_LARGE(size=size // 2**20, limit=limits.JSON_BYTES // 2**20))
+        raise InputError(unreadable.JSON_TOO_LARGE(size=size // 2**20, limit=limits.JSON_BYTES // 2**20))
     file.seek(0)
     with decoded(file, options.encoding, origin) as text:
         documents = list(_documents(text.read()))
     document = documents if len(documents) > 1 else documents[0]
     tables = dict(_tables(document, "", _DEEPEST))
     if not tables:
-        raise InputError(reading.NO_JSON_TABLE())
+        raise InputError(unreadable.NO_JSON_TABLE())
     outer = options.sheet if options.sheet in _OUTER_KEYS and options.sheet not in tables else None
     if options.sheet is not None and outer is None:
         path = pick_sheet(list(tables), options.sheet)

@@ -10,7 +10,8 @@ from nearmean.table.cells import numbers as cells
 from nearmean.table.cells.column import Origin
 from nearmean.table.cells.numbers import NUMBER, PADDING, WORD, Cell, Decimal
 from nearmean.table.shape.positions import is_fine_position
-from nearmean.wording import InputError, reading
+from nearmean.wording import InputError
+from nearmean.wording.table import unreadable
 
 _MARKS = ("\t", ";", "|", ",", "，", "；")
 _ANY_MARK = rf" *[{''.join(_MARKS)}][ \t]*| {{2,}}"
@@ -44,7 +45,7 @@ class Separator:
                 starts.append(first + reader.line_num)
         except csv.Error as error:
             if strict:
-                raise InputError(reading.BAD_QUOTES(line=starts[-1], detail=error)) from error
+                raise InputError(unreadable.BAD_QUOTES(line=starts[-1], detail=error)) from error
         return rows, starts[:-1]
 
     def _split_runs(self, run: re.Pattern[str], line: str) -> list[Cell]:
@@ -134,9 +135,9 @@ def _is_one_column(sample: list[str], decimal: Decimal | None, header: str | Non
     cell = cells.quoted(next(text for text in texts if "," in text))
     # Standard input comes from programs, which write no decimal commas.
     if origin.path is None and not all(cells.parse(text, "point") for text in texts):
-        origin.notes.append(reading.TWO_COLUMNS(cell=cell))
+        origin.notes.append(unreadable.TWO_COLUMNS(cell=cell))
         return False
-    raise InputError(reading.ONE_COLUMN_OR_TWO(cell=cell))
+    raise InputError(unreadable.ONE_COLUMN_OR_TWO(cell=cell))
 
 
 def _sample(lines: list[str]) -> list[str]:

@@ -16,6 +16,7 @@ from nearmean.table.formats.errors import reading_errors
 from nearmean.table.formats.frames import read_frame, read_npy
 from nearmean.table.options import ReadOptions
 from nearmean.wording import InputError, reading
+from nearmean.wording.table import unreadable
 
 Format = Literal[
     "text",
@@ -50,10 +51,10 @@ _SIGNATURES: dict[Format, bytes] = {
 _PACKINGS = ("zip", "gzip", "bzip2", "xz")
 _WITH_PARTS = ("Excel", "JSON", "MATLAB")
 _REFUSED = {
-    rb"(?s)Rar!|7z\xbc\xaf|\x28\xb5\x2f\xfd|.{257}ustar[\0 ]": reading.PACKED,
-    rb"RD[XAB][23]\n|X\n\0\0\0[\x02\x03]": reading.R_DATA,
-    rb"%PDF|\x89PNG|\xff\xd8\xff|GIF8|\x7fELF|SQLite format|\x89HDF|\x80[\x02-\x05]": reading.NOT_A_TABLE,
-    rb"(?s).{8}ENCRYPTEDSAV": reading.PASSWORD,
+    rb"(?s)Rar!|7z\xbc\xaf|\x28\xb5\x2f\xfd|.{257}ustar[\0 ]": unreadable.PACKED,
+    rb"RD[XAB][23]\n|X\n\0\0\0[\x02\x03]": unreadable.R_DATA,
+    rb"%PDF|\x89PNG|\xff\xd8\xff|GIF8|\x7fELF|SQLite format|\x89HDF|\x80[\x02-\x05]": unreadable.NOT_A_TABLE,
+    rb"(?s).{8}ENCRYPTEDSAV": unreadable.PASSWORD,
 }
 _OFFICE_PART = re.compile(r"\[Content_Types]\.xml|content\.xml|mimetype|(?i:xl)[/\\]|_rels/|docProps/")
 
@@ -62,7 +63,7 @@ def format_of(file: IO[bytes]) -> Format:
     head = file.read(512)
     file.seek(0)
     if not head:
-        raise InputError(reading.EMPTY_FILE())
+        raise InputError(unreadable.EMPTY_FILE())
     for start, refusal in _REFUSED.items():
         if re.match(start, head):
             raise InputError(refusal())
@@ -102,7 +103,7 @@ def read_blocks(source: Any, options: ReadOptions, origin: Origin) -> Blocks:
             with reading_errors(found):
                 file, options = stack.enter_context(unpacked(file, found, options, origin))
             if (found := format_of(file)) in _PACKINGS:
-                raise InputError(reading.PACKED())
+                raise InputError(unreadable.PACKED())
         if options.sheet is not None and found not in _WITH_PARTS:
             raise InputError(reading.NO_SHEETS())
         size = os.fstat(file.fileno()).st_size
@@ -152,9 +153,9 @@ def opened(path: Path | None) -> Iterator[IO[bytes]]:
     try:
         file = sys.stdin.buffer if path is None else path.open("rb")
     except FileNotFoundError as error:
-        raise InputError(reading.NO_SUCH_FILE(path=str(path))) from error
+        raise InputError(unreadable.NO_SUCH_FILE(path=str(path))) from error
     except OSError as error:
-        raise InputError(reading.UNREADABLE(path=str(path), reason=error.strerror)) from error
+        raise InputError(unreadable.UNREADABLE(path=str(path), reason=error.strerror)) from error
     with file if path else nullcontext():
         if path and file.seekable():
             yield file
@@ -164,5 +165,7 @@ def opened(path: Path | None) -> Iterator[IO[bytes]]:
                 shutil.copyfileobj(file, copy)
                 copy.seek(0)
             except OSError as error:
-                raise InputError(reading.UNREADABLE(path=str(path or "-"), reason=error.strerror)) from error
+                raise InputError(
+                    unreadable.UNREADABLE(path=str(path or "-"), reason=error.strerror)
+                ) from error
             yield copy

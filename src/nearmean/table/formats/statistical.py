@@ -11,7 +11,8 @@ from nearmean.table.cells.column import Blocks
 from nearmean.table.formats.frames import named_block
 from nearmean.table.locate.header import headings
 from nearmean.table.options import ReadOptions
-from nearmean.wording import InputError, reading
+from nearmean.wording import InputError
+from nearmean.wording.table import unreadable
 
 _ITEMS_OF_A_SCALE = 3
 
@@ -22,9 +23,9 @@ def read_statistical(file: IO[bytes], options: ReadOptions, *, stata: bool) -> B
         data, about = read(file, output_format="dict", encoding=options.encoding)
     except (pyreadstat.ReadstatError, UnicodeError) as error:
         if "character set" in str(error) and options.encoding:
-            raise InputError(reading.UNKNOWN_ENCODING(encoding=options.encoding)) from error
+            raise InputError(unreadable.UNKNOWN_ENCODING(encoding=options.encoding)) from error
         if isinstance(error, UnicodeError) or re.search("encoding|character set", str(error)):
-            phrase = reading.WRONG_ENCODING if options.encoding else reading.UNDECLARED_ENCODING
+            phrase = unreadable.WRONG_ENCODING if options.encoding else unreadable.UNDECLARED_ENCODING
             raise InputError(phrase(encoding=options.encoding)) from error
         raise
     labels = {name: about.variable_value_labels[name] for name in data if _is_category(name, data, about)}

@@ -14,6 +14,7 @@ from nearmean.table.locate.grid import CellGrid
 from nearmean.table.locate.header_rows import DEEPEST_HEADER, find_header, given_header
 from nearmean.table.locate.scan import BARE, DATA, EMPTY, LABELS, LONGEST_PREAMBLE, NOTE, RowScan
 from nearmean.wording import InputError, reading
+from nearmean.wording.table import unreadable
 
 _LONGEST_NAME = 15
 _FEWEST_WORDED_ROWS = 4
@@ -74,7 +75,7 @@ def continued(
     for row in body[:-1]:
         after_gap = row > 0 and scan.kinds[row - 1] != DATA
         if after_gap and scan.kinds[row] == LABELS and not scan.numbers[row] and scan.labels(row) >= 2:
-            raise InputError(reading.SECOND_TABLE(line=grid.lines[row]))
+            raise InputError(unreadable.SECOND_TABLE(line=grid.lines[row]))
     return body, [row for row in range(stop, len(grid.rows)) if grid.filled(row)]
 
 

@@ -8,6 +8,7 @@ from nearmean.table.locate.grid import CellGrid
 from nearmean.table.locate.header import header_names
 from nearmean.table.locate.layout import Layout, find_layout
 from nearmean.wording import InputError, Text, reading
+from nearmean.wording.table import unreadable
 
 
 @dataclass(frozen=True)
@@ -72,4 +73,4 @@ def check_lengths(grid: CellGrid, rows: list[int], fields: int, width: int) -> N
         # Between runs of spaces, nothing shows which cell is missing.
         unplaced = grid.separator == " " and 1 < length < fields and (grid.kinds[row] == NUMBER).any()
         if long or unplaced:
-            raise InputError(reading.RAGGED(line=grid.lines[row], found=length, expected=width))
+            raise InputError(unreadable.RAGGED(line=grid.lines[row], found=length, expected=width))

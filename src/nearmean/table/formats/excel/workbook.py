@@ -19,6 +19,7 @@ from nearmean.table.locate.grid import CellGrid
 from nearmean.table.options import ReadOptions
 from nearmean.table.pick import pick_sheet
 from nearmean.wording import InputError, reading
+from nearmean.wording.table import unreadable
 
 # The stream that holds a locked .xlsx, and the FilePass record at the start of a locked .xls.
 _LOCKED = re.compile(
@@ -44,7 +45,7 @@ def read_workbook(file: IO[bytes], options: ReadOptions, origin: Origin) -> Bloc
                     best = rank, name, grid
     except calamine.CalamineError as error:
         if _is_locked(file):
-            raise InputError(reading.PASSWORD()) from error
+            raise InputError(unreadable.PASSWORD()) from error
         raise
     if best is None:
         raise InputError(reading.NO_NUMBERS())
@@ -75,7 +76,7 @@ def _prepared(file: IO[bytes]) -> tuple[IO[bytes], dict[str, Places], bool]:
         with zipfile.ZipFile(file) as archive:
             names = archive.namelist()
             if "content.xml" not in names and not any(name.lower().startswith("xl") for name in names):
-                raise InputError(reading.NOT_A_TABLE())
+                raise InputError(unreadable.NOT_A_TABLE())
             limits.check_bytes(sum(entry.file_size for entry in archive.infolist()), limits.WORKBOOK_BYTES)
             copy, places = packed(archive)
     file.seek(0)
