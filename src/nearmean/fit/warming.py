@@ -77,7 +77,8 @@ def _use_dense(X: Any) -> None:
         _use(X, 130, refine=0, blanks=blanks)
     streamed = Reader(lambda: iter([Batch("", 0, X)]), 2**17, is_strict=True)
     fit(streamed, Settings(130, refine="fast"))
-    _use(np.tile(X, (8, 1)), 3, refine=0.01, metric="cosine")
+    for init in ("k-means++", "farthest"):
+        _use(np.tile(X, (8, 1)), 3, init=init, refine=0.01, metric="cosine")
     for algorithm in ("kdtree", "hartigan"):
         _use(X, 3, refine=0, algorithm=algorithm)
     fit(X, Settings(3, size_max=len(X) // 3 + 1, refine=0, tol=0))

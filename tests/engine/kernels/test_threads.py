@@ -3,6 +3,7 @@ import os
 import signal
 import threading
 import tracemalloc
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 
 import joblib
@@ -94,3 +95,17 @@ def test_the_limits_of_threadpoolctl_and_joblib_are_followed(monkeypatch):
     ask = joblib.delayed(thread_count)
     assert joblib.Parallel(2, backend="threading")([ask(None)] * 2) == [1, 1]
     assert joblib.Parallel(1)([ask(None)]) == [thread_count(None)]
+
+
+def test_a_worker_that_has_yet_to_wake_keeps_no_array_alive(monkeypatch):
+    with ThreadPoolExecutor(1) as busy:
+        busy.submit((release := threading.Event()).wait)
+        monkeypatch.setattr("nearmean.engine.kernels.threads._pool", lambda: busy)
+        cells = np.arange(6.0)
+        alive = weakref.ref(cells)
+        try:
+            assert np.array_equal(run_all(cells.__getitem__, [slice(3), slice(3, 6)], 2)[1], [3, 4, 5])
+            del cells
+            assert alive() is None
+        finally:
+            release.set()

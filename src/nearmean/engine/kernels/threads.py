@@ -83,16 +83,18 @@ def run_all(job: Callable[[Task], Answer], tasks: Iterable[Task], threads: int) 
     """The result of each task, in the tasks' order."""
     if threads == 1:
         return [job(task) for task in tasks]
-    waiting = deque(enumerate(tasks))
+    # A worker that wakes late still holds `work`. So that must reach the job's arrays only through these two,
+    # which are emptied.
+    waiting = deque((number, job, task) for number, task in enumerate(tasks))
     results: dict[int, Answer] = {}
 
     def work() -> None:
         while True:
             try:
-                number, task = waiting.popleft()
+                number, do, task = waiting.popleft()
             except IndexError:
                 return
-            results[number] = job(task)
+            results[number] = do(task)
 
     others = [_pool().submit(work) for _ in range(min(threads, len(waiting)) - 1)]
     try:
@@ -102,7 +104,7 @@ def run_all(job: Callable[[Task], Answer], tasks: Iterable[Task], threads: int) 
         for other in others:
             if not other.cancel():
                 other.result()
-    return [results[number] for number in range(len(results))]
+    return [results.pop(number) for number in range(len(results))]
 
 
 def run_aside(job: Callable[[], Answer]) -> Answer:
