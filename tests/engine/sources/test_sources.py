@@ -7,6 +7,7 @@ import scipy.sparse
 from oracle import blobs, lloyd, squares
 
 from nearmean.engine.sources.block import BlockSettings
+from nearmean.engine.sources.dense import DenseBlock
 from nearmean.fit import Settings, fit, nearest
 from nearmean.fit.opening import open_source
 
@@ -95,6 +96,26 @@ def test_sums_recover_after_a_huge_row_has_passed_through():
     result = fit(X, Settings(2, [[0.0], [-1e16]]))
     assert result.centres.ravel() == pytest.approx([X[1:].mean(), 1e15], rel=1e-12)
     assert result.sse == pytest.approx(X[1:].var() * 100, rel=1e-12)
+
+
+@pytest.mark.parametrize("blanks", [False, True])
+def test_sums_in_stripes_are_exact_and_the_same_on_any_threads(blanks):
+    rng = np.random.default_rng(0)
+    X, weights = 1e9 + rng.normal(size=(600_001, 2)), rng.integers(3, size=600_001) * 0.5
+    X[::7, 1] = np.nan if blanks else X[::7, 1]
+    first = rng.integers(4, size=len(X), dtype=np.int32)
+    labels = np.where(rng.random(len(X)) < 0.1, 0, first).astype(np.int32)
+    labels[-1000:] = 4  # a cluster that only the last stripe has
+    answers = []
+    for threads in 1, 2, 5:
+        block, centres = DenseBlock(X, weights, BlockSettings(blanks=blanks, threads=threads)), X[1:6].copy()
+        block.totals(centres, first)
+        answers.append(block.totals(centres, labels))
+    cells = np.ma.masked_invalid(X - 1e9)
+    means = np.array([np.ma.average(cells[labels == j], 0, weights[labels == j]) for j in range(5)])
+    assert answers[0].means - 1e9 == pytest.approx(means, abs=1e-6)
+    assert answers[0].wcss.sum() == pytest.approx(((cells - means[labels]) ** 2).sum(1) @ weights, rel=1e-7)
+    assert all(np.array_equal(a, b) for other in answers[1:] for a, b in zip(answers[0], other, strict=True))
 
 
 def test_sparse_rows_far_from_the_origin_get_exact_labels():

@@ -12,7 +12,7 @@ from nearmean.engine.jit.memory import OCTET, gather, load, prefetch
 from nearmean.engine.jit.vector import bits, lowest_bit
 from nearmean.engine.kernels.arrays import Floats, Labels
 from nearmean.engine.kernels.rows import NONE, Rows
-from nearmean.engine.kernels.threads import per_thread, run_spans
+from nearmean.engine.kernels.threads import filled, per_thread, run_spans
 
 _LISTED, _SCAN = 2048, 32
 """Rows that are due are listed so many at a time, and sought among so many at once."""
@@ -78,7 +78,8 @@ class Hamerly(BruteForce):
 
     def _assign(self) -> int:
         if self._afresh:
-            self.margins[:], self.bound_sums[:] = -np.inf, 0
+            filled(self.margins, -np.inf, self.threads)
+            self.bound_sums[:] = 0
         else:
             _add_drift(self.screen, self.bound_sums, self.drifts)
         job = self._span_among_neighbours if len(self.bound_sums) else self._span

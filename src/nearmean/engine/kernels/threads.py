@@ -13,15 +13,19 @@ from threading import current_thread, get_ident, main_thread
 from typing import Any, TypeVar
 
 import joblib
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
 from threadpoolctl import ThreadpoolController
 
 Task = TypeVar("Task")
 Answer = TypeVar("Answer")
+Cell = TypeVar("Cell", bound=np.generic)
 
 # In multiply-adds: below the first, waking a thread costs more than it saves; above the second, Ctrl-C lags.
 _LEAST_WORK, _MOST_WORK = 4_000_000, 2_000_000_000
 _FINEST_SHARE = 32
 """The shortest span is so small a part of a thread's work."""
+_BYTE_WORK = 2
 
 
 @cache
@@ -126,3 +130,14 @@ def run_spans(job: Callable[[int, int], Answer], count: int, work_each: float, t
     while (left := count - edges[-1]) > 0:
         edges.append(min(edges[-1] + math.ceil(min(max(left / (2 * threads), least), most)), count))
     return run_all(lambda span: job(*span), pairwise(edges), threads)
+
+
+def filled(out: NDArray[Cell], values: ArrayLike, threads: int) -> NDArray[Cell]:
+    """`out[:] = values`. The first write to a large array is slow, as the system must clear its pages."""
+    if out.nbytes * _BYTE_WORK < 2 * _LEAST_WORK:
+        out[:] = values
+    else:
+        values = np.broadcast_to(values, out.shape)
+        work = out[0].nbytes * _BYTE_WORK
+        run_spans(lambda start, stop: np.copyto(out[start:stop], values[start:stop]), len(out), work, threads)
+    return out

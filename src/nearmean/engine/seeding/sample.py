@@ -55,12 +55,20 @@ def even_choice(
             return chosen, weights[chosen] / np.minimum(
                 0.5 * size * (weights[chosen] / weight + 1 / count), 1
             )
-        edges = np.linspace(0, block.n, min(math.ceil(block.n * size / count), block.n) + 1).astype(np.intp)
-        counts = np.diff(edges)
-        chosen = edges[:-1] + (rng.random(len(counts)) * counts).astype(np.intp)
-        return chosen, np.full(len(counts), block.n / len(counts))
+        draws = rng.random(min(math.ceil(block.n * size / count), block.n))
+        _draw_from_stretches(block.n, draws, chosen := np.empty(len(draws), np.intp))
+        draws[:] = block.n / len(draws)
+        return chosen, draws
 
     return choose
+
+
+@kernel
+def _draw_from_stretches(n: int, draws: Floats, chosen: Indices) -> None:
+    step = n / len(draws)
+    for place in range(len(draws)):
+        start, stop = int(place * step), int((place + 1) * step) if place + 1 < len(draws) else n
+        chosen[place] = start + int(draws[place] * (stop - start))
 
 
 @kernel

@@ -116,7 +116,7 @@ class DenseBlock(Block):
         return out
 
     def totals(self, centres: Floats, labels: Labels, cutoff: float = np.inf) -> Totals:
-        if self._sums is None or len(self._sums.arrays.sums) != len(centres):
+        if self._sums is None or self._sums.k != len(centres):
             self._sums = RunningSums(self.rows, len(centres), self.settings.blanks, self.settings.threads)
         return self._sums.totals(labels, np.ascontiguousarray(centres[:, : self.d]), cutoff)
 
@@ -150,7 +150,16 @@ class DenseBlock(Block):
         return super().extent() if self.dtype is np.float64 else 1.0  # no narrower type gets near the limits
 
     def cells(self, rows: Indices) -> Any:
-        return self.X.take(rows, axis=0) if self.X.flags.c_contiguous else self.X[rows]
+        X, cells = self.X, np.empty((len(rows), self.d), self.X.dtype)
+
+        def span(start: int, stop: int) -> None:
+            if X.flags.c_contiguous:  # "wrap" spares a buffer
+                X.take(rows[start:stop], axis=0, out=cells[start:stop], mode="wrap")
+            else:
+                cells[start:stop] = X[rows[start:stop]]
+
+        run_spans(span, len(rows), self._row_work, self.settings.threads)
+        return cells
 
     def rows_among(self, indices: Indices) -> Rows:
         """A packed copy of some rows, as they are measured."""

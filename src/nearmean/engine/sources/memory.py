@@ -2,7 +2,10 @@
 
 from collections.abc import Callable
 
+import numpy as np
+
 from nearmean.engine.kernels.arrays import Floats, Indices, Labels
+from nearmean.engine.kernels.threads import filled
 from nearmean.engine.sources.base import Answer, Source
 from nearmean.engine.sources.block import Block
 from nearmean.engine.sources.trimming import cutoff_of
@@ -17,7 +20,7 @@ class Memory(Source):
         return [job(self.block)]
 
     def labels(self, centres: Floats, cutoff: float) -> Labels:
-        return self.block.labels(centres, cutoff).copy()
+        return filled(np.empty(self.n, np.int32), self.block.labels(centres, cutoff), self.settings.threads)
 
     def sample(self, choose: Callable[[Block], tuple[Indices, Floats]]) -> tuple[Block, Indices]:
         rows, weights = choose(self.block)

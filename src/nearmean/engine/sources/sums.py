@@ -1,21 +1,20 @@
 """Running sums for each cluster, kept up from the rows that moved.
 
 Sums are taken about an anchor, the cluster's first row, so they are as exact far from the origin as near it.
-Each cluster belongs to one thread, which takes its rows in order: the thread count changes no bit.
+Many rows are summed in stripes, whose number follows the shape alone. In a stripe, each cluster belongs to
+one thread, which takes its rows in order: the thread count changes no bit.
 """
 
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from nearmean.engine.jit import inline, kernel, part, record
 from nearmean.engine.jit.memory import OCTET, load, load_octet, store
 from nearmean.engine.jit.vector import bits, equal, fma, lowest_bit, splat, total, where
 from nearmean.engine.kernels.arrays import Floats, Labels, round_up
 from nearmean.engine.kernels.rows import Rows, octet, prefetch_row, present, weight_of
-from nearmean.engine.kernels.threads import run_all, run_spans
+from nearmean.engine.kernels.threads import filled, per_thread, run_all
 from nearmean.engine.sources.totals import Totals
 
 _COUNT, _WEIGHT, _SQUARES, _WEIGHT_REMOVED, _SQUARES_REMOVED, _WCSS, _COST, _HAS_CANCELLED = range(8)
@@ -27,16 +26,19 @@ cluster is summed afresh about its mean."""
 MOST_RESUMS = 24
 """Each wins back about 15 digits of the mean."""
 _SCAN = 32
-_THREADED_CELLS, _THREADED_SCAN, _CACHE_MISS = 400_000, 200_000, 300
+_STRIPE_ROWS, _STRIPE_CELL_ROWS, _MOST_STRIPES = 2**17, 64, 32
+"""A stripe has so many rows, and so many for each cell of the centres, so that merging costs little."""
+_THREADED_CELLS, _TASKS_EACH = 400_000, 2
 
 
 @record
 class SumArrays(NamedTuple):
+    """Of the stripe of rows from `start` to `stop`."""
+
+    start: int
+    stop: int
     summed_in: Labels
     """(n,) the cluster whose sums hold each row, or -1."""
-    has_changes: NDArray[np.bool_]
-    """For each _SCAN rows, whether one may have left that cluster. Threads share out that search where it is
-    long, so that each need not scan all rows for its own clusters. Else it is empty."""
     anchors: Floats
     """(k, d) padded to whole octets."""
     sums: Floats
@@ -49,48 +51,43 @@ class SumArrays(NamedTuple):
 
 class RunningSums:
     def __init__(self, rows: Rows, k: int, blanks: bool, threads: int) -> None:
-        anchors, sums = np.zeros((2, k, round_up(rows.d, OCTET)))
-        absent = np.zeros((k * blanks, sums.shape[1]))
-        has_changes = np.ones(rows.n // _SCAN + 1 if threads > 1 and rows.n > _THREADED_SCAN else 0, np.bool_)
-        self.arrays = SumArrays(
-            np.full(rows.n, -1, np.int32), has_changes, anchors, sums, absent, np.zeros((k, 8))
-        )
-        self.rows, self.threads, self.moved = rows, min(threads, k), rows.n
-        self._listed = np.empty((self.threads, 1024), np.int32)
+        self.rows, self.k, self.threads, self.moved = rows, k, threads, rows.n
+        most = min(rows.n // max(_STRIPE_ROWS, _STRIPE_CELL_ROWS * k * rows.d), _MOST_STRIPES)
+        count, width = 1 << max(most.bit_length() - 1, 0), round_up(rows.d, OCTET)
+        step = round_up(-(-rows.n // count), _SCAN)
+        self._summed_in = filled(np.empty(rows.n, np.int32), -1, threads)
+        self._absent, self._statistics = np.zeros((count, k * blanks, width)), np.zeros((count, k, 8))
+        own = zip(*np.zeros((2, count, k, width)), self._absent, self._statistics, strict=True)
+        self._stripes = [
+            SumArrays(number * step, min((number + 1) * step, rows.n), self._summed_in, *arrays)
+            for number, arrays in enumerate(own)
+        ]
+        self._listed = per_thread(lambda: np.empty(1024, np.int32))
 
     def totals(self, labels: Labels, centres: Floats, cutoff: float) -> Totals:
-        arrays, means, k = self.arrays, np.empty_like(centres), len(centres)
+        k, d, stripes = self.k, self.rows.d, self._stripes
+        means = np.empty((len(stripes), k, d))
         # About as many rows move as last time, and a few are not worth waking a thread for.
-        row_work = self.rows.d + (_CACHE_MISS if len(arrays.has_changes) else 16)
-        parts = self.threads if self.moved * row_work > _THREADED_CELLS else 1
+        threads = self.threads if self.moved * (d + 16) + self.rows.n > _THREADED_CELLS else 1
+        parts = min(-(-_TASKS_EACH * threads // len(stripes)), k) if threads > 1 else 1
 
-        if len(arrays.has_changes):
-            run_spans(partial(_mark_changes, labels, arrays), len(labels) // _SCAN, 16 * _SCAN, self.threads)
-        if parts == 1:
-            self.moved = _update(self.rows, arrays, labels, centres, 0, k, self._listed[0], means)
-        else:
+        def update(task: int) -> int:
+            stripe, part = divmod(task, parts)
+            share = k * part // parts, k * (part + 1) // parts
+            return _update(self.rows, stripes[stripe], labels, centres, *share, self._listed(), means[stripe])
 
-            def update(part: int) -> int:
-                share = k * part // parts, k * (part + 1) // parts
-                return _update(self.rows, arrays, labels, centres, *share, self._listed[part], means)
-
-            self.moved = sum(run_all(update, range(parts), parts))
-            if len(arrays.has_changes):
-                run_spans(partial(_record_changes, labels, arrays), len(arrays.has_changes), 8 * _SCAN, parts)
-            else:
-                arrays.summed_in[:] = labels
-        statistics = arrays.statistics.T.copy()
+        self.moved = sum(run_all(update, range(len(stripes) * parts), threads))
+        if parts > 1:
+            filled(self._summed_in, labels, threads)
+        statistics = self._statistics.reshape(-1, 8).T.copy()
         mass = statistics[_WEIGHT, :, None]
-        if len(arrays.absent):
-            mass = mass - arrays.absent[:, : self.rows.d]
-        return Totals(
-            means,
-            mass,
-            statistics[_WEIGHT],
-            statistics[_WCSS],
-            float(np.add.reduce(statistics[_COST])),
-            cutoff,
-        )
+        if self._absent.size:
+            mass = mass - self._absent.reshape(len(mass), -1)[:, :d]
+        fields = means.reshape(-1, d), mass, statistics[_WEIGHT], statistics[_WCSS]
+        while half := len(fields[0]) // (2 * k) * k:  # merge the stripes in pairs
+            first, second = (Totals(*(f[at : at + half] for f in fields), 0, cutoff) for at in (0, half))
+            fields = first.merge(second)[:4]
+        return Totals(*fields, float(np.add.reduce(statistics[_COST])), cutoff)
 
 
 @part
@@ -165,20 +162,6 @@ def _finish(arrays: SumArrays, centres: Floats, j: int, means: Floats) -> None:
     )
 
 
-@kernel
-def _mark_changes(labels: Labels, arrays: SumArrays, start: int, stop: int) -> None:
-    for place in range(start, stop):
-        new, old = load(labels, place * _SCAN, _SCAN), load(arrays.summed_in, place * _SCAN, _SCAN)
-        arrays.has_changes[place] = bits(equal(new, old)) != (1 << _SCAN) - 1
-
-
-@kernel
-def _record_changes(labels: Labels, arrays: SumArrays, start: int, stop: int) -> None:
-    for place in range(start, stop):
-        for i in range(place * _SCAN, min((place + 1) * _SCAN, len(labels)) * arrays.has_changes[place]):
-            arrays.summed_in[np.uintp(i)] = labels[np.uintp(i)]
-
-
 @inline
 def _changes(labels: Labels, summed_in: Labels, start: int, first: int, last: int) -> int:
     """A bit for each of the next rows that has entered or left one of the clusters from first to last."""
@@ -202,12 +185,11 @@ def _update(
     means: Floats,
 ) -> int:
     """Bring the clusters from first to last up to date, and count the rows that entered or left them."""
-    start = changes = 0
-    while start < rows.n:
+    start, changes = arrays.start, 0
+    while start < arrays.stop:
         count = 0
-        while start < rows.n and count + _SCAN <= len(moved):
-            is_settled = len(arrays.has_changes) > 0 and not arrays.has_changes[start // _SCAN]
-            changed = 0 if is_settled else _changes(labels, arrays.summed_in, start, first, last)
+        while start < arrays.stop and count + _SCAN <= len(moved):
+            changed = _changes(labels, arrays.summed_in, start, first, last)
             while changed:
                 moved[count] = start + lowest_bit(changed)
                 changed &= changed - 1
@@ -231,7 +213,8 @@ def _update(
                 arrays.statistics[j, _COUNT], has_cancelled = 0, True
         if not has_cancelled:
             break
-        for i, j in enumerate(labels):
+        for i in range(arrays.start, arrays.stop):
+            j = labels[i]
             if first <= j < last and arrays.statistics[j, _HAS_CANCELLED]:
                 _add_row(rows, arrays, means, i, j, 1.0)
     return changes
