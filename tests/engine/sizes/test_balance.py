@@ -8,6 +8,9 @@ from oracle import blobs, squares
 
 import nearmean
 from nearmean import KMeans
+from nearmean.engine.sizes.candidates import CandidateLists
+from nearmean.engine.sizes.paths import Bounds
+from nearmean.engine.sizes.prices import Market
 
 
 def uneven(n, d, seed=0):
@@ -91,6 +94,19 @@ def test_rows_cross_a_wide_gap_where_they_must():
     rng = np.random.default_rng(0)
     X = np.r_[rng.normal(size=(5300, 2)), rng.normal(size=(4700, 2)) + 1000, [[-1e4, 0]]]
     assert_balanced(KMeans(24, balance=0.01, random_state=0).fit(X).labels_, 24, 0.01)
+
+
+def test_a_cluster_that_takes_every_row_spoils_no_other_price():
+    X = np.random.default_rng(0).random((10_000, 2))
+    model = KMeans(100, balance=0.05, random_state=0).fit(X)
+    prices = model.offsets_ - np.median(model.offsets_)
+    stale = prices - np.r_[1e6, 1e5, 1e4, np.zeros(97)]
+    everywhere = np.tile(np.arange(100, dtype=np.int32), (len(X), 1))
+    candidates = CandidateLists(everywhere, model.transform(X) ** 2, np.ones(len(X)))
+    market = Market(candidates, stale, Bounds(95, 105), threads=1)
+    market.stem_floods(model.labels_)
+    market.solve_roughly(enough=np.inf)
+    assert market.imbalance < 100
 
 
 def test_the_error_is_near_that_of_exact_bounds():

@@ -70,6 +70,8 @@ class BalancingStep(Step):
             loads = loads_of(self.labels, self.finder.weights, self.k)
             _charge_own(self._candidates, self.labels, loads / strength)
         market = Market(self._candidates, self.prices, self.bounds, self.threads)
+        if self.labels is not None:
+            market.stem_floods(self.labels)
         market.solve_roughly()
         self.prices, self.labels, self._sweeps = market.prices, market.labels, self._sweeps + 1
         return self.block.totals(centres, self.labels)
@@ -94,6 +96,8 @@ class BalancingStep(Step):
         self._settled = self.finder.find(centres, self.prices, former, self._listings)
         market = Market(self._settled, self.prices, self.bounds, self.threads)
         if not (was_met := market.imbalance == 0):
+            if former is not None:
+                market.stem_floods(former.reshape(self.block.n, -1)[:, 0].copy())
             market.solve()
         self.prices, counts = market.prices, np.bincount(market.labels, minlength=self.k)
         self.mean_margins = loads_of(market.labels, market.margins, self.k) / np.maximum(counts, 1)

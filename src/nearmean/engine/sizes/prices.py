@@ -5,6 +5,7 @@ The prices are the duals of the bounds: positive only for a cluster at the upper
 lower. Steps like an auction's do most of the work, and `paths.py` the rest.
 """
 
+import math
 from functools import partial
 
 import numpy as np
@@ -17,6 +18,8 @@ from nearmean.engine.sizes.paths import Bounds, meet_bounds, quotas_for
 
 _LEAST_ROUNDS, _MOST_ROUNDS, _SLOW = 2, 12, 0.7
 """Rounds of steps go on while each leaves less than this share of the imbalance."""
+_FLOOD = 4
+"""A cluster with so many full loads has a stale price."""
 _ROUGH_SHARE = 0.01
 """A rough solution may leave this share of the weight outside the bounds."""
 _PATHS_PER_CLUSTER, _LEAST_THINNED_ROWS = 2, 32
@@ -60,6 +63,18 @@ class Market:
     def imbalance(self) -> float:
         """The weight by which the loads are outside the bounds."""
         return float(np.abs(self.loads - self.loads.clip(self.bounds.low, self.bounds.high)).sum())
+
+    def stem_floods(self, homes: Labels) -> None:
+        """A far centre that has moved can take most rows at its old price. Steps would then lower the prices
+        of the clusters that it emptied, which were right. So raise each price until it draws no more than a
+        full load from `homes`, the rows' former clusters, which are among their candidates."""
+        if self.loads.max() > _FLOOD * self.bounds.high:
+            k, size = len(self.prices), math.ceil(self.bounds.high)
+            gaps, starts = np.zeros(k), np.arange(k + 1) * size
+            _find_moves(
+                self.candidates, homes, self.prices, -1, starts, np.zeros(k * size), gaps, np.zeros(k)
+            )
+            self._choose(self.prices - gaps)
 
     def solve_roughly(self, enough: float | None = None) -> None:
         """Until the imbalance is small enough, or stops falling."""
