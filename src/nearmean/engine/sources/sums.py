@@ -83,11 +83,16 @@ class RunningSums:
         mass = statistics[_WEIGHT, :, None]
         if self._absent.size:
             mass = mass - self._absent.reshape(len(mass), -1)[:, :d]
-        fields = means.reshape(-1, d), mass, statistics[_WEIGHT], statistics[_WCSS]
-        while half := len(fields[0]) // (2 * k) * k:  # merge the stripes in pairs
-            first, second = (Totals(*(f[at : at + half] for f in fields), 0, cutoff) for at in (0, half))
-            fields = first.merge(second)[:4]
-        return Totals(*fields, float(np.add.reduce(statistics[_COST])), cutoff)
+        cost = float(np.add.reduce(statistics[_COST]))
+        totals = Totals(means.reshape(-1, d), mass, statistics[_WEIGHT], statistics[_WCSS], cost, cutoff)
+        while half := len(totals.means) // (2 * k) * k:  # merge the stripes in pairs
+            totals = _part(totals, slice(half), cost).merge(_part(totals, slice(half, None), 0.0))
+        return totals
+
+
+def _part(totals: Totals, lines: slice, cost: float) -> Totals:
+    means, mass, weights, wcss, _, cutoff = totals
+    return Totals(means[lines], mass[lines], weights[lines], wcss[lines], cost, cutoff)
 
 
 @part
