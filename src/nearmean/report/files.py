@@ -108,9 +108,8 @@ def whole_file(path: str | Path) -> Iterator[BinaryIO]:
                 _keep(scratch, draft, like=target)
             try:
                 draft.replace(target)
-            except (
-                PermissionError
-            ) as error:  # On Windows, even a program that only reads it stands in the way.
+            except PermissionError as error:
+                # On Windows, even a program that only reads it stands in the way.
                 raise InputError(outputs.IN_USE(path=path)) from error
         finally:
             draft.unlink(missing_ok=True)
