@@ -75,10 +75,12 @@ def _use_dense(X: Any) -> None:
     _use(X, 130)
     for blanks in (False, True):
         _use(X, 130, refine=0, blanks=blanks)
-    streamed = Reader(lambda: iter([Batch("", 0, X)]), 2**17, is_strict=True)
-    fit(streamed, Settings(130, refine="fast"))
+    _use(X[:, :60], 300, refine=0)  # too narrow for bytes, so Yinyang's bounds are kept in floats
+    many = np.tile(X, (8, 1))
+    # A smaller budget would give blocks so small that they are read as float64.
+    fit(Reader(lambda: iter([Batch("", 0, many)]), 2**23, is_strict=True), Settings(130, refine="fast"))
     for init in ("k-means++", "farthest"):
-        _use(np.tile(X, (8, 1)), 3, init=init, refine=0.01, metric="cosine")
+        _use(many, 3, init=init, refine=0.01, metric="cosine")
     for algorithm in ("kdtree", "hartigan"):
         _use(X, 3, refine=0, algorithm=algorithm)
     fit(X, Settings(3, size_max=len(X) // 3 + 1, refine=0, tol=0))
