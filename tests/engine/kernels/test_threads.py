@@ -12,7 +12,7 @@ import pytest
 import threadpoolctl
 from oracle import blobs
 
-from nearmean.engine.kernels.threads import run_all, run_spans, thread_count
+from nearmean.engine.kernels.threads import run_all, run_spans, sum_spans, thread_count
 from nearmean.fit import Settings, fit
 
 
@@ -62,6 +62,13 @@ def test_ctrl_c_drops_the_tasks_not_yet_begun():
 def test_spans_cover_each_item_once(count, work):
     starts, stops = zip(*run_spans(lambda *span: span, count, work, 3), strict=True)
     assert (0, *stops) == (*starts, count) and all(np.subtract(stops, starts) > 0)
+
+
+def test_no_span_begins_after_one_gives_up():
+    begun = []
+    assert sum_spans(lambda start, stop: stop - start, 1000, 1e10, 3) == 1000
+    assert sum_spans(lambda start, stop: begun.append(start) or -1, 1000, 1e10, 1) is None
+    assert begun == [0]
 
 
 def test_threads_that_share_the_search_for_moved_rows_give_the_same_bits():

@@ -28,7 +28,7 @@ from nearmean.engine.jit.memory import store
 from nearmean.engine.jit.vector import splat
 from nearmean.engine.kernels.arrays import Floats, Labels, round_up
 from nearmean.engine.kernels.rows import Rows, insert_ranked, squared_distance
-from nearmean.engine.kernels.threads import per_thread, run_spans
+from nearmean.engine.kernels.threads import per_thread, sum_spans
 
 NO_SQUARES = np.empty((0, 1))
 """Asks for the labels alone."""
@@ -53,10 +53,10 @@ def rank(
     """
     scratch = per_thread(partial(group_scratch_for, scorer, groups))
 
-    def span(start: int, stop: int) -> bool:
+    def span(start: int, stop: int) -> int:
         return _rank_span(rows, scorer, groups, start, stop, allowance, scratch(), indices, squares)
 
-    return all(run_spans(span, rows.n, brute_force_work(rows.d, len(scorer.centres)) / 2, threads))
+    return sum_spans(span, rows.n, brute_force_work(rows.d, len(scorer.centres)) / 2, threads) is not None
 
 
 @inline
@@ -129,7 +129,8 @@ def _rank_span(
     scratch: GroupScratch,
     indices: Labels,
     squares: Floats,
-) -> bool:
+) -> int:
+    """Returns the number of exact distances, or -1 if they are too many."""
     measured = 0
     for first in range(start, stop, CHUNK):
         count = min(CHUNK, stop - first)
@@ -141,5 +142,5 @@ def _rank_span(
                 rows, scorer, groups, first + slot, scratch, slot, indices[first + slot], own
             )
         if lets_too_many_through(measured, allowance, first + count - start, rows.n):
-            return False
-    return True
+            return -1
+    return measured

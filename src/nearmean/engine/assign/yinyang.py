@@ -31,7 +31,7 @@ from nearmean.engine.jit.memory import OCTET, load, prefetch, store
 from nearmean.engine.jit.vector import bits, least, lowest_bit, minimum, splat, where
 from nearmean.engine.kernels.arrays import Floats, Indices, Labels, aligned, round_up, squared_lengths
 from nearmean.engine.kernels.rows import Rows, nearer_of, prefetch_whole_row, squared_distance
-from nearmean.engine.kernels.threads import per_thread, run_spans
+from nearmean.engine.kernels.threads import per_thread, sum_spans
 
 _SORTED = 8192
 _NARROW_COLUMNS = 32
@@ -96,8 +96,7 @@ class GroupBounds:
             lists = np.empty((2, _SORTED), np.int32)
             return _assign_span(rows, scorer, groups, bounds, start, stop, allowance, self._scratch(), lists)
 
-        pairs = run_spans(span, rows.n, brute_force_work(rows.d, len(moves)) / 2, self.threads)
-        return sum(pairs) if min(pairs) >= 0 else None
+        return sum_spans(span, rows.n, brute_force_work(rows.d, len(moves)) / 2, self.threads)
 
 
 class Yinyang(Assigner):

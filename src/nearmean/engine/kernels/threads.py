@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from itertools import pairwise
 from multiprocessing import parent_process
-from threading import current_thread, get_ident, main_thread
+from threading import Event, current_thread, get_ident, main_thread
 from typing import Any, TypeVar
 
 import joblib
@@ -130,6 +130,20 @@ def run_spans(job: Callable[[int, int], Answer], count: int, work_each: float, t
     while (left := count - edges[-1]) > 0:
         edges.append(min(edges[-1] + math.ceil(min(max(left / (2 * threads), least), most)), count))
     return run_all(lambda span: job(*span), pairwise(edges), threads)
+
+
+def sum_spans(job: Callable[[int, int], int], count: int, work_each: float, threads: int) -> int | None:
+    """The total of `run_spans`. None if a span gives up, by returning -1: no other is then begun."""
+    gave_up = Event()
+
+    def span(start: int, stop: int) -> int:
+        answer = -1 if gave_up.is_set() else job(start, stop)
+        if answer < 0:
+            gave_up.set()
+        return answer
+
+    total = sum(run_spans(span, count, work_each, threads))
+    return None if gave_up.is_set() else total
 
 
 def filled(out: NDArray[Cell], values: ArrayLike, threads: int) -> NDArray[Cell]:
