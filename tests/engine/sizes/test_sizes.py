@@ -6,7 +6,7 @@ import scipy.sparse
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from oracle import blobs, squares
-from scipy.optimize import linprog
+from scipy.optimize import linear_sum_assignment, linprog
 
 from nearmean import KMeans
 from nearmean.engine.sizes.step import SizedStep
@@ -38,6 +38,18 @@ def test_each_assignment_is_the_optimum_for_its_centres(seed, n, k, slack):
         assert totals.cost == pytest.approx(
             least_cost(squares(X, centres).astype(float), low, high), rel=1e-7
         )
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_optimum_where_rows_must_cross_gaps_between_many_clusters(seed):
+    rng, k, size = np.random.default_rng(seed), 48, 40
+    middles = rng.normal(size=(5, 3)) * 20
+    X = middles[rng.choice(5, k * size, p=[0.5, 0.25, 0.15, 0.07, 0.03])] + rng.normal(size=(k * size, 3))
+    centres = middles[np.arange(k) % 5] + rng.normal(size=(k, 3))
+    block = DenseBlock(X, None, BlockSettings())
+    totals = SizedStep(block, k, float(size), float(size)).sweep(Memory(block), centres)
+    seats = np.repeat(squares(X, centres).astype(float), size, axis=1)
+    assert totals.cost == pytest.approx(seats[linear_sum_assignment(seats)].sum(), rel=1e-7)
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -31,6 +31,7 @@ from nearmean.engine.kernels.threads import per_thread, run_spans
 
 NEAREST = 7
 """A row's candidates are so many cheapest clusters, and those that it had before."""
+_ADDED, _MOST_CANDIDATES = 3, 32
 _BYTE_COLUMNS = range(48, MOST_COLUMNS + 1)
 _CACHED_SCORES = 2**17
 """Rows are scored in chunks, of whole batches, whose scores stay in the cache."""
@@ -94,6 +95,17 @@ class CandidateFinder:
             nearest = nearest_n(rows_against(self.rows, priced), priced, NEAREST, self.threads, NO_CACHE)[0]
         clusters = joined(nearest, nearest[:, :1] if former is None else former.reshape(n, -1), k, turn)
         return self.measured(clusters, centres)
+
+    def extended(
+        self, candidates: CandidateLists, centres: Floats, prices: Floats, spared: float
+    ) -> CandidateLists | None:
+        """Plus the few cheapest at these prices. None unless over `spared` rows lack the very cheapest."""
+        if candidates.clusters.shape[1] >= min(len(centres), _MOST_CANDIDATES):
+            return None
+        cheapest = self.find(centres, prices).cheapest(prices, _ADDED)
+        if (candidates.clusters != cheapest[:, :1]).all(axis=1).sum() <= spared:
+            return None
+        return self.measured(joined(candidates.clusters, cheapest, len(centres)), centres)
 
     def measured(self, clusters: Labels, centres: Floats) -> CandidateLists:
         """The same candidates, at new centres."""

@@ -15,6 +15,7 @@ import numpy as np
 from nearmean.engine.jit import inline, kernel, part, record
 from nearmean.engine.kernels.arrays import Floats, Indices, Labels
 from nearmean.engine.sizes.candidates import CandidateLists
+from nearmean.engine.sizes.queues import Queues, queues_for
 
 _UNSEEN, _SETTLED = -1, -2
 _LEAST_NEED = 0.25
@@ -42,6 +43,7 @@ class Flow(NamedTuple):
     entries: Labels
     """(n × m,) the rows that have each cluster as a candidate."""
     entry_costs: Floats
+    queues: Queues
     low: float
     high: float
     slack: float
@@ -135,6 +137,7 @@ def meet_bounds(
         candidates,
         labels,
         *index,
+        queues_for(candidates, k),
         float(bounds.low),
         float(bounds.high),
         float(bounds.slack),
@@ -169,6 +172,28 @@ def _index(flow: Flow) -> None:
             j = clusters[i, place]
             entry = starts[np.uint32(j)] = starts[np.uint32(j)] - 1
             flow.entries[np.uintp(entry)], flow.entry_costs[np.uintp(entry)] = i, costs[i, place]
+    for j in range(len(flow.queues.limits)):
+        _fill_queues(flow, j)
+
+
+@part
+def _fill_queues(flow: Flow, home: int) -> None:
+    flow.queues.clear(home)
+    for i in flow.entries[flow.starts[home] : flow.starts[home + 1]]:
+        if flow.labels[i] == home:
+            flow.queues.add(flow.candidates, int(i), home, flow.own[i])
+
+
+@inline
+def _follow_queues(flow: Flow, search: Frontier, node: int, sign: int, shortest: float) -> None:
+    """As `_follow_edges`, but only the cheapest edge of each pair."""
+    so_far, prices = search.reached[node], flow.prices
+    search.counts[2] += len(prices)
+    for other in range(len(prices)):
+        home, j = (node, other) if sign > 0 else (other, node)
+        distance = so_far + max(flow.queues.costs[0, home, j] + prices[j] - prices[home], 0.0)
+        if distance < min(search.reached[other], shortest):
+            search.reach(other, distance, node, flow.queues.rows[0, home, j])
 
 
 @inline
@@ -210,7 +235,9 @@ def _shortest_path(flow: Flow, search: Frontier, source: int, sign: int) -> tupl
             length = search.reached[node] + max(sign * (flow.free_prices[node] - flow.prices[node]), 0.0)
             if length < shortest:
                 end, shortest = node, length
-        if search.reached[node] < shortest:
+        if search.reached[node] < shortest and len(flow.queues.limits):
+            _follow_queues(flow, search, node, sign, shortest)
+        elif search.reached[node] < shortest:
             _follow_edges(flow, search, node, sign, shortest)
     return end, shortest
 
@@ -237,9 +264,15 @@ def _move_along(flow: Flow, search: Frontier, end: int, sign: int) -> None:
     node, gives = end, sign * (flow.quotas[end] - flow.loads[end]) <= _LEAST_NEED
     while search.parents[node] >= 0:
         i, target = search.through[node], node if sign > 0 else search.parents[node]
-        flow.loads[flow.labels[i]] -= flow.candidates.weights[i]
+        home = int(flow.labels[i])
+        flow.loads[home] -= flow.candidates.weights[i]
         flow.loads[target] += flow.candidates.weights[i]
         flow.labels[i], flow.own[i] = target, flow.candidates.cost_of(i, target)
+        if len(flow.queues.limits):
+            flow.queues.add(flow.candidates, int(i), int(target), flow.own[i])
+            if flow.queues.remove(flow.candidates, int(i), home):
+                search.counts[2] += flow.starts[home + 1] - flow.starts[home]
+                _fill_queues(flow, home)
         node = search.parents[node]
     if gives:
         flow.prices[end] = flow.free_prices[end]

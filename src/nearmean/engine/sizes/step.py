@@ -7,7 +7,7 @@ import numpy as np
 from nearmean.engine.kernels.arrays import Floats, Indices, Labels
 from nearmean.engine.kernels.rows import Rows
 from nearmean.engine.lloyd.step import Iteration, Step
-from nearmean.engine.sizes.candidates import CandidateFinder
+from nearmean.engine.sizes.candidates import CandidateFinder, CandidateLists
 from nearmean.engine.sizes.exchanges import exchange, shortlists_for
 from nearmean.engine.sizes.movable import Movable, movable_rows
 from nearmean.engine.sizes.paths import Bounds, meet_bounds, quotas_for
@@ -19,11 +19,13 @@ from nearmean.engine.sources.dense import DenseBlock
 from nearmean.engine.sources.totals import Totals
 
 _LISTED_PER_EXCESS, _LISTED_PER_CLUSTER = 3, 16
-_EXACT_ROWS, _LEEWAY = 2000, 4
+_EXACT_ROWS, _LEEWAY = 10_000, 30
 """On more rows than the first, prices may drift apart by the second times the widest margin. Those of
 neighbouring clusters seldom do, and the next sweep corrects it."""
 _ALL_CANDIDATES = 32
 """Up to so many clusters, a listed row may join any."""
+_UNLISTED_SHARE = 0.3
+"""Short of the optimum, so many rows for each one moved may lack their cheapest cluster."""
 _PROGRESS = 0.8
 """More rows are listed after a try that leaves over this share of the excess."""
 _EXACT_EXCESS = 8
@@ -59,25 +61,22 @@ class SizedStep(Step):
     def _loads(self, labels: Labels) -> Floats:
         return loads_of(labels, self.weights, self.k)
 
-    def _border(self, labels: Labels, count: float, stride: int = 1) -> tuple[Rows, Indices, float]:
+    def _border(self, count: float, stride: int = 1) -> tuple[Rows, Indices, float]:
         """About `count` rows that are nearest to changing cluster, their numbers, and how far prices may
         drift apart before other rows matter."""
-        block, margins, leeway = self.block, self.priced.margins, 1.0
+        block, margins = self.block, self.priced.margins
         if 2 * count >= block.n and stride == 1:
             return block.rows, np.arange(block.n), np.inf
-        if block.n > _EXACT_ROWS:  # clusters differ in scale, and each needs rows to trade
-            means = loads_of(labels, margins, self.k) / np.maximum(np.bincount(labels, minlength=self.k), 1)
-            margins, leeway = margins / np.maximum(means, 1e-300)[labels], _LEEWAY * means.max()
         sample = margins[:: 1 + int(count) // 1000]
         place = int(len(sample) * count / block.n)
         margin = float(np.partition(sample, place)[place]) if place < len(sample) else np.inf
         listed = np.flatnonzero(margins[::stride] <= margin) * stride
-        return block.rows_among(listed), listed, margin * leeway if margin < np.inf else margin
+        return block.rows_among(listed), listed, margin * (_LEEWAY if block.n > _EXACT_ROWS else 1)
 
     def _movable(
         self, centres: Floats, labels: Labels, loads: Floats, count: float
     ) -> tuple[Movable, Indices, float]:
-        rows, listed, margin = self._border(labels, count)
+        rows, listed, margin = self._border(count)
         return movable_rows(rows, centres, labels[listed], loads), listed, margin
 
     def _assign(self, centres: Floats) -> Labels:
@@ -89,23 +88,37 @@ class SizedStep(Step):
         ):  # whole rows overshoot a target, so it is set a little within the bounds
             inset, mean = min(0.5, (high - low) / 4), self.block.weights.sum() / self.k
             low, high = min(low + inset, mean), max(high - inset, mean)
-        widening, least, stalls = 1.0, np.inf, 0
+        widening, least, stalls, was_partial = 1.0, np.inf, 0, False
         while True:
-            labels, prices = self.priced(centres).copy(), self.priced.prices.copy()
+            labels, prices = self.priced(centres).copy(), self.priced.prices
             loads = self._loads(labels)
             if not (excess := np.abs(loads - quotas_for(loads, prices, Bounds(low, high))).sum()):
                 return labels
+            if least == np.inf and excess > self.block.n and prices.any():  # worse than no prices, as a rule
+                self.priced.prices = np.zeros(self.k)
+                continue
             if excess > _PROGRESS * least:
                 widening, stalls = 2 * widening, stalls + 1
+            if excess <= least or not was_partial:
+                kept = labels, prices, loads, excess, self.priced.margins.copy()
+            else:  # too few rows misled the prices
+                labels, prices, loads, excess, self.priced.margins[:] = kept
             # Far from balance, every so many rows tell the prices well enough.
             stride, least = max(int(excess / (_EXACT_EXCESS * self.k)) >> stalls // 2, 1), min(excess, least)
             count = widening * (_LISTED_PER_EXCESS * excess + _LISTED_PER_CLUSTER * self.k)
-            rows, listed, margin = self._border(labels, count, stride)
-            moved, bounds = labels[listed], Bounds(low / stride, high / stride)
+            rows, listed, margin = self._border(count, stride)
             finder = CandidateFinder(rows, self.weights[listed], self.block.settings.threads, _ALL_CANDIDATES)
-            candidates = finder.find(centres, prices, moved, stalls)
-            is_met = meet_bounds(candidates, moved, loads / stride, prices, bounds, True, margin)
-            self.priced.prices = prices
+            bounds, was_partial = Bounds(low / stride, high / stride), len(listed) < self.block.n
+            is_exact = stride == 1 and self.block.n <= _EXACT_ROWS
+            # If rows must cross a gap, few list a cluster beyond it, and so prices overshoot. The clusters
+            # that are cheapest at those prices then join the lists (column generation).
+            candidates: CandidateLists | None = finder.find(centres, prices, labels[listed], stalls)
+            while candidates is not None:
+                moved, solved = labels[listed], prices.copy()
+                is_met = meet_bounds(candidates, moved, loads / stride, solved, bounds, True, margin)
+                spared = 0 if is_exact and is_met else _UNLISTED_SHARE * (moved != labels[listed]).sum()
+                candidates = finder.extended(candidates, centres, solved, spared)
+            self.priced.prices = solved
             if stride == 1 and (is_met or (margin == np.inf and not self.has_equal_weights)):
                 labels[listed] = moved
                 return labels

@@ -7,7 +7,6 @@ from functools import partial
 
 import numpy as np
 
-from nearmean.engine.assign.base import brute_force_work
 from nearmean.engine.kernels.arrays import Floats, Indices, Labels
 from nearmean.engine.lloyd.driver import Run
 from nearmean.engine.lloyd.record import Snapshot
@@ -27,8 +26,6 @@ from nearmean.fit.stages.balance import balanced_run, balancing_sweeps
 from nearmean.fit.stages.base import FitState, PlannedStage, Solution
 
 _SAMPLE_ROWS, _ROWS_PER_CLUSTER = 4000, 150
-_LARGE_SWEEP = 1e8
-"""With more multiply-adds in a sweep, rough prices do the first sweeps."""
 _FAST_SWEEPS = 3
 _SAMPLE_GROWTH = 5
 """Each sample has this many times the rows of the last."""
@@ -63,8 +60,7 @@ class BoundSizes(PlannedStage):
         prices: Floats = np.zeros(k)
         for level, rows in enumerate(_nested_samples(counted, k, rng)):
             (step, unit), start = _step_on(source, rows, len(counted), settings), state.centres
-            is_large = len(rows) * brute_force_work(source.d, k) > _LARGE_SWEEP
-            if not level and (is_large or settings.refine == "fast"):
+            if not level:  # rough prices are cheaper, and centres are carried to where the rows are
                 rough = BalancingStep(step.block, k, Bounds(step.low, step.high), 1.0)
                 last, stop = balanced_run(rough, start, balancing_sweeps(settings), state)
                 yield Stage("balance", len(rows), {}, last.number, last.totals.cost * unit, {"stop": stop})
