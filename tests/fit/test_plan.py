@@ -51,6 +51,11 @@ def test_the_whole_course(shape, options, stages):
     assert names(blobs(*shape, 7)[0], 3, **options) == stages
 
 
+@pytest.mark.parametrize(("k", "grows"), [(256, False), (512, True)])
+def test_fast_grows_narrow_rows_only_among_many_clusters(k, grows):
+    assert ("grow" in names(blobs(6000, 8, 7)[0], k, refine="fast")) == grows
+
+
 def test_a_fallback_is_told_and_what_it_replaced_is_not():
     X, truth = blobs(3000, 64, 12)
     X[:, 0] += 1e6 * (truth % 2)

@@ -134,6 +134,8 @@ _CROWDED, _MOST_CROWDING, _CROWDED_ROWS = 2, 8, 3e6
 """The last limits the extra sweeps of a large input, each of which averages over more rows."""
 _NARROW_COLUMNS = 16
 """In so few, a row's best cluster is nearly always among the first span of its own cluster's neighbours."""
+_LEAST_NARROW_SWEEPS = 3
+"""There a final sweep costs a tenth of growth, and the second and third together save 1 to 2%."""
 
 
 def effort_of(refine: Refine) -> float:
@@ -158,12 +160,13 @@ def growth_budget(n: int, d: int, k: int, effort: float) -> SplitMergeBudget:
     # The more rows a cluster has for each column, the longer its mean takes to converge.
     # Among few clusters the exact iterations that follow are cheaper, as their bounds skip most rows.
     crowding = max(min(n / (k * d) / _CROWDED, _MOST_CROWDING, k / 8, max(_CROWDED_ROWS / n, 2)), 1)
+    final_sweeps = round(1 + (at["final_sweeps"] - 1) * (2 * crowding - 1))
     return SplitMergeBudget(
         split_steps=round(at["split_steps"]),
         sweeps=round(at["sweeps"]),
         rounds=math.ceil(round(at["rounds"] * max(effort, 1)) * min(k / 64, 1)),  # few clusters, few optima
         neighbours=CENTRE_SPAN * round(at["spans"] if d > _NARROW_COLUMNS else 1),
-        final_sweeps=round(1 + (at["final_sweeps"] - 1) * (2 * crowding - 1)),
+        final_sweeps=final_sweeps if d > _NARROW_COLUMNS else max(final_sweeps, _LEAST_NARROW_SWEEPS),
         final_neighbours=CENTRE_SPAN * round(at["final_spans"] if d > _NARROW_COLUMNS else 1),
         least_splits=at["least_splits"],
         rows=rows if n > 1.5 * rows else n,

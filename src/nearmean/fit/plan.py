@@ -51,6 +51,8 @@ _GROWN_COLUMNS, _GROWN_WORK, _GPU_GROWN_CLUSTERS = 48, 200_000, 256
 _LEAST_GROWN_COLUMNS, _LEAST_GROWN_CLUSTERS, _DEAR_SWAPS = 6, 32, 1e7
 """Narrower rows are grown only where a pass of the swaps takes so many multiply-adds. On small tables with
 heavy tails the swaps end up to 1.5% lower."""
+_DEAR_ROW = 5000
+"""Under "fast", iterations on a sample beat growth until one row takes so many multiply-adds."""
 
 _COUNTED_PIXELS = 300_000
 _MIDDLE_SAMPLE_DIVISOR = 12
@@ -265,9 +267,8 @@ def _counts_colours(source: Source, settings: Settings) -> bool:
 
 def _suits_growth(source: Source, settings: Settings) -> bool:
     n, d, k, on_gpu = source.n, source.d, settings.k, source.settings.device
-    is_dear_to_swap = (
-        d >= _LEAST_GROWN_COLUMNS and k >= _LEAST_GROWN_CLUSTERS and n * k * (d + 6) >= _DEAR_SWAPS
-    )
+    dear = max(_DEAR_SWAPS / n, _DEAR_ROW if settings.refine == "fast" else 0)
+    is_dear_to_swap = d >= _LEAST_GROWN_COLUMNS and k >= _LEAST_GROWN_CLUSTERS and k * (d + 6) >= dear
     if k < MANY_CLUSTERS and effort.growth_sample_size(source, k):
         is_dear_to_swap = False  # the swaps see a smaller sample, which is drawn sooner
     if not (d >= _GROWN_COLUMNS or is_dear_to_swap or (on_gpu and d > 1 and k >= _GPU_GROWN_CLUSTERS)):
