@@ -43,7 +43,7 @@ def test_a_search_follows_the_first_run(shape, options, first):
         ((200_000, 4), {}, ["sample", "k-means++", "swap", "sample", RELAXED, RELAXED, "lloyd"]),
         ((1100, 64), {}, ["grow", "split-merge", "lloyd"]),
         ((1100, 64), {"refine": "fast"}, ["grow", "assign"]),
-        ((150, 4), {"n_init": 1, "size_max": 50}, ["k-means++", "lloyd", "size bounds"]),
+        ((150, 4), {"n_init": 1, "size_max": 50}, ["k-means++", "lloyd", "balance", "size bounds"]),
         ((150, 4), {"n_init": 1, "size_max": 150}, ["k-means++", "lloyd"]),
     ],
 )

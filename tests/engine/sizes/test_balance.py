@@ -96,6 +96,22 @@ def test_rows_cross_a_wide_gap_where_they_must():
     assert_balanced(KMeans(24, balance=0.01, random_state=0).fit(X).labels_, 24, 0.01)
 
 
+def islands(n, d, seed):
+    rng = np.random.default_rng(seed)
+    groups = rng.choice(30, n, p=rng.dirichlet(np.ones(30)))
+    return rng.normal(size=(30, d))[groups] * 6 + rng.normal(size=(n, d))
+
+
+@pytest.mark.parametrize(("n", "d", "k"), [(4500, 8, 1500), (20_000, 2, 500)])
+@pytest.mark.parametrize("seed", range(3))
+def test_many_small_clusters_on_islands_are_balanced_with_centres_near_their_means(n, d, k, seed):
+    X = islands(n, d, seed)
+    model = KMeans(k, balance=0.05, random_state=seed).fit(X)
+    assert_balanced(model.labels_, k, 0.05)
+    means = np.array([X[model.labels_ == j].mean(axis=0) for j in range(k)])
+    assert model.inertia_ < 1.03 * ((X - means[model.labels_]) ** 2).sum()
+
+
 def test_a_cluster_that_takes_every_row_spoils_no_other_price():
     X = np.random.default_rng(0).random((10_000, 2))
     model = KMeans(100, balance=0.05, random_state=0).fit(X)

@@ -1,11 +1,9 @@
 """Lloyd's iteration with a price on each cluster, which keeps the loads (total weights) near their bounds."""
 
-import heapq
-
 import numpy as np
 
 from nearmean.engine.jit import kernel
-from nearmean.engine.kernels.arrays import Floats, Indices, Labels
+from nearmean.engine.kernels.arrays import Floats, Labels
 from nearmean.engine.lloyd.step import Iteration, Step
 from nearmean.engine.sizes.candidates import NEAREST, CandidateFinder, CandidateLists
 from nearmean.engine.sizes.paths import Bounds
@@ -17,9 +15,6 @@ from nearmean.engine.sources.totals import Totals
 _MOMENTUM = 0.8
 _FEW_COLUMNS, _KEPT = 16, 6
 """Where a price acts far off, new candidates alone would make prices swing. So some old ones are kept."""
-_UNEVEN, _MOST_RELOCATING_ROUNDS, _FEW_RELOCATED = 2.5, 16, 0.03
-"""A centre leaves its cluster for one that is this many times as heavy. Rounds of that go on while over this
-share of the centres move."""
 _FIRST_CHARGE, _CHARGED_SWEEPS = 2, 6
 """In the first sweeps, rows are pushed from home harder than their pull on its centre warrants."""
 
@@ -39,22 +34,6 @@ class BalancingStep(Step):
         self._means: Floats | None = None
         self._candidates: CandidateLists
         self._settled: CandidateLists | None = None
-
-    def relocated(self, source: Source, centres: Floats, rng: np.random.Generator) -> Floats:
-        """Move the centres of the lightest clusters into the heaviest, which prices alone would take many
-        sweeps to do."""
-        for _ in range(_MOST_RELOCATING_ROUNDS):
-            labels = self.block.nearest(centres)
-            means = source.admissible(self.block.means(centres, labels), centres)
-            light, heavy = _relocations(loads_of(labels, self.finder.weights, self.k), self.bounds)
-            members, counts = np.argsort(labels, kind="stable"), np.bincount(labels, minlength=self.k)
-            picked = members[(counts.cumsum() - counts)[heavy] + rng.integers(counts[heavy])]
-            # So near the heavy centre, the two cut its cluster through the middle.
-            means[light] = means[heavy] + 0.01 * np.nan_to_num(self.block.take(picked) - means[heavy])
-            centres = source.admissible(means, centres)
-            if len(light) <= _FEW_RELOCATED * self.k:
-                break
-        return centres
 
     def sweep(self, source: Source, centres: Floats) -> Totals:
         if self._sweeps == self._next_listing:
@@ -102,23 +81,6 @@ class BalancingStep(Step):
         self.prices, counts = market.prices, np.bincount(market.labels, minlength=self.k)
         self.mean_margins = loads_of(market.labels, market.margins, self.k) / np.maximum(counts, 1)
         return was_met
-
-
-def _relocations(loads: Floats, bounds: Bounds) -> tuple[Indices, Indices]:
-    """Light clusters, and for each the heavy one that it is to share."""
-    shares, mean = [(-load, j, 1) for j, load in enumerate(loads.tolist())], loads.mean()
-    heapq.heapify(shares)
-    pairs = []
-    for light in np.argsort(loads, kind="stable").tolist():
-        share, heavy, centres = shares[0]
-        is_needed = loads[light] < bounds.low or -share > bounds.high
-        # Among small clusters, a ratio alone would be chance.
-        if not is_needed or -share < max(_UNEVEN * loads[light], 1.2 * mean, mean + 2 * mean**0.5):
-            break
-        heapq.heapreplace(shares, (-loads[heavy] / (centres + 1), heavy, centres + 1))
-        pairs.append((light, heavy))
-    lights, heavies = np.array(pairs, np.intp).reshape(-1, 2).T
-    return lights, heavies
 
 
 @kernel

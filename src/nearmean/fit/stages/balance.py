@@ -15,6 +15,7 @@ from nearmean.engine.lloyd.step import LLOYD, Iteration
 from nearmean.engine.sizes.balancing import BalancingStep
 from nearmean.engine.sizes.border import corrected_prices
 from nearmean.engine.sizes.paths import Bounds
+from nearmean.engine.sizes.relocation import relocated
 from nearmean.engine.sources.base import Source
 from nearmean.engine.sources.dense import DenseBlock
 from nearmean.engine.sources.memory import Memory
@@ -32,6 +33,8 @@ _LEAST_GAIN = 1e-6
 _AIM = 0.9
 """Prices aim within this share of the tolerance, as a few rows choose a cluster that they did not list."""
 _BORDER_CLUSTER_ROWS, _LEAST_BORDER_ROWS, _BORDER_ROW_BYTES = 128, 20_000, 400
+_STALE, _MOST_LATE_MOVES = 0.02, 5
+"""The last prices can draw rows from far off. Centres follow them where that saves this share of the SSE."""
 _PATIENCE = 10
 """The fit fails after so many passes that leave the loads no nearer to the bounds."""
 
@@ -104,9 +107,10 @@ class Balance(PlannedStage):
             del step, block  # the passes need the sample's memory
             centres = source.admissible(_totals_at(source, centres, lifted(centres, prices)).means, centres)
         best: Floats | None = None
-        least, misses = np.inf, 0
+        least, misses, moves_left = np.inf, 0, 0 if is_sampled else _MOST_LATE_MOVES
         for passes in count(1):
-            if is_sampled or misses > _PATIENCE // 2:
+            # Identical rows can hold `settle` a row short, and the border's rows move as one.
+            if is_sampled or misses % 2 or misses > _PATIENCE // 2:
                 former, aim = None if best is prices else best, shares.bounds(_AIM * self.balance)
                 rows = _border_rows(source, settings.k, passes)
                 prices = corrected_prices(
@@ -119,7 +123,11 @@ class Balance(PlannedStage):
             totals = _totals_at(source, centres, priced_centres := lifted(centres, offsets))
             errors = np.abs(totals.weights / shares.unit - shares.mean)
             if not (excess := np.maximum(errors - shares.tolerance(self.balance), 0).sum()):
-                break
+                means = source.admissible(totals.means, centres)
+                if not moves_left or totals.cost <= (1 + _STALE) * totals.error_about(means):
+                    break
+                centres, moves_left, best, least, misses = means, moves_left - 1, None, np.inf, 0
+                continue
             best, least, misses = (prices, excess, 0) if excess < 0.9 * least else (best, least, misses + 1)
             if misses == _PATIENCE:
                 raise ValueError(
@@ -158,7 +166,8 @@ def balanced_run(
             return "tol"
         return "max_iter" if last.number >= sweeps else None
 
-    return iterate(rows, step.relocated(rows, centres, state.rng), step, should_stop)
+    start = relocated(step.block, step.finder.weights, centres, step.bounds, state.rng)
+    return iterate(rows, start, step, should_stop)
 
 
 def _totals_at(source: Source, centres: Floats, priced_centres: Floats) -> Totals:
