@@ -67,6 +67,10 @@ SENTENCES = {
     "hartigan": _RUN,
     "assign": Phrase("Each {@row} then went to its nearest centre.", "最后将各{@样本}归入最近的中心。"),
     "best of": Phrase("This was the best of {runs} runs.", "以上为 {runs} 次运行中最优的一次。"),
+    "balance": Phrase(
+        "The centres were moved towards the sizes allowed{on_sample}, by a price on each cluster.",
+        "{on_sample}为各类附加代价并调整中心，使各类规模接近限制范围。",
+    ),
     "size bounds": Phrase("Under the size bounds, the centres then {stop}.", "加入规模限制，{stop}。"),
     "bounded search": Phrase(
         "A better partition within the bounds was sought{on_sample} by moving a few centres at a time.",
@@ -120,6 +124,9 @@ BOXES = {
     "best of": Phrase(
         "Repeat from {runs} starts, and keep the lowest SSE",
         "以 {runs} 组初始中心重复计算，取类内平方和最小者",
+    ),
+    "balance": Phrase(
+        "Move the centres towards the sizes allowed{on_sample}", "{on_sample}调整中心，使各类规模接近限制范围"
     ),
     "bounded search": Phrase(
         "Search for a lower SSE within the bounds{on_sample}", "{on_sample}在规模限制内搜索更优解"
