@@ -90,7 +90,8 @@ class Market:
         while (before := self.imbalance) > enough:
             stride = max(int(min(before / _PATHS_PER_CLUSTER, len(self.labels) / _LEAST_THINNED_ROWS) / k), 1)
             thinned = self.candidates.take(slice(None, None, stride))
-            bounds = Bounds(self.bounds.low / stride, self.bounds.high / stride)
+            # With less slack than half of it, a heavy row would go to and fro, and use up the paths.
+            bounds = Bounds(self.bounds.low / stride, self.bounds.high / stride, thinned.weights.max() / 2)
             former, prices = self.prices, self.prices.copy()
             meet_bounds(
                 thinned, self.labels[::stride].copy(), self.loads / stride, prices, bounds, is_optimal=True
