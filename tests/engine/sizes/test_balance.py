@@ -112,6 +112,20 @@ def test_many_small_clusters_on_islands_are_balanced_with_centres_near_their_mea
     assert model.inertia_ < 1.03 * ((X - means[model.labels_]) ** 2).sum()
 
 
+@pytest.mark.parametrize(
+    ("shape", "k", "memory"), [((80_000, 16, 1), 40, "4MB"), ((150_000, 12, 14), 150, "15MB")]
+)
+def test_a_stream_of_islands_is_balanced_nearly_as_well_as_in_memory(shape, k, memory):
+    X = islands(*shape).astype(np.float32)
+    X = X[X[:, 0].argsort()]
+    rows = nearmean.scan(lambda: iter(np.array_split(X, 20)), memory=memory)
+    models = [KMeans(k, balance=0.05, random_state=seed).fit(rows) for seed in range(3)]
+    for model in models:
+        assert_balanced(model.labels_, k, 0.05)
+    in_memory = KMeans(k, balance=0.05, random_state=0).fit(X)
+    assert np.mean([model.inertia_ for model in models]) < 1.1 * in_memory.inertia_
+
+
 def test_a_cluster_that_takes_every_row_spoils_no_other_price():
     X = np.random.default_rng(0).random((10_000, 2))
     model = KMeans(100, balance=0.05, random_state=0).fit(X)

@@ -29,7 +29,8 @@ def corrected_prices(
 ) -> Floats:
     """From about `count` rows. The bounds count in `unit`, a typical row's weight.
 
-    If the prices are far off, so are the candidates that they give. Better `former` prices add theirs.
+    If the prices are far off, so are the candidates that they give. Better `former` ones, as priced centres,
+    add theirs.
     """
     job = partial(
         _border_of, centres, prices, lifted(centres, prices), former, mean_margins, count / source.n
@@ -74,7 +75,7 @@ def _border_of(
         near, weights = DenseBlock(block.cells(listed), None, block.settings), weights[listed]
     nearest, squares = near.nearest_n(priced_centres, count := min(NEAREST, k))
     loads = loads_of(nearest[:, 0].copy(), weights, k) if loads is None else loads
-    others = nearest[:, :1] if former is None else near.nearest_n(lifted(centres, former), count)[0]
+    others = nearest[:, :1] if former is None else near.nearest_n(former, count)[0]
     clusters = joined(nearest, others, k, block.first)
     more = (near.distances_to(centres, column.copy()) for column in clusters.T[count:])
     return loads, CandidateLists(

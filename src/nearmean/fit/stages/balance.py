@@ -68,8 +68,10 @@ class Shares:
         unit = heaviest if math.isclose(heaviest * rows, weight, rel_tol=1e-12) else weight / rows
         return cls(rows / k, heaviest / unit, unit)
 
-    def tolerance(self, balance: float) -> float:
-        return max(balance * self.mean, self.heaviest) * (1 + 1e-12)
+    def excess(self, totals: Totals, balance: float) -> float:
+        """The weight by which the clusters are further from the mean than is allowed."""
+        tolerance = max(balance * self.mean, self.heaviest) * (1 + 1e-12)
+        return float(np.maximum(np.abs(totals.weights / self.unit - self.mean) - tolerance, 0).sum())
 
     def bounds(self, balance: float) -> Bounds:
         """What to aim for. Where one row is more than the balance allows, that is half a row."""
@@ -101,17 +103,18 @@ class Balance(PlannedStage):
         )
 
         centres = last.moved
+        best: Floats | None = None  # the priced centres that came nearest to the bounds
+        least, misses, moves_left = np.inf, 0, 0 if is_sampled else _MOST_LATE_MOVES
         if is_sampled:
             any(step.settle(centres) for _ in range(_PATIENCE))
             prices, mean_margins = step.prices, step.mean_margins
             del step, block  # the passes need the sample's memory
-            centres = source.admissible(_totals_at(source, centres, lifted(centres, prices)).means, centres)
-        best: Floats | None = None
-        least, misses, moves_left = np.inf, 0, 0 if is_sampled else _MOST_LATE_MOVES
+            totals = _totals_at(source, centres, best := lifted(centres, prices))
+            centres, least = source.admissible(totals.means, centres), shares.excess(totals, self.balance)
         for passes in count(1):
             # Identical rows can hold `settle` a row short, and the border's rows move as one.
             if is_sampled or misses % 2 or misses > _PATIENCE // 2:
-                former, aim = None if best is prices else best, shares.bounds(_AIM * self.balance)
+                former, aim = best if misses or passes == 1 else None, shares.bounds(_AIM * self.balance)
                 rows = _border_rows(source, settings.k, passes)
                 prices = corrected_prices(
                     source, centres, prices, former, mean_margins, aim, shares.unit, rows
@@ -121,17 +124,19 @@ class Balance(PlannedStage):
                 prices, mean_margins = step.prices, step.mean_margins
             offsets = prices - prices.min()
             totals = _totals_at(source, centres, priced_centres := lifted(centres, offsets))
-            errors = np.abs(totals.weights / shares.unit - shares.mean)
-            if not (excess := np.maximum(errors - shares.tolerance(self.balance), 0).sum()):
+            if not (excess := shares.excess(totals, self.balance)):
                 means = source.admissible(totals.means, centres)
                 if not moves_left or totals.cost <= (1 + _STALE) * totals.error_about(means):
                     break
                 centres, moves_left, best, least, misses = means, moves_left - 1, None, np.inf, 0
                 continue
-            best, least, misses = (prices, excess, 0) if excess < 0.9 * least else (best, least, misses + 1)
+            misses += 1
+            if excess < 0.9 * least:
+                best, least, misses = priced_centres, excess, 0
             if misses == _PATIENCE:
+                error = np.abs(totals.weights / shares.unit / shares.mean - 1).max()
                 raise ValueError(
-                    f"balance={self.balance:g} was not met: a cluster stays {errors.max() / shares.mean:.0%} "
+                    f"balance={self.balance:g} was not met: a cluster stays {error:.0%} "
                     "off the mean size. Rows that are the same, or nearly so, always share a cluster. "
                     "Drop duplicates, raise balance, or use size_min and size_max, which can part them."
                 )
